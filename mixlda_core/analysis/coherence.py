@@ -1,0 +1,94 @@
+"""Topic coherence from co-occurrence in passages, and topic diversity."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numba import njit
+
+from mixlda_core.corpus.records import Corpus
+
+
+def pair_npmi(together: np.ndarray, total: int) -> np.ndarray:
+    """NPMI of every pair of n words, from (..., n, n) counts of the contexts that hold both.
+
+    The diagonal counts each word's own contexts. A pair with an absent word is NaN, one that never
+    co-occurs is -1, and one that is in every context is 1.
+    """
+    joint = together / max(total, 1)
+    alone = np.diagonal(joint, axis1=-2, axis2=-1)
+    expected = alone[..., :, None] * alone[..., None, :]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        scores = np.log(joint / expected) / -np.log(joint)
+    scores[joint == 0] = -1.0
+    scores[joint == 1] = 1.0
+    scores[expected == 0] = np.nan
+    return scores
+
+
+def mean_of_known(values: np.ndarray, axis: int | None = None) -> np.ndarray:
+    """The mean without NaNs; NaN, and no warning, where nothing is known."""
+    with np.errstate(invalid="ignore"):
+        return np.nansum(values, axis=axis) / np.sum(~np.isnan(values), axis=axis)
+
+
+def topic_npmi(together: np.ndarray, total: int) -> np.ndarray:
+    """(K,) mean NPMI over the distinct pairs of each topic's words, from (K, n, n) counts."""
+    first, second = np.triu_indices(together.shape[-1], 1)
+    return mean_of_known(pair_npmi(together, total)[:, first, second], axis=1)
+
+
+@njit(cache=True, nogil=True)
+def _count_together(starts: np.ndarray, passages: np.ndarray, words: np.ndarray, total: int) -> np.ndarray:
+    """(K, n, n) passages shared by each pair of each topic's words; a word of -1 is in none."""
+    topics, count = words.shape
+    together = np.zeros((topics, count, count), np.int64)
+    seen = np.zeros(total, np.int64)
+    for topic in range(topics):
+        for a in range(count):
+            first = words[topic, a]
+            if first < 0:
+                continue
+            stamp = topic * count + a + 1
+            seen[passages[starts[first] : starts[first + 1]]] = stamp
+            for b in range(a + 1):
+                second = words[topic, b]
+                if second >= 0:
+                    shared = 0
+                    for passage in passages[starts[second] : starts[second + 1]]:
+                        shared += seen[passage] == stamp
+                    together[topic, a, b] = together[topic, b, a] = shared
+    return together
+
+
+class Reference:
+    """The passages that topics are scored against: the training text, held-out text or another corpus."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        by_word = corpus.passage_words.tocsc()
+        self._starts = by_word.indptr.astype(np.int64)
+        self._passages = by_word.indices.astype(np.int32)
+        self._totals = [
+            len(np.unique(by_word[:, corpus.words_of(language)].indices))
+            for language in range(len(corpus.languages))
+        ]
+
+    def word_ids(self, topics: Sequence[Sequence[str]], language: int = 0) -> np.ndarray:
+        """(K, n) places of each topic's words in the reference vocabulary; -1 for a word that is not in it."""
+        code, index = self.corpus.languages[language], self.corpus.word_index
+        ids = np.full((len(topics), max(map(len, topics), default=0)), -1, np.int32)
+        for row, words in zip(ids, topics, strict=True):
+            row[: len(words)] = [index.get((code, word), -1) for word in words]
+        return ids
+
+    def npmi(self, topics: Sequence[Sequence[str]], language: int = 0) -> np.ndarray:
+        """(K,) NPMI of each topic's words; NaN where fewer than two of them are in the reference."""
+        words = self.word_ids(topics, language)
+        together = _count_together(self._starts, self._passages, words, self.corpus.passage_count)
+        return topic_npmi(together, self._totals[language])
+
+
+def diversity(topics: Sequence[Sequence[str]]) -> float:
+    """The share of the topics' words that are distinct: 1 when no two topics have a word in common."""
+    words = [word for topic in topics for word in topic]
+    return len(set(words)) / max(len(words), 1)

@@ -1,0 +1,146 @@
+"""What was read (`Collection`) and what is modelled (`Corpus`).
+
+Saved projects hold these records, so every field is an array or plain JSON data.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from mixlda_core.corpus.options import CorpusOptions
+
+
+@dataclass(frozen=True)
+class Document:
+    """One work: a file or a table row.
+
+    `texts` has one original text for each language of its collection, empty for a missing translation.
+    `date` is ISO at the precision known ("1848", "1848-12", "1848-12-03"), or empty.
+    """
+
+    id: str
+    texts: tuple[str, ...]
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    date: str = ""
+
+
+@dataclass(frozen=True)
+class ReceiptLine:
+    """What became of one file, row or document.
+
+    `status` is "read", "skipped", "empty", "duplicate" or "notice"; `detail` says how or why.
+    """
+
+    name: str
+    status: str
+    detail: str
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    """Documents as read, before any word is chosen.
+
+    `languages` holds the codes of a paired collection's texts, and is empty for an unpaired one.
+    `credit` names the makers of a sample, for citing.
+    """
+
+    name: str
+    documents: tuple[Document, ...]
+    languages: tuple[str, ...] = ()
+    receipt: tuple[ReceiptLine, ...] = ()
+    credit: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """The tokens that models see: N tokens of V words in P passages and L languages.
+
+    Attributes:
+        collection: Every document read, also those left with no token.
+        options: The choices that made this corpus, as the user gave them.
+        languages: L language codes.
+        vocabulary: V words, language by language and alphabetical within each.
+        word_language: (V,) int32 index into `languages`; never decreases.
+        token_word: (N,) int32 index into `vocabulary`, by passage, then language, then reading order.
+        token_spans: (N, 2) int32 start and end in the document's text in the word's language.
+        passage_offsets: (P + 1,) int64; passage p holds tokens `passage_offsets[p]:passage_offsets[p + 1]`.
+            A passage may hold none.
+        passage_document: (P,) int32 index into `documents`; never decreases.
+        passage_spans: (P, L, 2) int32 start and end in each of the document's texts.
+        rare_vocabulary: R words dropped only for being rare. They help to place a passage by its meaning.
+        rare_language: (R,) int32 index into `languages`.
+        rare_tokens: (n, 2) int32 passage and index into `rare_vocabulary`, for each use of a rare word.
+    """
+
+    collection: Collection
+    options: CorpusOptions
+    languages: tuple[str, ...]
+    vocabulary: tuple[str, ...]
+    word_language: np.ndarray
+    token_word: np.ndarray
+    token_spans: np.ndarray
+    passage_offsets: np.ndarray
+    passage_document: np.ndarray
+    passage_spans: np.ndarray
+    rare_vocabulary: tuple[str, ...]
+    rare_language: np.ndarray
+    rare_tokens: np.ndarray
+
+    @property
+    def documents(self) -> tuple[Document, ...]:
+        return self.collection.documents
+
+    @property
+    def token_count(self) -> int:
+        return len(self.token_word)
+
+    @property
+    def passage_count(self) -> int:
+        return len(self.passage_document)
+
+    @cached_property
+    def passage_lengths(self) -> np.ndarray:
+        """(P,) tokens in each passage."""
+        return np.diff(self.passage_offsets)
+
+    @cached_property
+    def passage_positions(self) -> np.ndarray:
+        """(P,) each passage's place in its document, from 1."""
+        first = np.searchsorted(self.passage_document, self.passage_document)
+        return np.arange(self.passage_count) - first + 1
+
+    @cached_property
+    def token_passage(self) -> np.ndarray:
+        """(N,) the passage of each token."""
+        return np.repeat(np.arange(self.passage_count, dtype=np.int32), self.passage_lengths)
+
+    @cached_property
+    def word_frequencies(self) -> np.ndarray:
+        """(V,) tokens of each word."""
+        return np.bincount(self.token_word, minlength=len(self.vocabulary))
+
+    @cached_property
+    def word_index(self) -> dict[tuple[str, str], int]:
+        """The place in `vocabulary` of each (language code, word)."""
+        codes = [self.languages[language] for language in self.word_language]
+        return {key: index for index, key in enumerate(zip(codes, self.vocabulary, strict=True))}
+
+    @cached_property
+    def passage_words(self) -> sparse.csr_array:
+        """(P, V) float32 counts of each word in each passage."""
+        ones = np.ones(self.token_count, np.float32)
+        shape = (self.passage_count, len(self.vocabulary))
+        return sparse.csr_array((ones, (self.token_passage, self.token_word)), shape=shape)
+
+    def words_of(self, language: int) -> slice:
+        """The part of `vocabulary` that belongs to one language."""
+        start, stop = np.searchsorted(self.word_language, [language, language + 1])
+        return slice(int(start), int(stop))
+
+    def passage_text(self, passage: int, language: int = 0) -> str:
+        """A passage in its original spelling."""
+        start, end = self.passage_spans[passage, language]
+        return self.documents[self.passage_document[passage]].texts[language][start:end]
