@@ -83,8 +83,12 @@ class Reference:
 
     def npmi(self, topics: Sequence[Sequence[str]], language: int = 0) -> np.ndarray:
         """(K,) NPMI of each topic's words; NaN where fewer than two of them are in the reference."""
-        words = self.word_ids(topics, language)
-        together = _count_together(self._starts, self._passages, words, self.corpus.passage_count)
+        return self.npmi_of_ids(self.word_ids(topics, language), language)
+
+    def npmi_of_ids(self, words: np.ndarray, language: int) -> np.ndarray:
+        """The same for (K, n) places in the reference vocabulary."""
+        ids = words.astype(np.int32)
+        together = _count_together(self._starts, self._passages, ids, self.corpus.passage_count)
         return topic_npmi(together, self._totals[language])
 
 

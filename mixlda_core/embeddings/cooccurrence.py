@@ -1,0 +1,36 @@
+"""Vectors learned from the corpus itself: positive PMI of co-occurrence in passages, then SVD.
+
+A paired passage holds all its languages, so a word and its translation get nearly the same vector.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.embeddings.reduction import leading_axes
+
+# The commonest words serve as contexts, so time and memory grow with V and not with V².
+CONTEXTS = 3000
+_CHUNK = 2000
+
+
+def corpus_vectors(corpus: Corpus, dimensions: int) -> np.ndarray:
+    """(V, at most `dimensions`) float32 vectors; zeros for a word that attracts no other."""
+    present = corpus.passage_words.sign()
+    spread = present.sum(axis=0)
+    contexts = np.sort(np.argsort(-spread, kind="stable")[:CONTEXTS])
+    by_word, in_context = present.T.tocsr(), present[:, contexts]
+    word_totals = by_word @ in_context.sum(axis=1)
+    context_shares = in_context.T @ present.sum(axis=1)
+    context_shares /= context_shares.sum(dtype=np.float64)
+
+    def positive_pmi(words: np.ndarray) -> sparse.csr_array:
+        pairs = by_word[words] @ in_context
+        expected = np.repeat(word_totals[words], np.diff(pairs.indptr)) * context_shares[pairs.indices]
+        pairs.data = np.maximum(np.log(pairs.data / expected), 0)
+        pairs.eliminate_zeros()
+        return pairs
+
+    axes = leading_axes(positive_pmi(contexts).toarray(), dimensions)
+    chunks = np.array_split(np.arange(len(spread)), -(-len(spread) // _CHUNK))
+    return np.vstack([positive_pmi(words).toarray() @ axes for words in chunks])

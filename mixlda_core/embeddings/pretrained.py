@@ -1,0 +1,102 @@
+"""The built-in sources. Each gives a word the mean of its pieces' rows in a model's token table."""
+
+import io
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import safe_open
+from scipy import sparse
+from tokenizers import Tokenizer
+
+from mixlda_core.errors import InputError
+from mixlda_core.progress import Progress
+
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_TOKENIZER_FILE, _WEIGHTS_FILE = "tokenizer.json", "model.safetensors"
+_MULTILINGUAL_UNKNOWN = 3
+_OTHER_SCRIPTS = re.compile("[^\x00-\u024f\u1e00-\u1eff’]")
+
+
+@cache
+def _tokenizer(path: str) -> Any:
+    return Tokenizer.from_file(path).compile()
+
+
+def _mean_of_pieces(words: Sequence[str], tokenizer: str, weights: str, table: str, unknown: int) -> np.ndarray:
+    """A float32 row for each word; zeros for a word that is empty or has an unknown piece."""
+    spaced = [word.replace("_", " ") for word in words]
+    encodings = _tokenizer(tokenizer).encode_batch(spaced, add_special_tokens=False, padding=None)
+    pieces = [[] if unknown in (ids := encoding.ids) else ids for encoding in encodings]
+    lengths = np.array([len(ids) for ids in pieces])
+    used, columns = np.unique(np.array([piece for ids in pieces for piece in ids], np.intp), return_inverse=True)
+    with safe_open(weights, "np") as tensors:
+        rows = tensors.get_tensor(table)[used].astype(np.float32)
+    shares = np.repeat(1 / np.maximum(lengths, 1), lengths).astype(np.float32)
+    means = sparse.csr_array((shares, columns, np.r_[0, lengths.cumsum()]), shape=(len(words), len(used)))
+    return means @ rows
+
+
+def english_vectors(words: Sequence[str]) -> np.ndarray:
+    """WordLlama's 256-dimensional vectors, for words in Latin letters.
+
+    The files are read from its wheel without importing it: the import reconfigures logging, and its own
+    loader does not work with tokenizers 1.0.
+    """
+    folder = Path(str(distribution("wordllama").locate_file("wordllama")))
+    return _mean_of_pieces(
+        ["" if _OTHER_SCRIPTS.search(word) else word for word in words],
+        str(folder / "tokenizers" / "l2_supercat_tokenizer_config.json"),
+        str(folder / "weights" / "l2_supercat_256.safetensors"),
+        "embedding.weight",
+        unknown=0,
+    )
+
+
+def _cached(name: str) -> str | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    path = try_to_load_from_cache(MULTILINGUAL_MODEL, name)
+    return path if isinstance(path, str) else None
+
+
+def multilingual_is_downloaded() -> bool:
+    return all(_cached(name) for name in (_TOKENIZER_FILE, _WEIGHTS_FILE))
+
+
+def _download(name: str, progress: Progress) -> str:
+    """The path of one of the model's files. Once it is on disk, no request is made."""
+    if path := _cached(name):
+        return path
+    import httpx2
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**{**options, "file": io.StringIO(), "disable": False})
+
+        def display(self, *_: Any, **__: Any) -> None:
+            if self.total:
+                phrase = f"Downloading multilingual vectors: {self.n / 1e6:.0f} of {self.total / 1e6:.0f} MB"
+                progress(min(self.n / self.total, 1), phrase)
+
+    progress(0, "Asking huggingface.co for the multilingual vectors")
+    try:
+        return str(hf_hub_download(MULTILINGUAL_MODEL, name, token=False, tqdm_class=Bar))
+    except (OSError, RuntimeError, httpx2.HTTPError) as error:
+        raise InputError(
+            "The multilingual vectors need one download of about 480 MB from huggingface.co, and it failed. "
+            "Check the connection and the free disk space, or choose the corpus embeddings, which work offline."
+        ) from error
+
+
+def multilingual_vectors(words: Sequence[str], progress: Progress) -> np.ndarray:
+    """384-dimensional vectors in one space for some 50 languages."""
+    tokenizer, weights = _download(_TOKENIZER_FILE, progress), _download(_WEIGHTS_FILE, progress)
+    progress(1, "Looking up multilingual vectors")
+    return _mean_of_pieces(words, tokenizer, weights, "embeddings.word_embeddings.weight", _MULTILINGUAL_UNKNOWN)

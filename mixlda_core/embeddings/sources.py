@@ -1,0 +1,88 @@
+"""From the name of a source to the vectors of a corpus's words."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.embeddings.files import read_vector_file
+from mixlda_core.embeddings.pretrained import english_vectors, multilingual_vectors
+from mixlda_core.embeddings.records import WordVectors, word_keys
+from mixlda_core.embeddings.reduction import unit_rows
+from mixlda_core.errors import InputError
+from mixlda_core.progress import Progress, silent
+
+SOURCE_TITLES = {
+    "auto": "Automatic",
+    "english": "English (built in)",
+    "corpus": "Learned from my corpus",
+    "multilingual": "Multilingual (one download)",
+}
+
+
+def choose_source(corpus: Corpus, source: str) -> str:
+    """Replace "auto" by the offline source that fits the corpus's language."""
+    if source != "auto":
+        return source
+    return "english" if corpus.languages == ("en",) else "corpus"
+
+
+def load_vectors(corpus: Corpus, source: str, progress: Progress = silent) -> WordVectors | None:
+    """The pretrained vectors of a corpus's words, or None if vectors are to be learned from the corpus.
+
+    `source` is a key of `SOURCE_TITLES`, a path, or a path for each language: "en=a.vec,es=b.vec".
+    """
+    source = choose_source(corpus, source)
+    if source == "corpus":
+        return None
+    if source not in SOURCE_TITLES:
+        return vectors_from_files(corpus, _paths(corpus, source), progress)
+    keys = word_keys(corpus)
+    words = [word for _, word in keys]
+    matrix = english_vectors(words) if source == "english" else multilingual_vectors(words, progress)
+    notices = []
+    if source == "english" and corpus.languages != ("en",):
+        notices.append("The English vectors know little of other languages: try corpus or multilingual ones.")
+    return WordVectors(source, {key: row for row, key in enumerate(keys)}, matrix, tuple(notices))
+
+
+def _paths(corpus: Corpus, source: str) -> dict[str, Path]:
+    pairs = [part.partition("=") for part in source.split(",")]
+    named = {code.strip().lower(): path.strip() for code, _, path in pairs}
+    if not all(sign for _, sign, _ in pairs) or Path(source).exists():
+        named = dict.fromkeys(corpus.languages, source)
+    if set(named) != set(corpus.languages):
+        example = ",".join(f"{code}=FILE" for code in corpus.languages)
+        raise InputError(f"Give one vector file for each language of the corpus: {example}.")
+    paths = {code: Path(path).expanduser() for code, path in named.items()}
+    for path in paths.values():
+        if not path.is_file():
+            raise InputError(f"There is no vector file {path}. Give a file, or one of {', '.join(SOURCE_TITLES)}.")
+    return paths
+
+
+def vectors_from_files(corpus: Corpus, paths: Mapping[str, Path], progress: Progress = silent) -> WordVectors:
+    """Read a file for each language code. A phrase that the file lacks gets the mean of its words."""
+    keys = word_keys(corpus)
+    found: dict[tuple[str, str], np.ndarray] = {}
+    notices, sizes = [], {}
+    for path in dict.fromkeys(paths.values()):
+        own = [(code, word) for code, word in keys if paths[code] == path]
+        file = read_vector_file(path, {part for _, word in own for part in (word, *word.split("_"))}, progress)
+        sizes[path.name] = file.dimensions
+        found |= {key: vector for key in own if (vector := _vector(key[1], file.vectors)) is not None}
+        if file.bad_rows:
+            notices.append(f"{file.bad_rows:,} of the {file.rows:,} rows of {path.name} could not be read.")
+    if len({len(vector) for vector in found.values()}) > 1:
+        listed = ", ".join(f"{name} has {size}" for name, size in sizes.items())
+        raise InputError(f"The vector files differ in dimensions ({listed}). Give aligned files, such as MUSE's.")
+    matrix = np.array(list(found.values()), np.float32).reshape(len(found), -1) if found else np.zeros((0, 1))
+    return WordVectors(", ".join(sizes), {key: row for row, key in enumerate(found)}, matrix, tuple(notices))
+
+
+def _vector(word: str, vectors: Mapping[str, np.ndarray]) -> np.ndarray | None:
+    if word in vectors:
+        return vectors[word]
+    parts: Sequence[np.ndarray] = [vectors[part] for part in word.split("_") if part in vectors]
+    return unit_rows(np.array(parts)).mean(axis=0) if parts else None

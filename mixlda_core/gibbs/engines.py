@@ -1,0 +1,133 @@
+"""The two ways to do a sweep. Each owns the arrays that its kernel needs beside the counts."""
+
+import numpy as np
+
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.embeddings.records import Embeddings
+from mixlda_core.gibbs import exact, fast
+from mixlda_core.gibbs.counts import Counts, padded
+from mixlda_core.gibbs.gaussians import Gaussians, gaussian_prior
+from mixlda_core.gibbs.mixing import alpha_base
+from mixlda_core.gibbs.settings import Settings
+from mixlda_core.threads import serial_blas
+
+
+class Engine:
+    """What both engines know.
+
+    `basis` holds the word counts that the Gaussians were last built from. With the assignments, it is all
+    that a saved run needs in order to go on as if unbroken.
+    """
+
+    def __init__(
+        self, corpus: Corpus, settings: Settings, embeddings: Embeddings | None, counts: Counts, prior: np.ndarray
+    ) -> None:
+        self.corpus, self.settings, self.counts = corpus, settings, counts
+        self.embeddings = embeddings if settings.model != "disc" else None
+        self.mixed = self.embeddings.has_vector if self.embeddings else np.zeros(len(corpus.vocabulary), bool)
+        self.alpha_base = alpha_base(corpus, settings.topics)
+        self.betas = np.full(settings.topics, np.nan)
+        self.basis = np.zeros((0, settings.topics), np.int32)
+        self._gaussian_prior = gaussian_prior(self.embeddings) if self.embeddings else ()
+        self._eta = padded(prior, np.float32)
+        self._lam = settings.priors[1]
+        self._v_lam = np.bincount(corpus.word_language, minlength=len(corpus.languages)) * self._lam
+        # The kernels want α with the token itself removed.
+        self._alpha_without = self.alpha_base - 1 / settings.topics
+
+    def refresh(self, basis: np.ndarray | None = None) -> None:
+        """Rebuild the Gaussians from `basis`, by default from the present counts."""
+        if self.embeddings:
+            self.basis = self.counts.by_word[:, : self.settings.topics].copy() if basis is None else basis
+            with serial_blas():
+                gaussians = Gaussians.fit(self.basis, self.embeddings, self._gaussian_prior)
+                self.betas = gaussians.betas(len(self.corpus.languages))
+                self._adopt(gaussians, self.embeddings)
+
+    def _adopt(self, gaussians: Gaussians, embeddings: Embeddings) -> None:
+        raise NotImplementedError
+
+    def compile(self) -> None:
+        """Run the kernel on no token, so that compiling is not timed as sampling."""
+        raise NotImplementedError
+
+    def sweep(self, random: np.random.Generator, number: int) -> None:
+        """Do sweep `number`, counted from 1, and any refresh that is due after it."""
+        raise NotImplementedError
+
+
+class FastEngine(Engine):
+    """Looks densities up in V × K tables that are rebuilt every few sweeps."""
+
+    def __init__(
+        self, corpus: Corpus, settings: Settings, embeddings: Embeddings | None, counts: Counts, prior: np.ndarray
+    ) -> None:
+        super().__init__(corpus, settings, embeddings, counts, prior)
+        shape = (len(corpus.vocabulary) if self.embeddings else 0, counts.by_word.shape[1])
+        self._cont, self._left_out = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+        self._uniforms = np.empty(corpus.token_count, np.float32)
+        # A constant π is α / (α + β) too, with α = π and β = 1 - π.
+        self._adaptive = settings.model == "adap"
+        alphas = self._alpha_without if self._adaptive else np.full(len(self.mixed), settings.fixed_weight)
+        self._alphas = alphas.astype(np.float32)
+        self._betas = padded(np.full((1, settings.topics), 1 - settings.fixed_weight), np.float32, fill=1)
+
+    def _adopt(self, gaussians: Gaussians, embeddings: Embeddings) -> None:
+        bounded = self.settings.bounded_degrees
+        gaussians.fill_tables(self.basis, embeddings.vectors, bounded, self._cont, self._left_out)
+        if self._adaptive:
+            self._betas[0, : len(self.betas)] = self.betas
+
+    def redraw(self, passage_offsets: np.ndarray, uniforms: np.ndarray) -> None:
+        """Redraw the tokens that `passage_offsets` spans, each with its own uniform number."""
+        corpus, counts = self.corpus, self.counts
+        fast.sweep(
+            corpus.token_word, passage_offsets, corpus.word_language,
+            counts.assignments, counts.by_word, counts.by_language, counts.by_passage,
+            self._eta, np.float32(self._lam), self._v_lam.astype(np.float32), counts.topics,
+            self.mixed, np.float32(self._adaptive), self._alphas, self._betas, self._cont, self._left_out,
+            uniforms,
+        )  # fmt: skip
+
+    def compile(self) -> None:
+        self.redraw(self.corpus.passage_offsets[:1], self._uniforms)
+
+    def sweep(self, random: np.random.Generator, number: int) -> None:
+        self.redraw(self.corpus.passage_offsets, random.random(dtype=np.float32, out=self._uniforms))
+        # Topics change quickest at the start, so sweeps 1, 2, 4 and 8 are followed by a refresh too.
+        if number % self.settings.refresh_every == 0 or number in (1, 2, 4, 8):
+            self.refresh()
+
+
+class ExactEngine(Engine):
+    """Keeps the Gaussians right at every token. They are rebuilt after each sweep, so a run can resume."""
+
+    def __init__(
+        self, corpus: Corpus, settings: Settings, embeddings: Embeddings | None, counts: Counts, prior: np.ndarray
+    ) -> None:
+        super().__init__(corpus, settings, embeddings, counts, prior)
+        self.gaussians = Gaussians(np.zeros(0), np.zeros((0, 0)), np.zeros((0, 0, 0)))
+        self._vectors = self.embeddings.vectors if self.embeddings else np.zeros((0, 0), np.float32)
+
+    def _adopt(self, gaussians: Gaussians, embeddings: Embeddings) -> None:
+        self.gaussians = gaussians
+
+    def redraw(self, first: int, last: int, random: np.random.Generator) -> np.ndarray:
+        """Redraw tokens `first:last`, and return the weights that the last one was drawn from."""
+        corpus, counts, gaussians = self.corpus, self.counts, self.gaussians
+        weights = np.zeros(counts.topics)
+        exact.sweep(
+            first, last, corpus.token_word, corpus.token_passage, corpus.word_language,
+            counts.assignments, counts.by_word, counts.by_language, counts.by_passage,
+            self._eta, self._lam, self._v_lam, self.mixed, self.settings.fixed_weight, self._alpha_without,
+            self._vectors, gaussians.sizes, gaussians.means, gaussians.factors, self.settings.bounded_degrees,
+            random, weights,
+        )  # fmt: skip
+        return weights
+
+    def compile(self) -> None:
+        self.redraw(0, 0, np.random.default_rng(0))
+
+    def sweep(self, random: np.random.Generator, number: int) -> None:
+        self.redraw(0, self.corpus.token_count, random)
+        self.refresh()

@@ -1,0 +1,23 @@
+"""π, the weight of the counts against the embedding for each word and topic. The four models differ only here."""
+
+import numpy as np
+
+from mixlda_core.corpus.records import Corpus
+
+
+def alpha_base(corpus: Corpus, topics: int) -> np.ndarray:
+    """(V,) the part of ADAP's α that no draw changes: D / V of the word's language, plus its tokens over K."""
+    base = corpus.word_frequencies / topics
+    token_language = corpus.word_language[corpus.token_word]
+    for language in range(len(corpus.languages)):
+        words = corpus.words_of(language)
+        passages = np.count_nonzero(np.bincount(corpus.token_passage[token_language == language]))
+        base[words] += passages / max(words.stop - words.start, 1)
+    return base
+
+
+def count_weights(alphas: np.ndarray, betas: np.ndarray, mixed: np.ndarray, fixed_weight: float) -> np.ndarray:
+    """(V, K) expected π, from (V, K) α and (K,) β. It is 1 for a word that is not `mixed`."""
+    weights = alphas / (alphas + betas) if np.isnan(fixed_weight) else np.full_like(alphas, fixed_weight)
+    weights[~mixed] = 1
+    return weights

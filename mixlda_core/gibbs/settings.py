@@ -1,0 +1,124 @@
+"""What the user chooses about a Gibbs run."""
+
+import math
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from typing import NamedTuple
+
+from mixlda_core.errors import InputError
+
+MAX_TOPICS = 500
+MAX_SWEEPS = 100_000
+MAX_DIMENSIONS = 1024
+MAX_SEED = 2**32 - 1
+
+MODEL_TITLES = {
+    "adap": "Adaptive mix (ADAP)",
+    "disc": "Counts only (DISC)",
+    "gaus": "Embeddings only (GAUS)",
+    "smix": "Fixed mix (SMIX)",
+}
+ENGINES = ("fast", "exact")
+
+
+class Preset(NamedTuple):
+    title: str
+    sweeps: int
+    passage_prior: float
+    word_prior: float
+
+
+PRESETS = {
+    "guided": Preset("Guided by meaning", 300, 0.02, 0.01),
+    "random": Preset("Random start", 300, 0.1, 0.01),
+    "paper": Preset("As in the paper", 100, 1.0, 0.01),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A model and how to sample it. A field left at None takes the preset's value.
+
+    Attributes:
+        model: "adap", "disc", "gaus" or "smix".
+        topics: The number of topics (K).
+        sweeps: How often every token's topic is redrawn.
+        seed: The same corpus, settings and seed give the same result.
+        preset: "guided" starts from clusters of passages and keeps leaning towards them. "random" and
+            "paper" start at random, the latter with the paper's priors.
+        engine: "fast", or "exact" for the paper's Algorithm 1.
+        embeddings: "auto", "english", "corpus", "multilingual", a path, or "en=PATH,es=PATH".
+        dimensions: Principal components kept (M); fewer if the vectors have fewer.
+        passage_prior: η, the count that every topic has in every passage beforehand.
+        word_prior: λ, the count that every word has in every topic beforehand.
+        count_weight: SMIX's π.
+        bounded_degrees: Rescale the topics' degrees of freedom to 1..30 (the paper's appendix B).
+        refresh_every: Sweeps between the fast engine's refreshes of its Gaussians.
+    """
+
+    model: str = "adap"
+    topics: int = 20
+    sweeps: int | None = None
+    seed: int = 0
+    preset: str = "guided"
+    engine: str = "fast"
+    embeddings: str = "auto"
+    dimensions: int = 24
+    passage_prior: float | None = None
+    word_prior: float | None = None
+    count_weight: float = 0.5
+    bounded_degrees: bool = True
+    refresh_every: int = 10
+
+    def __post_init__(self) -> None:
+        for name, choices in (("model", MODEL_TITLES), ("preset", PRESETS), ("engine", ENGINES)):
+            choice = str(getattr(self, name)).strip().lower()
+            if choice not in choices:
+                raise InputError(f"There is no {name} {getattr(self, name)!r}. Choose {', '.join(choices)}.")
+            object.__setattr__(self, name, choice)
+        object.__setattr__(self, "embeddings", str(self.embeddings))
+        self._check("topics", int, 2, MAX_TOPICS)
+        self._check("seed", int, 0, MAX_SEED)
+        self._check("dimensions", int, 1, MAX_DIMENSIONS)
+        self._check("refresh_every", int, 1, 1000)
+        self._check("count_weight", float, 0, 1)
+        if self.sweeps is not None:
+            self._check("sweeps", int, 1, MAX_SWEEPS)
+        for name in ("passage_prior", "word_prior"):
+            if getattr(self, name) is not None:
+                self._check(name, float, 0.0001, 100)
+
+    def _check(self, name: str, kind: type, low: float, high: float) -> None:
+        value = getattr(self, name)
+        if not isinstance(value, Integral if kind is int else Real) or not low <= float(value) <= high:
+            number = "a whole number" if kind is int else "a number"
+            raise InputError(f"Set {name.replace('_', ' ')} to {number} from {low:,} to {high:,}, not {value}.")
+        object.__setattr__(self, name, kind(value))
+
+    @property
+    def title(self) -> str:
+        return MODEL_TITLES[self.model]
+
+    @property
+    def needs_embeddings(self) -> bool:
+        return self.model != "disc" or self.preset == "guided"
+
+    @property
+    def planned_sweeps(self) -> int:
+        return self.sweeps or PRESETS[self.preset].sweeps
+
+    @property
+    def priors(self) -> tuple[float, float]:
+        """η and λ."""
+        preset = PRESETS[self.preset]
+        return self.passage_prior or preset.passage_prior, self.word_prior or preset.word_prior
+
+    @property
+    def fixed_weight(self) -> float:
+        """The model's constant π, or NaN for ADAP."""
+        return {"disc": 1.0, "gaus": 0.0, "smix": self.count_weight}.get(self.model, math.nan)
+
+    def resolved(self) -> "Settings":
+        """The same settings with the preset's values written out, as results and projects keep them."""
+        passage_prior, word_prior = self.priors
+        return replace(self, sweeps=self.planned_sweeps, passage_prior=passage_prior, word_prior=word_prior)

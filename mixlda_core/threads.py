@@ -1,0 +1,51 @@
+"""Threads above single-threaded BLAS: quicker when several runs share the cores, and reproducible."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+_lock = threading.Lock()
+_limiters: list[Any] = []
+
+
+def core_count() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _controller() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  (SciPy brings a BLAS of its own, which must be loaded to be found.)
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Hold BLAS to one thread. The limit is process-wide, so the last user to leave lifts it."""
+    with _lock:
+        _limiters.append(_limiters[0] if _limiters else _controller().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _lock:
+            limiter = _limiters.pop()
+            if not _limiters:
+                limiter.restore_original_limits()
+
+
+def map_on_cores(work: Callable[[Item], Outcome], items: Iterable[Item], *, large: bool) -> list[Outcome]:
+    """Apply `work` to each item, in threads if the job is `large` enough to repay starting them."""
+    if not large or core_count() == 1:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(min(core_count(), 8)) as pool:
+        return list(pool.map(work, items))
