@@ -1,13 +1,147 @@
-"""The user's choices about which words are modelled."""
+"""The user's choices: how files are read, and which words are modelled."""
 
-from dataclasses import dataclass
+import codecs
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mixlda_core.errors import InputError
+
+DATE_ORDERS = ("day-first", "month-first")
+PASSAGE_MODES = ("length", "paragraph")
+#: The key in `CorpusOptions.stop_lists` that stands for every language without a list of its own there.
+ANY_LANGUAGE = "*"
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file held in memory. `name` may be a relative path."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+#: A file, folder or zip by its path, a file in memory, or "sample:NAME".
+Input = str | Path | Upload
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """How files become documents. `None` means "choose for me". Column names match in any case and spacing.
+
+    Attributes:
+        text_column: The column of a table that holds the text.
+        id_column: The column that names each row; "" numbers the rows.
+        date_column: The column, of a table or the metadata sheet, that holds the date; "" reads none.
+        date_order: "day-first" or "month-first", for dates such as 03/04/1848.
+        sheet: The worksheet to read in a workbook.
+        encoding: The encoding of every text file.
+        file_encodings: The encoding of single files, by their names in the receipt.
+        metadata: A table with a row about each document.
+        metadata_key: Its column of file names or ids.
+        name_fields: Names for the parts of file names between underscores; "" passes over a part.
+        paired_columns: A text column for each language: "en", "Spanish", or "original=la" to give the code.
+        paired_folders: A folder for each language, named likewise, with matching file names in each.
+    """
+
+    text_column: str | None = None
+    id_column: str | None = None
+    date_column: str | None = None
+    date_order: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    file_encodings: Mapping[str, str] = field(default_factory=dict)
+    metadata: Input | None = None
+    metadata_key: str | None = None
+    name_fields: tuple[str, ...] = ()
+    paired_columns: tuple[str, ...] = ()
+    paired_folders: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        _make_tuples(self, "name_fields", "paired_columns", "paired_folders")
+        if self.date_order not in (None, *DATE_ORDERS):
+            raise InputError(f"The date order must be day-first or month-first, not '{self.date_order}'.")
+        if self.paired_columns and self.paired_folders:
+            raise InputError("Pair the languages by columns or by folders, not both.")
+        if len(self.paired_columns or self.paired_folders) == 1:
+            raise InputError("A paired corpus needs two or more languages, such as en,es.")
+        for encoding in filter(None, (self.encoding, *self.file_encodings.values())):
+            try:
+                "".encode(codecs.lookup(encoding).name)
+            except LookupError:
+                raise InputError(f"'{encoding}' is not an encoding. Try utf-8 or windows-1252.") from None
 
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusOptions:
-    """How documents become passages and tokens. `None` means "choose for me"."""
+    """How documents become passages and tokens. `None` means "choose for me".
+
+    Attributes:
+        language: A code such as "de", or a name. A paired collection brings its own languages.
+        stop_lists: Lists that replace the defaults, by language code or "*" for any; an empty one stops nothing.
+        extra_stop_words: Stopped as well, in every language.
+        keep_words: Kept whatever the lists, names and frequency limits say.
+        light_words: Add verbs and adverbs that suit any theme (said, get, really) to the default list.
+        archaic_words: Add old function words (thou, hath, unto) to the list.
+        min_count: Drop words used fewer times.
+        min_documents: Drop words found in fewer documents.
+        max_passage_share: Drop words found in more than this share of the passages.
+        max_vocabulary: Keep only so many of the commonest words of each language.
+        passage_mode: "length" cuts at sentence ends; "paragraph" cuts at paragraphs.
+        passage_words: The length to aim at, or with paragraphs the least length. 0 keeps documents whole.
+        replacements: Spellings to change, word for word, such as {"Theil": "Teil"}.
+        repair: Mend line-end hyphens, long s, ligatures and superscript e.
+        lemmas: Reduce words to their dictionary forms.
+        phrases: Join pairs of words that keep together, as in united_states.
+        drop_names: Drop the names of characters and places. Chosen for book-length works.
+        pretokenized: Split at white space and clean nothing. Frequency limits and extra stop words apply.
+    """
 
     language: str | None = None
+    stop_lists: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    extra_stop_words: tuple[str, ...] = ()
+    keep_words: tuple[str, ...] = ()
+    light_words: bool = True
+    archaic_words: bool = False
     min_count: int | None = None
+    min_documents: int = 1
+    max_passage_share: float = 1.0
+    max_vocabulary: int | None = None
+    passage_mode: str = "length"
     passage_words: int | None = None
+    replacements: Mapping[str, str] = field(default_factory=dict)
+    repair: bool = True
+    lemmas: bool = False
+    phrases: bool = False
+    drop_names: bool | None = None
     pretokenized: bool = False
+
+    def __post_init__(self) -> None:
+        _make_tuples(self, "extra_stop_words", "keep_words")
+        lists = {language: _as_tuple(words) for language, words in self.stop_lists.items()}
+        object.__setattr__(self, "stop_lists", lists)
+        for value, name in (
+            (self.min_count, "minimum count"),
+            (self.min_documents, "minimum number of documents"),
+            (self.max_vocabulary, "largest vocabulary"),
+        ):
+            if value is not None and value < 1:
+                raise InputError(f"The {name} must be 1 or more, not {value}.")
+        if not 0 < self.max_passage_share <= 1:
+            raise InputError("The largest share of passages must be above 0 and at most 1.")
+        if self.passage_mode not in PASSAGE_MODES:
+            raise InputError(f"Passages are cut by length or paragraph, not by '{self.passage_mode}'.")
+        if self.passage_words is not None and self.passage_words < 0:
+            raise InputError("The passage length must be a number of words, or 0 for whole documents.")
+
+
+def _as_tuple(values: str | tuple[str, ...]) -> tuple[str, ...]:
+    """Take "en,es" for ("en", "es"), since a string would otherwise be read letter by letter."""
+    if isinstance(values, str):
+        return tuple(part.strip() for part in values.split(",")) if values.strip() else ()
+    return tuple(values)
+
+
+def _make_tuples(options: ReadOptions | CorpusOptions, *names: str) -> None:
+    for name in names:
+        object.__setattr__(options, name, _as_tuple(getattr(options, name)))

@@ -45,6 +45,8 @@ class Collection:
 
     `languages` holds the codes of a paired collection's texts, and is empty for an unpaired one.
     `credit` names the makers of a sample, for citing.
+    `ambiguous_date` quotes a date that could be day-first or month-first, if the data cannot tell which.
+    Such dates keep only their year until `ReadOptions.date_order` is given.
     """
 
     name: str
@@ -52,6 +54,7 @@ class Collection:
     languages: tuple[str, ...] = ()
     receipt: tuple[ReceiptLine, ...] = ()
     credit: str = ""
+    ambiguous_date: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +76,9 @@ class Corpus:
         rare_vocabulary: R words dropped only for being rare. They help to place a passage by its meaning.
         rare_language: (R,) int32 index into `languages`.
         rare_tokens: (n, 2) int32 passage and index into `rare_vocabulary`, for each use of a rare word.
+        min_count: The minimum count in force, given or chosen.
+        dropped_names: For each language, the words dropped as names wherever they are capitalised.
+        phrases: For each language, the pairs of words that were joined. Both are empty when switched off.
     """
 
     collection: Collection
@@ -88,6 +94,9 @@ class Corpus:
     rare_vocabulary: tuple[str, ...]
     rare_language: np.ndarray
     rare_tokens: np.ndarray
+    min_count: int = 1
+    dropped_names: tuple[tuple[str, ...], ...] = ()
+    phrases: tuple[tuple[str, ...], ...] = ()
 
     @property
     def documents(self) -> tuple[Document, ...]:
@@ -118,6 +127,17 @@ class Corpus:
         return np.repeat(np.arange(self.passage_count, dtype=np.int32), self.passage_lengths)
 
     @cached_property
+    def document_offsets(self) -> np.ndarray:
+        """(D + 1,) document d holds tokens `document_offsets[d]:document_offsets[d + 1]`."""
+        first_passages = np.searchsorted(self.passage_document, np.arange(len(self.documents) + 1))
+        return self.passage_offsets[first_passages]
+
+    @cached_property
+    def empty_documents(self) -> np.ndarray:
+        """The indices of the documents left with no token."""
+        return np.flatnonzero(np.diff(self.document_offsets) == 0)
+
+    @cached_property
     def word_frequencies(self) -> np.ndarray:
         """(V,) tokens of each word."""
         return np.bincount(self.token_word, minlength=len(self.vocabulary))
@@ -139,6 +159,11 @@ class Corpus:
         """The part of `vocabulary` that belongs to one language."""
         start, stop = np.searchsorted(self.word_language, [language, language + 1])
         return slice(int(start), int(stop))
+
+    def document_words(self, document: int) -> list[str]:
+        """The tokens of one document, in the order of `token_word`."""
+        start, stop = self.document_offsets[document : document + 2]
+        return [self.vocabulary[word] for word in self.token_word[start:stop].tolist()]
 
     def passage_text(self, passage: int, language: int = 0) -> str:
         """A passage in its original spelling."""

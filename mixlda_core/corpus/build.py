@@ -1,0 +1,216 @@
+"""From a collection to the corpus that models see."""
+
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from mixlda_core.corpus.content import Content, content_words
+from mixlda_core.corpus.options import CorpusOptions
+from mixlda_core.corpus.passages import Passages, cut_passages
+from mixlda_core.corpus.records import Collection, Corpus
+from mixlda_core.corpus.words.cleaning import Cleaner
+from mixlda_core.corpus.words.languages import language_code, suggest_language
+from mixlda_core.corpus.words.names import find_names, is_book_length
+from mixlda_core.corpus.words.tokens import Tokens, collection_tokens
+from mixlda_core.errors import InputError
+from mixlda_core.progress import Progress, silent
+
+DEFAULT_OPTIONS = CorpusOptions()
+
+#: The automatic minimum count steps up at each of these numbers of running words.
+_SIZES = (5_000, 20_000, 60_000, 1_000_000, 5_000_000)
+_MIN_COUNTS = (1, 2, 3, 5, 10, 20)
+
+
+class _Side(NamedTuple):
+    """One language's content, and which of its words are modelled or set aside as rare."""
+
+    content: Content
+    vocabulary: Sequence[str]
+    rare_vocabulary: Sequence[str]
+
+
+def build_corpus(
+    collection: Collection, options: CorpusOptions = DEFAULT_OPTIONS, progress: Progress = silent
+) -> Corpus:
+    """Cut passages and choose words. A second call on the same collection reuses its word boundaries."""
+    corpus = draft_corpus(collection, options, progress)
+    for side, language in enumerate(corpus.languages):
+        if not corpus.vocabulary[corpus.words_of(side)]:
+            raise InputError(_why_empty(corpus, side, f" in '{language}'" if collection.languages else ""))
+    return corpus
+
+
+def draft_corpus(
+    collection: Collection, options: CorpusOptions = DEFAULT_OPTIONS, progress: Progress = silent
+) -> Corpus:
+    """As `build_corpus`, but a corpus with no token is returned, so that it can be looked into."""
+    languages = _languages(collection, options)
+    found = collection_tokens(collection, languages, options, lambda share, text: progress(0.8 * share, text))
+    progress(0.8, "Cutting passages")
+    passages = cut_passages(collection.documents, found, options)
+    progress(0.9, "Choosing the words")
+    min_count = options.min_count or _MIN_COUNTS[bisect(_SIZES, max(len(each.spelling) for each in found))]
+    cleaning = not options.pretokenized
+    drop_names = cleaning and (is_book_length(found[0]) if options.drop_names is None else options.drop_names)
+    phrases = None if cleaning and options.phrases else ()
+    sides, names = [], []
+    for tokens, first_tokens in zip(found, passages.first_tokens.T, strict=True):
+        cleaner = Cleaner(tokens.language, options, tokens.lemmas)
+        names.append(tuple(droppable_names(tokens, cleaner)) if drop_names else ())
+        content = content_words(tokens, first_tokens, cleaner, set(names[-1]), phrases, min_count)
+        sides.append(_apply_limits(content, passages, cleaner, min_count))
+    return replace(
+        _assemble(collection, options, languages, passages, sides),
+        min_count=min_count,
+        dropped_names=tuple(names) if drop_names else (),
+        phrases=tuple(side.content.phrases for side in sides) if phrases is None else (),
+    )
+
+
+def prepare_like(collection: Collection, trained: Corpus, progress: Progress = silent) -> Corpus:
+    """New documents, cleaned and cut as a trained corpus was, in exactly its vocabulary.
+
+    Other content words become rare words. Documents with no known word stay, with no token.
+    """
+    collection = _align_languages(collection, trained.languages)
+    found = collection_tokens(collection, trained.languages, trained.options, progress)
+    passages = cut_passages(collection.documents, found, trained.options)
+    sides = []
+    for side, tokens in enumerate(found):
+        cleaner = Cleaner(tokens.language, trained.options, tokens.lemmas)
+        names = set(trained.dropped_names[side] if trained.dropped_names else ())
+        phrases = trained.phrases[side] if trained.phrases else ()
+        content = content_words(tokens, passages.first_tokens[:, side], cleaner, names, phrases, 1)
+        vocabulary = trained.vocabulary[trained.words_of(side)]
+        used = {content.words[word] for word in np.flatnonzero(np.bincount(content.word)).tolist()}
+        sides.append(_Side(content, vocabulary, sorted(used.difference(vocabulary))))
+    corpus = _assemble(collection, trained.options, trained.languages, passages, sides)
+    return replace(
+        corpus, min_count=trained.min_count, dropped_names=trained.dropped_names, phrases=trained.phrases
+    )
+
+
+def droppable_names(tokens: Tokens, cleaner: Cleaner) -> dict[str, int]:
+    """The likely names that no other rule drops or keeps, with their uses."""
+    return {
+        name: uses
+        for name, uses in find_names(tokens).items()
+        if name not in cleaner.keep_words and not cleaner.judge(name)[1]
+    }
+
+
+def _languages(collection: Collection, options: CorpusOptions) -> tuple[str, ...]:
+    if collection.languages:
+        return tuple(collection.languages)
+    if options.language:
+        return (language_code(options.language),)
+    return (suggest_language([document.texts[0] for document in collection.documents]),)
+
+
+def _align_languages(collection: Collection, languages: Sequence[str]) -> Collection:
+    """Give each document a text for each of a model's languages, empty where the collection has none."""
+    if len(languages) == 1 and not collection.languages:
+        return collection
+    own = _languages(collection, DEFAULT_OPTIONS)
+    if not set(own) & set(languages):
+        raise InputError(
+            f"The new documents are in {', '.join(own)}, but the model knows {', '.join(languages)}. "
+            "Give them as paired columns or folders with the model's language codes."
+        )
+    documents = tuple(
+        replace(
+            document,
+            texts=tuple(document.texts[own.index(code)] if code in own else "" for code in languages),
+        )
+        for document in collection.documents
+    )
+    return replace(collection, documents=documents, languages=tuple(languages) if len(languages) > 1 else ())
+
+
+def _apply_limits(content: Content, passages: Passages, cleaner: Cleaner, min_count: int) -> _Side:
+    options, words = cleaner.options, np.array(content.words, object)
+    counts = np.bincount(content.word, minlength=len(words))
+    frequent = counts >= min_count
+    common = np.zeros(len(words), bool)
+    if options.min_documents > 1:
+        frequent &= _spread(content, passages.document[content.passage]) >= options.min_documents
+    if options.max_passage_share < 1:
+        common = _spread(content, content.passage) > options.max_passage_share * len(passages.document)
+    if options.max_vocabulary:
+        ranked = sorted(np.flatnonzero(frequent & ~common), key=lambda word: (-counts[word], words[word]))
+        frequent[ranked[options.max_vocabulary :]] = False
+    protected = np.array([word in cleaner.keep_words for word in content.words], bool)
+    modelled = (counts > 0) & (protected | (frequent & ~common))
+    return _Side(content, sorted(words[modelled]), sorted(words[(counts > 0) & ~modelled & ~common]))
+
+
+def _spread(content: Content, token_unit: np.ndarray) -> np.ndarray:
+    """In how many units (passages or documents) each word occurs."""
+    shape = (len(content.words), int(token_unit.max(initial=0)) + 1)
+    presence = sparse.csr_array((np.ones(len(token_unit), bool), (content.word, token_unit)), shape=shape)
+    return np.diff(presence.indptr)
+
+
+def _assemble(
+    collection: Collection,
+    options: CorpusOptions,
+    languages: tuple[str, ...],
+    passages: Passages,
+    sides: Sequence[_Side],
+) -> Corpus:
+    contents = [side.content for side in sides]
+    vocabulary, word_language, word = _number_words(contents, [side.vocabulary for side in sides])
+    rare_vocabulary, rare_language, rare = _number_words(contents, [side.rare_vocabulary for side in sides])
+    passage = np.concatenate([content.passage for content in contents])
+    order = np.argsort(passage, kind="stable")
+    kept, set_aside = order[word[order] >= 0], order[rare[order] >= 0]
+    lengths = np.bincount(passage[kept], minlength=len(passages.document))
+    return Corpus(
+        collection=collection,
+        options=options,
+        languages=languages,
+        vocabulary=vocabulary,
+        word_language=word_language,
+        token_word=word[kept],
+        token_spans=np.concatenate([content.spans for content in contents])[kept],
+        passage_offsets=np.append(0, np.cumsum(lengths)).astype(np.int64),
+        passage_document=passages.document,
+        passage_spans=passages.spans,
+        rare_vocabulary=rare_vocabulary,
+        rare_language=rare_language,
+        rare_tokens=np.column_stack([passage[set_aside], rare[set_aside]]),
+    )
+
+
+def _number_words(
+    contents: Sequence[Content], vocabularies: Sequence[Sequence[str]]
+) -> tuple[tuple[str, ...], np.ndarray, np.ndarray]:
+    """The vocabularies end to end, each word's language, and each token's place there (-1 for none)."""
+    joined: list[str] = []
+    places = []
+    for content, vocabulary in zip(contents, vocabularies, strict=True):
+        numbers = {word: number for number, word in enumerate(vocabulary, len(joined))}
+        places.append(np.array([numbers.get(word, -1) for word in content.words], np.int32)[content.word])
+        joined += vocabulary
+    language = np.repeat(np.arange(len(contents), dtype=np.int32), [len(words) for words in vocabularies])
+    return tuple(joined), language, np.concatenate(places)
+
+
+def _why_empty(corpus: Corpus, side: int, where: str) -> str:
+    if not any(document.texts[side].strip() for document in corpus.documents):
+        return f"There is no text{where}: every document is empty. Check the files, or the text column."
+    if (corpus.rare_language == side).any():
+        return (
+            f"No word is left{where}: all are too rare. "
+            f"Lower the minimum count (now {corpus.min_count}) or the minimum number of documents."
+        )
+    if corpus.options.max_passage_share < 1:
+        return f"No word is left{where}. Raise the largest share of passages, or shorten the stop list."
+    return (
+        f"No word is left{where}: there are only stop words and numbers. Check the text column and stop list."
+    )

@@ -1,0 +1,140 @@
+"""What was done to a corpus and why, in terms that its owner can check. Only the `Corpus` is needed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mixlda_core.corpus.build import droppable_names
+from mixlda_core.corpus.passages import LONG_TEXT_WORDS, PASSAGE_WORDS
+from mixlda_core.corpus.records import Corpus, ReceiptLine
+from mixlda_core.corpus.words import cleaning
+from mixlda_core.corpus.words.cleaning import Cleaner
+from mixlda_core.corpus.words.languages import language_names
+from mixlda_core.corpus.words.phrases import JOINER
+from mixlda_core.corpus.words.tokens import collection_tokens, tokenize
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One setting in force, in words. `automatic` says that it was chosen for the user."""
+
+    name: str
+    value: str
+    automatic: bool
+
+
+@dataclass(frozen=True)
+class WordFate:
+    """One word of a passage: its place in the passage's text, and what it became.
+
+    `reason` says why it was dropped, and is empty if it is modelled.
+    """
+
+    start: int
+    end: int
+    original: str
+    word: str
+    reason: str
+
+
+def describe_choices(corpus: Corpus) -> tuple[Choice, ...]:
+    """The language, passages, minimum count and treatment of names in force."""
+    options, known = corpus.options, language_names()
+    languages = ", ".join(known.get(code, code) for code in corpus.languages)
+    names = [name for side in corpus.dropped_names for name in side]
+    dropped = f"{len(names):,} dropped, such as {', '.join(names[:5])}" if names else "kept"
+    cleaned = not options.pretokenized
+    by_length = cleaned and options.passage_mode == "length"
+    return (
+        Choice("Language", languages, not options.language and not corpus.collection.languages),
+        Choice("Passages", _describe_passages(corpus), by_length and options.passage_words is None),
+        Choice("Minimum count", str(corpus.min_count), options.min_count is None),
+        Choice("Names", dropped, cleaned and options.drop_names is None),
+    )
+
+
+def _describe_passages(corpus: Corpus) -> str:
+    length = corpus.options.passage_words
+    if corpus.passage_positions.max(initial=1) == 1:
+        return "whole documents"
+    if corpus.options.passage_mode == "paragraph":
+        return f"paragraphs, joined up to at least {length:,} words" if length else "paragraphs"
+    if length:
+        return f"about {length:,} words"
+    return f"about {PASSAGE_WORDS} words, in texts of more than {LONG_TEXT_WORDS}"
+
+
+def full_receipt(corpus: Corpus) -> tuple[ReceiptLine, ...]:
+    """The collection's receipt, and a line for each document that had text but has no token left."""
+    emptied = (corpus.documents[index] for index in corpus.empty_documents.tolist())
+    detail = "No word is left after cleaning, so it has no topics and is left out of averages."
+    lines = (ReceiptLine(each.id, "empty", detail) for each in emptied if any(map(str.strip, each.texts)))
+    return (*corpus.collection.receipt, *lines)
+
+
+def commonest_words(corpus: Corpus, count: int = 50, language: int = 0) -> list[tuple[str, int]]:
+    """The most used words of one language, with their uses."""
+    part = corpus.words_of(language)
+    ranked = part.start + np.argsort(-corpus.word_frequencies[part], kind="stable")[:count]
+    return [(corpus.vocabulary[word], int(corpus.word_frequencies[word])) for word in ranked.tolist()]
+
+
+def suggested_names(corpus: Corpus, language: int = 0) -> list[tuple[str, int]]:
+    """The words that dropping names drops, or would drop, with their capitalised uses, commonest first."""
+    if corpus.options.pretokenized:
+        return []
+    tokens = collection_tokens(corpus.collection, corpus.languages, corpus.options)[language]
+    return list(droppable_names(tokens, Cleaner(tokens.language, corpus.options, tokens.lemmas)).items())
+
+
+def stop_list_text(corpus: Corpus, language: int = 0) -> str:
+    """Every stop word in force, one a line, as `parse_word_list` reads it back."""
+    stop_words = Cleaner(corpus.languages[language], corpus.options).stop_words
+    return "".join(f"{word}\n" for word in sorted(stop_words))
+
+
+def normalise_word(corpus: Corpus, typed: str, language: int = 0) -> str:
+    """A word or phrase that the user typed, spelled as the vocabulary would hold it."""
+    code = corpus.languages[language]
+    cleaner = Cleaner(code, corpus.options)
+    if (code, cleaner.spell(typed)) in corpus.word_index or corpus.options.pretokenized:
+        return cleaner.spell(typed)
+    return JOINER.join(cleaner.judge(word)[0] for word in tokenize([typed], code, corpus.options).words)
+
+
+def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[WordFate]:
+    """The fate of every word of `corpus.passage_text(passage, language)`, in reading order."""
+    text = corpus.documents[corpus.passage_document[passage]].texts[language]
+    tokens = tokenize([text], corpus.languages[language], corpus.options)
+    cleaner = Cleaner(tokens.language, corpus.options)
+    names = set(corpus.dropped_names[language] if corpus.dropped_names else ())
+    phrases = set(corpus.phrases[language] if corpus.phrases else ())
+    rare = {
+        corpus.rare_vocabulary[word] for word in corpus.rare_tokens[corpus.rare_tokens[:, 0] == passage, 1]
+    }
+    modelled = {
+        int(corpus.token_spans[token, 0]): corpus.vocabulary[corpus.token_word[token]]
+        for token in range(*corpus.passage_offsets[passage : passage + 2])
+        if corpus.word_language[corpus.token_word[token]] == language
+    }
+
+    origin = int(corpus.passage_spans[passage, language, 0])
+    words: list[tuple[int, int, str, str]] = []
+    for token in range(*np.searchsorted(tokens.spans[:, 0], corpus.passage_spans[passage, language])):
+        (start, end), spelling = tokens.spans[token].tolist(), tokens.spelling[token]
+        word, reason = cleaner.judge(tokens.words[spelling])
+        if not reason and tokens.capitalised[spelling] and tokens.words[spelling] in names:
+            reason = cleaning.NAME
+        touches = words and not (reason or words[-1][3] or tokens.gaps[token])
+        if touches and words[-1][2] + JOINER + word in phrases:
+            start, _, first, _ = words.pop()
+            word = first + JOINER + word
+            reason = cleaning.STOP_WORD if word in cleaner.stop_words else ""
+        words.append((start, end, word, reason))
+
+    fates = []
+    for start, end, word, reason in words:
+        if not reason and start not in modelled:
+            reason = cleaning.RARE if word in rare else cleaning.COMMON
+        fates.append(WordFate(start - origin, end - origin, text[start:end], word, reason))
+    return fates

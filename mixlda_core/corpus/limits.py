@@ -1,0 +1,43 @@
+"""How much can be loaded. Each limit is checked before the memory that it guards is taken."""
+
+from mixlda_core.errors import InputError
+
+MEGABYTE = 1_000_000
+
+MAX_FILES = 200_000
+MAX_FILE_BYTES = 500 * MEGABYTE
+MAX_TOTAL_BYTES = 4_000 * MEGABYTE
+MAX_ARCHIVE_DEPTH = 3
+#: Prose packs about threefold and markup about twentyfold. Small archives may pack as tightly as they like.
+MAX_PACKING_RATIO = 200
+SMALL_ARCHIVE_BYTES = 50 * MEGABYTE
+#: Fixed by libxml2; stated here for messages.
+MAX_MARKUP_DEPTH = 256
+MAX_COLUMNS = 2_000
+MAX_CELLS = 20_000_000
+MAX_DOCUMENTS = 1_000_000
+MAX_CHARACTERS = 400_000_000
+MAX_WORDS = 50_000_000
+MAX_PASSAGES = 1_000_000
+
+
+def check_count(count: int, limit: int, things: str, advice: str = "Load fewer at a time.") -> None:
+    """Refuse more `things` than the limit allows."""
+    if count > limit:
+        raise InputError(f"There are more {things} than the limit of {limit:,}. {advice}")
+
+
+def check_size(size: int, limit: int) -> None:
+    """Refuse more bytes than the limit allows."""
+    if size > limit:
+        raise InputError(
+            f"Unpacked, this is larger than the limit of {limit // MEGABYTE:,} MB. Load it in smaller parts."
+        )
+
+
+def check_packing(packed: int, unpacked: int) -> None:
+    """Refuse an archive that swells far more than any real text does."""
+    if unpacked > max(SMALL_ARCHIVE_BYTES, packed * MAX_PACKING_RATIO):
+        raise InputError(
+            f"It unpacks to more than the limit of {MAX_PACKING_RATIO} times its size, as no real text does."
+        )

@@ -1,0 +1,61 @@
+"""The ways in: inputs to a collection, or in one call to a corpus."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from mixlda_core.corpus.build import build_corpus
+from mixlda_core.corpus.catalogue import SAMPLE_PREFIX, read_sample
+from mixlda_core.corpus.options import CorpusOptions, Input, ReadOptions, Upload
+from mixlda_core.corpus.reading.collect import read_files
+from mixlda_core.corpus.reading.survey import Survey, survey_files
+from mixlda_core.corpus.records import Collection, Corpus
+from mixlda_core.errors import InputError
+from mixlda_core.progress import Progress, silent
+
+DEFAULT_READING = ReadOptions()
+
+
+def read_documents(
+    inputs: Sequence[Input], options: ReadOptions = DEFAULT_READING, progress: Progress = silent
+) -> Collection:
+    """Read files, folders, zips and uploads, or one "sample:NAME".
+
+    A file that cannot be read becomes a line of the receipt. `InputError` is raised if no document is found.
+    """
+    inputs = [inputs] if isinstance(inputs, str | Path | Upload) else inputs
+    if not any(map(_is_sample, inputs)):
+        return read_files(inputs, options, progress)
+    if len(inputs) > 1:
+        raise InputError("A sample is loaded by itself. Leave out the sample or the other inputs.")
+    return read_sample(str(inputs[0]).removeprefix(SAMPLE_PREFIX), progress)
+
+
+def survey_inputs(inputs: Sequence[Input], options: ReadOptions = DEFAULT_READING) -> Survey:
+    """The tables, columns and language folders among the inputs, for a page to offer."""
+    return survey_files([source for source in inputs if not _is_sample(source)], options)
+
+
+def split_options(**options: Any) -> tuple[ReadOptions, CorpusOptions]:
+    """Sort keywords into the two records of options."""
+    reading, cleaning = ([field.name for field in fields(record)] for record in (ReadOptions, CorpusOptions))
+    for name in options.keys() - {*reading, *cleaning}:
+        likely = get_close_matches(name, reading + cleaning, n=1)
+        advice = f"Did you mean '{likely[0]}'?" if likely else f"They are: {', '.join(reading + cleaning)}."
+        raise InputError(f"'{name}' is not one of the corpus options. {advice}")
+    return (
+        ReadOptions(**{name: value for name, value in options.items() if name in reading}),
+        CorpusOptions(**{name: value for name, value in options.items() if name in cleaning}),
+    )
+
+
+def load_corpus(*inputs: Input, **options: Any) -> Corpus:
+    """Read the inputs and build their corpus. The keywords are the fields of `ReadOptions` and `CorpusOptions`."""
+    reading, cleaning = split_options(**options)
+    return build_corpus(read_documents(inputs, reading), cleaning)
+
+
+def _is_sample(source: Input) -> bool:
+    return isinstance(source, str) and source.startswith(SAMPLE_PREFIX)

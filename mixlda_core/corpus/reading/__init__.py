@@ -1,0 +1,1 @@
+"""Files to documents: archives, formats, tables, metadata and dates."""

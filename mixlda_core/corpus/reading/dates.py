@@ -1,0 +1,109 @@
+"""Dates as historians write them: partial, in words, in several languages, from the year 1 on."""
+
+import calendar
+import re
+import unicodedata
+from collections.abc import Iterable
+
+#: How each month's name begins, without accents, in the main European languages and Latin.
+_MONTH_STEMS = (
+    "jan ian ene gen stycz янв",
+    "feb fev lut фев",
+    "mar mrz maer maart mrt мар",
+    "apr avr abr kwie апр",
+    "may mai maj mei mag мая маи",
+    "jun iun juin giu czerw июн",
+    "jul iul juil lug lip июл",
+    "aug aou ago sierp авг",
+    "sep set wrze сен",
+    "oct okt ott out pazdz окт",
+    "nov noi listop ноя",
+    "dec dez dic grud дек",
+)
+_MONTHS = {stem: month for month, stems in enumerate(_MONTH_STEMS, 1) for stem in stems.split()}
+_MONTH_NAME = re.compile(rf"(?<![^\W\d])({'|'.join(_MONTHS)})")
+_ROMAN_MONTHS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
+_ROMAN_MONTH = re.compile(r"(?<=\d)[-./ ]+([ivx]{1,4})[-./ ]+(?=\d)")
+_TIME = re.compile(
+    r"(?:t|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\b\.?)? ?(?:z|[+-]\d\d:?(?:\d\d)?)?"
+)
+_BEFORE_OUR_ERA = re.compile(r"^-\d|\bb\.? ?c\b|\bbce\b|\bv\. ?chr|\bav\. ?j|\ba\. ?c\b")
+#: The second year of 1848-1850, and of the double years of 12 February 1701/2.
+_SECOND_YEAR = re.compile(
+    r"(?<=\d{4}) ?(?:[-–—/]|to|bis) ?\d{4}\b|(?<=[^\W\d][ ,.]\d{4})/\d\d?$|(?<=\d{4})\.0$"
+)
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t\d{4,6}z?)?")
+_LONGEST = 80
+
+
+def parse_date(written: str, order: str | None = None) -> str:
+    """ISO at the precision given ("1848", "1848-12", "1848-12-03"), or "" if it is no date.
+
+    A date that could be day-first or month-first keeps only its year, unless `order` says which.
+    """
+    readings = _readings(written)
+    if order and readings.get(order):
+        return readings[order]
+    possible = set(filter(None, readings.values()))
+    return min(possible, default="")[: 4 if len(possible) > 1 else None]
+
+
+def is_ambiguous(written: str) -> bool:
+    """Whether day-first and month-first give two different dates."""
+    return len(set(filter(None, _readings(written).values()))) > 1
+
+
+def evident_order(dates: Iterable[str]) -> str | None:
+    """The order that some dates prove, as 25.12.1848 does, if none proves the other."""
+    proven = set()
+    for written in dates:
+        possible = [order for order, date in _readings(written).items() if date]
+        if len(possible) == 1:
+            proven.add(possible[0])
+    return proven.pop() if len(proven) == 1 else None
+
+
+def _readings(written: str) -> dict[str, str]:
+    """The date under each order."""
+    if len(written) > _LONGEST:
+        return {}
+    letters = unicodedata.normalize("NFKD", written).lower()
+    text = " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
+    if _BEFORE_OUR_ERA.search(text):
+        return {}
+    text = _SECOND_YEAR.sub("", _TIME.sub("", text).strip())
+    compact = _COMPACT.fullmatch(text)
+    numbers = list(compact.groups()) if compact else re.findall(r"\d+", text)
+    years = [place for place, number in enumerate(numbers) if len(number) > 2]
+    if len(years) != 1 or len(numbers[years[0]]) > 4 or len(numbers) > 3:
+        return {}
+    year = int(numbers.pop(years[0]))
+    rest = [int(number) for number in numbers]
+    if month := _named_month(text):
+        date = _iso(year, month, *rest) if len(rest) < 2 else _iso(year, month)
+    elif len(rest) == 2 and years[0] == 2:
+        return {"day-first": _iso(year, rest[1], rest[0]), "month-first": _iso(year, *rest)}
+    elif len(rest) == 1 and years[0] == 0 and rest[0] > max(12, year % 100):
+        date = _iso(year)  # a span of years, such as 1848-49
+    else:
+        date = _iso(year, *rest)
+    return {"day-first": date, "month-first": date}
+
+
+def _named_month(text: str) -> int:
+    # The last match, since a weekday such as "mardi" comes before the month.
+    if names := _MONTH_NAME.findall(text):
+        return _MONTHS[names[-1]]
+    roman = _ROMAN_MONTH.search(text)
+    return _ROMAN_MONTHS.index(roman[1]) + 1 if roman and roman[1] in _ROMAN_MONTHS else 0
+
+
+def _iso(year: int, month: int = 0, day: int = 0) -> str:
+    """Catalogues write 00 for a part that is not known. A Julian leap day is placed in its month."""
+    if not 1 <= year <= 2200 or month > 12:
+        return ""
+    if month == 0:
+        return f"{year:04}"
+    if day > calendar.monthrange(year, month)[1]:
+        return f"{year:04}-02" if (month, day, year % 4) == (2, 29, 0) else ""
+    return f"{year:04}-{month:02}" + (f"-{day:02}" if day else "")

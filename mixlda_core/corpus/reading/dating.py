@@ -1,0 +1,90 @@
+"""Giving documents their dates, from their metadata or their file names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from mixlda_core.corpus.options import ReadOptions
+from mixlda_core.corpus.reading.dates import evident_order, is_ambiguous, parse_date
+from mixlda_core.corpus.reading.tables import DATE_NAMES, column_key, listed, match_name
+from mixlda_core.corpus.records import Document, ReceiptLine
+from mixlda_core.errors import InputError
+
+_DATE_IN_NAME = re.compile(
+    r"(?<!\d)(1\d{3}|20\d\d)(?:([-_.]?)(0[1-9]|1[0-2])\2([0-3]\d)|-(0[1-9]|1[0-2]))?(?!\d)"
+)
+#: Files that are merely numbered also have some names that look like years.
+_LEAST_DATED_NAMES = 0.7
+
+
+def date_columns(names: Sequence[str]) -> list[str]:
+    """The names that usually hold a date, the likeliest first."""
+    usual = [name for name in names if column_key(name) in DATE_NAMES]
+    usual.sort(key=lambda name: DATE_NAMES.index(column_key(name)))
+    worded = [name for name in names if re.search(r"(?i)(?<![a-z])(date|datum|year)(?![a-z])", name)]
+    return usual + [name for name in worded if name not in usual and not re.search("(?i)birth|death", name)]
+
+
+def with_dates_from_names(documents: list[Document]) -> list[Document]:
+    """Add a "date" to files that have none but carry one in their names, if most of them do."""
+    undated = [each for each in documents if not date_columns(list(each.metadata))]
+    matches = {each.id: _DATE_IN_NAME.search(each.id.rpartition("/")[2]) for each in undated}
+    dates = {
+        name: "-".join(filter(None, match.group(1, 3, 4, 5))) for name, match in matches.items() if match
+    }
+    if len(dates) < _LEAST_DATED_NAMES * len(matches):
+        return documents
+    return [
+        replace(each, metadata={"date": dates[each.id], **each.metadata}) if each.id in dates else each
+        for each in documents
+    ]
+
+
+def with_dates(
+    documents: list[Document], options: ReadOptions, preferred: Sequence[str], receipt: list[ReceiptLine]
+) -> tuple[list[Document], str]:
+    """The dated documents, and one of the dates whose order the user must settle, if there are any.
+
+    The `preferred` columns, those of a metadata sheet, are tried before the documents' own.
+    """
+    columns = _chosen_columns(documents, options, preferred)
+    if not columns:
+        return documents, ""
+    has_date = cache(lambda value: bool(parse_date(value)))
+    written = []
+    for document in documents:
+        values = [value for column in columns if (value := document.metadata.get(column))]
+        written.append(next(filter(has_date, values), values[0] if values else ""))
+    distinct = list(dict.fromkeys(filter(None, written)))
+    ambiguous = list(filter(is_ambiguous, distinct))
+    order = options.date_order or (evident_order(distinct) if ambiguous else None)
+    dates = {"": "", **{value: parse_date(value, order) for value in distinct}}
+
+    notices = []
+    if ambiguous and order:
+        notices.append(f"Dates such as {ambiguous[0]} were read {order}.")
+    elif ambiguous:
+        notices.append(
+            f"Dates such as {ambiguous[0]} could be day-first or month-first, so only their years are used. "
+            "Choose the date order to use them in full."
+        )
+    if unreadable := [value for value in distinct if not dates[value]]:
+        notices.append(
+            f"Not understood as dates: {listed(unreadable)}. Write them as 1848, 1848-12 or 1848-12-03."
+        )
+    if undated := sum(not dates[value] for value in written):
+        notices.append(f"{undated:,} of {len(documents):,} documents have no date.")
+    receipt += [ReceiptLine("Dates", "notice", notice) for notice in notices]
+    dated = [replace(each, date=dates[value]) for each, value in zip(documents, written, strict=True)]
+    return dated, ambiguous[0] if ambiguous and not order else ""
+
+
+def _chosen_columns(documents: list[Document], options: ReadOptions, preferred: Sequence[str]) -> list[str]:
+    names = list(dict.fromkeys(name for document in documents for name in document.metadata))
+    if options.date_column is None:
+        return list(dict.fromkeys(date_columns(preferred) + date_columns(names)))
+    if options.date_column and not match_name(options.date_column, names):
+        others = f" The columns are: {listed(names, 20)}." if names else ""
+        raise InputError(f"There is no date column '{options.date_column}'.{others}")
+    return [name for name in names if options.date_column and match_name(options.date_column, [name])]

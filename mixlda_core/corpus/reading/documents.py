@@ -1,0 +1,88 @@
+"""The documents in one file, and their ids."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mixlda_core.corpus.options import ReadOptions
+from mixlda_core.corpus.reading.files import File
+from mixlda_core.corpus.reading.tables import ID_NAMES, Table, distinct, match_name, usual_name
+from mixlda_core.corpus.reading.works import Work
+from mixlda_core.corpus.records import Document, ReceiptLine
+from mixlda_core.errors import InputError
+
+
+def work_documents(file: File, works: Sequence[Work], options: ReadOptions) -> list[Document]:
+    """Documents named for their file, with its folder and the parts of its name as metadata."""
+    folder, _, stem = file.stem.rpartition("/")
+    parts = stem.split("_", max(len(options.name_fields) - 1, 0))
+    from_name = {"folder": folder, **dict(zip(options.name_fields, parts, strict=False))}
+    return [
+        Document(
+            file.stem if len(works) == 1 else f"{file.stem}#{number}",
+            (work.text,),
+            {name: value for name, value in (work.metadata | from_name).items() if name and value},
+        )
+        for number, work in enumerate(works, 1)
+    ]
+
+
+def table_documents(
+    file: File, table: Table, options: ReadOptions, among_others: bool
+) -> tuple[list[Document], str]:
+    """A document for each row, and how they were read. Rows with no id are numbered from 1."""
+    if not table.rows:
+        raise InputError("The table has a header but no rows.")
+    text_names = [entry.partition("=")[0] for entry in options.paired_columns]
+    texts = [table.column(name) for name in text_names or [options.text_column or table.guess_text_column()]]
+    others = [name for index, name in enumerate(table.columns) if index not in texts]
+    id_name = usual_name(ID_NAMES, others) if options.id_column is None else options.id_column
+    id_index = table.column(id_name) if id_name else None
+    id_is_date = options.date_column and id_name and match_name(options.date_column, [id_name])
+    described = [
+        (name, index)
+        for index, name in enumerate(table.columns)
+        if index not in texts and (index != id_index or id_is_date)
+    ]
+    prefix = f"{file.stem}#" if among_others else ""
+    origin = {"file": file.name} if among_others else {}
+    documents = [
+        Document(
+            (cells[id_index] if id_index is not None else "") or f"{prefix}{number}",
+            tuple(cells[index] for index in texts),
+            origin | {name: cells[index] for name, index in described},
+        )
+        for number, (_, cells) in enumerate(table.rows, 1)
+    ]
+    how = f"{len(documents):,} row{'s' * (len(documents) > 1)}, {table.how}; text from "
+    how += ", ".join(f"'{table.columns[index]}'" for index in texts)
+    return documents, how + (f", ids from '{table.columns[id_index]}'" if id_index is not None else "")
+
+
+def with_distinct_ids(documents: list[Document], receipt: list[ReceiptLine]) -> list[Document]:
+    """Number the repeats of an id."""
+    result = []
+    for document, unique in zip(documents, distinct([each.id for each in documents]), strict=True):
+        if unique != document.id:
+            receipt.append(ReceiptLine(unique, "notice", f"Renamed, as the id '{document.id}' was taken."))
+            document = replace(document, id=unique)
+        result.append(document)
+    return result
+
+
+def text_problems(documents: Sequence[Document], languages: Sequence[str]) -> list[ReceiptLine]:
+    """Lines for documents that are empty, lack a translation, or repeat another. All of them are kept."""
+    lines = []
+    first_with: dict[tuple[str, ...], str] = {}
+    for document in documents:
+        blank = [not text or text.isspace() for text in document.texts]
+        if all(blank):
+            lines.append(ReceiptLine(document.id, "empty", "It holds no text."))
+            continue
+        if any(blank):
+            missing = ", ".join(code for code, is_blank in zip(languages, blank, strict=True) if is_blank)
+            lines.append(ReceiptLine(document.id, "notice", f"Its translation is missing in: {missing}."))
+        if (first := first_with.setdefault(document.texts, document.id)) != document.id:
+            lines.append(
+                ReceiptLine(document.id, "duplicate", f"It has the same text as {first}; both are kept.")
+            )
+    return lines

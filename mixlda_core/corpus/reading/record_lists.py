@@ -1,0 +1,88 @@
+"""Lists of records, from JSON or XML, as tables."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+
+from mixlda_core.corpus import limits
+from mixlda_core.corpus.reading.tables import Table, check_shape, column_key
+from mixlda_core.errors import InputError
+
+_BETWEEN_VALUES = re.compile(r"[\s,\x1e\ufeff]*")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def records_table(records: Sequence[tuple[int, dict[str, str]]], how: str) -> Table:
+    """A column for each field of any record, whatever its letter case. Each record comes with its line."""
+    if not records:
+        raise InputError("It holds no record with a text field.")
+    fields = dict.fromkeys(name for _, record in records for name in record)
+    columns: dict[str, str] = {}
+    for name in fields:
+        columns.setdefault(column_key(name), name.strip())
+    check_shape(len(records), len(columns))
+    order = {key: place for place, key in enumerate(columns)}
+    places = {name: order[column_key(name)] for name in fields}
+    rows = []
+    for line, record in records:
+        cells = [""] * len(columns)
+        for name, value in record.items():
+            cells[places[name]] = cells[places[name]] or value.strip()
+        rows.append((line, cells))
+    return Table(list(columns.values()), rows, how)
+
+
+def read_json(text: str, encoding: str) -> Table:
+    """JSON Lines, or one JSON list of records, which may be wrapped in an object."""
+    records = []
+    try:
+        values = list(_values(text))
+        if len(values) == 1:
+            values = list(enumerate(_unwrap(values[0][1]), 1))
+        for line, value in values:
+            if fields := dict(_fields(value, "" if isinstance(value, dict) else "text")):
+                records.append((line, fields))
+    except json.JSONDecodeError as error:
+        raise InputError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
+    except RecursionError:
+        raise InputError("Its JSON is nested too deeply.") from None
+    return records_table(records, f"{encoding}, JSON")
+
+
+def _values(text: str) -> Iterator[tuple[int, object]]:
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: "", strict=False)
+    line, start, end = 1, 0, 0
+    for count in range(1, len(text) + 1):
+        gap = _BETWEEN_VALUES.match(text, end)
+        if not gap or gap.end() == len(text):
+            return
+        limits.check_count(count, limits.MAX_DOCUMENTS, "documents")
+        line += text.count("\n", start, gap.end())
+        start = gap.end()
+        value, end = decoder.raw_decode(text, start)
+        yield line, value
+
+
+def _unwrap(value: object) -> list[object]:
+    if isinstance(value, dict) and "text" not in map(column_key, value):
+        lists = [
+            each for each in value.values() if isinstance(each, list) and each and isinstance(each[0], dict)
+        ]
+        if len(lists) == 1:
+            return lists[0]
+    return value if isinstance(value, list) else [value]
+
+
+def _fields(value: object, name: str) -> Iterator[tuple[str, str]]:
+    """Nested objects become fields such as "source.title"."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _fields(inner, f"{name}.{key}" if name else key or "unnamed")
+    else:
+        yield _LONE_SURROGATE.sub("\ufffd", name), _LONE_SURROGATE.sub("\ufffd", _plain(value))
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dict | list):
+        return "; ".join(map(_plain, value.values() if isinstance(value, dict) else value))
+    return "" if value is None else str(value).replace("\r\n", "\n")

@@ -1,0 +1,162 @@
+"""A grid of cells as a table: finding its header, and the columns that hold the text, id and date."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from mixlda_core.corpus import limits
+from mixlda_core.errors import InputError
+
+#: Usual column names as `column_key` spells them, the likeliest first.
+TEXT_NAMES = (
+    *("text", "fulltext", "body", "content", "contents", "transcript", "transcription"),
+    *("texte", "texto", "testo", "tekst", "volltext", "inhalt"),
+)
+ID_NAMES = ("id", "docid", "documentid", "identifier", "filename", "file")
+DATE_NAMES = (
+    *("date", "datum", "fecha", "publicationdate", "pubdate", "published", "datetime", "timestamp"),
+    *("year", "jahr", "année", "año", "anno", "publicationyear", "firstedition"),
+)
+_USUAL_NAMES = {*TEXT_NAMES, *ID_NAMES, *DATE_NAMES, "title", "author"}
+
+HEADER_SEARCH_ROWS = 40
+_LONGEST_NAME = 60
+
+#: The line or row number in the file, and the cells.
+Row = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Named columns, and rows as wide as they. `how` tells the receipt how the file was read."""
+
+    columns: list[str]
+    rows: list[Row]
+    how: str
+    sheets: tuple[str, ...] = ()
+
+    def column(self, name: str) -> int:
+        """The index of a column that the user names."""
+        found = match_name(name, self.columns)
+        if found is None:
+            raise InputError(f"There is no column '{name}'. The columns are: {listed(self.columns, 20)}.")
+        return self.columns.index(found)
+
+    def guess_text_column(self) -> str:
+        """A column with a usual name for text, or else the one with the most words."""
+        sample = self.rows[:: len(self.rows) // 500 + 1]
+        letters = [
+            sum(sum(map(str.isalpha, cells[index][:2000])) for _, cells in sample)
+            for index in range(len(self.columns))
+        ]
+        return usual_name(TEXT_NAMES, self.columns) or self.columns[letters.index(max(letters))]
+
+
+def column_key(name: str) -> str:
+    """A name without its case, spacing or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def match_name(name: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that the user means by `name`."""
+    names = list(names)
+    if name in names:
+        return name
+    return next((other for other in names if column_key(other) == column_key(name)), None)
+
+
+def usual_name(usual: Sequence[str], names: Iterable[str]) -> str | None:
+    """The one of `names` that comes first among the `usual` ones."""
+    keyed = {column_key(name): name for name in reversed(list(names))}
+    return next((keyed[key] for key in usual if key in keyed), None)
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    """The first few names, on one line."""
+    shown = ", ".join(" ".join(name[:_LONGEST_NAME].split()) for name in names[:most])
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def names_in(cells: Sequence[str], wanted: Iterable[str]) -> int:
+    """How many cells are usual column names, or ones that the user has asked for."""
+    keys = {column_key(cell) for cell in cells if len(cell) <= _LONGEST_NAME}
+    return len(keys & _USUAL_NAMES) + 2 * len(keys & set(map(column_key, wanted)) - {""})
+
+
+def make_table(grid: Iterable[Row], how: str, wanted: Sequence[str], ragged_is_error: bool = False) -> Table:
+    """Find the header below any title, and drop empty rows and columns, and repeats of the header.
+
+    In delimited text, a row that is longer than the header has lost a pair of quotes: `ragged_is_error`.
+    """
+    rows = [(line, stripped) for line, cells in grid if any(stripped := [cell.strip() for cell in cells])]
+    if not rows:
+        raise InputError("The table is empty.")
+    width = max(len(cells) for _, cells in rows)
+    check_shape(len(rows), width)
+    start = _find_header([cells for _, cells in rows[:HEADER_SEARCH_ROWS]], wanted)
+    header = rows[start][1]
+    if start:
+        how += f", below {start} title row{'s' * (start > 1)}"
+    if _is_data(header, wanted):
+        how += ", no header row"
+        rows, names = rows[start:], [""] * width
+    else:
+        rows, names = (
+            [row for row in rows[start + 1 :] if row[1] != header],
+            header + [""] * (width - len(header)),
+        )
+    for line, cells in rows:
+        if ragged_is_error and any(cells[len(header) :]):
+            raise InputError(
+                f"Line {line} has {len(cells)} cells, but the first row has {len(header)}. "
+                "Put quotes around text that holds the separator."
+            )
+        cells += [""] * (width - len(cells))
+    used = [index for index in range(width) if names[index] or any(cells[index] for _, cells in rows)]
+    if len(used) < width:
+        rows = [(line, [cells[index] for index in used]) for line, cells in rows]
+    columns = [" ".join(names[index].split()) or f"column {place}" for place, index in enumerate(used, 1)]
+    return Table(distinct(columns), rows, how)
+
+
+def check_shape(rows: int, columns: int) -> None:
+    """Refuse a table too large to hold."""
+    limits.check_count(columns, limits.MAX_COLUMNS, "columns", "Delete the columns that are not needed.")
+    limits.check_count(rows * columns, limits.MAX_CELLS, "cells", "Delete unused rows and columns.")
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """The names, with " (2)", " (3)" and so on after repeats."""
+    taken = set(names)
+    uses: dict[str, int] = {}
+    result = []
+    for name in names:
+        unique = name
+        uses[name] = uses.get(name, 0) + 1
+        if uses[name] > 1:
+            while (unique := f"{name} ({uses[name]})") in taken:
+                uses[name] += 1
+            taken.add(unique)
+        result.append(unique)
+    return result
+
+
+def _find_header(rows: list[list[str]], wanted: Sequence[str]) -> int:
+    """The first row that is about as full as the fullest; a title fills one or two cells."""
+    filled = [sum(map(bool, cells)) for cells in rows]
+    fullest = max(filled)
+    first = next(index for index, count in enumerate(filled) if count > fullest / 2)
+    # Known names settle it, but only near the top: further down, "text" or "date" is just a cell's value.
+    last = max(filled.index(fullest), first + 3 * (fullest == 1))
+    scores = [names_in(cells, wanted) * count for cells, count in zip(rows[: last + 1], filled, strict=False)]
+    if max(scores) > 1 or (fullest == 1 and max(scores)):
+        return scores.index(max(scores))
+    return next(index for index, count in enumerate(filled) if count > fullest / 2 and count >= fullest - 1)
+
+
+def _is_data(cells: list[str], wanted: Sequence[str]) -> bool:
+    """Whether the first row holds a sentence or starts with a number, as a header does not."""
+    if names_in(cells, wanted):
+        return False
+    return cells[0].isdigit() or any(len(cell) > _LONGEST_NAME or len(cell.split()) > 5 for cell in cells)

@@ -1,0 +1,89 @@
+"""XLSX, XLS and ODS workbooks."""
+
+import datetime
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+from mixlda_core.corpus.reading.archives import open_package
+from mixlda_core.corpus.reading.tables import (
+    HEADER_SEARCH_ROWS,
+    Row,
+    Table,
+    check_shape,
+    listed,
+    make_table,
+    match_name,
+    names_in,
+)
+from mixlda_core.errors import InputError
+
+_CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,12})["']""")
+
+
+def read_workbook(data: bytes, sheet: str | None, wanted: Sequence[str]) -> Table:
+    """The named worksheet, or else the visible one that looks most like a table of texts."""
+    stream = io.BytesIO(data)
+    if data.startswith(b"PK"):
+        stream = open_package(data)
+        _check_extent(stream)
+    workbook = CalamineWorkbook.from_filelike(stream)
+    names = workbook.sheet_names
+    if sheet is None:
+        visible = [each.name for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        grids = ((name, _grid(workbook, name)) for name in visible or names)
+        chosen, grid = max(grids, key=lambda each: _promise(each[1], wanted))
+    elif found := match_name(sheet, names):
+        chosen, grid = found, _grid(workbook, found)
+    else:
+        raise InputError(f"There is no worksheet '{sheet}'. The worksheets are: {listed(names, 20)}.")
+    others = [name for name in names if name != chosen]
+    how = f"worksheet '{chosen}'" + (f" (not read: {listed(others)})" if others else "")
+    return replace(make_table(grid, how, wanted), sheets=tuple(names))
+
+
+def _check_extent(package: io.BytesIO) -> None:
+    """A worksheet is loaded as a full rectangle, so one far-off cell could take all the memory."""
+    with zipfile.ZipFile(package) as archive:
+        for name in archive.namelist():
+            content = archive.read(name)
+            if b"sheetData" not in content:
+                continue
+            height, last_column = 0, (0, b"")
+            for address in _CELL_ADDRESS.finditer(content):
+                if address[1] and not _is_blank_cell(content, address.end()):
+                    height = max(height, int(address[2]))
+                    last_column = max(last_column, (len(address[1]), address[1].upper()))
+            letters = enumerate(reversed(last_column[1]))
+            check_shape(height, sum((letter - ord("@")) * 26**place for place, letter in letters))
+    package.seek(0)
+
+
+def _is_blank_cell(content: bytes, position: int) -> bool:
+    """Cells that hold only formatting close their own tag, and take no room."""
+    end = content.find(b">", position, position + 200)
+    return end > 0 and content[end - 1] == ord("/")
+
+
+def _grid(workbook: CalamineWorkbook, name: str) -> list[Row]:
+    sheet = workbook.get_sheet_by_name(name)
+    check_shape(sheet.height, sheet.width)
+    first = sheet.start[0] + 1 if sheet.start else 1
+    return [(number, list(map(_cell_text, cells))) for number, cells in enumerate(sheet.to_python(), first)]
+
+
+def _promise(grid: list[Row], wanted: Sequence[str]) -> tuple[int, int]:
+    names = max((names_in(cells, wanted) for _, cells in grid[:HEADER_SEARCH_ROWS]), default=0)
+    return names, sum(len(cell) for _, cells in grid for cell in cells)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime.datetime):
+        return value.isoformat().removesuffix("T00:00:00")
+    return str(value).replace("\r\n", "\n")

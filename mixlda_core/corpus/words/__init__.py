@@ -1,0 +1,1 @@
+"""Texts to words: boundaries, spelling, stop lists, names and phrases."""

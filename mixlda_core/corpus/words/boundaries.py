@@ -1,0 +1,107 @@
+"""Where the words of a text begin and end, and what lies between them.
+
+Text is split at white space, which is fast. ICU then finds the words inside each distinct chunk once,
+and array operations spread its answers over every use of the chunk.
+"""
+
+import re
+from collections import defaultdict
+from enum import IntEnum
+from functools import cache
+from itertools import count
+
+import numpy as np
+from icu4py.breakers import WordBreaker
+
+from mixlda_core.corpus.words.spelling import APOSTROPHES
+
+
+class Gap(IntEnum):
+    """The strongest break between a word and the one before."""
+
+    SPACE = 0
+    PUNCTUATION = 1
+    SENTENCE = 2
+    LINE = 3  # a sentence that ends its line
+    PARAGRAPH = 4
+
+
+ADDRESS = re.compile(r"(?:https?://|ftp://|www\.)\S+|\w[\w.+!%-]{0,80}@\w[\w.-]*\w", re.IGNORECASE)
+
+_OTHER, _BLANK, _NEWLINE, _STOP = range(4)
+_SENTENCE_ENDS = ".!?…。！？؟۔।॥։።\u037e"
+_ADDRESS_AT_START = re.compile(rf"(?<![\w.+!%-])(?:{ADDRESS.pattern})", re.IGNORECASE)
+#: ICU keeps these inside words. A dot stays only between single letters, as in U.S.A.
+_JOINERS = re.compile(r"[_:\x00\ud800-\udfff]|\.(?:(?<=[^\W\d]{2}\.)|(?=[^\W\d]{2}))")
+_APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
+_ELISION = re.compile(r"\b(l|d|qu)'", re.IGNORECASE)
+_FRENCH_ELISION = re.compile(r"\b([cdjlmnst]|(?:jus|lors|puis|quoi|pres|quel)?qu)'", re.IGNORECASE)
+_LANGUAGE_ELISIONS = {"fr": _FRENCH_ELISION, "ca": _FRENCH_ELISION, "it": re.compile(r"(\w)'")}
+_HAS_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+
+
+@cache
+def _character_classes() -> np.ndarray:
+    classes = np.zeros(0x110000, np.uint8)
+    classes[[code for code in range(0x3001) if chr(code).isspace()]] = _BLANK
+    classes[[0x0A, 0x0C, 0x85, 0x2028, 0x2029]] = _NEWLINE
+    classes[[ord(sign) for sign in _SENTENCE_ENDS]] = _STOP
+    return classes
+
+
+def find_words(
+    text: str, language: str, pretokenized: bool, spellings: defaultdict[str, int]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each word's number in `spellings` (n,), its start and end (n, 2), and the `Gap` before it (n,).
+
+    `spellings` gives a new number to each spelling that it has not seen.
+    """
+    classes = _character_classes()[np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)]
+    blank = (classes == _BLANK) | (classes == _NEWLINE)
+    chunk_spans = np.flatnonzero(np.diff(blank, prepend=True, append=True)).astype(np.int32).reshape(-1, 2)
+    chunks = spellings if pretokenized else defaultdict(count().__next__)
+    uses = np.fromiter(map(chunks.__getitem__, text.split()), np.int32, len(chunk_spans))
+    if pretokenized:
+        return uses, chunk_spans, np.zeros(len(uses), np.uint8)
+
+    listing = "\n".join(chunks)
+    listed_spans = _segment(listing, language)
+    listed_words = np.array([spellings[listing[start:end]] for start, end in listed_spans.tolist()], np.int32)
+    chunk_starts = np.cumsum([0, *(len(chunk) + 1 for chunk in chunks)])
+    first_words = np.searchsorted(listed_spans[:, 0], chunk_starts)
+
+    word_counts = np.diff(first_words)[uses]
+    listed = np.repeat(first_words[uses] - (np.cumsum(word_counts) - word_counts), word_counts)
+    listed += np.arange(len(listed))
+    shifts = np.repeat(chunk_spans[:, 0] - chunk_starts[uses], word_counts)
+    spans = (listed_spans[listed] + shifts[:, None]).astype(np.int32)
+    return listed_words[listed], spans, _gaps(classes, spans)
+
+
+def _segment(listing: str, language: str) -> np.ndarray:
+    """(n, 2) spans of the words, numbers and addresses in chunks listed one a line."""
+    masked = _ADDRESS_AT_START.sub(lambda match: "x" * len(match[0]), listing)
+    masked = _APOSTROPHE.sub("'", _JOINERS.sub("\n", masked))
+    masked = _LANGUAGE_ELISIONS.get(language, _ELISION).sub("\\1\n", masked)
+    # ICU's own offsets count UTF-16 units; the lengths of its pieces count characters.
+    pieces = list(WordBreaker(masked, "en"))
+    lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
+    is_word = np.fromiter(map(_HAS_LETTER_OR_DIGIT.search, pieces), bool, len(pieces))
+    ends = np.cumsum(lengths)
+    return np.column_stack([ends - lengths, ends])[is_word]
+
+
+def _gaps(classes: np.ndarray, spans: np.ndarray) -> np.ndarray:
+    gap_starts, gap_ends = np.append(0, spans[:, 1])[:-1], spans[:, 0]
+
+    def in_gaps(character_class: int) -> np.ndarray:
+        so_far = np.zeros(len(classes) + 1, np.int32)
+        np.cumsum(classes == character_class, out=so_far[1:])
+        return so_far[gap_ends] - so_far[gap_starts]
+
+    newlines, stops = in_gaps(_NEWLINE), in_gaps(_STOP) > 0
+    return np.select(
+        [newlines > 1, stops & (newlines > 0), stops, in_gaps(_OTHER) > 0],
+        [Gap.PARAGRAPH, Gap.LINE, Gap.SENTENCE, Gap.PUNCTUATION],
+        Gap.SPACE,
+    ).astype(np.uint8)

@@ -1,0 +1,96 @@
+"""What becomes of each spelling: the word that stands for it, or the reason that it is dropped."""
+
+import re
+from collections.abc import Iterable
+
+from mixlda_core.corpus.options import CorpusOptions
+from mixlda_core.corpus.words.boundaries import ADDRESS
+from mixlda_core.corpus.words.spelling import normalise
+from mixlda_core.corpus.words.stop_lists import listed_stop_words
+from mixlda_core.errors import InputError
+
+NUMBER = "number"
+LETTER = "single letter"
+NOT_A_WORD = "not a word"
+WEB_ADDRESS = "web or e-mail address"
+STOP_WORD = "stop word"
+NAME = "name"
+RARE = "too rare"
+COMMON = "too common"
+
+_LONGEST_WORD = 80
+_LETTER = re.compile(r"[^\W\d_]")
+#: Arabic and Hebrew vowel signs are optional, so stop lists match with or without them.
+_VOWEL_SIGNS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\u0670]")
+
+
+class Cleaner:
+    """The word-by-word rules for one language. Lists are normalised as the text is.
+
+    `lemmas` remembers dictionary forms from one cleaner to the next.
+    """
+
+    def __init__(self, language: str, options: CorpusOptions, lemmas: dict[str, str] | None = None) -> None:
+        self.language = language
+        self.options = options
+        self._lemmas = {} if lemmas is None else lemmas
+        self._replacements = {self.spell(old): self.spell(new) for old, new in options.replacements.items()}
+        self.keep_words = self._spell_all(options.keep_words)
+        listed = () if options.pretokenized else listed_stop_words(language, options)
+        self.stop_words = self._spell_all([*listed, *options.extra_stop_words]) - self.keep_words
+
+    def spell(self, written: str) -> str:
+        """The normalised form of a word that the user typed."""
+        if self.options.pretokenized:
+            return written.strip()
+        return normalise(written, self.language, self.options.repair)
+
+    def judge(self, normalised: str) -> tuple[str, str]:
+        """The word that stands for a normalised spelling, and why it is dropped ("" if it is not)."""
+        if self.options.pretokenized:
+            return normalised, STOP_WORD if normalised in self.stop_words else ""
+        replaced = self._replacements.get(normalised, normalised)
+        if replaced in self.keep_words:
+            return replaced, ""
+        if reason := _not_a_word(replaced):
+            return replaced, reason
+        if self._is_stopped(normalised) or self._is_stopped(replaced):
+            return replaced, STOP_WORD
+        if not self.options.lemmas:
+            return replaced, ""
+        lemma = self._lemma(replaced)
+        return lemma, STOP_WORD if self._is_stopped(lemma) else ""
+
+    def _spell_all(self, words: Iterable[str]) -> set[str]:
+        return set(map(self.spell, words)) - {""}
+
+    def _is_stopped(self, word: str) -> bool:
+        return word in self.stop_words or (
+            not word.isascii() and _VOWEL_SIGNS.sub("", word) in self.stop_words
+        )
+
+    def _lemma(self, word: str) -> str:
+        if word not in self._lemmas:
+            import simplemma
+
+            try:
+                lemma = self.spell(simplemma.lemmatize(word, self.language))
+            except ValueError:
+                raise InputError(
+                    f"There are no lemmas for the language '{self.language}'. Switch lemmas off."
+                ) from None
+            self._lemmas[word] = word if _not_a_word(lemma) else lemma
+        return self._lemmas[word]
+
+
+def _not_a_word(word: str) -> str:
+    if word[:1].isdigit():
+        return NUMBER
+    if not word.isalpha() and ADDRESS.match(word):
+        return WEB_ADDRESS
+    if len(word) > _LONGEST_WORD or not _LETTER.search(word):
+        return NOT_A_WORD
+    if len(word) == 1 and word != word.upper():
+        return LETTER
+    # Fractions and superscripts count as numeric; so do Chinese numerals, which are letters too.
+    return NUMBER if word[0].isnumeric() and not word[0].isalpha() else ""

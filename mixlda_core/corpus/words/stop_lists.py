@@ -1,0 +1,45 @@
+"""Stop lists and replacement lists: the defaults, and the text files in which users keep their own."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from mixlda_core.corpus.options import ANY_LANGUAGE, CorpusOptions
+from mixlda_core.corpus.words.languages import LISTS, language_code
+from mixlda_core.errors import InputError
+
+
+def parse_word_list(text: str) -> tuple[str, ...]:
+    """The words of a list, set apart by lines, spaces, commas or semicolons. A # starts a comment."""
+    words = re.findall(r'[^\s,;|"，、\ufeff\x1a]+', re.sub("#.*", "", text))
+    return tuple(dict.fromkeys(words))
+
+
+def parse_replacements(text: str) -> dict[str, str]:
+    """Replacements from lines such as "Theil -> Teil"; a comma, semicolon, = or space also parts the two."""
+    replacements = {}
+    for number, line in enumerate(text.splitlines(), 1):
+        words = re.findall(r'[^\s,;="]+', re.sub("#.*|[-=]>|→", " ", line))
+        if len(words) not in (0, 2):
+            raise InputError(f"Line {number} of the replacements needs two words, as in: Theil -> Teil")
+        if words:
+            replacements[words[0]] = words[1]
+    return replacements
+
+
+@cache
+def built_in_list(name: str) -> tuple[str, ...]:
+    """A list that comes with MixLDA, such as "de" or "en-archaic"; empty if there is none."""
+    path = LISTS / f"{name}.txt"
+    return parse_word_list(path.read_text(encoding="utf-8")) if path.is_file() else ()
+
+
+def listed_stop_words(language: str, options: CorpusOptions) -> Iterable[str]:
+    """The user's list for a language or else the default, with the add-ons that are switched on."""
+    own = {
+        key if key == ANY_LANGUAGE else language_code(key): words for key, words in options.stop_lists.items()
+    }
+    words = own.get(language, own.get(ANY_LANGUAGE))
+    if words is None:
+        words = built_in_list(language) + (built_in_list(f"{language}-light") if options.light_words else ())
+    return words + (built_in_list(f"{language}-archaic") if options.archaic_words else ())

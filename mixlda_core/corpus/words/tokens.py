@@ -1,0 +1,143 @@
+"""Every word of a collection, before any is dropped. Found once and kept while the collection lives."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from mixlda_core.corpus import limits
+from mixlda_core.corpus.options import CorpusOptions
+from mixlda_core.corpus.records import Collection
+from mixlda_core.corpus.words.boundaries import Gap, find_words
+from mixlda_core.corpus.words.spelling import mend_hyphens, normalise
+from mixlda_core.progress import Progress, silent
+
+#: Characters handled at once, which bounds the working memory.
+BATCH_CHARACTERS = 2_000_000
+
+_WORD_END = re.compile(r"\s(?<=\w\s)")
+#: A full stop after these ends no sentence.
+_TITLES = {"mr", "mrs", "ms", "messrs", "dr", "st", "rev", "prof", "capt", "col", "mme", "mlle", "hr", "sr"}
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """The n running words, in S distinct spellings, of D texts in one language.
+
+    Attributes:
+        language: The language's code.
+        spellings: S spellings as written, with soft hyphens where a line break was mended.
+        words: The normalised form of each spelling.
+        capitalised: (S,) whether each spelling starts with a capital.
+        spelling: (n,) int32 index into `spellings`.
+        spans: (n, 2) int32 start and end in the token's text.
+        gaps: (n,) uint8 `Gap` before each token.
+        offsets: (D + 1,) text d holds tokens `offsets[d]:offsets[d + 1]`.
+    """
+
+    language: str
+    spellings: list[str]
+    words: list[str]
+    capitalised: np.ndarray
+    spelling: np.ndarray
+    spans: np.ndarray
+    gaps: np.ndarray
+    offsets: np.ndarray
+
+    @cached_property
+    def document(self) -> np.ndarray:
+        """(n,) the text of each token."""
+        return np.repeat(np.arange(len(self.offsets) - 1, dtype=np.int32), np.diff(self.offsets))
+
+    @cached_property
+    def lemmas(self) -> dict[str, str]:
+        """The dictionary forms looked up so far; filled by whoever needs them."""
+        return {}
+
+
+_FOUND: WeakKeyDictionary[Collection, tuple[object, tuple[Tokens, ...]]] = WeakKeyDictionary()
+
+
+def collection_tokens(
+    collection: Collection, languages: Sequence[str], options: CorpusOptions, progress: Progress = silent
+) -> tuple[Tokens, ...]:
+    """The tokens of each language, found again only when a choice that moves word boundaries has changed."""
+    choices = (tuple(languages), options.repair, options.pretokenized)
+    known = _FOUND.get(collection)
+    if known and known[0] == choices:
+        return known[1]
+    found: list[Tokens] = []
+
+    def report(share: float, phrase: str) -> None:
+        progress((len(found) + share) / len(languages), phrase)
+
+    for side, language in enumerate(languages):
+        texts = [document.texts[side] for document in collection.documents]
+        found.append(tokenize(texts, language, options, report))
+    _FOUND[collection] = (choices, tuple(found))
+    return tuple(found)
+
+
+def tokenize(
+    texts: Sequence[str], language: str, options: CorpusOptions, progress: Progress = silent
+) -> Tokens:
+    """Find the words of each text. No text's words depend on another's."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    parts = [(np.empty(0, np.int32), np.empty((0, 2), np.int32), np.empty(0, np.uint8))]
+    lengths = np.zeros(len(texts), np.int64)
+    done, total = 0, sum(map(len, texts)) + 1
+    mend = options.repair and not options.pretokenized
+    for batch in _batches(mend_hyphens(text, language) if mend else text for text in texts):
+        progress(done / total, "Finding the words")
+        owners, origins, stretches = zip(*batch, strict=True)
+        spelling, spans, gaps = find_words(" ".join(stretches), language, options.pretokenized, numbers)
+        starts = np.cumsum([0, *(len(stretch) + 1 for stretch in stretches)])
+        word_counts = np.diff(np.searchsorted(spans[:, 0], starts))
+        spans += np.repeat(np.array(origins) - starts[:-1], word_counts).astype(np.int32)[:, None]
+        np.add.at(lengths, list(owners), word_counts)
+        limits.check_count(int(lengths.sum()), limits.MAX_WORDS, "words")
+        parts.append((spelling, spans, gaps))
+        done += sum(map(len, stretches))
+
+    spelling, spans, gaps = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+    spellings = list(numbers)
+    words = spellings
+    if not options.pretokenized:
+        words = [normalise(written, language, options.repair) for written in spellings]
+    capitalised = np.array([written[0].isupper() for written in spellings], bool)
+    offsets = np.append(0, np.cumsum(lengths))
+    tokens = Tokens(language, spellings, words, capitalised, spelling, spans, gaps, offsets)
+    _discount_abbreviations(tokens)
+    gaps[offsets[:-1][lengths > 0]] = Gap.PARAGRAPH
+    return tokens
+
+
+def _batches(texts: Iterator[str]) -> Iterator[list[tuple[int, int, str]]]:
+    """Stretches of text, each with its text's number and its start there. Long texts are cut after a word."""
+    batch: list[tuple[int, int, str]] = []
+    size = 0
+    for owner, text in enumerate(texts):
+        start = 0
+        while start < len(text):
+            cut = _WORD_END.search(text, start + BATCH_CHARACTERS)
+            end = cut.start() if cut else len(text)
+            batch.append((owner, start, text[start:end]))
+            size += end - start
+            start = end
+            if size >= BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _discount_abbreviations(tokens: Tokens) -> None:
+    """Take back the sentence ends after "Mr." and initials."""
+    ends = np.flatnonzero((tokens.gaps == Gap.SENTENCE) | (tokens.gaps == Gap.LINE))
+    is_title = np.array([word in _TITLES or len(word) == 1 for word in tokens.words], bool)
+    tokens.gaps[ends[(is_title & tokens.capitalised)[tokens.spelling[ends - 1]]]] = Gap.SPACE

@@ -1,0 +1,132 @@
+"""The inputs and corpus options that every command which reads documents shares."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+
+from mixlda_core.corpus import (
+    Collection,
+    Corpus,
+    CorpusOptions,
+    ReadOptions,
+    build_corpus,
+    parse_replacements,
+    parse_word_list,
+    read_documents,
+    read_text_file,
+)
+from mixlda_core.corpus.loading import split_options
+from mixlda_core.corpus.options import ANY_LANGUAGE
+from mixlda_core.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class CorpusRequest:
+    """What to read, and how to turn it into tokens."""
+
+    inputs: tuple[str, ...]
+    reading: ReadOptions
+    options: CorpusOptions
+
+    def read(self, progress: Progress = silent) -> Collection:
+        return read_documents(self.inputs, self.reading, progress)
+
+    def load(self, progress: Progress = silent) -> Corpus:
+        collection = self.read(lambda share, phrase: progress(share / 2, phrase))
+        return build_corpus(collection, self.options, lambda share, phrase: progress((1 + share) / 2, phrase))
+
+
+_READING, _WORDS = "Reading files", "Passages and words"
+_Text = str | None
+_Texts = list[str] | None
+_Number = int | None
+
+#: For each panel of the help: the name, type, default, value's name and help of each option.
+_OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
+    _READING: [
+        ("text_column", _Text, None, "NAME", "The column of a table that holds the text."),
+        ("id_column", _Text, None, "NAME", "The column that names each row."),
+        ("date_column", _Text, None, "NAME", "The column that holds the date."),
+        ("date_order", _Text, None, "ORDER", "day-first or month-first, for dates such as 03/04/1848."),
+        ("sheet", _Text, None, "NAME", "The worksheet to read in a workbook."),
+        ("encoding", _Texts, None, "NAME", "The encoding of all files, or FILE=NAME for one. Repeatable."),
+        ("metadata", _Text, None, "FILE", "A table with a row about each document."),
+        ("metadata_key", _Text, None, "NAME", "Its column of file names or ids."),
+        ("name_fields", _Text, None, "A,B", "Names for the parts of file names, such as author,year,title."),
+        ("paired_columns", _Text, None, "en,es", "A text column for each language."),
+        ("paired_folders", _Text, None, "en,es", "A folder for each language."),
+    ],
+    _WORDS: [
+        ("language", _Text, None, "CODE", "The language, such as en or de. Detected if left out."),
+        ("stopwords", _Texts, None, "FILE|none", "Replaces the default list; CODE=FILE for one language."),
+        ("extra_stop_words", _Text, None, "A,B", "Words to stop as well."),
+        ("keep_words", _Text, None, "A,B", "Words to keep whatever else applies."),
+        ("light_words", bool, True, None, "Stop words that suit any theme, such as said and get."),
+        ("archaic_words", bool, False, None, "Stop thou, hath, unto and the like."),
+        ("min_count", _Number, None, "N", "Drop words used fewer times. Chosen by size if left out."),
+        ("min_documents", int, 1, "N", "Drop words found in fewer documents."),
+        ("max_passage_share", float, 1.0, "SHARE", "Drop words found in more of the passages."),
+        ("max_vocabulary", _Number, None, "N", "Keep only so many of the commonest words."),
+        ("passage_mode", str, "length", "MODE", "Cut passages by length or by paragraph."),
+        ("passage_words", _Number, None, "N", "The length of passages; 0 keeps documents whole."),
+        ("replacements", _Text, None, "FILE", "Spellings to change, a line each: Theil -> Teil."),
+        ("repair", bool, True, None, "Mend line-end hyphens, long s, ligatures and superscript e."),
+        ("lemmas", bool, False, None, "Reduce words to their dictionary forms."),
+        ("phrases", bool, False, None, "Join pairs such as united_states."),
+        ("drop_names", bool | None, None, None, "Drop characters' names. Chosen for book-length works."),
+        ("pretokenized", bool, False, None, "Split at white space; no cleaning, stop list or passages."),
+    ],
+}
+_INPUTS = Annotated[
+    list[str], typer.Argument(metavar="INPUT...", help="Files, folders, zips, or sample:NAME.")
+]
+
+
+def with_corpus_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command INPUT... and the corpus options, in place of its `CorpusRequest` parameter."""
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    own = list(inspect.signature(command, eval_str=True).parameters.values())
+    request = next(parameter for parameter in own if parameter.annotation is CorpusRequest)
+    shared = [
+        inspect.Parameter(
+            name,
+            keyword,
+            default=default,
+            annotation=Annotated[kind, typer.Option(metavar=metavar, help=text, rich_help_panel=panel)],
+        )
+        for panel, options in _OPTIONS.items()
+        for name, kind, default, metavar, text in options
+    ]
+    inputs = inspect.Parameter("inputs", keyword, annotation=_INPUTS)
+    parameters = [inputs if each is request else each.replace(kind=keyword) for each in own] + shared
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        paths = tuple(given.pop("inputs"))
+        chosen = {parameter.name: given.pop(parameter.name) for parameter in shared}
+        command(**given, **{request.name: _request(paths, chosen)})
+
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _request(inputs: tuple[str, ...], chosen: dict[str, Any]) -> CorpusRequest:
+    chosen["stop_lists"] = dict(map(_stop_list, chosen.pop("stopwords") or ()))
+    encodings = dict(entry.rpartition("=")[::2] for entry in chosen["encoding"] or ())
+    chosen |= {"encoding": encodings.pop("", None), "file_encodings": encodings}
+    if chosen["replacements"]:
+        chosen["replacements"] = parse_replacements(read_text_file(chosen["replacements"]))
+    given = {name: value for name, value in chosen.items() if value is not None}
+    return CorpusRequest(inputs, *split_options(**given))
+
+
+def _stop_list(entry: str) -> tuple[str, tuple[str, ...]]:
+    language, equals, source = entry.partition("=")
+    if not (equals and language.isalpha() and len(language) <= 3):
+        language, source = ANY_LANGUAGE, entry
+    return language, () if source.lower() == "none" else parse_word_list(read_text_file(source))

@@ -1,0 +1,78 @@
+"""`mixlda inspect`: what was read, what was left out, and which words would be modelled."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from mixlda_core.corpus import Corpus, commonest_words, describe_choices, draft_corpus, full_receipt
+from mixlda_ui.cli.corpus_options import CorpusRequest, with_corpus_options
+
+_HEADINGS = {
+    "read": "Read",
+    "skipped": "Skipped",
+    "empty": "Empty",
+    "duplicate": "Duplicates",
+    "notice": "Notices",
+}
+_LINES_SHOWN = 20
+
+
+@with_corpus_options
+def inspect(
+    request: CorpusRequest,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every document's tokens, as JSON.")] = False,
+    every_line: Annotated[bool, typer.Option("--all", help="Print every line of a long receipt.")] = False,
+) -> None:
+    """Show what is read from the inputs, what is left out and why, and the commonest words."""
+    corpus = draft_corpus(request.read(), request.options)
+    typer.echo(json.dumps(_as_data(corpus)) if as_json else _as_text(corpus, every_line))
+
+
+def _as_data(corpus: Corpus) -> dict[str, object]:
+    receipt = full_receipt(corpus)
+    return {
+        "documents": [
+            {
+                "id": document.id,
+                "tokens": corpus.document_words(index),
+                "metadata": dict(document.metadata),
+                "date": document.date,
+            }
+            for index, document in enumerate(corpus.documents)
+        ],
+        "skipped": [
+            {"name": line.name, "reason": line.detail}
+            for line in receipt
+            if line.status in ("skipped", "empty")
+        ],
+        "receipt": [asdict(line) for line in receipt],
+        "languages": corpus.languages,
+        "passages": corpus.passage_count,
+        "min_count": corpus.min_count,
+        "dropped_names": [name for names in corpus.dropped_names for name in names],
+    }
+
+
+def _as_text(corpus: Corpus, every_line: bool) -> str:
+    lines = [
+        corpus.collection.name,
+        f"Documents: {len(corpus.documents):,}   Passages: {corpus.passage_count:,}   "
+        f"Tokens: {corpus.token_count:,}   Vocabulary: {len(corpus.vocabulary):,}",
+        *(
+            f"{choice.name}: {choice.value}{' (automatic)' * choice.automatic}"
+            for choice in describe_choices(corpus)
+        ),
+    ]
+    for side, language in enumerate(corpus.languages):
+        words = ", ".join(f"{word} {count:,}" for word, count in commonest_words(corpus, 20, side))
+        lines.append(f"Commonest words ({language}): {words or 'none is left'}")
+    receipt = full_receipt(corpus)
+    for status, heading in _HEADINGS.items():
+        if group := [line for line in receipt if line.status == status]:
+            shown = group if every_line else group[:_LINES_SHOWN]
+            lines += ["", f"{heading} ({len(group):,})", *(f"  {line.name}: {line.detail}" for line in shown)]
+            if len(shown) < len(group):
+                lines.append(f"  and {len(group) - len(shown):,} more; --all lists them")
+    return "\n".join(lines)
