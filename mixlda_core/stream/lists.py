@@ -1,0 +1,144 @@
+"""Each topic's ordered list of words (the poster's truncation ordered set), and the words' table."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress, count, repeat
+
+import numpy as np
+
+from mixlda_core.result import top_rows
+from mixlda_core.stream import kernels
+from mixlda_core.stream.packing import pack_words, unpack_words
+
+#: Lists grow by this many places at a time.
+_GROWTH = 256
+
+
+@dataclass(eq=False)
+class TopicLists:
+    """K lists that point into one table of words.
+
+    Attributes:
+        table: The slot of every word that some topic lists, in slot order.
+        words: The word in each slot.
+        slots: (K, room) int32 each topic's words, in the order of its sticks.
+        counts: (K, room) float64 their counts c; 0 past the end of a list.
+        lengths: (K,) int64 words in each list.
+    """
+
+    table: dict[str, int]
+    words: list[str]
+    slots: np.ndarray
+    counts: np.ndarray
+    lengths: np.ndarray
+
+    @classmethod
+    def empty(cls, topics: int) -> TopicLists:
+        shape = (topics, _GROWTH)
+        return cls({}, [], np.zeros(shape, np.int32), np.zeros(shape), np.zeros(topics, np.int64))
+
+    @classmethod
+    def from_arrays(cls, state: Mapping[str, np.ndarray]) -> TopicLists:
+        words, lengths = unpack_words("words", state), state["list_lengths"].astype(np.int64)
+        slots, counts = state["list_slots"], state["list_counts"]
+        # The kernels do not check their indices.
+        if not (lengths.sum() == len(slots) == len(counts) and np.all(lengths >= 0)):
+            raise ValueError("the lists' lengths disagree")
+        if np.any((slots < 0) | (slots >= len(words))) or not np.all(np.isfinite(counts) & (counts >= 0)):
+            raise ValueError("a list holds an impossible word or count")
+        lists = cls.empty(len(lengths))
+        lists._make_room(lengths.max())
+        lists._set_words(words)
+        if len(lists.table) != len(words):
+            raise ValueError("a word is stored twice")
+        lists.lengths = lengths
+        listed = lists._listed()
+        lists.slots[listed], lists.counts[listed] = slots, counts
+        return lists
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        listed = self._listed()
+        return {
+            **pack_words("words", self.words),
+            "list_lengths": self.lengths.copy(),
+            "list_slots": self.slots[listed],
+            "list_counts": self.counts[listed],
+        }
+
+    def copy(self) -> TopicLists:
+        return TopicLists(
+            self.table.copy(), self.words.copy(), self.slots.copy(), self.counts.copy(), self.lengths.copy()
+        )
+
+    def log_weights(self, words: Sequence[str], scale: float) -> np.ndarray:
+        """(K, n) E[log beta] of n distinct words, listed or not."""
+        weights = np.empty((len(self.lengths), len(words)))
+        local = self._local(self._find(words))
+        kernels.fill_log_weights(self.slots, self.counts, self.lengths, local, scale, weights)
+        return weights
+
+    def update(self, words: Sequence[str], tallies: np.ndarray, keep: float, gain: float) -> None:
+        """Fade every count by `keep` and add `gain` times the (K, n) tallies of n distinct words."""
+        slots = self._find(words)
+        is_new = slots < 0
+        newcomers = list(compress(words, is_new.tolist()))
+        slots[is_new] = len(self.words) + np.arange(len(newcomers))
+        self.table.update(zip(newcomers, count(len(self.words))))
+        self.words += newcomers
+        self._make_room((self.lengths + np.count_nonzero(tallies, axis=1)).max())
+        local = self._local(slots)
+        kernels.update_lists(self.slots, self.counts, self.lengths, local, slots, tallies, keep, gain)
+
+    def reorder(self, truncation: int, log_base: np.ndarray | None = None) -> None:
+        """Sort each list by count times base probability, cut it short and free the words that no list holds."""
+        cut = self.lengths.max() > truncation
+        for topic, length in enumerate(self.lengths):
+            slots, counts = self.slots[topic, :length], self.counts[topic, :length]
+            with np.errstate(divide="ignore"):
+                scores = counts if log_base is None else np.log(counts) + log_base[slots]
+            order = np.argsort(-scores, kind="stable")
+            slots[:], counts[:] = slots[order], counts[order]
+        if cut:
+            self.counts[:, truncation:] = 0.0
+            np.minimum(self.lengths, truncation, out=self.lengths)
+            listed = self._listed()
+            held = np.zeros(len(self.words), bool)
+            held[self.slots[listed]] = True
+            self.slots[listed] = (np.cumsum(held) - 1)[self.slots[listed]]
+            self._set_words(list(compress(self.words, held.tolist())))
+
+    def ranked(self, topic: int, depth: int) -> tuple[list[str], np.ndarray]:
+        """A topic's heaviest words and their counts; a tie goes to the earlier stick."""
+        counts = self.counts[topic, : self.lengths[topic]]
+        places = top_rows(counts[:, None], depth)[0]
+        return [self.words[slot] for slot in self.slots[topic, places].tolist()], counts[places]
+
+    def probabilities(self, topic: int, scale: float) -> np.ndarray:
+        """E[beta] of a topic's words, in list order. What is left of 1 belongs to unseen words."""
+        counts = self.counts[topic, : self.lengths[topic]]
+        broken = (1 + counts) / (1 + scale + np.cumsum(counts[::-1])[::-1])
+        return broken * np.cumprod(np.append(1.0, 1 - broken))[:-1]
+
+    def _listed(self) -> np.ndarray:
+        """(K, room) which places hold a word."""
+        return np.arange(self.slots.shape[1]) < self.lengths[:, None]
+
+    def _set_words(self, words: list[str]) -> None:
+        self.words, self.table = words, dict(zip(words, count()))
+
+    def _find(self, words: Sequence[str]) -> np.ndarray:
+        """Each word's slot, or -1."""
+        return np.fromiter(map(self.table.get, words, repeat(-1)), np.int32, len(words))
+
+    def _local(self, slots: np.ndarray) -> np.ndarray:
+        """For every slot in the table, its place in `slots`, or -1."""
+        local = np.full(len(self.words), -1, np.int32)
+        local[slots[slots >= 0]] = np.flatnonzero(slots >= 0)
+        return local
+
+    def _make_room(self, length: int) -> None:
+        if length > self.slots.shape[1]:
+            padding = ((0, 0), (0, length + _GROWTH - self.slots.shape[1]))
+            self.slots, self.counts = np.pad(self.slots, padding), np.pad(self.counts, padding)

@@ -1,0 +1,99 @@
+"""Online LDA with an infinite vocabulary, over documents that are lists of words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, pairwise, repeat
+
+import numpy as np
+
+from mixlda_core.errors import InputError
+from mixlda_core.stream.learner import Learner
+from mixlda_core.stream.packing import offsets_of, pack_words, unpack_words
+from mixlda_core.stream.settings import StreamSettings
+
+
+def _word_lists(documents: Iterable[Iterable[str]]) -> Iterator[list[str]]:
+    """Checked copies of the documents, without empty strings."""
+    if not isinstance(documents, Iterable):
+        raise InputError("Give a list of documents, each a list of words.")
+    for document in documents:
+        is_list = isinstance(document, Iterable) and not isinstance(document, str)
+        words = list(document) if is_list else []
+        if not is_list or not all(map(isinstance, words, repeat(str))):
+            raise InputError("Give each document as a list of words, such as text.split().")
+        yield list(filter(None, words))
+
+
+class StreamModel:
+    """Topics that learn from documents as they come, and may take up any word at any time.
+
+    Documents wait until they fill a batch, so the model is the same however they are split among calls.
+    Those still waiting already count in `transform` and `top_words`, through a provisional copy of the topics.
+    """
+
+    def __init__(self, settings: StreamSettings | None = None) -> None:
+        self.settings = settings or StreamSettings()
+        self._settled = Learner.start(self.settings)
+        self._waiting: list[list[str]] = []
+        self._provisional: Learner | None = None
+
+    def partial_fit(self, documents: Iterable[Iterable[str]]) -> StreamModel:
+        """Learn from more documents, each a list of words. Empty ones are passed over."""
+        for words in filter(None, _word_lists(documents)):
+            self._provisional = None
+            self._waiting.append(words)
+            if len(self._waiting) >= self.settings.batch_size:
+                self._settled.learn(self._waiting)
+                self._waiting = []
+        return self
+
+    def transform(self, documents: Iterable[Iterable[str]]) -> np.ndarray:
+        """(documents, K) topic shares; equal shares for a document with no word that the model knows.
+
+        The model is not changed, and a document's shares do not depend on the others in the call.
+        """
+        weights = self._current().infer(list(_word_lists(documents)))[0] + self.settings.document_prior
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    def top_words(self, count: int = 10) -> list[list[str]]:
+        """Each topic's commonest words; fewer than `count` if it has no more."""
+        if not isinstance(count, int | np.integer) or count < 0:
+            raise InputError(f"Ask for a whole number of words, 0 or more, not {count!r}.")
+        lists = self._current().lists
+        return [lists.ranked(topic, count)[0] for topic in range(self.settings.topics)]
+
+    @property
+    def vocabulary_size(self) -> int:
+        """Distinct words that the topics hold."""
+        return len(self._current().lists.words)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """The whole state as plain numeric arrays, fit for `numpy.savez`."""
+        waiting = pack_words("waiting", chain.from_iterable(self._waiting))
+        return self._settled.to_arrays() | waiting | {"waiting_documents": offsets_of(map(len, self._waiting))}
+
+    @classmethod
+    def from_arrays(cls, settings: StreamSettings, state: Mapping[str, np.ndarray]) -> StreamModel:
+        """The model that `to_arrays` saved, which goes on as if it had never stopped."""
+        model = cls(settings)
+        try:
+            model._settled = Learner.from_arrays(settings, state)
+            words, offsets = unpack_words("waiting", state), state["waiting_documents"].tolist()
+            model._waiting = [words[start:end] for start, end in pairwise(offsets)]
+            if len(model._waiting) >= settings.batch_size:
+                raise ValueError("it was saved with a larger batch size")
+        except KeyError as error:
+            raise InputError(f"The saved stream model is incomplete: {error} is missing.") from error
+        except (ValueError, TypeError) as error:
+            raise InputError(f"The saved stream model cannot be used: {error}.") from error
+        return model
+
+    def _current(self) -> Learner:
+        if not self._waiting:
+            return self._settled
+        if self._provisional is None:
+            provisional = self._settled.copy()
+            provisional.learn(self._waiting)
+            self._provisional = provisional
+        return self._provisional
