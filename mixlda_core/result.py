@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from mixlda_core.gibbs.settings import Settings
     from mixlda_core.gibbs.trace import Snapshot
     from mixlda_core.stream.settings import StreamSettings
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,13 @@ class Result:
     state: Mapping[str, np.ndarray] = field(default_factory=dict, repr=False)
     notes: tuple[TopicNote, ...] = field(default=(), repr=False)
     version: str = __version__
+    _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def remember(self, key: Hashable, work: Callable[[], Found]) -> Found:
+        """Work something out from this model once. It must not depend on the notes."""
+        if key not in self._memory:
+            self._memory[key] = work()
+        return self._memory[key]
 
     @property
     def topic_count(self) -> int:
@@ -94,7 +103,7 @@ class Result:
     def top_word_ids(self, count: int = 10, language: int = 0) -> np.ndarray:
         """(K, count) places in the vocabulary of each topic's commonest words in one language."""
         words = self.corpus.words_of(language)
-        return top_rows(self.word_counts[words], count) + words.start
+        return self.remember(("top", count, language), lambda: top_rows(self.word_counts[words], count) + words.start)
 
     def top_words(self, count: int = 10, language: int = 0) -> list[list[str]]:
         """Each topic's commonest words in one language, given as an index into `corpus.languages`."""

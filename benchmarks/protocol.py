@@ -1,0 +1,95 @@
+"""The corpora, splits and scores that the benchmarks share."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import stopwordsiso
+from sklearn.model_selection import train_test_split
+
+from mixlda_core.corpus import Collection, Corpus, CorpusOptions, Document, build_corpus, load_corpus, select_passages
+
+
+@dataclass(frozen=True)
+class Split:
+    """Training and held-out text, and the true class of each training passage, if there is one."""
+
+    training: Corpus
+    held_out: Corpus
+    classes: np.ndarray | None = None
+
+
+@cache
+def newsgroup_posts(data: Path | None) -> tuple[list[list[str]], np.ndarray]:
+    """Every post's words of three or more letters, without stopwordsiso's English list, and its group."""
+    if data:
+        table = pd.read_csv(data / "20newsgroups.csv.gz", keep_default_na=False)
+        texts, groups = table["text"], table["group"]
+    else:
+        from sklearn.datasets import fetch_20newsgroups
+
+        fetched = fetch_20newsgroups(subset="all", remove=("headers", "footers", "quotes"))
+        texts, groups = fetched.data, fetched.target
+    stop = stopwordsiso.stopwords("en")
+    posts = [[word for word in re.findall("[a-z]{3,}", text.lower()) if word not in stop] for text in texts]
+    return posts, np.unique(list(groups), return_inverse=True)[1]
+
+
+def corpus_of(posts: Sequence[Sequence[str]], min_count: int) -> Corpus:
+    documents = tuple(Document(str(number), (" ".join(words),)) for number, words in enumerate(posts))
+    options = CorpusOptions(language="en", pretokenized=True, min_count=min_count)
+    return build_corpus(Collection("posts", documents), options)
+
+
+def newsgroup_split(data: Path | None, seed: int, size: int = 1000) -> Split:
+    """`size` training and 7,000 held-out posts, stratified; words seen 5 times, less the 10 commonest."""
+    posts, groups = newsgroup_posts(data)
+    chosen, held = train_test_split(
+        np.arange(len(posts)), train_size=size, test_size=7000, stratify=groups, random_state=seed
+    )
+    commonest = {word for word, _ in Counter(word for post in chosen for word in posts[post]).most_common(10)}
+    training = corpus_of([[word for word in posts[post] if word not in commonest] for post in chosen], 5)
+    held_out = corpus_of([posts[post] for post in held], 1)
+    return Split(training, held_out, groups[chosen][training.passage_document])
+
+
+@cache
+def _whole(name: str, data: Path) -> Corpus:
+    if name == "sotu":
+        return load_corpus("sample:sotu", min_count=1, passage_words=0)
+    if name == "bible":
+        return load_corpus(data / "bible-parallel.csv.gz", text_column="en", min_count=1, passage_words=0)
+    return load_corpus(data / "novels-tei.zip")
+
+
+def split_of(name: str, data: Path, seed: int) -> Split:
+    """A random split of "newsgroups", "sotu", "bible" or "novels"; the last three with our default cleaning.
+
+    The novels train on half of their passages, and the others on 1,000. Up to 7,000 are held out.
+    """
+    if name == "newsgroups":
+        return newsgroup_split(data, seed)
+    corpus = _whole(name, data)
+    order = np.random.default_rng(seed).permutation(corpus.passage_count)
+    size = corpus.passage_count // 2 if name == "novels" else 1000
+    training = select_passages(corpus, np.sort(order[:size]), min_count=5)
+    return Split(training, select_passages(corpus, np.sort(order[size : size + 7000])))
+
+
+def passage_words(corpus: Corpus) -> list[list[str]]:
+    """The very tokens that we model, for a peer: a list for each passage that has any."""
+    words = np.array(corpus.vocabulary, object)[corpus.token_word]
+    return [list(part) for part in np.split(words, corpus.passage_offsets[1:-1]) if len(part)]
+
+
+def print_table(title: str, rows: Sequence[dict[str, object]]) -> None:
+    """Print rows as a Markdown table."""
+    print(f"\n{title}\n\n| " + " | ".join(rows[0]) + " |\n" + "|---" * len(rows[0]) + "|")
+    for row in rows:
+        cells = (f"{value:.3f}" if isinstance(value, float) else str(value) for value in row.values())
+        print("| " + " | ".join(cells) + " |", flush=True)

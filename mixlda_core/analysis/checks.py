@@ -1,0 +1,58 @@
+"""Two questions about one run: has it settled, and are its topics more than clusters of similar words?"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mixlda_core.gibbs.trace import Snapshot
+from mixlda_core.result import Result
+from mixlda_core.threads import serial_blas
+
+#: The overlap at which the paper's appendix E calls a topic a cluster of similar words.
+SIMILAR_WORDS = 0.8
+_FEWEST_SWEEPS = 40
+_NPMI_DRIFT = 0.015
+_SIZE_DRIFT = 0.03
+_MIXTURE_WORDS = 8000
+
+
+def settling_hint(history: Sequence[Snapshot]) -> tuple[bool, str]:
+    """Whether the last two quarters of a run agree in coherence and topic sizes, and a sentence that says so."""
+    last = history[-1].sweep if history else 0
+    if last < _FEWEST_SWEEPS:
+        return False, f"It is too early to say whether the run has settled: that takes {_FEWEST_SWEEPS} sweeps."
+    third = [snapshot for snapshot in history if last / 2 < snapshot.sweep <= 3 * last / 4]
+    fourth = [snapshot for snapshot in history if snapshot.sweep > 3 * last / 4]
+    change = np.mean([s.npmi for s in fourth]) - np.mean([s.npmi for s in third])
+    before, after = (np.mean([s.sizes / s.sizes.sum() for s in part], axis=0) for part in (third, fourth))
+    moved = np.abs(after - before).sum() / 2
+    facts = f"between its last two quarters, coherence changed by {change:+.3f} and topic sizes by {moved:.1%}"
+    if abs(change) > _NPMI_DRIFT or moved > _SIZE_DRIFT:
+        return False, f"The run is still changing: {facts}. More sweeps may help."
+    return True, f"The run looks settled: {facts}."
+
+
+def mixture_overlap(result: Result) -> np.ndarray:
+    """(K,) the largest share of a topic's ten top words in one cluster of a Gaussian mixture of the vectors.
+
+    The mixture has K components and sees no counts. NaN where the model has no vectors.
+    """
+
+    def work() -> np.ndarray:
+        from sklearn.mixture import GaussianMixture
+
+        embeddings, topics = result.embeddings, result.topic_count
+        if embeddings is None or embeddings.has_vector.sum() < 2 * topics:
+            return np.full(topics, np.nan)
+        known = np.flatnonzero(embeddings.has_vector)
+        sample = np.random.default_rng(0).permutation(known)[:_MIXTURE_WORDS]
+        shape = "full" if embeddings.dimensions <= 64 else "diag"
+        mixture = GaussianMixture(topics, covariance_type=shape, init_params="k-means++", tol=0.02, random_state=0)
+        top = np.hstack([result.top_word_ids(10, language) for language in range(len(result.corpus.languages))])
+        with serial_blas():
+            mixture.fit(embeddings.vectors[sample].astype(np.float64))
+            clusters = mixture.predict(embeddings.vectors[top.ravel()].astype(np.float64)).reshape(top.shape)
+        counted = zip(clusters, embeddings.has_vector[top], strict=True)
+        return np.array([np.bincount(row[has], minlength=1).max() / len(row) for row, has in counted])
+
+    return result.remember("mixture overlap", work)

@@ -1,0 +1,107 @@
+"""How good each topic is, which words mark it, and how the topics lie to one another."""
+
+import numpy as np
+import pandas as pd
+
+from mixlda_core.analysis.coherence import Reference, mean_of_known
+from mixlda_core.analysis.evidence import word_evidence
+from mixlda_core.analysis.matching import profiles
+from mixlda_core.result import Result, top_rows
+
+#: A topic is "mostly one work" when a document gives this share of it, and thrice its share of the corpus.
+ONE_WORK = 0.5
+#: A topic looks like noise when its top words meet no more often than by chance, or it is nearly empty.
+NOISE_NPMI = 0.0
+NOISE_TOKENS = 10
+
+
+def language_npmi(result: Result, reference: Reference | None = None) -> np.ndarray:
+    """(L, K) NPMI of each topic's ten top words in each language; by default against the training text."""
+    if reference is None:
+        return result.remember("npmi", lambda: language_npmi(result, Reference(result.corpus)))
+    languages = range(len(result.corpus.languages))
+    return np.array([reference.npmi(result.top_words(10, language), language) for language in languages])
+
+
+def mean_npmi(result: Result, reference: Reference | None = None) -> float:
+    return float(mean_of_known(language_npmi(result, reference)))
+
+
+def language_weights(result: Result) -> np.ndarray:
+    """(L,) E[π] over each language's words and all topics."""
+    weights, corpus = word_evidence(result).count_weight, result.corpus
+    return np.array([weights[corpus.words_of(language)].mean() for language in range(len(corpus.languages))])
+
+
+def _measures(result: Result) -> pd.DataFrame:
+    corpus, probabilities = result.corpus, result.word_probabilities
+    top = np.hstack([result.top_word_ids(10, language) for language in range(len(corpus.languages))])
+    topics = np.arange(result.topic_count)
+    sizes = result.word_counts.sum(axis=0, dtype=np.float64)
+    by_document = np.zeros((len(corpus.documents), result.topic_count))
+    np.add.at(by_document, corpus.passage_document, result.passage_counts)
+    main = by_document.argmax(axis=0)
+    main_share = by_document[main, topics] / np.maximum(by_document.sum(axis=0), 1e-9)
+    npmi = mean_of_known(language_npmi(result), axis=0)
+    one_work = (main_share >= ONE_WORK) & (main_share >= 3 * by_document[main].sum(axis=1) / by_document.sum())
+    noise = ~(npmi > NOISE_NPMI) | (sizes < NOISE_TOKENS)
+    leaning = ((1 - word_evidence(result).count_weight) * result.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
+    return pd.DataFrame(
+        {
+            "npmi": npmi,
+            "exclusivity": (probabilities[top, topics[:, None]] / probabilities.sum(axis=1)[top]).mean(axis=1),
+            "embedding_weight": leaning,
+            "main_document": [corpus.documents[document].id for document in main],
+            "main_document_share": main_share,
+            "warning": np.select([one_work, noise], ["mostly one work", "may be noise"], ""),
+        }
+    )
+
+
+def topic_measures(result: Result) -> pd.DataFrame:
+    """A row for each topic, indexed from 0.
+
+    `exclusivity` is the topic's mean share of its top words' probability over all topics, and
+    `embedding_weight` the mean of 1 - π over its tokens.
+    """
+    return result.remember("measures", lambda: _measures(result))
+
+
+def relevant_words(result: Result, topic: int, frequent: float, count: int, language: int = 0) -> pd.DataFrame:
+    """A topic's words by relevance (Sievert and Shirley, 2014): `frequent` is 1 for probability, 0 for lift."""
+    words = result.corpus.words_of(language)
+    uses, own = result.corpus.word_frequencies[words], result.word_counts[words, topic]
+    relevance = np.log(result.word_probabilities[words, topic]) - (1 - frequent) * np.log(np.maximum(uses, 1))
+    # Words wholly in the topic tie on lift; the commoner one goes first.
+    best = top_rows((relevance + 1e-3 * np.log1p(own))[:, None], count)[0]
+    best = best[own[best] > 0]
+    vocabulary = result.corpus.vocabulary[words]
+    return pd.DataFrame({"word": [vocabulary[word] for word in best], "in_topic": own[best], "in_corpus": uses[best]})
+
+
+def topic_similarities(result: Result) -> np.ndarray:
+    """(K, K) overlap of the topics' words, from 0 to 1."""
+    return result.remember("similarities", lambda: (rows := profiles(result.word_counts)) @ rows.T)
+
+
+def related_topics(result: Result, topic: int, count: int = 3) -> list[int]:
+    """The visible topics that share most of its words."""
+    scores = topic_similarities(result)[topic]
+    others = [other for other in result.visible_topics if other != topic and scores[other] > 0]
+    return sorted(others, key=lambda other: -scores[other])[:count]
+
+
+def _layout(result: Result) -> np.ndarray:
+    from sklearn.manifold import smacof
+
+    # Topics that share no word can still share passages.
+    by_passage = profiles(result.passage_counts)
+    closeness = (topic_similarities(result) + by_passage @ by_passage.T).astype(np.float64) / 2
+    distances = -np.log(np.clip((closeness + closeness.T) / 2, 0.01, 1))
+    np.fill_diagonal(distances, 0)
+    return np.asarray(smacof(distances + 1e-6, n_init=2, max_iter=100, random_state=0)[0])
+
+
+def topic_map(result: Result) -> np.ndarray:
+    """(K, 2) places at which topics that share words and passages lie close."""
+    return result.remember("map", lambda: _layout(result))

@@ -1,0 +1,84 @@
+"""Pair the topics of two models, which may have different vocabularies and numbers of topics."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+
+from mixlda_core.embeddings.reduction import unit_rows
+from mixlda_core.result import Result, TopicNote
+
+#: Below this similarity, two topics are not the same topic, and a label does not carry over.
+SAME_TOPIC = 0.5
+
+
+def profiles(word_counts: np.ndarray) -> np.ndarray:
+    """(K, V) unit rows whose products are the Bhattacharyya coefficients of the topics' words."""
+    return unit_rows(np.sqrt(word_counts.T))
+
+
+def similarities(first: Result, second: Result) -> np.ndarray:
+    """(K1, K2) overlap of the topics' word distributions, from 0 to 1, over the words that both models have."""
+    places = np.array([second.corpus.word_index.get(key, -1) for key in first.corpus.word_index])
+    shared = places >= 0
+    return profiles(first.word_counts[shared]) @ profiles(second.word_counts[places[shared]]).T
+
+
+def best_pairs(scores: np.ndarray) -> np.ndarray:
+    """For each row, its column in the best one-to-one pairing; -1 where the columns run out."""
+    partners = np.full(len(scores), -1)
+    rows, columns = linear_sum_assignment(scores, maximize=True)
+    partners[rows] = columns
+    return partners
+
+
+def kept_words(first: Sequence[Sequence[str]], second: Sequence[Sequence[str]]) -> np.ndarray:
+    """For each of the `first` topics, the share of its top words that its partner among the `second` has."""
+    others = [set(words) for words in second]
+    shares = np.array([[len(other.intersection(words)) / max(len(words), 1) for other in others] for words in first])
+    partners = best_pairs(shares)
+    return np.where(partners >= 0, shares[np.arange(len(first)), partners], 0)
+
+
+def carry_notes(old: Result, new: Result) -> Result:
+    """Give each new topic the label and note of its old counterpart, if it has one."""
+    if not old.notes:
+        return new
+    scores = similarities(new, old)
+    return new.with_notes(
+        [
+            old.note(partner) if partner >= 0 and scores[topic, partner] >= SAME_TOPIC else TopicNote()
+            for topic, partner in enumerate(best_pairs(scores))
+        ]
+    )
+
+
+def side_by_side(results: dict[str, Result], count: int = 10) -> pd.DataFrame:
+    """A row for each topic, language and model, with every model's topics matched to the first model's.
+
+    `row` numbers the matched groups; `shared_words` are the words that another model has in the same row.
+    """
+    anchor = next(iter(results.values()))
+    records = []
+    next_row = anchor.topic_count
+    for name, result in results.items():
+        scores = similarities(result, anchor)
+        rows = np.arange(anchor.topic_count) if result is anchor else best_pairs(scores)
+        words = [result.top_words(count, language) for language in range(len(result.corpus.languages))]
+        for topic, row in enumerate(rows.tolist()):
+            similarity = float(scores[topic, row]) if row >= 0 else np.nan
+            if row < 0:
+                row, next_row = next_row, next_row + 1
+            for language, code in enumerate(result.corpus.languages):
+                share = result.topic_shares[topic]
+                records.append((row + 1, name, topic + 1, code, share, similarity, words[language][topic]))
+    table = pd.DataFrame(records, columns=["row", "model", "topic", "language", "share", "similarity", "top_words"])
+    table = table.sort_values("row", kind="stable", ignore_index=True)
+    uses = table.explode("top_words").groupby(["row", "language", "top_words"]).size().to_dict()
+    table["shared_words"] = [
+        " ".join(word for word in words if uses[row, code, word] > 1)
+        for row, code, words in zip(table["row"], table["language"], table["top_words"], strict=True)
+    ]
+    table["top_words"] = table["top_words"].map(" ".join)
+    return table
