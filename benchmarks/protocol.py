@@ -12,7 +12,15 @@ import pandas as pd
 import stopwordsiso
 from sklearn.model_selection import train_test_split
 
-from mixlda_core.corpus import Collection, Corpus, CorpusOptions, Document, build_corpus, load_corpus, select_passages
+from mixlda_core.corpus import (
+    Collection,
+    Corpus,
+    CorpusOptions,
+    Document,
+    build_corpus,
+    load_corpus,
+    select_passages,
+)
 
 
 @dataclass(frozen=True)

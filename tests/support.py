@@ -12,7 +12,8 @@ from mixlda_core.embeddings.records import Embeddings, WordVectors
 def corpus_of(*texts, languages=(), **options):
     """A corpus of ready-made tokens. A document in several languages is a tuple of texts."""
     documents = tuple(
-        Document(f"d{number}", text if isinstance(text, tuple) else (text,)) for number, text in enumerate(texts)
+        Document(f"d{number}", text if isinstance(text, tuple) else (text,))
+        for number, text in enumerate(texts)
     )
     options = {"pretokenized": True, "min_count": 1, "language": "en", **options}
     return build_corpus(Collection("test", documents, languages), CorpusOptions(**options))
@@ -34,11 +35,17 @@ def planted(topics=4, documents=160, length=30, words=12, languages=(), seed=0, 
     weights = 1 / np.arange(2, words + 2)
 
     def text(code, shares):
-        drawn = random.choice(topics, length, p=shares), random.choice(words, length, p=weights / weights.sum())
+        drawn = (
+            random.choice(topics, length, p=shares),
+            random.choice(words, length, p=weights / weights.sum()),
+        )
         return " ".join(f"{code}{topic}_{word}" for topic, word in zip(*drawn, strict=True))
 
     mixtures = random.dirichlet([sparseness] * topics, documents)
-    return corpus_of(*(tuple(text(code, shares) for code in languages or ["en"]) for shares in mixtures), languages=languages)
+    return corpus_of(
+        *(tuple(text(code, shares) for code in languages or ["en"]) for shares in mixtures),
+        languages=languages,
+    )
 
 
 def planted_topic(word):

@@ -20,13 +20,18 @@ def settling_hint(history: Sequence[Snapshot]) -> tuple[bool, str]:
     """Whether the last two quarters of a run agree in coherence and topic sizes, and a sentence that says so."""
     last = history[-1].sweep if history else 0
     if last < _FEWEST_SWEEPS:
-        return False, f"It is too early to say whether the run has settled: that takes {_FEWEST_SWEEPS} sweeps."
+        return (
+            False,
+            f"It is too early to say whether the run has settled: that takes {_FEWEST_SWEEPS} sweeps.",
+        )
     third = [snapshot for snapshot in history if last / 2 < snapshot.sweep <= 3 * last / 4]
     fourth = [snapshot for snapshot in history if snapshot.sweep > 3 * last / 4]
     change = np.mean([s.npmi for s in fourth]) - np.mean([s.npmi for s in third])
     before, after = (np.mean([s.sizes / s.sizes.sum() for s in part], axis=0) for part in (third, fourth))
     moved = np.abs(after - before).sum() / 2
-    facts = f"between its last two quarters, coherence changed by {change:+.3f} and topic sizes by {moved:.1%}"
+    facts = (
+        f"between its last two quarters, coherence changed by {change:+.3f} and topic sizes by {moved:.1%}"
+    )
     if abs(change) > _NPMI_DRIFT or moved > _SIZE_DRIFT:
         return False, f"The run is still changing: {facts}. More sweeps may help."
     return True, f"The run looks settled: {facts}."
@@ -47,8 +52,12 @@ def mixture_overlap(result: Result) -> np.ndarray:
         known = np.flatnonzero(embeddings.has_vector)
         sample = np.random.default_rng(0).permutation(known)[:_MIXTURE_WORDS]
         shape = "full" if embeddings.dimensions <= 64 else "diag"
-        mixture = GaussianMixture(topics, covariance_type=shape, init_params="k-means++", tol=0.02, random_state=0)
-        top = np.hstack([result.top_word_ids(10, language) for language in range(len(result.corpus.languages))])
+        mixture = GaussianMixture(
+            topics, covariance_type=shape, init_params="k-means++", tol=0.02, random_state=0
+        )
+        top = np.hstack(
+            [result.top_word_ids(10, language) for language in range(len(result.corpus.languages))]
+        )
         with serial_blas():
             mixture.fit(embeddings.vectors[sample].astype(np.float64))
             clusters = mixture.predict(embeddings.vectors[top.ravel()].astype(np.float64)).reshape(top.shape)

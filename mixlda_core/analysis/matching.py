@@ -36,7 +36,9 @@ def best_pairs(scores: np.ndarray) -> np.ndarray:
 def kept_words(first: Sequence[Sequence[str]], second: Sequence[Sequence[str]]) -> np.ndarray:
     """For each of the `first` topics, the share of its top words that its partner among the `second` has."""
     others = [set(words) for words in second]
-    shares = np.array([[len(other.intersection(words)) / max(len(words), 1) for other in others] for words in first])
+    shares = np.array(
+        [[len(other.intersection(words)) / max(len(words), 1) for other in others] for words in first]
+    )
     partners = best_pairs(shares)
     return np.where(partners >= 0, shares[np.arange(len(first)), partners], 0)
 
@@ -73,7 +75,9 @@ def side_by_side(results: dict[str, Result], count: int = 10) -> pd.DataFrame:
             for language, code in enumerate(result.corpus.languages):
                 share = result.topic_shares[topic]
                 records.append((row + 1, name, topic + 1, code, share, similarity, words[language][topic]))
-    table = pd.DataFrame(records, columns=["row", "model", "topic", "language", "share", "similarity", "top_words"])
+    table = pd.DataFrame(
+        records, columns=["row", "model", "topic", "language", "share", "similarity", "top_words"]
+    )
     table = table.sort_values("row", kind="stable", ignore_index=True)
     uses = table.explode("top_words").groupby(["row", "language", "top_words"]).size().to_dict()
     table["shared_words"] = [

@@ -30,7 +30,9 @@ def passage_pieces(result: Result, passage: int, language: int = 0, limit: int =
     tokens = np.arange(*corpus.passage_offsets[passage : passage + 2])
     tokens = tokens[corpus.word_language[corpus.token_word[tokens]] == language]
     pieces = []
-    for token, (start, stop) in zip(tokens[:limit].tolist(), corpus.token_spans[tokens].tolist(), strict=False):
+    for token, (start, stop) in zip(
+        tokens[:limit].tolist(), corpus.token_spans[tokens].tolist(), strict=False
+    ):
         pieces += [Piece(text[place:start]), Piece(text[start:stop], token, int(result.assignments[token]))]
         place = stop
     pieces.append(Piece(text[place:end] if len(tokens) <= limit else " […]"))
@@ -67,5 +69,7 @@ def uses_in_context(result: Result, word: int, count: int = 200) -> pd.DataFrame
         document = corpus.documents[corpus.passage_document[passage]]
         text, (start, end) = document.texts[corpus.word_language[word]], corpus.token_spans[token]
         before, after = text[max(start - CONTEXT_CHARACTERS, 0) : start], text[end : end + CONTEXT_CHARACTERS]
-        rows.append((document.id, passage, int(token), before, text[start:end], after, int(result.assignments[token])))
+        rows.append(
+            (document.id, passage, int(token), before, text[start:end], after, int(result.assignments[token]))
+        )
     return pd.DataFrame(rows, columns=["id", "passage", "token", "before", "word", "after", "topic"])

@@ -46,7 +46,9 @@ def _unpacked(raw: IO[bytes], name: str) -> IO[bytes]:
         archive = zipfile.ZipFile(raw)
         members = [n for n in archive.namelist() if not n.endswith("/") and not Path(n).name.startswith(".")]
         if len(members) != 1:
-            raise InputError(f"{name} holds {len(members)} files. Unzip it and give the one with the vectors.")
+            raise InputError(
+                f"{name} holds {len(members)} files. Unzip it and give the one with the vectors."
+            )
         return archive.open(members[0])
     if signature.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{name} is saved as UTF-16. Vector files are UTF-8: save it in that encoding.")

@@ -20,7 +20,12 @@ class Engine:
     """
 
     def __init__(
-        self, corpus: Corpus, settings: Settings, embeddings: Embeddings | None, counts: Counts, prior: np.ndarray
+        self,
+        corpus: Corpus,
+        settings: Settings,
+        embeddings: Embeddings | None,
+        counts: Counts,
+        prior: np.ndarray,
     ) -> None:
         self.corpus, self.settings, self.counts = corpus, settings, counts
         self.embeddings = embeddings if settings.model != "disc" else None
@@ -60,7 +65,12 @@ class FastEngine(Engine):
     """Looks densities up in V × K tables that are rebuilt every few sweeps."""
 
     def __init__(
-        self, corpus: Corpus, settings: Settings, embeddings: Embeddings | None, counts: Counts, prior: np.ndarray
+        self,
+        corpus: Corpus,
+        settings: Settings,
+        embeddings: Embeddings | None,
+        counts: Counts,
+        prior: np.ndarray,
     ) -> None:
         super().__init__(corpus, settings, embeddings, counts, prior)
         shape = (len(corpus.vocabulary) if self.embeddings else 0, counts.by_word.shape[1])
@@ -103,7 +113,12 @@ class ExactEngine(Engine):
     """Keeps the Gaussians right at every token. They are rebuilt after each sweep, so a run can resume."""
 
     def __init__(
-        self, corpus: Corpus, settings: Settings, embeddings: Embeddings | None, counts: Counts, prior: np.ndarray
+        self,
+        corpus: Corpus,
+        settings: Settings,
+        embeddings: Embeddings | None,
+        counts: Counts,
+        prior: np.ndarray,
     ) -> None:
         super().__init__(corpus, settings, embeddings, counts, prior)
         self.gaussians = Gaussians(np.zeros(0), np.zeros((0, 0)), np.zeros((0, 0, 0)))

@@ -97,8 +97,12 @@ def _locate(_: Any, values: Any, target: Any) -> Any:
             before = builder.fadd(before, shifted(before, step))
         reached = builder.fcmp_ordered("<=", before, _repeat(builder, arguments[1], _FLOATS))
         count = builder.ctpop(builder.bitcast(reached, ir.IntType(LANES)))
-        lane = builder.zext(builder.and_(builder.sub(count, count.type(1)), count.type(LANES - 1)), cgutils.intp_t)
-        return context.make_tuple(builder, signature.return_type, [lane, builder.extract_element(before, lane)])
+        lane = builder.zext(
+            builder.and_(builder.sub(count, count.type(1)), count.type(LANES - 1)), cgutils.intp_t
+        )
+        return context.make_tuple(
+            builder, signature.return_type, [lane, builder.extract_element(before, lane)]
+        )
 
     return types.Tuple((types.uintp, types.float32))(_lanes, types.float32), build
 
@@ -192,11 +196,17 @@ def sweep(
                     _prefetch(n_jk, token_word[soon], k)
                     _prefetch(cont, token_word[soon], k)
                     counts, keep, betas = _load(n_jk, j, k), _load(blank, 0, others + k), _load(beta, 0, k)
-                    disc, density = (counts + lams) * _load(inverse, language, k) * keep, _load(cont, j, k) * keep
+                    disc, density = (
+                        (counts + lams) * _load(inverse, language, k) * keep,
+                        _load(cont, j, k) * keep,
+                    )
                     alphas = _spread(alpha_base[j]) + slopes * counts
                     passage = _load(scratch, _PASSAGE, k) / (alphas + betas)
                     disc_sum, cont_sum = disc_sum + disc, cont_sum + density
-                    by_disc, by_cont = by_disc + passage * (alphas * disc), by_cont + passage * (betas * density)
+                    by_disc, by_cont = (
+                        by_disc + passage * (alphas * disc),
+                        by_cont + passage * (betas * density),
+                    )
                     _store(scratch, _DISC, k, by_disc)
                     _store(scratch, _CONT, k, by_cont)
                 # Each component is scaled by the other's sum, which is the same as dividing by its own.

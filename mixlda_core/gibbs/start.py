@@ -6,7 +6,11 @@ import numpy as np
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.records import Embeddings
+from mixlda_core.gibbs.guide import passage_leanings
 from mixlda_core.gibbs.settings import Settings
+
+#: The prior tokens that the guide shares out among a passage's topics.
+GUIDE_STRENGTH = 8.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +22,11 @@ class Start:
 
 
 def choose_start(corpus: Corpus, settings: Settings, embeddings: Embeddings | None) -> Start:
+    """The preset's start. A random one depends on the seed alone, so that all four models share it."""
     random = np.random.default_rng([settings.seed, 0])
     flat = np.full((corpus.passage_count, settings.topics), settings.priors[0], np.float32)
-    return Start(random.integers(settings.topics, size=corpus.token_count), flat)
+    if settings.preset != "guided" or embeddings is None:
+        return Start(random.integers(settings.topics, size=corpus.token_count), flat)
+    leanings = passage_leanings(embeddings.passage_vectors, corpus.passage_lengths, settings.topics, random)
+    prior = (flat + GUIDE_STRENGTH * leanings).astype(np.float32)
+    return Start(leanings.argmax(axis=1)[corpus.token_passage], prior)

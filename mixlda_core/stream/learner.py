@@ -58,7 +58,12 @@ class Draws(NamedTuple):
 
 
 def sample(
-    batch: Batch, log_weights: np.ndarray, prior: float, sweeps: int, random: np.ndarray, restart: bool = False
+    batch: Batch,
+    log_weights: np.ndarray,
+    prior: float,
+    sweeps: int,
+    random: np.ndarray,
+    restart: bool = False,
 ) -> Draws:
     """The local Gibbs step, under (K, n) log weights."""
     topics = len(log_weights)
@@ -101,14 +106,18 @@ class Learner:
         lists, vocabulary = TopicLists.from_arrays(state), Vocabulary.from_arrays(settings, state)
         if len(lists.lengths) != settings.topics:
             raise ValueError(f"it has {len(lists.lengths)} topics, not {settings.topics}")
-        return cls(settings, lists, vocabulary, state["random"].astype(np.uint64).reshape(1), state["updates"].item())
+        return cls(
+            settings, lists, vocabulary, state["random"].astype(np.uint64).reshape(1), state["updates"].item()
+        )
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         own = {"random": self.random.copy(), "updates": np.array([self.updates], np.int64)}
         return self.lists.to_arrays() | self.vocabulary.to_arrays() | own
 
     def copy(self) -> Learner:
-        return replace(self, lists=self.lists.copy(), vocabulary=self.vocabulary.copy(), random=self.random.copy())
+        return replace(
+            self, lists=self.lists.copy(), vocabulary=self.vocabulary.copy(), random=self.random.copy()
+        )
 
     def learn(self, documents: Documents) -> None:
         """Update the topics from one batch. A short batch takes a step that is shorter in proportion."""

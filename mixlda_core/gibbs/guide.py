@@ -1,0 +1,58 @@
+"""The guide: soft clusters of the passages' meanings, which a guided run starts from and leans towards."""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from mixlda_core.embeddings.reduction import unit_rows
+from mixlda_core.threads import serial_blas
+
+#: A passage weighs by its tokens, up to this many.
+_FULL_WEIGHT = 30
+#: Clusterings whose centres are pooled and clustered again, which makes the guide depend little on the seed.
+_CLUSTERINGS = 10
+_HARD_ROUNDS, _SOFT_ROUNDS = 15, 30
+#: Factors on the cosines: while the centres settle, and in the leanings that are handed on.
+_SETTLING_SHARPNESS, _SHARPNESS = 16, 8
+#: The most passages that the centres are fitted to.
+_SAMPLE = 10_000
+
+
+def passage_leanings(
+    meanings: np.ndarray, lengths: np.ndarray, topics: int, random: np.random.Generator
+) -> np.ndarray:
+    """(P, K) shares, from (P, G) `meanings` on their principal axes and the passages' (P,) tokens."""
+    points = unit_rows(meanings[:, : 2 * topics])
+    chosen = random.permutation(np.flatnonzero(lengths))[:_SAMPLE]
+    sample, weights = points[chosen], np.minimum(lengths[chosen], _FULL_WEIGHT).astype(np.float32)
+    with serial_blas():
+        pooled = np.vstack([cluster(sample, weights, topics, random) for _ in range(_CLUSTERINGS)])
+        centres = best_clustering(pooled, topics, random)
+        for _ in range(_SOFT_ROUNDS):
+            shares = softmax(_SETTLING_SHARPNESS * sample @ centres.T, axis=1)
+            centres = unit_rows((shares * weights[:, None]).T @ sample)
+        return softmax(_SHARPNESS * points @ centres.T, axis=1)
+
+
+def cluster(points: np.ndarray, weights: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """`count` unit centres of weighted unit `points`, by spherical k-means from a k-means++ start.
+
+    scikit-learn's k-means takes longer to import and set up than this takes to run, and its sums depend on
+    the number of threads.
+    """
+    centres, distances = np.empty((count, points.shape[1]), np.float32), np.ones(len(points))
+    for centre in centres:
+        odds = np.cumsum(weights * distances + 1e-9)
+        centre[:] = points[np.searchsorted(odds, random.random() * odds[-1])]
+        distances = np.clip(1 - points @ centre, 0, distances)
+    for _ in range(_HARD_ROUNDS):
+        members = (weights, (points @ centres.T).argmax(axis=1), np.arange(len(points) + 1))
+        sums = sparse.csc_array(members, shape=(count, len(points))) @ points
+        centres = np.where(sums.any(axis=1, keepdims=True), unit_rows(sums), centres)
+    return centres
+
+
+def best_clustering(points: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """The centres of the tightest of several clusterings of equally weighted unit `points`."""
+    tries = (cluster(points, np.ones(len(points), np.float32), count, random) for _ in range(_CLUSTERINGS))
+    return max(tries, key=lambda centres: (points @ centres.T).max(axis=1).sum())
