@@ -42,8 +42,8 @@ def fill_log_weights(
 ) -> None:
     """Fill (K, n) `weights` with E[log beta] of the batch's words.
 
-    Stick t is Beta(1 + c_t, A + sum_{s>t} c_s). With R_t = A + sum_{s>=t} c_s and psi(1 + x) = psi(x) + 1 / x,
-    the sum over earlier sticks telescopes:
+    Stick t is Beta(1 + c_t, A + sum_{s>t} c_s). With R_t = A + sum_{s>=t} c_s and
+    psi(1 + x) = psi(x) + 1 / x, the sum over earlier sticks telescopes:
 
         E[log beta_t] = psi(1 + c_t) - psi(R_1) - sum_{s<=t} 1 / R_s
 

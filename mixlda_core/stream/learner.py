@@ -11,7 +11,7 @@ import numpy as np
 
 from mixlda_core.stream import kernels
 from mixlda_core.stream.lists import TopicLists
-from mixlda_core.stream.packing import offsets_of
+from mixlda_core.stream.packing import offsets_of, stored
 from mixlda_core.stream.settings import StreamSettings
 from mixlda_core.stream.spelling import spelling_log_probabilities
 from mixlda_core.stream.vocabulary import Documents, Vocabulary
@@ -103,12 +103,11 @@ class Learner:
 
     @classmethod
     def from_arrays(cls, settings: StreamSettings, state: Mapping[str, np.ndarray]) -> Learner:
-        lists, vocabulary = TopicLists.from_arrays(state), Vocabulary.from_arrays(settings, state)
-        if len(lists.lengths) != settings.topics:
-            raise ValueError(f"it has {len(lists.lengths)} topics, not {settings.topics}")
-        return cls(
-            settings, lists, vocabulary, state["random"].astype(np.uint64).reshape(1), state["updates"].item()
-        )
+        random, updates = stored(state, "random", np.uint64), stored(state, "updates", np.int64)
+        if len(random) != 1 or len(updates) != 1 or not 0 <= updates[0] < 2**62:
+            raise ValueError("its random state or count of updates is impossible")
+        lists = TopicLists.from_arrays(settings.topics, state)
+        return cls(settings, lists, Vocabulary.from_arrays(settings, state), random.copy(), int(updates[0]))
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         own = {"random": self.random.copy(), "updates": np.array([self.updates], np.int64)}
@@ -163,3 +162,8 @@ class Learner:
             return None
         dictionary = self.settings.dictionary if self.settings.base_distribution == "dictionary" else ()
         return spelling_log_probabilities(self.lists.words, dictionary)
+
+
+def compile_kernels() -> None:
+    """Compile or load the kernels, so that no timed batch has to."""
+    Learner.start(StreamSettings(topics=2)).learn([["word"]])

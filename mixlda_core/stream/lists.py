@@ -8,12 +8,13 @@ from itertools import compress, count, repeat
 
 import numpy as np
 
-from mixlda_core.result import top_rows
 from mixlda_core.stream import kernels
-from mixlda_core.stream.packing import pack_words, unpack_words
+from mixlda_core.stream.packing import pack_words, stored, unpack_words
 
 #: Lists grow by this many places at a time.
 _GROWTH = 256
+#: Above anything that the settings' limits allow.
+_LARGEST_COUNT = 1e15
 
 
 @dataclass(eq=False)
@@ -40,20 +41,24 @@ class TopicLists:
         return cls({}, [], np.zeros(shape, np.int32), np.zeros(shape), np.zeros(topics, np.int64))
 
     @classmethod
-    def from_arrays(cls, state: Mapping[str, np.ndarray]) -> TopicLists:
-        words, lengths = unpack_words("words", state), state["list_lengths"].astype(np.int64)
-        slots, counts = state["list_slots"], state["list_counts"]
-        # The kernels do not check their indices.
-        if not (lengths.sum() == len(slots) == len(counts) and np.all(lengths >= 0)):
+    def from_arrays(cls, topics: int, state: Mapping[str, np.ndarray]) -> TopicLists:
+        """The saved lists, checked, since the kernels do not check their indices."""
+        words, lengths = unpack_words("words", state), stored(state, "list_lengths", np.int64)
+        slots, counts = stored(state, "list_slots", np.int32), stored(state, "list_counts", np.float64)
+        if len(lengths) != topics:
+            raise ValueError(f"it has {len(lengths)} topics, not {topics}")
+        if np.any((lengths < 0) | (lengths > len(words))) or not lengths.sum() == len(slots) == len(counts):
             raise ValueError("the lists' lengths disagree")
-        if np.any((slots < 0) | (slots >= len(words))) or not np.all(np.isfinite(counts) & (counts >= 0)):
+        if np.any((slots < 0) | (slots >= len(words))) or not np.all(
+            (counts >= 0) & (counts < _LARGEST_COUNT)
+        ):
             raise ValueError("a list holds an impossible word or count")
         lists = cls.empty(len(lengths))
         lists._make_room(lengths.max())
         lists._set_words(words)
         if len(lists.table) != len(words):
             raise ValueError("a word is stored twice")
-        lists.lengths = lengths
+        lists.lengths = lengths.copy()
         listed = lists._listed()
         lists.slots[listed], lists.counts[listed] = slots, counts
         return lists
@@ -92,7 +97,7 @@ class TopicLists:
         kernels.update_lists(self.slots, self.counts, self.lengths, local, slots, tallies, keep, gain)
 
     def reorder(self, truncation: int, log_base: np.ndarray | None = None) -> None:
-        """Sort each list by count times base probability, cut it short and free the words that no list holds."""
+        """Sort each list by count times base probability, cut it short and free the unlisted words."""
         cut = self.lengths.max() > truncation
         for topic, length in enumerate(self.lengths):
             slots, counts = self.slots[topic, :length], self.counts[topic, :length]
@@ -109,11 +114,26 @@ class TopicLists:
             self.slots[listed] = (np.cumsum(held) - 1)[self.slots[listed]]
             self._set_words(list(compress(self.words, held.tolist())))
 
-    def ranked(self, topic: int, depth: int) -> tuple[list[str], np.ndarray]:
-        """A topic's heaviest words and their counts; a tie goes to the earlier stick."""
-        counts = self.counts[topic, : self.lengths[topic]]
-        places = top_rows(counts[:, None], depth)[0]
-        return [self.words[slot] for slot in self.slots[topic, places].tolist()], counts[places]
+    def top_words(self, depth: int) -> list[list[str]]:
+        """Each topic's heaviest words. Ties go by the alphabet, as in a `Result`."""
+        found = []
+        for slots, counts, length in zip(self.slots, self.counts, self.lengths.tolist(), strict=True):
+            least = np.partition(counts[:length], -depth)[-depth] if 0 < depth < length else 0.0
+            places = np.flatnonzero(counts[:length] >= least if least else counts[:length])
+            words = [self.words[slot] for slot in slots[places].tolist()]
+            found.append(
+                [word for _, word in sorted(zip((-counts[places]).tolist(), words, strict=True))[:depth]]
+            )
+        return found
+
+    def standing(self, word: str) -> np.ndarray:
+        """(2, K) a word's count in each topic, and its rank there from 1, or NaN."""
+        standing = np.array([[0.0], [np.nan]]).repeat(len(self.lengths), axis=1)
+        for cell in np.flatnonzero((self.slots == self.table.get(word, -1)) & (self.counts > 0)):
+            topic, place = divmod(cell, self.slots.shape[1])
+            own = self.counts[topic, place]
+            standing[:, topic] = own, 1 + np.count_nonzero(self.counts[topic] > own)
+        return standing
 
     def probabilities(self, topic: int, scale: float) -> np.ndarray:
         """E[beta] of a topic's words, in list order. What is left of 1 belongs to unseen words."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from mixlda_core.errors import InputError
 from mixlda_core.stream.learner import Learner
-from mixlda_core.stream.packing import offsets_of, pack_words, unpack_words
+from mixlda_core.stream.packing import offsets_of, pack_words, stored_offsets, unpack_words
 from mixlda_core.stream.settings import StreamSettings
 
 
@@ -29,7 +29,7 @@ class StreamModel:
     """Topics that learn from documents as they come, and may take up any word at any time.
 
     Documents wait until they fill a batch, so the model is the same however they are split among calls.
-    Those still waiting already count in `transform` and `top_words`, through a provisional copy of the topics.
+    Those still waiting already count in `transform` and `top_words`, by a provisional copy of the topics.
     """
 
     def __init__(self, settings: StreamSettings | None = None) -> None:
@@ -60,8 +60,7 @@ class StreamModel:
         """Each topic's commonest words; fewer than `count` if it has no more."""
         if not isinstance(count, int | np.integer) or count < 0:
             raise InputError(f"Ask for a whole number of words, 0 or more, not {count!r}.")
-        lists = self._current().lists
-        return [lists.ranked(topic, count)[0] for topic in range(self.settings.topics)]
+        return self._current().lists.top_words(count)
 
     @property
     def vocabulary_size(self) -> int:
@@ -81,13 +80,11 @@ class StreamModel:
         model = cls(settings)
         try:
             model._settled = Learner.from_arrays(settings, state)
-            words, offsets = unpack_words("waiting", state), state["waiting_documents"].tolist()
+            words, offsets = unpack_words("waiting", state), stored_offsets(state, "waiting_documents")
             model._waiting = [words[start:end] for start, end in pairwise(offsets)]
-            if len(model._waiting) >= settings.batch_size:
-                raise ValueError("it was saved with a larger batch size")
-        except KeyError as error:
-            raise InputError(f"The saved stream model is incomplete: {error} is missing.") from error
-        except (ValueError, TypeError) as error:
+            if offsets[-1] != len(words) or len(model._waiting) >= settings.batch_size:
+                raise ValueError("its waiting documents do not fit these settings")
+        except ValueError as error:
             raise InputError(f"The saved stream model cannot be used: {error}.") from error
         return model
 

@@ -22,5 +22,28 @@ def pack_words(name: str, words: Iterable[str]) -> dict[str, np.ndarray]:
 
 def unpack_words(name: str, state: Mapping[str, np.ndarray]) -> list[str]:
     """The words that `pack_words` stored under this name."""
-    text, offsets = state[f"{name}_bytes"].tobytes(), state[f"{name}_offsets"].tolist()
+    text, offsets = (
+        stored(state, f"{name}_bytes", np.uint8).tobytes(),
+        stored_offsets(state, f"{name}_offsets"),
+    )
+    if offsets[-1] != len(text):
+        raise ValueError(f"'{name}_bytes' has the wrong length")
     return [text[start:end].decode("utf-8", "surrogatepass") for start, end in pairwise(offsets)]
+
+
+def stored(state: Mapping[str, np.ndarray], name: str, kind: type, dimensions: int = 1) -> np.ndarray:
+    """A saved array, or ValueError if it is missing or of another kind."""
+    if name not in state:
+        raise ValueError(f"'{name}' is missing")
+    array = np.asarray(state[name])
+    if array.ndim != dimensions or not np.can_cast(array.dtype, kind):
+        raise ValueError(f"'{name}' is the wrong kind of array")
+    return array.astype(kind, copy=False)
+
+
+def stored_offsets(state: Mapping[str, np.ndarray], name: str) -> list[int]:
+    """Saved offsets of pieces that are not empty."""
+    offsets = stored(state, name, np.int64)
+    if offsets[:1].tolist() != [0] or np.any(offsets[1:] <= offsets[:-1]):
+        raise ValueError(f"'{name}' does not rise from 0")
+    return offsets.tolist()

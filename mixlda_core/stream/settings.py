@@ -88,8 +88,10 @@ class StreamSettings:
                 raise InputError(f"Set {name} to {kind} from {low:,.10g} to {high:,.10g}, not {value!r}.")
             object.__setattr__(self, name, int(value) if whole else float(value))
         for name, choices in _CHOICES.items():
-            if getattr(self, name) not in choices:
+            choice = str(getattr(self, name)).strip().lower()
+            if choice not in choices:
                 raise InputError(f"Set {name} to one of {', '.join(choices)}, not {getattr(self, name)!r}.")
+            object.__setattr__(self, name, choice)
         words = self.dictionary
         is_collection = isinstance(words, list | tuple | set | frozenset)
         if not is_collection or not all(isinstance(word, str) for word in words):

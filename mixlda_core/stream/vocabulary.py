@@ -51,9 +51,14 @@ class Vocabulary:
         twin._bucket_names = self._bucket_names.copy()
         return twin
 
-    def to_arrays(self) -> dict[str, np.ndarray]:
+    @property
+    def learned_words(self) -> list[str]:
+        """What `meet` has taken from the stream."""
         first_batch = self._settings.vocabulary == "first-batch"
-        return pack_words("baseline", sorted(self._fixed) if first_batch else self._bucket_names.values())
+        return sorted(self._fixed) if first_batch else list(self._bucket_names.values())
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return pack_words("baseline", self.learned_words)
 
     @classmethod
     def from_arrays(cls, settings: StreamSettings, state: Mapping[str, np.ndarray]) -> Vocabulary:

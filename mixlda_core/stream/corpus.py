@@ -1,0 +1,111 @@
+"""The corpus of a stream: what becomes of a document's words depends on no other document."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mixlda_core.corpus import Collection, Corpus, CorpusOptions, ReceiptLine, build_corpus, limits
+from mixlda_core.corpus.build import DEFAULT_OPTIONS
+from mixlda_core.corpus.reading.documents import with_distinct_ids
+from mixlda_core.corpus.words.languages import language_code
+from mixlda_core.errors import InputError
+from mixlda_core.progress import Progress, silent
+
+#: The name of the receipt's lines about a stream.
+RECEIPT_NAME = "Stream"
+
+#: Each option that is worked out from the whole collection, with its value when off and its plain name.
+_LOOKING_AHEAD: dict[str, tuple[object, str]] = {
+    "min_count": (1, "the minimum count"),
+    "min_documents": (1, "the minimum number of documents"),
+    "max_passage_share": (1.0, "the largest share of passages"),
+    "max_vocabulary": (None, "the largest vocabulary"),
+    "phrases": (False, "phrases"),
+    "drop_names": (False, "dropping names"),
+}
+
+
+def stream_corpus(
+    collection: Collection, options: CorpusOptions = DEFAULT_OPTIONS, progress: Progress = silent
+) -> Corpus:
+    """Clean and cut a collection as `build_corpus` does, but with no choice that looks ahead.
+
+    Frequency limits, phrases and name dropping are switched off. Of a paired collection, one language is
+    followed: that of `options`, or else the first. The receipt, and so `stream_notices`, tells of both.
+    """
+    notices = []
+    asked = [name for key, (off, name) in _LOOKING_AHEAD.items() if getattr(options, key) not in (off, None)]
+    if asked:
+        notices.append(
+            f"A stream cannot look ahead at later documents, so it does without {', '.join(asked)}."
+        )
+    changes: dict = {key: off for key, (off, _) in _LOOKING_AHEAD.items()}
+    if languages := collection.languages:
+        code = changes["language"] = language_code(options.language) if options.language else languages[0]
+        collection = _one_language(collection, code)
+        notices.append(
+            f"A stream follows one language. Of {', '.join(languages)}, it follows {code}; "
+            "choose the language to follow another."
+        )
+    corpus = build_corpus(collection, replace(options, **changes), progress)
+    receipt = (*collection.receipt, *(ReceiptLine(RECEIPT_NAME, "notice", notice) for notice in notices))
+    return replace(corpus, collection=replace(collection, receipt=receipt))
+
+
+def check_stream_corpus(corpus: Corpus) -> None:
+    """Refuse a corpus that later documents have helped to shape, or that has several languages."""
+    filtered = corpus.min_count > 1 or corpus.rare_vocabulary or corpus.options.max_passage_share < 1
+    if filtered or corpus.dropped_names or corpus.phrases or len(corpus.languages) > 1:
+        raise InputError(
+            "A stream needs a corpus in one language with no frequency limit, phrases or dropped names. "
+            "Build it with stream_corpus."
+        )
+
+
+def further_corpus(corpus: Corpus, collection: Collection, progress: Progress = silent) -> Corpus:
+    """New documents, cleaned and cut as a stream's own were."""
+    return stream_corpus(collection, replace(corpus.options, language=corpus.languages[0]), progress)
+
+
+def join_corpora(first: Corpus, second: Corpus) -> Corpus:
+    """One stream's corpus followed by another's, as if they had been built together."""
+    limits.check_count(first.passage_count + second.passage_count, limits.MAX_PASSAGES, "passages")
+    limits.check_count(first.token_count + second.token_count, limits.MAX_WORDS, "words")
+    vocabulary = tuple(sorted({*first.vocabulary, *second.vocabulary}))
+    places = {word: place for place, word in enumerate(vocabulary)}
+    token_words = [
+        np.array([places[word] for word in part.vocabulary], np.int32)[part.token_word]
+        for part in (first, second)
+    ]
+    return replace(
+        first,
+        collection=_join_collections(first.collection, second.collection),
+        vocabulary=vocabulary,
+        word_language=np.zeros(len(vocabulary), np.int32),
+        token_word=np.concatenate(token_words),
+        token_spans=np.concatenate([first.token_spans, second.token_spans]),
+        passage_offsets=np.append(first.passage_offsets, second.passage_offsets[1:] + first.token_count),
+        passage_document=np.append(first.passage_document, second.passage_document + len(first.documents)),
+        passage_spans=np.concatenate([first.passage_spans, second.passage_spans]),
+    )
+
+
+def _join_collections(first: Collection, second: Collection) -> Collection:
+    receipt = [*first.receipt, *second.receipt]
+    known = {(document.id, document.texts) for document in first.documents}
+    if repeats := sum((document.id, document.texts) in known for document in second.documents):
+        notice = f"The stream already held {repeats:,} of the added documents, and now holds them twice."
+        receipt.append(ReceiptLine(RECEIPT_NAME, "notice", notice))
+    documents = with_distinct_ids([*first.documents, *second.documents], receipt)
+    credit = " ".join(dict.fromkeys(filter(None, (first.credit, second.credit))))
+    return replace(first, documents=tuple(documents), receipt=tuple(receipt), credit=credit)
+
+
+def _one_language(collection: Collection, code: str) -> Collection:
+    if code not in collection.languages:
+        raise InputError(
+            f"A stream cannot follow '{code}' in documents that are in {', '.join(collection.languages)}."
+        )
+    side = collection.languages.index(code)
+    documents = tuple(replace(document, texts=(document.texts[side],)) for document in collection.documents)
+    return replace(collection, documents=documents, languages=())

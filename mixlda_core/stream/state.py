@@ -1,0 +1,98 @@
+"""A stream's part of a `Result`, as the plain arrays of `Result.state`.
+
+Besides the learner's arrays there are `order`, the passages in playing order; `top_words`, (batches, K, 10)
+places in the vocabulary or -1; and `measures`, (batches, 4). The learner is the one after the last whole
+batch, since added documents go to fill a short one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mixlda_core.errors import InputError
+from mixlda_core.result import Result
+from mixlda_core.stream.budget import check_size
+from mixlda_core.stream.learner import Learner
+from mixlda_core.stream.packing import stored
+from mixlda_core.stream.schedule import Schedule, spelt_as
+from mixlda_core.stream.settings import StreamSettings
+from mixlda_core.stream.trace import TOP_WORDS, Chronicle, Measures, StreamSnapshot
+
+
+@dataclass(frozen=True, eq=False)
+class SavedStream:
+    """A checked state. Copy `settled` before it learns."""
+
+    settings: StreamSettings
+    schedule: Schedule
+    settled: Learner
+    top_words: np.ndarray
+    measures: np.ndarray
+
+    @property
+    def batches_done(self) -> int:
+        return len(self.measures)
+
+    @property
+    def whole_batches(self) -> int:
+        return self.schedule.played(self.batches_done) // self.settings.batch_size
+
+    def retell(self, chronicle: Chronicle, batches: int) -> list[StreamSnapshot]:
+        """Add the first so many batches to an empty chronicle."""
+        vocabulary = self.schedule.corpus.vocabulary
+        for rows, (size, *shares) in zip(self.top_words[:batches], self.measures.tolist(), strict=False):
+            words = tuple(tuple(vocabulary[word] for word in row if word >= 0) for row in rows.tolist())
+            chronicle.add(words, Measures(int(size), *shares))
+        return chronicle.snapshots
+
+
+def state_arrays(
+    schedule: Schedule, settled: Learner, history: Sequence[StreamSnapshot]
+) -> dict[str, np.ndarray]:
+    places = {word: place for place, word in enumerate(schedule.corpus.vocabulary)}
+    top_words = np.full((len(history), settled.settings.topics, TOP_WORDS), -1, np.int32)
+    for rows, snapshot in zip(top_words, history, strict=True):
+        for row, words in zip(rows, snapshot.top_words, strict=True):
+            row[: len(words)] = [places[word] for word in words]
+    measures = np.array([[getattr(snapshot, name) for name in Measures._fields] for snapshot in history])
+    return settled.to_arrays() | {"order": schedule.passages, "top_words": top_words, "measures": measures}
+
+
+def check_state(result: Result) -> None:
+    """Raise ValueError unless `result.state` is that of a stream over `result.corpus` with its settings."""
+    saved_stream(result)
+
+
+def saved_stream(result: Result) -> SavedStream:
+    settings = result.settings
+    if not isinstance(settings, StreamSettings):
+        raise InputError("This model is not a stream. Start a stream, or open the project of one.")
+    try:
+        return result.remember("stream", lambda: _read(result, settings))
+    except ValueError as error:
+        raise InputError(f"The saved stream cannot be used: {str(error).rstrip('.')}.") from error
+
+
+def _read(result: Result, settings: StreamSettings) -> SavedStream:
+    corpus, state = result.corpus, result.state
+    order = stored(state, "order", np.int64)
+    if len(corpus.languages) != 1 or not np.array_equal(
+        np.sort(order), np.flatnonzero(corpus.passage_lengths)
+    ):
+        raise ValueError("its order is not that of its corpus's passages")
+    schedule = Schedule(corpus, order, settings.batch_size)
+    check_size(schedule, settings.topics)
+    top_words, measures = stored(state, "top_words", np.int32, 3), stored(state, "measures", np.float64, 2)
+    if not (
+        1 <= len(measures) <= schedule.batch_count
+        and measures.shape[1] == len(Measures._fields)
+        and top_words.shape == (len(measures), settings.topics, TOP_WORDS)
+        and np.all((top_words >= -1) & (top_words < len(corpus.vocabulary)))
+        and np.isfinite(measures[:, 0]).all()
+    ):
+        raise ValueError("its history does not fit its corpus and settings")
+    settled = Learner.from_arrays(spelt_as(corpus, settings), state)
+    if not {*settled.lists.words, *settled.vocabulary.learned_words}.issubset(corpus.vocabulary):
+        raise ValueError("it holds a word that its corpus lacks")
+    return SavedStream(settings, schedule, settled, top_words, measures)
