@@ -1,6 +1,8 @@
 """Pair the topics of two models, which may have different vocabularies and numbers of topics."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,13 +15,21 @@ from mixlda_core.result import Result, TopicNote
 SAME_TOPIC = 0.5
 
 
+class Listing(NamedTuple):
+    """A model's top words by language code and topic, the topics' shares, and their likeness to another's."""
+
+    words: Mapping[str, list[list[str]]]
+    shares: Sequence[float]
+    similarities: np.ndarray
+
+
 def profiles(word_counts: np.ndarray) -> np.ndarray:
     """(K, V) unit rows whose products are the Bhattacharyya coefficients of the topics' words."""
     return unit_rows(np.sqrt(word_counts.T))
 
 
 def similarities(first: Result, second: Result) -> np.ndarray:
-    """(K1, K2) overlap of the topics' word distributions, from 0 to 1, over the words that both models have."""
+    """(K1, K2) overlap of the topics' word distributions, from 0 to 1, over the words that both have."""
     places = np.array([second.corpus.word_index.get(key, -1) for key in first.corpus.word_index])
     shared = places >= 0
     return profiles(first.word_counts[shared]) @ profiles(second.word_counts[places[shared]]).T
@@ -33,12 +43,20 @@ def best_pairs(scores: np.ndarray) -> np.ndarray:
     return partners
 
 
+def word_overlaps(first: Sequence[Sequence[Hashable]], second: Sequence[Sequence[Hashable]]) -> np.ndarray:
+    """(K1, K2) the share of each `first` topic's words that each `second` topic has."""
+    holders = defaultdict(list)
+    for topic, words in enumerate(second):
+        for word in set(words):
+            holders[word].append(topic)
+    shared = [[topic for word in set(words) for topic in holders.get(word, ())] for words in first]
+    counts = np.array([np.bincount(np.array(row, int), minlength=len(second)) for row in shared])
+    return counts / np.array([[max(len(words), 1)] for words in first])
+
+
 def kept_words(first: Sequence[Sequence[str]], second: Sequence[Sequence[str]]) -> np.ndarray:
     """For each of the `first` topics, the share of its top words that its partner among the `second` has."""
-    others = [set(words) for words in second]
-    shares = np.array(
-        [[len(other.intersection(words)) / max(len(words), 1) for other in others] for words in first]
-    )
+    shares = word_overlaps(first, second)
     partners = best_pairs(shares)
     return np.where(partners >= 0, shares[np.arange(len(first)), partners], 0)
 
@@ -62,19 +80,33 @@ def side_by_side(results: dict[str, Result], count: int = 10) -> pd.DataFrame:
     `row` numbers the matched groups; `shared_words` are the words that another model has in the same row.
     """
     anchor = next(iter(results.values()))
+    return matched_table(
+        {
+            name: Listing(
+                {code: result.top_words(count, side) for side, code in enumerate(result.corpus.languages)},
+                result.topic_shares.tolist(),
+                similarities(result, anchor),
+            )
+            for name, result in results.items()
+        }
+    )
+
+
+def matched_table(listings: Mapping[str, Listing]) -> pd.DataFrame:
+    """The table of `side_by_side`, for models of which only the top words are at hand."""
+    anchor = next(iter(listings.values()))
     records = []
-    next_row = anchor.topic_count
-    for name, result in results.items():
-        scores = similarities(result, anchor)
-        rows = np.arange(anchor.topic_count) if result is anchor else best_pairs(scores)
-        words = [result.top_words(count, language) for language in range(len(result.corpus.languages))]
+    next_row = len(anchor.shares)
+    for name, listing in listings.items():
+        rows = np.arange(len(anchor.shares)) if listing is anchor else best_pairs(listing.similarities)
         for topic, row in enumerate(rows.tolist()):
-            similarity = float(scores[topic, row]) if row >= 0 else np.nan
+            similarity = float(listing.similarities[topic, row]) if row >= 0 else np.nan
             if row < 0:
                 row, next_row = next_row, next_row + 1
-            for language, code in enumerate(result.corpus.languages):
-                share = result.topic_shares[topic]
-                records.append((row + 1, name, topic + 1, code, share, similarity, words[language][topic]))
+            for code, words in listing.words.items():
+                records.append(
+                    (row + 1, name, topic + 1, code, listing.shares[topic], similarity, words[topic])
+                )
     table = pd.DataFrame(
         records, columns=["row", "model", "topic", "language", "share", "similarity", "top_words"]
     )

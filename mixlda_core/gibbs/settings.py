@@ -11,6 +11,9 @@ MAX_TOPICS = 500
 MAX_SWEEPS = 100_000
 MAX_DIMENSIONS = 1024
 MAX_SEED = 2**32 - 1
+MAX_CONSENSUS_RUNS = 50
+#: The number of runs to recommend for consensus topics.
+CONSENSUS_RUNS = 16
 
 MODEL_TITLES = {
     "adap": "Adaptive mix (ADAP)",
@@ -54,6 +57,7 @@ class Settings:
         count_weight: SMIX's π.
         bounded_degrees: Rescale the topics' degrees of freedom to 1..30 (the paper's appendix B).
         refresh_every: Sweeps between the fast engine's refreshes of its Gaussians.
+        consensus_runs: Above 1, so many runs are done first, and the model starts from the topics that recur.
     """
 
     model: str = "adap"
@@ -69,6 +73,7 @@ class Settings:
     count_weight: float = 0.5
     bounded_degrees: bool = True
     refresh_every: int = 10
+    consensus_runs: int = 1
 
     def __post_init__(self) -> None:
         for name, choices in (("model", MODEL_TITLES), ("preset", PRESETS), ("engine", ENGINES)):
@@ -81,6 +86,7 @@ class Settings:
         self._check("seed", int, 0, MAX_SEED)
         self._check("dimensions", int, 1, MAX_DIMENSIONS)
         self._check("refresh_every", int, 1, 1000)
+        self._check("consensus_runs", int, 1, MAX_CONSENSUS_RUNS)
         self._check("count_weight", float, 0, 1)
         if self.sweeps is not None:
             self._check("sweeps", int, 1, MAX_SWEEPS)

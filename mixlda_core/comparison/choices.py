@@ -1,0 +1,128 @@
+"""Which embeddings, how many topics, and does the size of the corpus matter?
+
+Each table covers the whole grid. Each sentence is about ADAP (or else the first model), with the settings
+that are not in question at the first value tried.
+"""
+
+import numpy as np
+import pandas as pd
+
+from mixlda_core.comparison.differences import (
+    BETTER,
+    UNCLEAR,
+    WORSE,
+    Answer,
+    against_disc,
+    check_measure,
+    listed,
+    why_untested,
+)
+from mixlda_core.comparison.grid import SETTING
+from mixlda_core.comparison.paired import FEWEST_SEEDS, LEVEL, holm, paired_test
+from mixlda_core.comparison.scores import MEASURES
+
+#: A number of topics is suggested if its balance is this close to the best, or within the seeds' noise of it.
+_NEAR_BEST = 0.02
+
+
+def _leading(table: pd.DataFrame, *varying: str) -> pd.DataFrame:
+    """The rows that a sentence is about."""
+    rows = table[table["model"] == "adap"] if "adap" in set(table["model"]) else table
+    fixed = [column for column in SETTING if column not in varying]
+    return next(iter(rows.groupby(fixed, dropna=False, sort=False)))[1]
+
+
+def embedding_choice(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
+    """Which embeddings? The rows of `model_differences` for the runs that use vectors, the best first."""
+    table = against_disc(runs, measure)
+    table = table[table["embeddings"] != ""].sort_values("mean", ascending=False, ignore_index=True)
+    users = runs[(runs["model"] != "disc") & runs[measure].notna()]
+    if users.empty:
+        return Answer(table, "No model that uses embeddings has a score.")
+    rows = _leading(users, "embeddings", "dimensions")
+    names = rows["embeddings"] + " with " + rows["dimensions"].astype(str) + " dimensions"
+    scores = rows.assign(name=names).pivot(index="seed", columns="name", values=measure)
+    best, *others = scores.mean().sort_values(ascending=False, kind="stable").index
+    if not others:
+        return Answer(table, f"Only {best} was tried. Give more sources or dimensions to compare them.")
+    p_values = np.array([paired_test((scores[best] - scores[other]).to_numpy()).p_value for other in others])
+    # The best was picked after the fact, so every pair of choices counts as a test.
+    corrected = holm(np.append(p_values, np.ones(len(others) * (len(others) - 1) // 2)))[: len(others)]
+    close = [other for other, p_value in zip(others, corrected, strict=True) if not p_value < LEVEL]
+    if np.isnan(p_values).all():
+        ending = f"it takes {FEWEST_SEEDS} seeds to tell that from chance"
+    elif close:
+        rivals = listed(close) if len(close) < 4 else f"{len(close)} others"
+        ending = f"there is no clear difference from {rivals}"
+    else:
+        ending = "it is clearly ahead of the rest"
+    model, score = rows["model"].iloc[0].upper(), f"{MEASURES[measure]} {scores[best].mean():.3f}"
+    return Answer(table, f"For {model}, {best} scores highest ({score}); {ending}.")
+
+
+def topic_sweep(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
+    """How many topics? A row for each model and setting, by number of topics.
+
+    Columns: model, topics, embeddings, dimensions, size, seeds; the means of the measure, diversity, stability
+    and `balance` (the mean of those three), each with a column NAME_sd; mean_alpha, mean_beta and mean_pi;
+    and `suggested`, which is true in each model's suggested range.
+    """
+    check_measure(measure)
+    parts = list(dict.fromkeys([measure, "diversity", "stability"]))
+    weighed = ["stability"] if runs["stability"].notna().any() else []
+    runs = runs.assign(balance=runs[parts[:-1] + weighed].mean(axis=1, skipna=False))
+    columns = {"seeds": ("seed", "size")}
+    for name in [*parts, "balance"]:
+        columns |= {name: (name, "mean"), f"{name}_sd": (name, "std")}
+    columns |= {name: (name, "mean") for name in ("mean_alpha", "mean_beta", "mean_pi")}
+    table = runs.groupby(SETTING, dropna=False, sort=False).agg(**columns).reset_index()
+    table = table.sort_values("topics", kind="stable", ignore_index=True).assign(suggested=False)
+    for _, curve in table.groupby([column for column in SETTING if column != "topics"], dropna=False):
+        table.loc[_near_best(curve), "suggested"] = True
+    return Answer(table, _suggestion(_leading(table, "topics"), "stability" if weighed else ""))
+
+
+def _near_best(curve: pd.DataFrame) -> pd.Index:
+    """The rows from the fewest to the most topics that do about as well as the best."""
+    if len(curve) < 2 or curve["balance"].isna().all():
+        return curve.index[:0]
+    variances = (curve["balance_sd"] ** 2 / curve["seeds"]).fillna(0)
+    noise = 2 * np.sqrt(variances + variances[curve["balance"].idxmax()])
+    near = curve["topics"][curve["balance"] >= curve["balance"].max() - np.maximum(noise, _NEAR_BEST)]
+    return curve.index[curve["topics"].between(near.min(), near.max())]
+
+
+def _suggestion(curve: pd.DataFrame, stability: str) -> str:
+    tried, chosen = curve["topics"].tolist(), curve["topics"][curve["suggested"]].tolist()
+    if len(tried) < 2:
+        return "Only one number of topics was tried. Give several to get a suggested range."
+    if not chosen:
+        return "The topics could not be scored against this text, so no number is suggested."
+    span = f"{chosen[0]} to {chosen[-1]}" if len(chosen) > 1 else f"about {chosen[0]}"
+    measures = listed(["coherence", "diversity", *filter(None, [stability])])
+    sentence = f"For {curve['model'].iloc[0].upper()}, {span} topics give the best balance of {measures}"
+    if chosen == tried:
+        return f"{sentence}; the numbers tried do about equally well, so choose by reading the topics."
+    if chosen[-1] == tried[-1]:
+        return f"{sentence}; that is the most tried, so try more as well."
+    if chosen[0] == tried[0]:
+        return f"{sentence}; fewer topics tend to score higher, so read a finer model too."
+    return f"{sentence}."
+
+
+def learning_curve(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
+    """Does ADAP help at my size? The rows of `model_differences`, from the smallest sample to the largest."""
+    table = against_disc(runs, measure)
+    ordered = table.sort_values("size", kind="stable", ignore_index=True)
+    if reason := why_untested(table):
+        return Answer(ordered, reason)
+    rows = _leading(table[table["p_value"].notna()], "size").sort_values("size")
+    model, clauses = rows["model"].iloc[0].upper(), []
+    for verdict, phrase in (
+        (BETTER, f"{model} is better than DISC"),
+        (WORSE, f"DISC is better than {model}"),
+        (UNCLEAR, f"there is no clear difference between {model} and DISC"),
+    ):
+        if sizes := [f"{passages:,}" for passages in rows["passages"][rows["verdict"] == verdict]]:
+            clauses.append(f"{phrase} at {listed(sizes)} passages")
+    return Answer(ordered, f"By {MEASURES[measure]}, {'; '.join(clauses)}.")

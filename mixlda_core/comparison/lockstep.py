@@ -1,0 +1,85 @@
+"""The four models stepped together, for watching them side by side."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from mixlda_core.analysis.coherence import Reference
+from mixlda_core.comparison.scores import score_table
+from mixlda_core.comparison.split import check_reference, describe_split, reference_name, split_corpus
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.embeddings.prepare import prepare_embeddings
+from mixlda_core.embeddings.records import WordVectors
+from mixlda_core.gibbs.budget import check_size
+from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
+from mixlda_core.gibbs.start import choose_start
+from mixlda_core.progress import Progress, silent
+from mixlda_core.result import Result
+
+
+@dataclass(frozen=True, eq=False)
+class LockstepResult:
+    """Each model code's `Result`, the text that scored them, their `score_table`, and a note on that text."""
+
+    results: dict[str, Result]
+    held_out: Corpus
+    scores: pd.DataFrame
+    note: str
+
+
+class Lockstep:
+    """ADAP, DISC, GAUS and SMIX on the same tokens, seed and start, one sweep each at a step.
+
+    It equals the first seed of a `Grid` with these settings, whose `model` and `consensus_runs` are ignored.
+    The histories in `samplers` score NPMI on the held-out passages, or on the `reference` if there is one.
+
+    Args:
+        vectors: What `load_vectors` gave; None learns them from the training passages.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        settings: Settings,
+        vectors: WordVectors | None,
+        progress: Progress = silent,
+        *,
+        reference: Corpus | None = None,
+    ) -> None:
+        check_reference(corpus, reference)
+        self.settings = settings = replace(settings, model="adap", consensus_runs=1).resolved()
+        split = split_corpus(corpus, settings.seed, reference=reference)
+        self.corpus, self.held_out = split.training, split.held_out
+        check_size(self.corpus, settings)
+        self.note, self._reference_name = (
+            describe_split(corpus, reference=reference),
+            reference_name(reference),
+        )
+        progress(0, "Preparing the word embeddings")
+        embeddings = prepare_embeddings(self.corpus, vectors, settings.dimensions)
+        start, scorer = choose_start(self.corpus, settings, embeddings), Reference(self.held_out)
+        self.samplers = {
+            model: Sampler(
+                self.corpus,
+                replace(settings, model=model),
+                embeddings=embeddings,
+                start=start,
+                reference=scorer,
+                progress=progress,
+            )
+            for model in MODEL_TITLES
+        }
+        self.steps_done, self.steps_planned = 0, settings.planned_sweeps
+
+    def step(self) -> None:
+        """Do one sweep of each model."""
+        for sampler in self.samplers.values():
+            sampler.step()
+        self.steps_done += 1
+
+    def result(self) -> LockstepResult:
+        """The models after the steps done so far, of which there must be one."""
+        results = {model: sampler.result() for model, sampler in self.samplers.items()}
+        scores = score_table(results, self.held_out).assign(reference=self._reference_name)
+        return LockstepResult(results, self.held_out, scores, self.note)

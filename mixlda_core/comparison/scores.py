@@ -1,0 +1,82 @@
+"""The measures by which models are compared."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from mixlda_core.analysis.checks import SIMILAR_WORDS, mixture_overlap
+from mixlda_core.analysis.coherence import Reference, diversity, mean_of_known
+from mixlda_core.analysis.diagnostics import mean_npmi
+from mixlda_core.analysis.inference import retrieval_accuracy
+from mixlda_core.analysis.windows import c_v, window_npmi
+from mixlda_core.comparison.split import check_reference
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.errors import InputError
+from mixlda_core.progress import Progress, silent
+from mixlda_core.result import Result
+
+TOP_WORDS = 10
+#: The columns that models can be tested on, with their titles. Higher is better in each.
+MEASURES = {
+    "npmi": "NPMI",
+    "window_npmi": "windowed NPMI",
+    "c_v": "C_v",
+    "diversity": "diversity",
+    "retrieval": "retrieval accuracy",
+}
+
+
+def measure(result: Result, reference: Reference, unseen: bool = True) -> dict[str, float]:
+    """One model's scores; NaN where one does not apply. Retrieval needs a reference that is `unseen`."""
+    sides = range(len(result.corpus.languages))
+    tops = [result.top_words(TOP_WORDS, side) for side in sides]
+    places = np.hstack([reference.word_ids(tops[side], side).ravel() for side in sides])
+    overlap = mixture_overlap(result)
+    last = result.history[-1] if result.history else None
+    scores = {
+        "npmi": mean_npmi(result, reference),
+        "diversity": np.mean([diversity(words) for words in tops]),
+        "seconds": result.sampling_seconds,
+        "window_npmi": mean_of_known(np.array([window_npmi(reference, tops[side], side) for side in sides])),
+        "c_v": mean_of_known(np.array([c_v(reference, tops[side], side) for side in sides])),
+        "retrieval": retrieval_accuracy(result, reference.corpus) if unseen else math.nan,
+        "mixture_overlap": overlap.mean(),
+        "similar_word_topics": math.nan if np.isnan(overlap).any() else np.sum(overlap >= SIMILAR_WORDS),
+        "mean_pi": last.mean_weight if last else math.nan,
+        "mean_alpha": last.mean_alpha if last else math.nan,
+        "mean_beta": last.mean_beta if last else math.nan,
+        "words_in_reference": np.mean((places >= 0) & (reference.corpus.word_frequencies[places] > 0)),
+    }
+    return {name: float(value) for name, value in scores.items()}
+
+
+def score_table(
+    results: Mapping[str, Result], reference: Corpus | None = None, progress: Progress = silent
+) -> pd.DataFrame:
+    """A row of scores for each named model, all against one text, which the column `reference` names.
+
+    That is the `reference` (make it with `corpus.prepare_like`) or else the first model's training text.
+    Columns: model, topics, npmi, diversity, seconds, window_npmi, c_v, retrieval, mixture_overlap,
+    similar_word_topics, mean_pi, mean_alpha, mean_beta, words_in_reference, reference.
+    """
+    if not results:
+        raise InputError("Choose at least one run to score.")
+    first_name, corpus = next((name, result.corpus) for name, result in results.items())
+    corpora = [result.corpus for result in results.values()]
+    if any(other.languages != corpus.languages for other in corpora):
+        raise InputError("These runs are in different languages. Choose runs of one corpus.")
+    if reference:
+        check_reference(corpus, reference)
+        name = "reference corpus"
+    elif all(np.array_equal(other.token_word, corpus.token_word) for other in corpora):
+        name = "training text"
+    else:
+        name = f"training text of {first_name}"
+    scorer, rows = Reference(reference or corpus), []
+    for number, (model, result) in enumerate(results.items()):
+        progress(number / len(results), f"Scoring {model}")
+        scores = measure(result, scorer, unseen=reference is not None)
+        rows.append({"model": model, "topics": result.topic_count, **scores, "reference": name})
+    return pd.DataFrame(rows)

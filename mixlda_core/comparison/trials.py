@@ -1,0 +1,127 @@
+"""Fitting and scoring one cell, here or on a cluster's worker."""
+
+import math
+import threading
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from importlib import import_module
+from typing import Any
+
+from mixlda_core.analysis.coherence import Reference
+from mixlda_core.comparison.consensus import consensus_sampler
+from mixlda_core.comparison.plan import Cell
+from mixlda_core.comparison.scores import measure
+from mixlda_core.comparison.split import split_corpus
+from mixlda_core.corpus.options import CorpusOptions
+from mixlda_core.corpus.records import Collection, Corpus, Document
+from mixlda_core.embeddings.prepare import prepare_embeddings
+from mixlda_core.embeddings.records import WordVectors
+from mixlda_core.errors import InputError
+from mixlda_core.gibbs.budget import check_size
+from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.gibbs.trace import Recorder
+from mixlda_core.progress import Progress, silent
+from mixlda_core.threads import serial_blas
+from mixlda_core.version import __version__
+
+#: The words kept of each topic, by which topics of different runs are matched.
+KEPT_WORDS = 25
+#: Splits and reduced vectors that are held for the cells to come.
+_REMEMBERED = 12
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What is kept of one run, as plain JSON data; or why it failed.
+
+    `words` has each topic's top words under each language code, and `shares` its share of the tokens.
+    """
+
+    scores: dict[str, float | None] = field(default_factory=dict)
+    words: dict[str, list[list[str]]] = field(default_factory=dict)
+    shares: list[float] = field(default_factory=list)
+    error: str = ""
+
+    @classmethod
+    def of_failure(cls, error: BaseException) -> "Outcome":
+        return cls(error=str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")
+
+
+def without_texts(corpus: Corpus) -> Corpus:
+    """The modelled tokens alone: no text, file name, date or metadata."""
+    blank = Collection("", (Document("", ()),) * len(corpus.documents))
+    return replace(corpus, collection=blank, options=CorpusOptions(), dropped_names=(), phrases=())
+
+
+class Trials:
+    """Runs cells on one corpus, in any number of threads. Shared text and vectors are prepared once."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        vectors: Mapping[str, WordVectors | None],
+        reference: Corpus | None,
+        version: str = __version__,
+    ) -> None:
+        self.corpus, self.vectors = without_texts(corpus), dict(vectors)
+        self.reference = reference and without_texts(reference)
+        self._version = version
+        self._lock = threading.Lock()
+        self._slot = lru_cache(_REMEMBERED)(lambda key: (threading.Lock(), []))
+        self._scorer = self.reference and Reference(self.reference)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Trials, (self.corpus, self.vectors, self.reference, self._version)
+
+    def run(self, cell: Cell, progress: Progress = silent) -> Outcome:
+        """A failure is returned, not raised, so that it costs no other cell."""
+        try:
+            with serial_blas():
+                return self._run(cell, progress)
+        except Exception as error:
+            return Outcome.of_failure(error)
+
+    def _once(self, key: Hashable, work: Callable[[], Any]) -> Any:
+        with self._lock:
+            lock, found = self._slot(key)
+        with lock:
+            if not found:
+                found.append(work())
+        return found[0]
+
+    def _texts(self, cell: Cell) -> tuple[Corpus, Reference]:
+        split = split_corpus(self.corpus, cell.split, cell.held_out, cell.size, self.reference)
+        return split.training, self._scorer or Reference(split.held_out)
+
+    def _run(self, cell: Cell, progress: Progress) -> Outcome:
+        if self._version != __version__:
+            raise InputError(f"A worker has MixLDA {__version__}. Install {self._version} on every worker.")
+        # Threads that import parts of scikit-learn at the same time can see it half loaded.
+        self._once("imports", lambda: import_module("sklearn.mixture"))
+        settings, text = cell.settings, (cell.split, cell.held_out, cell.size)
+        training, reference = self._once(text, lambda: self._texts(cell))
+        check_size(training, settings)
+        embeddings = None
+        if settings.needs_embeddings:
+            embeddings = self._once(
+                (text, settings.embeddings, settings.dimensions),
+                lambda: prepare_embeddings(training, self.vectors[settings.embeddings], settings.dimensions),
+            )
+        if settings.consensus_runs > 1:
+            sampler = consensus_sampler(training, settings, embeddings, progress, jobs=1, traced=False)
+        else:
+            sampler = Sampler(training, settings, embeddings=embeddings, traced=False)
+        result = sampler.run(progress)
+        result = replace(result, history=(Recorder(sampler.engine, reference).snapshot(sampler.steps_done),))
+        scores = {
+            **measure(result, reference),
+            "dimensions_kept": embeddings.dimensions if embeddings else math.nan,
+            "passages": training.passage_count,
+            "tokens": training.token_count,
+        }
+        return Outcome(
+            {name: None if math.isnan(value) else value for name, value in scores.items()},
+            {code: result.top_words(KEPT_WORDS, side) for side, code in enumerate(training.languages)},
+            result.topic_shares.tolist(),
+        )
