@@ -25,7 +25,7 @@ def read_documents(
 
     A file that cannot be read becomes a line of the receipt. `InputError` is raised if no document is found.
     """
-    inputs = [inputs] if isinstance(inputs, str | Path | Upload) else inputs
+    inputs = _as_list(inputs)
     if not any(map(_is_sample, inputs)):
         return read_files(inputs, options, progress)
     if len(inputs) > 1:
@@ -35,7 +35,7 @@ def read_documents(
 
 def survey_inputs(inputs: Sequence[Input], options: ReadOptions = DEFAULT_READING) -> Survey:
     """The tables, columns and language folders among the inputs, for a page to offer."""
-    return survey_files([source for source in inputs if not _is_sample(source)], options)
+    return survey_files([source for source in _as_list(inputs) if not _is_sample(source)], options)
 
 
 def split_options(**options: Any) -> tuple[ReadOptions, CorpusOptions]:
@@ -55,6 +55,10 @@ def load_corpus(*inputs: Input, **options: Any) -> Corpus:
     """Read the inputs and build their corpus. The keywords are the fields of `ReadOptions` and `CorpusOptions`."""
     reading, cleaning = split_options(**options)
     return build_corpus(read_documents(inputs, reading), cleaning)
+
+
+def _as_list(inputs: Sequence[Input]) -> Sequence[Input]:
+    return [inputs] if isinstance(inputs, str | Path | Upload) else inputs
 
 
 def _is_sample(source: Input) -> bool:

@@ -71,6 +71,12 @@ class ReadOptions:
             except LookupError:
                 raise InputError(f"'{encoding}' is not an encoding. Try utf-8 or windows-1252.") from None
 
+    @property
+    def text_columns(self) -> list[str]:
+        """The columns of text that the user has named."""
+        paired = [entry.partition("=")[0].strip() for entry in self.paired_columns]
+        return paired or ([self.text_column] if self.text_column else [])
+
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusOptions:

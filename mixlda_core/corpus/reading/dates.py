@@ -1,27 +1,32 @@
 """Dates as historians write them: partial, in words, in several languages, from the year 1 on."""
 
 import calendar
+import datetime
 import re
 import unicodedata
 from collections.abc import Iterable
 
-#: How each month's name begins, without accents, in the main European languages and Latin.
-_MONTH_STEMS = (
-    "jan ian ene gen stycz янв",
-    "feb fev lut фев",
-    "mar mrz maer maart mrt мар",
-    "apr avr abr kwie апр",
-    "may mai maj mei mag мая маи",
-    "jun iun juin giu czerw июн",
-    "jul iul juil lug lip июл",
-    "aug aou ago sierp авг",
-    "sep set wrze сен",
-    "oct okt ott out pazdz окт",
-    "nov noi listop ноя",
-    "dec dez dic grud дек",
+#: Without accents, in the main European languages and Latin. Any beginning of three or more letters counts.
+_MONTH_NAMES = (
+    "january januar janner janvier enero gennaio janeiro januari januarii ianuarii stycznia styczen января январь",
+    "february februar fevrier febrero febbraio fevereiro februarii lutego luty февраля февраль",
+    "march marz maerz mrz mars marzo marco maart mrt martii marca marzec марта",
+    "april avril abril aprile aprilis kwietnia kwiecien апреля апрель",
+    "may mai mayo maggio maio mei maii maja мая маи",
+    "june juni juin junio giugno junho junii iunii czerwca czerwiec июня июнь",
+    "july juli juillet julio luglio julho julii iulii lipca lipiec июля июль",
+    "august aout agosto augustus augusti sierpnia sierpien августа",
+    "september septembre septiembre settembre setembro septembris wrzesnia wrzesien сентября сентябрь",
+    "october oktober octobre octubre ottobre outubro octobris pazdziernika октября октябрь",
+    "november novembre noviembre novembro novembris listopada ноября ноябрь",
+    "december dezember decembre diciembre dicembre dezembro decembris grudnia grudzien декабря декабрь",
 )
-_MONTHS = {stem: month for month, stems in enumerate(_MONTH_STEMS, 1) for stem in stems.split()}
-_MONTH_NAME = re.compile(rf"(?<![^\W\d])({'|'.join(_MONTHS)})")
+_MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+}
 _ROMAN_MONTHS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
 _ROMAN_MONTH = re.compile(r"(?<=\d)[-./ ]+([ivx]{1,4})[-./ ]+(?=\d)")
 _TIME = re.compile(
@@ -34,6 +39,10 @@ _SECOND_YEAR = re.compile(
 )
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t\d{4,6}z?)?")
 _LONGEST = 80
+_SERIAL = re.compile(r"([0-9]{1,5})(?:(?<=[0-9]{5})[.,][0-9]+|\.0)?")
+_SERIAL_ORIGIN = datetime.date(1899, 12, 30)
+#: From 1927 to 2099.
+_EVIDENT_SERIALS = range(10_000, 73_051)
 
 
 def parse_date(written: str, order: str | None = None) -> str:
@@ -46,6 +55,21 @@ def parse_date(written: str, order: str | None = None) -> str:
         return readings[order]
     possible = set(filter(None, readings.values()))
     return min(possible, default="")[: 4 if len(possible) > 1 else None]
+
+
+def serial_dates(dates: Iterable[str]) -> dict[str, str]:
+    """The ISO date for each of a spreadsheet's day numbers, if some are too large to be anything else.
+
+    Numbers from 1000 to 2200 stay years, since spreadsheets cannot hold a date before 1900.
+    """
+    days = {each: int(match[1]) for each in dates if (match := _SERIAL.fullmatch(each))}
+    if not any(day in _EVIDENT_SERIALS for day in days.values()):
+        return {}
+    return {
+        written: (_SERIAL_ORIGIN + datetime.timedelta(day)).isoformat()
+        for written, day in days.items()
+        if 0 < day < _EVIDENT_SERIALS.stop and not 1000 <= day <= 2200
+    }
 
 
 def is_ambiguous(written: str) -> bool:
@@ -91,8 +115,8 @@ def _readings(written: str) -> dict[str, str]:
 
 
 def _named_month(text: str) -> int:
-    # The last match, since a weekday such as "mardi" comes before the month.
-    if names := _MONTH_NAME.findall(text):
+    # The last match, since a weekday such as the Spanish "mar." comes before the month.
+    if names := [word for word in re.findall(r"[^\W\d_]+", text) if word in _MONTHS]:
         return _MONTHS[names[-1]]
     roman = _ROMAN_MONTH.search(text)
     return _ROMAN_MONTHS.index(roman[1]) + 1 if roman and roman[1] in _ROMAN_MONTHS else 0

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from mixlda_core.corpus.options import ReadOptions
-from mixlda_core.corpus.reading.dates import evident_order, is_ambiguous, parse_date
+from mixlda_core.corpus.reading.dates import evident_order, is_ambiguous, parse_date, serial_dates
 from mixlda_core.corpus.reading.tables import DATE_NAMES, column_key, listed, match_name
 from mixlda_core.corpus.records import Document, ReceiptLine
 from mixlda_core.errors import InputError
@@ -62,6 +62,10 @@ def with_dates(
     dates = {"": "", **{value: parse_date(value, order) for value in distinct}}
 
     notices = []
+    if serials := serial_dates(distinct):
+        dates |= serials
+        number, date = next(iter(serials.items()))
+        notices.append(f"Numbers were read as a spreadsheet's dates: {number} is {date}.")
     if ambiguous and order:
         notices.append(f"Dates such as {ambiguous[0]} were read {order}.")
     elif ambiguous:

@@ -32,8 +32,7 @@ def table_documents(
     """A document for each row, and how they were read. Rows with no id are numbered from 1."""
     if not table.rows:
         raise InputError("The table has a header but no rows.")
-    text_names = [entry.partition("=")[0] for entry in options.paired_columns]
-    texts = [table.column(name) for name in text_names or [options.text_column or table.guess_text_column()]]
+    texts = [table.column(name) for name in options.text_columns or [table.guess_text_column()]]
     others = [name for index, name in enumerate(table.columns) if index not in texts]
     id_name = usual_name(ID_NAMES, others) if options.id_column is None else options.id_column
     id_index = table.column(id_name) if id_name else None

@@ -9,7 +9,7 @@ from mixlda_core.corpus.reading.delimited import read_delimited
 from mixlda_core.corpus.reading.files import File, single_file, skipping
 from mixlda_core.corpus.reading.record_lists import read_json
 from mixlda_core.corpus.reading.tables import Table, names_in
-from mixlda_core.corpus.reading.workbooks import read_workbook
+from mixlda_core.corpus.reading.workbooks import read_workbook, workbook_text
 from mixlda_core.corpus.reading.works import Work
 from mixlda_core.corpus.reading.xml_texts import read_xml
 from mixlda_core.corpus.records import ReceiptLine
@@ -45,16 +45,17 @@ def read_file(file: File, options: ReadOptions) -> Table | list[Work]:
     if file.suffix and file.suffix not in SUFFIXES[:-2]:
         advice = _ADVICE.get(file.suffix, "If it is plain text, give it the extension .txt.")
         raise InputError(f"Files of type {file.suffix} are not read. {advice}")
+    if not file.size and _WORK_READERS.get(file.suffix) is not works.read_plain:
+        raise InputError("The file is empty.")
     encoding = options.file_encodings.get(file.name, options.encoding)
-    paired = (entry.partition("=")[0] for entry in options.paired_columns)
-    named = (options.text_column, options.id_column, options.date_column, options.metadata_key, *paired)
-    wanted = [name for name in named if name]
+    texts = options.text_columns
+    wanted = [*texts, *filter(None, (options.id_column, options.date_column, options.metadata_key))]
     if file.suffix in _WORK_READERS:
         work = _WORK_READERS[file.suffix](file.content(), encoding)
-        if not (options.text_column or options.paired_columns) or not _is_table(work, wanted):
+        if not _is_table(work, wanted):
             return [works.without_gutenberg_licence(work)]
     if file.suffix in _XML:
-        return read_xml(file.content(), encoding, [options.text_column] if options.text_column else [])
+        return read_xml(file.content(), encoding, texts)
     if file.suffix in _WORKBOOKS:
         return read_workbook(file.content(), options.sheet, wanted)
     text, label = decode(file.content(), encoding)
@@ -62,7 +63,7 @@ def read_file(file: File, options: ReadOptions) -> Table | list[Work]:
 
 
 def _is_table(work: Work, wanted: list[str]) -> bool:
-    """Excel saves tab-separated tables as .txt; the columns that the user named give them away."""
+    """Excel saves tab-separated tables as .txt; the names of the columns give them away."""
     first_line = work.text[:5000].partition("\n")[0]
     return work.how.startswith("text") and "\t" in first_line and names_in(first_line.split("\t"), wanted) > 1
 
@@ -72,5 +73,7 @@ def read_text_file(source: Input) -> str:
     file = single_file(source)
     problems: list[ReceiptLine] = []
     with skipping(file.name, problems):
+        if file.suffix in _WORKBOOKS:
+            return workbook_text(file.content())
         return _WORK_READERS[".docx" if file.suffix == ".docx" else ".txt"](file.content(), None).text
     raise InputError(f"{file.name}: {problems[0].detail}")

@@ -7,44 +7,16 @@ from collections.abc import Collection, Iterator
 from lxml import etree
 
 from mixlda_core.corpus import limits
+from mixlda_core.corpus.reading.decoding import decode
 from mixlda_core.errors import InputError
 
 Element = etree._Element
 
 _BLOCKS = {
-    *(
-        "p",
-        "div",
-        "head",
-        "lg",
-        "sp",
-        "ab",
-        "list",
-        "table",
-        "opener",
-        "closer",
-        "dateline",
-        "salute",
-        "signed",
-    ),
-    *(
-        "h",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "blockquote",
-        "pre",
-        "ul",
-        "ol",
-        "dl",
-        "section",
-        "article",
-        "hr",
-    ),
-    *("body", "text", "trailer", "epigraph", "argument", "postscript", "header", "main", "figcaption"),
+    *("p", "div", "head", "lg", "sp", "ab", "list", "table", "opener", "closer", "dateline", "salute"),
+    *("signed", "body", "text", "trailer", "epigraph", "argument", "postscript"),
+    *("h", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "ul", "ol", "dl", "section", "article"),
+    *("hr", "header", "main", "figcaption", "aside", "caption", "address", "center"),
 }
 _LINES = {"l", "lb", "br", "li", "item", "row", "tr", "dt", "dd", "speaker", "line-break", "addrline"}
 _SPACED = {
@@ -77,6 +49,8 @@ _LONGEST_ENTITY = 200
 
 def parse_xml(data: bytes, encoding: str | None = None) -> Element:
     """The root of a well-formed document."""
+    if encoding:  # libxml2 knows fewer names of encodings than Python does
+        data, encoding = decode(data, encoding)[0].encode(), "utf-8"
     parser = etree.XMLParser(
         encoding=encoding, resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True
     )

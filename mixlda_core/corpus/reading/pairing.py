@@ -65,7 +65,7 @@ def _merge(name: str, group: dict[int, Document], sides: int) -> Document:
     metadata: dict[str, str] = {}
     for side in sorted(group, reverse=True):
         metadata |= group[side].metadata
-    del metadata["folder"]
+    metadata.pop("folder", None)
     if "/" in name:
         metadata["folder"] = name.rpartition("/")[0]
     return Document(

@@ -8,7 +8,8 @@ from mixlda_core.corpus import limits
 from mixlda_core.corpus.reading.tables import Table, check_shape, column_key
 from mixlda_core.errors import InputError
 
-_BETWEEN_VALUES = re.compile(r"[\s,\x1e\ufeff]*")
+#: Also comment lines, and the fence of a listing that was copied from Markdown.
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\x1e\ufeff]++|(?:#|//|```).*)*+")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 

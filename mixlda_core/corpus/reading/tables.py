@@ -90,6 +90,8 @@ def make_table(grid: Iterable[Row], how: str, wanted: Sequence[str], ragged_is_e
     In delimited text, a row that is longer than the header has lost a pair of quotes: `ragged_is_error`.
     """
     rows = [(line, stripped) for line, cells in grid if any(stripped := [cell.strip() for cell in cells])]
+    if rows and rows[0][1][0].startswith("```") and rows[-1][1][0] == "```":
+        rows = rows[1:-1]  # copied from Markdown with its fence
     if not rows:
         raise InputError("The table is empty.")
     width = max(len(cells) for _, cells in rows)
@@ -106,6 +108,10 @@ def make_table(grid: Iterable[Row], how: str, wanted: Sequence[str], ragged_is_e
             [row for row in rows[start + 1 :] if row[1] != header],
             header + [""] * (width - len(header)),
         )
+    if len(rows) > 1 and _is_units(rows[0][1]):
+        rows, how = rows[1:], f"{how}, without the row of units"
+    if len(rows) > 1 and _is_total(rows[-1][1]):
+        rows, how = rows[:-1], f"{how}, without the row of totals"
     for line, cells in rows:
         if ragged_is_error and any(cells[len(header) :]):
             raise InputError(
@@ -153,6 +159,16 @@ def _find_header(rows: list[list[str]], wanted: Sequence[str]) -> int:
     if max(scores) > 1 or (fullest == 1 and max(scores)):
         return scores.index(max(scores))
     return next(index for index, count in enumerate(filled) if count > fullest / 2 and count >= fullest - 1)
+
+
+def _is_units(cells: list[str]) -> bool:
+    """Whether a row only annotates the header, as "(kg)" does. A row with an id is a document."""
+    return not cells[0] and all(re.fullmatch(r"(?:[(\[]\S{1,12}[)\]])?", cell) for cell in cells)
+
+
+def _is_total(cells: list[str]) -> bool:
+    labelled = len(cells) > 1 and column_key(cells[0]) in ("total", "totals", "grandtotal", "sum", "summe")
+    return labelled and not any(character.isalpha() for cell in cells[1:] for character in cell)
 
 
 def _is_data(cells: list[str], wanted: Sequence[str]) -> bool:

@@ -27,11 +27,7 @@ _CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,12})["']""
 
 def read_workbook(data: bytes, sheet: str | None, wanted: Sequence[str]) -> Table:
     """The named worksheet, or else the visible one that looks most like a table of texts."""
-    stream = io.BytesIO(data)
-    if data.startswith(b"PK"):
-        stream = open_package(data)
-        _check_extent(stream)
-    workbook = CalamineWorkbook.from_filelike(stream)
+    workbook = _open(data)
     names = workbook.sheet_names
     if sheet is None:
         visible = [each.name for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
@@ -44,6 +40,20 @@ def read_workbook(data: bytes, sheet: str | None, wanted: Sequence[str]) -> Tabl
     others = [name for name in names if name != chosen]
     how = f"worksheet '{chosen}'" + (f" (not read: {listed(others)})" if others else "")
     return replace(make_table(grid, how, wanted), sheets=tuple(names))
+
+
+def workbook_text(data: bytes) -> str:
+    """The first worksheet, a row a line, for lists that are kept in a spreadsheet."""
+    workbook = _open(data)
+    return "\n".join("\t".join(cells) for _, cells in _grid(workbook, workbook.sheet_names[0]))
+
+
+def _open(data: bytes) -> CalamineWorkbook:
+    stream = io.BytesIO(data)
+    if data.startswith(b"PK"):
+        stream = open_package(data)
+        _check_extent(stream)
+    return CalamineWorkbook.from_filelike(stream)
 
 
 def _check_extent(package: io.BytesIO) -> None:

@@ -29,6 +29,8 @@ _APPARATUS = {
     "speaker",
 }
 _TEI_ROOTS = ("tei", "tei.2")
+_RECORD_TAGS = {"doc", "document", "record", "row", "article", "letter", "entry", "post", "speech"}
+_MOST_WRAPPERS = 3
 
 
 def read_xml(data: bytes, encoding: str | None, wanted: Sequence[str]) -> Table | list[Work]:
@@ -40,19 +42,36 @@ def read_xml(data: bytes, encoding: str | None, wanted: Sequence[str]) -> Table 
         return [_tei_work(edition, f"TEI, {label}") for edition in innermost]
     if tag_name(root) == "html":
         return [Work(html_text(root), f"HTML, {label}", {"title": first_text(root, "title")})]
-    text_keys = {*TEXT_NAMES, *map(column_key, wanted)}
-    records = [child for child in root if any(column_key(tag_name(field)) in text_keys for field in child)]
-    if len(records) > 1 and len({record.tag for record in records}) == 1:
-        return records_table(
-            [(each.sourceline or 0, _fields(each)) for each in records], f"XML records, {label}"
-        )
+    if records := _records(root, {*TEXT_NAMES, *map(column_key, wanted)}):
+        return records_table(records, f"XML records, {label}")
     return [Work(running_text(root, {"note"}, fields=True), f"XML, {label}")]
 
 
-def _fields(record: Element) -> dict[str, str]:
+def _records(root: Element, text_keys: set[str]) -> list[tuple[int, dict[str, str]]]:
+    """The fields of the like elements that the root lists, or a wrapper just below it, each with its line."""
+
+    def has_text(element: Element) -> bool:
+        return not text_keys.isdisjoint(map(column_key, [*map(tag_name, element), *element.attrib]))
+
+    for parent in (root, *(child for child in root if len(root) <= _MOST_WRAPPERS)):
+        tags = {tag_name(child) for child in parent if has_text(child) or _is_named_record(child)}
+        records = [child for child in parent if tag_name(child) in tags]
+        if len(tags) != 1 or not (len(records) > 1 or (len(root) == 1 and tags <= _RECORD_TAGS)):
+            continue
+        in_fields = any(map(has_text, records))
+        return [(each.sourceline or 0, _fields(each, in_fields)) for each in records]
+    return []
+
+
+def _is_named_record(element: Element) -> bool:
+    return tag_name(element) in _RECORD_TAGS and "id" in map(str.lower, element.attrib)
+
+
+def _fields(record: Element, in_fields: bool) -> dict[str, str]:
+    """Attributes and child elements; or, where the text is not `in_fields`, attributes and the text."""
     values: dict[str, list[str]] = {str(name).rpartition("}")[2]: [value] for name, value in record.items()}
-    for child in record:
-        values.setdefault(tag_name(child), []).append(running_text(child, {"note"}, fields=True))
+    for name, element in ((tag_name(child), child) for child in record) if in_fields else [("text", record)]:
+        values.setdefault(name, []).append(running_text(element, {"note"}, fields=True))
     return {name: "\n\n".join(parts) for name, parts in values.items()}
 
 

@@ -26,13 +26,19 @@ class Gap(IntEnum):
     PARAGRAPH = 4
 
 
-ADDRESS = re.compile(r"(?:https?://|ftp://|www\.)\S+|\w[\w.+!%-]{0,80}@\w[\w.-]*\w", re.IGNORECASE)
+#: Chinese and Japanese go on after an address without a space.
+ADDRESS = re.compile(
+    r"(?:https?://|ftp://|www\.)[^\s\u3000-\u9fff\uff00-\uffef]+|(?a:\w[\w.+!%-]{0,80}@\w[\w.-]*\w)",
+    re.IGNORECASE,
+)
 
 _OTHER, _BLANK, _NEWLINE, _STOP = range(4)
 _SENTENCE_ENDS = ".!?…。！？؟۔।॥։።\u037e"
 _ADDRESS_AT_START = re.compile(rf"(?<![\w.+!%-])(?:{ADDRESS.pattern})", re.IGNORECASE)
 #: ICU keeps these inside words. A dot stays only between single letters, as in U.S.A.
 _JOINERS = re.compile(r"[_:\x00\ud800-\udfff]|\.(?:(?<=[^\W\d]{2}\.)|(?=[^\W\d]{2}))")
+#: Left behind in text that was scraped from the web.
+_ENTITY = re.compile("&(?:amp|lt|gt|quot|nbsp|[mn]dash|hellip);")
 _APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
 _ELISION = re.compile(r"\b(l|d|qu)'", re.IGNORECASE)
 _FRENCH_ELISION = re.compile(r"\b([cdjlmnst]|(?:jus|lors|puis|quoi|pres|quel)?qu)'", re.IGNORECASE)
@@ -81,6 +87,7 @@ def find_words(
 def _segment(listing: str, language: str) -> np.ndarray:
     """(n, 2) spans of the words, numbers and addresses in chunks listed one a line."""
     masked = _ADDRESS_AT_START.sub(lambda match: "x" * len(match[0]), listing)
+    masked = _ENTITY.sub(lambda match: "\n" * len(match[0]), masked)
     masked = _APOSTROPHE.sub("'", _JOINERS.sub("\n", masked))
     masked = _LANGUAGE_ELISIONS.get(language, _ELISION).sub("\\1\n", masked)
     # ICU's own offsets count UTF-16 units; the lengths of its pieces count characters.

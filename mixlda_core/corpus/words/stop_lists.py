@@ -8,10 +8,13 @@ from mixlda_core.corpus.options import ANY_LANGUAGE, CorpusOptions
 from mixlda_core.corpus.words.languages import LISTS, language_code
 from mixlda_core.errors import InputError
 
+#: Snowball's lists, which many others copy, have a word or none and then a comment after one bar.
+_COMMENT = re.compile(r"#.*|^([ \t]*+[^\s|#]*+)(?:^|(?<=[ \t])|[ \t]++)\|[^|\n]*+$", re.MULTILINE)
+
 
 def parse_word_list(text: str) -> tuple[str, ...]:
     """The words of a list, set apart by lines, spaces, commas or semicolons. A # starts a comment."""
-    words = re.findall(r'[^\s,;|"，、\ufeff\x1a]+', re.sub("#.*", "", text))
+    words = re.findall(r'[^\s,;|"\[\]，、\ufeff\x1a]+', _COMMENT.sub(r"\1", text))
     return tuple(dict.fromkeys(words))
 
 

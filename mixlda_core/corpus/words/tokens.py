@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,10 +17,13 @@ from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.records import Collection
 from mixlda_core.corpus.words.boundaries import Gap, find_words
 from mixlda_core.corpus.words.spelling import mend_hyphens, normalise
+from mixlda_core.corpus.words.workers import map_in_order
 from mixlda_core.progress import Progress, silent
 
 #: Characters handled at once, which bounds the working memory.
 BATCH_CHARACTERS = 2_000_000
+#: Below this, starting worker processes takes longer than it saves.
+PARALLEL_CHARACTERS = 30_000_000
 
 _WORD_END = re.compile(r"\s(?<=\w\s)")
 #: A full stop after these ends no sentence.
@@ -92,19 +97,20 @@ def tokenize(
     lengths = np.zeros(len(texts), np.int64)
     done, total = 0, sum(map(len, texts)) + 1
     mend = options.repair and not options.pretokenized
-    for batch in _batches(mend_hyphens(text, language) if mend else text for text in texts):
-        progress(done / total, "Finding the words")
-        owners, origins, stretches = zip(*batch, strict=True)
-        spelling, spans, gaps = find_words(" ".join(stretches), language, options.pretokenized, numbers)
-        starts = np.cumsum([0, *(len(stretch) + 1 for stretch in stretches)])
-        word_counts = np.diff(np.searchsorted(spans[:, 0], starts))
-        spans += np.repeat(np.array(origins) - starts[:-1], word_counts).astype(np.int32)[:, None]
-        np.add.at(lengths, list(owners), word_counts)
-        limits.check_count(int(lengths.sum()), limits.MAX_WORDS, "words")
-        parts.append((spelling, spans, gaps))
-        done += sum(map(len, stretches))
+    batches = _batches(mend_hyphens(text, language) if mend else text for text in texts)
+    work = partial(_batch_words, language=language, pretokenized=options.pretokenized)
+    progress(0, "Finding the words")
+    with closing(map_in_order(work, batches, large=total > PARALLEL_CHARACTERS)) as results:
+        for found in results:
+            np.add.at(lengths, found.owners, found.word_counts)
+            limits.check_count(int(lengths.sum()), limits.MAX_WORDS, "words")
+            renumbered = np.fromiter(map(numbers.__getitem__, found.spellings), np.int32)
+            parts.append((renumbered[found.spelling], found.spans, found.gaps))
+            done += found.characters
+            progress(done / total, "Finding the words")
 
     spelling, spans, gaps = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+    parts.clear()
     spellings = list(numbers)
     words = spellings
     if not options.pretokenized:
@@ -115,6 +121,29 @@ def tokenize(
     _discount_abbreviations(tokens)
     gaps[offsets[:-1][lengths > 0]] = Gap.PARAGRAPH
     return tokens
+
+
+class _BatchWords(NamedTuple):
+    """The words of one batch, with a numbering of its own, and how many each of its stretches holds."""
+
+    spellings: list[str]
+    spelling: np.ndarray
+    spans: np.ndarray
+    gaps: np.ndarray
+    owners: list[int]
+    word_counts: np.ndarray
+    characters: int
+
+
+def _batch_words(batch: list[tuple[int, int, str]], language: str, pretokenized: bool) -> _BatchWords:
+    owners, origins, stretches = zip(*batch, strict=True)
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    spelling, spans, gaps = find_words(" ".join(stretches), language, pretokenized, numbers)
+    starts = np.cumsum([0, *(len(stretch) + 1 for stretch in stretches)])
+    word_counts = np.diff(np.searchsorted(spans[:, 0], starts))
+    spans += np.repeat(np.array(origins) - starts[:-1], word_counts).astype(np.int32)[:, None]
+    characters = sum(map(len, stretches))
+    return _BatchWords(list(numbers), spelling, spans, gaps, list(owners), word_counts, characters)
 
 
 def _batches(texts: Iterator[str]) -> Iterator[list[tuple[int, int, str]]]:
