@@ -1,0 +1,64 @@
+"""Topic models for small corpora. The names in `__all__` are the public API; docs/api.md describes them.
+
+    from mixlda_core import Settings, export_result, fit, load_corpus
+
+    result = fit(load_corpus("sample:sotu-small"), Settings(topics=15))
+    export_result(result, "results")
+
+Submodules are internal, and may change in any release.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mixlda_core.errors import InputError
+from mixlda_core.version import __version__
+
+if TYPE_CHECKING:
+    from mixlda_core.api import fit, infer, result_table, resume
+    from mixlda_core.corpus import Corpus, load_corpus
+    from mixlda_core.export.files import export_result
+    from mixlda_core.gibbs.settings import Settings
+    from mixlda_core.result import Result
+    from mixlda_core.runs.project import open_project, save_project
+    from mixlda_core.stream import StreamModel, StreamSettings
+
+__all__ = [
+    "Corpus",
+    "InputError",
+    "Result",
+    "Settings",
+    "StreamModel",
+    "StreamSettings",
+    "__version__",
+    "export_result",
+    "fit",
+    "infer",
+    "load_corpus",
+    "open_project",
+    "result_table",
+    "resume",
+    "save_project",
+]
+
+# Loaded at first use, so that `mixlda inspect` and `mixlda --help` do not wait for numba and pandas.
+_HOMES = {
+    "api": ("fit", "infer", "result_table", "resume"),
+    "corpus": ("Corpus", "load_corpus"),
+    "export.files": ("export_result",),
+    "gibbs.settings": ("Settings",),
+    "result": ("Result",),
+    "runs.project": ("open_project", "save_project"),
+    "stream": ("StreamModel", "StreamSettings"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

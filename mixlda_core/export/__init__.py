@@ -1,0 +1,1 @@
+"""Tables, MALLET's files, the report and the methods paragraph."""

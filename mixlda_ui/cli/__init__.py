@@ -1,24 +1,38 @@
-"""The `mixlda` command."""
+"""The `mixlda` command. Each command imports the heavy parts itself, so that the others start quickly."""
 
+import io
 import sys
+from typing import NoReturn
 
 import typer
 
 from mixlda_core.errors import InputError
+from mixlda_ui.cli.compare import compare
 from mixlda_ui.cli.inspect import inspect
+from mixlda_ui.cli.models import fit, infer, resume, stream
+from mixlda_ui.cli.serve import serve
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-app.command()(inspect)
+app.callback(invoke_without_command=True)(serve)
+for command in (inspect, fit, resume, infer, compare, stream):
+    app.command()(command)
 
 
-@app.callback()
-def _root() -> None:
-    """MixLDA"""
+def _refuse(cause: str) -> NoReturn:
+    print(" ".join(cause.split()), file=sys.stderr)
+    sys.exit(2)
 
 
 def main() -> None:
+    """Bad input ends in status 2 and one plain line on standard error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A redirected console on Windows cannot encode most of the world's words.
+        sys.stdout.reconfigure(errors="replace")
     try:
-        app()
+        sys.exit(app(prog_name="mixlda", standalone_mode=False))
     except InputError as error:
-        print(" ".join(str(error).split()), file=sys.stderr)
-        sys.exit(2)
+        _refuse(str(error))
+    except typer.TyperException as error:
+        _refuse(error.format_message())
+    except MemoryError:
+        _refuse("There is not enough memory. Try fewer topics, fewer texts or a higher minimum count.")

@@ -1,0 +1,74 @@
+"""One HTML file with the topics, their passages and trends. It has no script and fetches nothing."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from jinja2 import Environment, Template
+from markupsafe import Markup
+
+from mixlda_core.analysis.diagnostics import topic_measures
+from mixlda_core.analysis.reading import strongest_passages
+from mixlda_core.analysis.trends import Trend, by_date, calendar_units
+from mixlda_core.export.methods import methods_paragraph
+from mixlda_core.figures.markup import STYLE, passage_card, topic_cards
+from mixlda_core.figures.style import colour
+from mixlda_core.result import Result
+
+_WIDTH, _HEIGHT = 600, 90
+_PASSAGES, _PASSAGE_TOKENS = 3, 250
+
+
+@cache
+def _template() -> Template:
+    source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+    return Environment(autoescape=True, trim_blocks=True).from_string(source)
+
+
+def _bars(trend: Trend, topic: int) -> dict[str, object]:
+    shares, step = trend.shares[:, topic], _WIDTH / len(trend.labels)
+    peak = np.nanmax(shares)
+    bars = [
+        {"x": group * step, "height": _HEIGHT * share / peak, "label": trend.labels[group], "share": share}
+        for group, share in enumerate(shares)
+        if not np.isnan(share)
+    ]
+    return {"bars": bars, "width": 0.85 * step, "peak": peak, "span": (trend.labels[0], trend.labels[-1])}
+
+
+def report_html(result: Result) -> bytes:
+    """Hidden topics are left out, and the report says how many."""
+    unit = calendar_units(result.corpus)[1]
+    trend = by_date(result, unit) if unit else None
+    is_dated = trend is not None and sum(len(members) > 0 for members in trend.members) > 1
+    names, measures = result.names, topic_measures(result).to_dict("records")
+    words = [result.top_words(20, side) for side in range(len(result.corpus.languages))]
+    topics = [
+        {
+            "number": topic + 1,
+            "name": names[topic],
+            "colour": colour(topic),
+            "note": result.note(topic).note,
+            "share": result.topic_shares[topic],
+            "measures": measures[topic],
+            "words": [side[topic] for side in words],
+            "trend": _bars(trend, topic) if trend and is_dated else None,
+            "passages": [
+                passage_card(result, passage, {topic}, limit=_PASSAGE_TOKENS)
+                for passage in strongest_passages(result, topic, _PASSAGES, 1)
+            ],
+        }
+        for topic in result.visible_topics
+    ]
+    page = _template().render(
+        title=result.corpus.collection.name,
+        style=Markup(STYLE),
+        methods=methods_paragraph(result),
+        cards=topic_cards(result),
+        hidden=result.topic_count - len(topics),
+        topics=topics,
+        unit=unit,
+        width=_WIDTH,
+        height=_HEIGHT,
+    )
+    return page.encode("utf-8", "replace")

@@ -1,0 +1,147 @@
+"""A model's tables. Their names and columns are a contract: add to them, but change none."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from mixlda_core.analysis.diagnostics import language_npmi, language_weights, topic_measures
+from mixlda_core.analysis.evidence import word_evidence
+from mixlda_core.corpus import Corpus, full_receipt
+from mixlda_core.gibbs.settings import Settings
+from mixlda_core.result import Result
+
+WORDS_LISTED = 100
+
+
+def topics_table(result: Result) -> pd.DataFrame:
+    """A row for each topic. In a paired corpus `top_words` has ten words of each language in turn."""
+    languages, topics = result.corpus.languages, range(result.topic_count)
+    words = [[" ".join(row) for row in result.top_words(10, side)] for side in range(len(languages))]
+    measures = topic_measures(result)
+    table = pd.DataFrame(
+        {
+            "topic": [topic + 1 for topic in topics],
+            "label": result.labels,
+            "share": result.topic_shares,
+            "npmi": measures["npmi"],
+            "top_words": [" ".join(sides) for sides in zip(*words, strict=True)],
+        }
+    )
+    for side, code in enumerate(languages if len(languages) > 1 else ()):
+        table[f"top_words_{code}"], table[f"npmi_{code}"] = words[side], language_npmi(result)[side]
+    table = table.join(measures.drop(columns="npmi"))
+    notes = [result.note(topic) for topic in topics]
+    return table.assign(note=[note.note for note in notes], hidden=[note.hidden for note in notes])
+
+
+def topic_words_table(result: Result) -> pd.DataFrame:
+    corpus, parts = result.corpus, []
+    vocabulary, labels = np.array(corpus.vocabulary, object), np.array(result.labels, object)
+    for side, code in enumerate(corpus.languages):
+        top = result.top_word_ids(WORDS_LISTED, side)
+        words, (topics, ranks) = top.ravel(), np.indices(top.shape).reshape(2, -1)
+        columns = {
+            "topic": topics + 1,
+            "language": code,
+            "rank": ranks + 1,
+            "word": vocabulary[words],
+            "probability": result.word_probabilities[words, topics],
+            "tokens": result.word_counts[words, topics].astype(float).round(3),
+            "pi": word_evidence(result).count_weight[words, topics],
+            "label": labels[topics],
+        }
+        parts.append(pd.DataFrame(columns))
+    return pd.concat(parts).sort_values("topic", kind="stable", ignore_index=True)
+
+
+def languages_table(result: Result) -> pd.DataFrame:
+    corpus = result.corpus
+    return pd.DataFrame(
+        {
+            "language": corpus.languages,
+            "words": np.bincount(corpus.word_language),
+            "tokens": np.bincount(corpus.word_language[corpus.token_word], minlength=len(corpus.languages)),
+            "npmi": pd.DataFrame(language_npmi(result)).mean(axis=1),
+            "mean_pi": language_weights(result),
+        }
+    )
+
+
+def metadata_table(corpus: Corpus, taken: Sequence[str] = ()) -> pd.DataFrame:
+    """A row for each document. A column whose name is `taken` by one of ours gets the prefix "metadata_"."""
+    names = list(dict.fromkeys(name for document in corpus.documents for name in document.metadata))
+    columns = {}
+    for name in names:
+        heading = name
+        while heading in taken or (heading != name and heading in names):
+            heading = f"metadata_{heading}"
+        columns[heading] = [document.metadata.get(name, "") for document in corpus.documents]
+    dates = [document.date for document in corpus.documents]
+    if any(dates) and dates not in columns.values():
+        columns.setdefault("iso_date", dates)
+    return pd.DataFrame(columns, index=range(len(corpus.documents)))
+
+
+def _with_shares(
+    own: dict[str, object], corpus: Corpus, documents: np.ndarray, shares: np.ndarray
+) -> pd.DataFrame:
+    topics = [f"topic_{topic + 1}" for topic in range(shares.shape[1])]
+    metadata = metadata_table(corpus, [*own, *topics]).iloc[documents].reset_index(drop=True)
+    return pd.concat([pd.DataFrame(own), metadata, pd.DataFrame(shares, columns=topics)], axis=1)
+
+
+def document_topics_table(corpus: Corpus, shares: np.ndarray) -> pd.DataFrame:
+    ids = [document.id for document in corpus.documents]
+    return _with_shares({"id": ids}, corpus, np.arange(len(ids)), shares)
+
+
+def passage_topics_table(corpus: Corpus, shares: np.ndarray) -> pd.DataFrame:
+    """`start` and `end` count characters in the document's text, in its first language."""
+    parents = [corpus.documents[document].id for document in corpus.passage_document]
+    positions = corpus.passage_positions
+    own: dict[str, object] = {
+        "id": [f"{parent}:{position}" for parent, position in zip(parents, positions, strict=True)],
+        "document_id": parents,
+        "position": positions,
+        "start": corpus.passage_spans[:, 0, 0],
+        "end": corpus.passage_spans[:, 0, 1],
+    }
+    return _with_shares(own, corpus, corpus.passage_document, shares)
+
+
+def trace_table(result: Result) -> pd.DataFrame:
+    """A row for each recorded sweep, from sweep 1."""
+    sizes = [f"size_{topic + 1}" for topic in range(result.topic_count)]
+    rows = [
+        (each.sweep, each.npmi, each.mean_weight, each.mean_alpha, each.mean_beta, *each.sizes.tolist())
+        for each in result.history
+        if each.sweep
+    ]
+    return pd.DataFrame(rows, columns=["sweep", "npmi", "mean_pi", "mean_alpha", "mean_beta", *sizes])
+
+
+def receipt_table(corpus: Corpus) -> pd.DataFrame:
+    rows = [(line.name, line.status, line.detail) for line in full_receipt(corpus)]
+    return pd.DataFrame(rows, columns=["name", "status", "detail"])
+
+
+def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
+    """Every table that this model has, by its file's name without .csv."""
+    corpus = result.corpus
+    makers: dict[str, Callable[[], pd.DataFrame]] = {
+        "topics": partial(topics_table, result),
+        "topic_words": partial(topic_words_table, result),
+        "document_topics": lambda: document_topics_table(corpus, result.document_shares),
+        "passage_topics": lambda: passage_topics_table(corpus, result.passage_shares),
+    }
+    if isinstance(result.settings, Settings):
+        makers["trace"] = partial(trace_table, result)
+    else:
+        from mixlda_core.stream import stream_words
+
+        makers["stream_words"] = partial(stream_words, result)
+    if len(corpus.languages) > 1:
+        makers["languages"] = partial(languages_table, result)
+    return makers | {"receipt": partial(receipt_table, corpus)}

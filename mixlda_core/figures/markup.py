@@ -1,0 +1,193 @@
+"""Topics and passages as HTML, for the pages and the report. `Markup.format` escapes whatever it is given.
+
+An element with `data-pick` can be clicked in the app, and reports that value.
+"""
+
+import re
+from collections.abc import Container, Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
+from markupsafe import Markup
+
+from mixlda_core.analysis.diagnostics import topic_measures
+from mixlda_core.analysis.reading import Piece, passage_pieces
+from mixlda_core.corpus import Corpus, WordFate
+from mixlda_core.figures.style import colour
+from mixlda_core.result import Result
+
+STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+_LINE_BREAKS = re.compile(r"\s*\n\s*")
+_LONGEST_FACT = 80
+
+
+def _joined(parts: Iterable[object], separator: str = "") -> Markup:
+    return Markup(separator).join(parts)
+
+
+def _sides(paragraphs: Iterable[object]) -> Markup:
+    """A paragraph for each language, each in its own direction of writing."""
+    return Markup('<div class="sides">{}</div>').format(
+        _joined(Markup('<p dir="auto">{}</p>').format(paragraph) for paragraph in paragraphs)
+    )
+
+
+def card(
+    topic: int, title: str, remark: str, sides: Iterable[Iterable[object]], pickable: bool = False
+) -> Markup:
+    picking = Markup(' data-pick="{}" tabindex="0" role="button"').format(topic) if pickable else ""
+    return Markup(
+        '<div class="card" style="--topic: {}"{}><header><bdi>{}</bdi><span class="quiet">{}</span></header>{}</div>'
+    ).format(colour(topic), picking, title, remark, _sides(_joined(words, ", ") for words in sides))
+
+
+def cards(members: Iterable[Markup]) -> Markup:
+    return Markup('<div class="cards">{}</div>').format(_joined(members))
+
+
+def topic_cards(result: Result, topics: Sequence[int] | None = None, pickable: bool = False) -> Markup:
+    """A card for each of `topics`, by default the visible ones."""
+    words = [result.top_words(10, side) for side in range(len(result.corpus.languages))]
+    names, warnings = result.names, topic_measures(result)["warning"].tolist()
+    return cards(
+        card(
+            topic,
+            names[topic],
+            f"⚠ {warnings[topic]} · " * bool(warnings[topic]) + f"{result.topic_shares[topic]:.1%}",
+            [side[topic] for side in words],
+            pickable,
+        )
+        for topic in (result.visible_topics if topics is None else topics)
+    )
+
+
+def live_cards(
+    words: Sequence[list[list[str]]], shares: Sequence[float], new: Sequence[Container[str]] = ()
+) -> Markup:
+    """Cards from the top words of each language and topic. A topic's `new` words are marked."""
+
+    def shown(word: str, topic: int) -> str:
+        return Markup('<mark data-topic="new">{}</mark>').format(word) if new and word in new[topic] else word
+
+    return cards(
+        card(
+            topic,
+            f"Topic {topic + 1}",
+            f"{shares[topic]:.1%}" if len(shares) else "",
+            [[shown(word, topic) for word in side[topic]] for side in words],
+        )
+        for topic in range(len(words[0]))
+    )
+
+
+def _flowed(text: str) -> str:
+    """Keep paragraph breaks, and let the lines of hard-wrapped text flow."""
+    return _LINE_BREAKS.sub(lambda gap: "\n" if gap[0].count("\n") > 1 else " ", text)
+
+
+def marked_text(
+    pieces: Iterable[Piece],
+    names: Sequence[str],
+    topics: Container[int],
+    numbered: bool,
+    chosen: int | None = None,
+) -> Markup:
+    """Text with the words of `topics` highlighted. If `chosen` is given, even as -1, words can be picked."""
+
+    def shown(piece: Piece) -> str:
+        is_marked = piece.topic in topics
+        if piece.token < 0 or (not is_marked and chosen is None):
+            return _flowed(piece.text)
+        return Markup('<mark class="{}" style="--topic: {}" title="{}"{}{}>{}</mark>').format(
+            "chosen" if piece.token == chosen else "" if is_marked else "unmarked",
+            colour(piece.topic),
+            names[piece.topic],
+            Markup(f' data-topic="{piece.topic + 1:d}"') if numbered and is_marked else "",
+            "" if chosen is None else Markup(f' data-pick="{piece.token:d}"'),
+            _flowed(piece.text),
+        )
+
+    return _joined(map(shown, pieces))
+
+
+def passage_name(corpus: Corpus, passage: int) -> str:
+    document = corpus.passage_document[passage]
+    first, end = corpus.passage_document.searchsorted([document, document + 1])
+    place = f", passage {passage - first + 1:,} of {end - first:,}" if end - first > 1 else ""
+    return corpus.documents[document].id + place
+
+
+def text_card(title: str, facts: Iterable[str], paragraphs: Iterable[object]) -> Markup:
+    return Markup(
+        '<article class="passage"><b><bdi>{}</bdi></b> <span class="quiet">{}</span>{}</article>'
+    ).format(title, " · ".join(facts), _sides(paragraphs))
+
+
+def passage_card(
+    result: Result,
+    passage: int,
+    topics: Sequence[int] | set[int],
+    *,
+    chosen: int | None = None,
+    languages: Iterable[int] | None = None,
+    limit: int = 1500,
+) -> Markup:
+    """A passage in its original spelling, with its metadata and its languages side by side."""
+    corpus, names = result.corpus, result.names
+    metadata = corpus.documents[corpus.passage_document[passage]].metadata
+    facts = [f"{name}: {value}"[:_LONGEST_FACT] for name, value in metadata.items() if value][:6]
+    if len(topics) == 1 and corpus.passage_lengths[passage]:
+        (topic,) = topics
+        facts.insert(0, f"{result.passage_shares[passage, topic]:.0%} topic {topic + 1}")
+    sides = (
+        marked_text(passage_pieces(result, passage, side, limit), names, set(topics), len(topics) > 1, chosen)
+        or Markup('<span class="quiet">No text in this language.</span>')
+        for side in (range(len(corpus.languages)) if languages is None else languages)
+    )
+    return text_card(passage_name(corpus, passage), facts, sides)
+
+
+def topic_key(names: Sequence[str], topics: Iterable[int]) -> Markup:
+    entry = Markup('<mark style="--topic: {}"><bdi>{}</bdi></mark>')
+    return Markup('<div class="key">{}</div>').format(
+        _joined(entry.format(colour(k), names[k]) for k in topics)
+    )
+
+
+def cleaning_preview(text: str, fates: Sequence[WordFate]) -> Markup:
+    """A passage with its dropped words struck out, beside the words that are modelled."""
+    parts, place = [], 0
+    for fate in fates:
+        tag = Markup('<del title="{1}">{0}</del>') if fate.reason else Markup("<b>{0}</b>")
+        parts += [_flowed(text[place : fate.start]), tag.format(_flowed(fate.original), fate.reason)]
+        place = fate.end
+    kept = " ".join(fate.word for fate in fates if not fate.reason)
+    return text_card("Before and after", (), [_joined(parts), kept])
+
+
+def matched_topics(table: pd.DataFrame) -> Markup:
+    """A column for each model of `matching.side_by_side`, with shared words in bold."""
+    models = list(dict.fromkeys(table["model"]))
+    cells: dict[int, dict[str, list[Markup]]] = {}
+    for record in table.to_dict("records"):
+        lines = cells.setdefault(record["row"], {model: [] for model in models})[record["model"]]
+        if not lines:
+            lines.append(
+                Markup('<span class="quiet">Topic {} · {:.1%}</span>').format(
+                    record["topic"], record["share"]
+                )
+            )
+        shared = record["shared_words"].split()
+        words = (
+            Markup("<b>{}</b>").format(word) if word in shared else word
+            for word in record["top_words"].split()
+        )
+        lines.append(Markup('<div dir="auto">{}</div>').format(_joined(words, " ")))
+    rows = (
+        _joined(Markup("<td>{}</td>").format(_joined(lines)) for lines in row.values())
+        for row in cells.values()
+    )
+    return Markup('<table class="matched"><tr>{}</tr>{}</table>').format(
+        _joined(Markup("<th>{}</th>").format(model) for model in models),
+        _joined(Markup("<tr>{}</tr>").format(row) for row in rows),
+    )

@@ -1,0 +1,84 @@
+"""Words and topics."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mixlda_core.analysis.diagnostics import topic_map
+from mixlda_core.figures.style import Figure, axis, colour, faded, figure, label_axis, numbers, plain
+from mixlda_core.result import Result
+
+_LABELLED_TOPICS = 40
+
+
+def bars(labels: Sequence[str], values: np.ndarray, shades: str | list[str], **more: object) -> Figure:
+    """Horizontal bars, at the places of a `label_axis`."""
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "x": numbers(values),
+        "y": list(range(len(labels))),
+        "hovertext": [plain(label) for label in labels],
+        "hovertemplate": "%{hovertext}: %{x}<extra></extra>",
+        "marker": {"color": shades},
+        **more,
+    }
+
+
+def bar_chart(title: str, labels: Sequence[str], traces: list[Figure], x: Figure, **layout: object) -> Figure:
+    y = label_axis(labels, range=[len(labels) - 0.4, -0.6])
+    height = 90 + 22 * len(labels) + 30 * bool(layout.get("showlegend"))
+    return figure(title, traces, x, y, height, **layout)
+
+
+def commonest_words(counted: Sequence[tuple[str, int]], title: str) -> Figure:
+    words = [word for word, _ in counted]
+    return bar_chart(
+        plain(title), words, [bars(words, np.array([n for _, n in counted]), colour(0))], axis("Uses")
+    )
+
+
+def topic_words(table: pd.DataFrame, topic: int, title: str) -> Figure:
+    """From `diagnostics.relevant_words`."""
+    words = table["word"].tolist()
+    traces = [
+        bars(words, table["in_corpus"].to_numpy(), "rgba(136,136,136,0.3)", name="In the corpus"),
+        bars(words, table["in_topic"].to_numpy(float).round(1), colour(topic), name="In this topic"),
+    ]
+    return bar_chart(plain(title, 60), words, traces, axis("Uses"), barmode="overlay", showlegend=True)
+
+
+def topic_bars(result: Result, values: np.ndarray, topics: Sequence[int], title: str, x: Figure) -> Figure:
+    """One value for each of `topics`, from an array over all K."""
+    names = [result.names[topic] for topic in topics]
+    return bar_chart(
+        title, names, [bars(names, values[list(topics)], [colour(topic) for topic in topics])], x
+    )
+
+
+def map_of_topics(result: Result) -> Figure:
+    topics, names = result.visible_topics, result.names
+    places, shares = topic_map(result)[topics], result.topic_shares[topics]
+    is_labelled = len(topics) <= _LABELLED_TOPICS
+    bubbles = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": numbers(places[:, 0]),
+        "y": numbers(places[:, 1]),
+        "text": [plain(names[topic], 28) if is_labelled else str(topic + 1) for topic in topics],
+        "textposition": "bottom center" if is_labelled else "middle center",
+        "cliponaxis": False,
+        "customdata": topics,
+        "hovertext": [f"{plain(names[topic], 80)}<br>{result.topic_shares[topic]:.1%}" for topic in topics],
+        "hoverinfo": "text",
+        "marker": {
+            "size": numbers(10 + 150 * np.sqrt(shares)),
+            "color": [faded(topic, 0.55) for topic in topics],
+            "line": {"color": [colour(topic) for topic in topics], "width": 1.5},
+        },
+    }
+    margin = {"l": 70, "r": 70, "t": 40, "b": 20}
+    return figure(
+        "Map of the topics", [bubbles], axis(visible=False), axis(visible=False), 600, margin=margin
+    )

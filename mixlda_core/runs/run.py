@@ -1,0 +1,166 @@
+"""A handle on work in a background thread: watch it, pause it, step it, pace it or stop it."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from mixlda_core.errors import InputError
+from mixlda_core.runs.queue import Queue
+
+
+class Stepper(Protocol):
+    """A sampler, a stream or a set of samplers."""
+
+    @property
+    def steps_done(self) -> int: ...
+
+    @property
+    def steps_planned(self) -> int: ...
+
+    def step(self) -> None: ...
+
+
+class Cancelled(BaseException):
+    """Unwinds a stopped run. It is no `Exception`, so that code which survives failures lets it pass."""
+
+
+class Run:
+    """Calls `work(run)` in a thread. The work reports through `progress`, and steps through `drive`.
+
+    Attributes:
+        outcome: What the work returned.
+        error: Why it failed, in a plain sentence, or "".
+        stepper: What is being driven, once it is set up.
+        pace: Steps a second, or None for full speed.
+    """
+
+    def __init__(
+        self, work: Callable[["Run"], Any], queue: Queue, *, paused: bool = False, pace: float | None = None
+    ) -> None:
+        self.outcome: Any = None
+        self.stepper: Any = None
+        self.error, self.share, self.phrase = "", 0.0, "Starting"
+        self.paused, self.pace, self.stopped = paused, pace, False
+        self._queue, self._single_steps, self._turn_began = queue, 0, 0.0
+        self._resting = False
+        self._thread = threading.Thread(target=self._carry_out, args=(work,), daemon=True)
+        self._thread.start()
+
+    @property
+    def active(self) -> bool:
+        return self._thread.is_alive()
+
+    @property
+    def moving(self) -> bool:
+        """Whether anything will change without the user's doing."""
+        is_held = self._resting and self.paused and not self.stopped and not self._single_steps
+        return self.active and not is_held
+
+    @property
+    def place(self) -> int:
+        """Its place among the runs that wait for a turn; 0 if it does not."""
+        return self._queue.place(self)
+
+    def settle(self, seconds: float) -> bool:
+        """Wait at most so long for the run to end or to come to a pause, and say whether it has."""
+        deadline = time.monotonic() + seconds
+        while self.moving and time.monotonic() < deadline:
+            self._thread.join(0.02)
+        return not self.moving
+
+    def pause(self) -> None:
+        self._control(paused=True)
+
+    def resume(self) -> None:
+        self._control(paused=False)
+
+    def step(self) -> None:
+        """Do one step, and pause."""
+        with self._queue.changed:
+            self._control(paused=True, _single_steps=self._single_steps + 1)
+
+    def stop(self) -> None:
+        """End after this step, keeping the steps done. Work that has done none is cancelled."""
+        self._control(stopped=True)
+
+    def set_pace(self, pace: float | None) -> None:
+        self._control(pace=pace)
+
+    def _control(self, **changes: object) -> None:
+        with self._queue.changed:
+            vars(self).update(changes)
+            self._queue.changed.notify_all()
+
+    def progress(self, share: float, phrase: str) -> None:
+        """The work's `Progress`. Here it is cancelled, or waits while others have their turn."""
+        self.share, self.phrase = min(max(share, 0), 1), phrase
+        if threading.current_thread() is self._thread:
+            self._take_turn()
+        if self.stopped:
+            raise Cancelled
+
+    def drive(self, stepper: Stepper, unit: str) -> None:
+        """Step until the plan is done or the run is stopped. A run that rests holds no place in the queue."""
+        first, last_step = stepper.steps_done, -float("inf")
+        self.stepper = stepper
+        while stepper.steps_done < stepper.steps_planned:
+            self.share = stepper.steps_done / stepper.steps_planned
+            self.phrase = f"{unit} {stepper.steps_done:,} of {stepper.steps_planned:,}"
+            self._rest(last_step)
+            self._take_turn()
+            if self.stopped:
+                break
+            last_step = time.monotonic()
+            stepper.step()
+            with self._queue.changed:
+                self._single_steps = max(self._single_steps - 1, 0)
+        if stepper.steps_done == first and self.stopped:
+            raise Cancelled
+        self.phrase = "Saving"
+
+    def _rest(self, last_step: float) -> None:
+        with self._queue.changed:
+            while not self.stopped and not self._single_steps:
+                delay = last_step + 1 / self.pace - time.monotonic() if self.pace else 0
+                if not self.paused and delay <= 0:
+                    break
+                self._end_turn()
+                self._resting = True
+                self._queue.changed.wait(None if self.paused else delay)
+            self._resting = False
+
+    def _take_turn(self) -> None:
+        if self._queue.is_crowded and time.monotonic() - self._turn_began > self._queue.turn_seconds:
+            self._end_turn()
+        if not self._turn_began:
+            self._queue.enter(self, lambda: self.stopped)
+            self._turn_began = time.monotonic()
+
+    def _end_turn(self) -> None:
+        if self._turn_began:
+            self._queue.leave(self)
+            self._turn_began = 0.0
+
+    def _carry_out(self, work: Callable[["Run"], Any]) -> None:
+        try:
+            self.progress(0, self.phrase)
+            self.outcome = work(self)
+        except Cancelled:
+            pass
+        except InputError as error:
+            self.error = str(error)
+        except MemoryError:
+            self.error = (
+                "There is not enough memory. Try fewer topics, fewer texts or a higher minimum count."
+            )
+        except Exception as error:
+            logging.getLogger("mixlda").exception("A run failed")
+            self.error = (
+                f"The run failed ({type(error).__name__}). Your corpus and finished runs are safe. "
+                "The details are in the window that started MixLDA."
+            )
+        finally:
+            self.stepper = None
+            self._queue.leave(self)
