@@ -63,9 +63,9 @@ def embedding_choice(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
 def topic_sweep(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
     """How many topics? A row for each model and setting, by number of topics.
 
-    Columns: model, topics, embeddings, dimensions, size, seeds; the means of the measure, diversity, stability
-    and `balance` (the mean of those three), each with a column NAME_sd; mean_alpha, mean_beta and mean_pi;
-    and `suggested`, which is true in each model's suggested range.
+    Columns: model, topics, embeddings, dimensions, size, seeds; the means of the measure, diversity,
+    stability and `balance` (the mean of those three), each with a column NAME_sd; mean_alpha, mean_beta
+    and mean_pi; and `suggested`, which is true in each model's suggested range.
     """
     check_measure(measure)
     parts = list(dict.fromkeys([measure, "diversity", "stability"]))

@@ -13,7 +13,7 @@ MAX_DIMENSIONS = 1024
 MAX_SEED = 2**32 - 1
 MAX_CONSENSUS_RUNS = 50
 #: The number of runs to recommend for consensus topics.
-CONSENSUS_RUNS = 16
+CONSENSUS_RUNS = 24
 
 MODEL_TITLES = {
     "adap": "Adaptive mix (ADAP)",
