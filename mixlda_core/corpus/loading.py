@@ -52,7 +52,7 @@ def split_options(**options: Any) -> tuple[ReadOptions, CorpusOptions]:
 
 
 def load_corpus(*inputs: Input, **options: Any) -> Corpus:
-    """Read the inputs and build their corpus. The keywords are the fields of `ReadOptions` and `CorpusOptions`."""
+    """Read the inputs and build their corpus. Keywords are fields of `ReadOptions` and `CorpusOptions`."""
     reading, cleaning = split_options(**options)
     return build_corpus(read_documents(inputs, reading), cleaning)
 

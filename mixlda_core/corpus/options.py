@@ -84,7 +84,7 @@ class CorpusOptions:
 
     Attributes:
         language: A code such as "de", or a name. A paired collection brings its own languages.
-        stop_lists: Lists that replace the defaults, by language code or "*" for any; an empty one stops nothing.
+        stop_lists: Lists that replace the defaults, by language code or "*" for any. One may be empty.
         extra_stop_words: Stopped as well, in every language.
         keep_words: Kept whatever the lists, names and frequency limits say.
         light_words: Add verbs and adverbs that suit any theme (said, get, really) to the default list.

@@ -8,7 +8,7 @@ from mixlda_core.corpus.records import Corpus
 
 
 def select_passages(corpus: Corpus, passages: np.ndarray, min_count: int = 1) -> Corpus:
-    """The same collection with only `passages` (ascending), and only the words used `min_count` times there."""
+    """The same collection with only `passages` (ascending), and the words used `min_count` times there."""
     passages = np.asarray(passages, np.int64)
     if (np.diff(passages, prepend=-1) <= 0).any():
         raise ValueError("Passages must be distinct and ascending.")

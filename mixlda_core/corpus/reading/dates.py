@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 #: Without accents, in the main European languages and Latin. Any beginning of three or more letters counts.
 _MONTH_NAMES = (
-    "january januar janner janvier enero gennaio janeiro januari januarii ianuarii stycznia styczen января январь",
+    "january januar janner janvier enero gennaio janeiro januarii ianuarii stycznia styczen января январь",
     "february februar fevrier febrero febbraio fevereiro februarii lutego luty февраля февраль",
     "march marz maerz mrz mars marzo marco maart mrt martii marca marzec марта",
     "april avril abril aprile aprilis kwietnia kwiecien апреля апрель",

@@ -65,7 +65,7 @@ def join_sheet(
     for line, cells in sheet.rows:
         matches = index.find(cells[column]) if cells[column] else []
         if fresh := [match for match in matches if match not in found]:
-            row = {heading: cell for heading, cell in zip(sheet.columns, cells, strict=True)}
+            row = dict(zip(sheet.columns, cells, strict=True))
             del row[sheet.columns[column]]
             found.update(dict.fromkeys(fresh, row))
         else:

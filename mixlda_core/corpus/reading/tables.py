@@ -163,7 +163,7 @@ def _find_header(rows: list[list[str]], wanted: Sequence[str]) -> int:
 
 def _is_units(cells: list[str]) -> bool:
     """Whether a row only annotates the header, as "(kg)" does. A row with an id is a document."""
-    return not cells[0] and all(re.fullmatch(r"(?:[(\[]\S{1,12}[)\]])?", cell) for cell in cells)
+    return not cells[0] and all(re.fullmatch(r"[(\[]\S{1,12}[)\]]|[$£€%]?", cell) for cell in cells)
 
 
 def _is_total(cells: list[str]) -> bool:

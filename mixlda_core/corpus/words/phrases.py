@@ -30,7 +30,7 @@ def find_phrases(
 def locate_phrases(
     words: Sequence[str], token_word: np.ndarray, touches: np.ndarray, phrases: Sequence[str]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The first token of each use of a phrase, and the phrase's index. Of overlapping uses the earlier wins."""
+    """The first token of each use of a phrase, and the phrase's index. Where uses overlap the first wins."""
     numbers = {word: number for number, word in enumerate(words)}
     known = {}
     for index, phrase in enumerate(phrases):

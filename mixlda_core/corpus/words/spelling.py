@@ -45,8 +45,8 @@ def normalise(spelling: str, language: str, repair: bool = True) -> str:
 def mend_hyphens(text: str, language: str) -> str:
     """Join words broken at line ends, by overwriting each break with as many soft hyphens.
 
-    The text keeps its length, so offsets into it are offsets into the original. A hyphen stays before a capital
-    or a conjunction, and where the same text writes the compound with a hyphen in mid-line.
+    The text keeps its length, so offsets into it are offsets into the original. A hyphen stays before a
+    capital or a conjunction, and where the same text writes the compound with a hyphen in mid-line.
     """
     conjunctions = _CONJUNCTIONS | _LANGUAGE_CONJUNCTIONS.get(language, set())
     compounds: set[str] | None = None

@@ -1,0 +1,90 @@
+"""Small files in each format, made in memory."""
+
+import io
+import zipfile
+
+import openpyxl
+from hypothesis import settings
+
+from mixlda_core.corpus import Upload, draft_corpus, read_documents
+from mixlda_core.corpus.loading import split_options
+
+SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=120)
+
+
+def upload(name, content):
+    return Upload(name, content.encode() if isinstance(content, str) else content)
+
+
+def read(files, **options):
+    """The collection in files given as {name: content}."""
+    return read_documents([upload(*each) for each in files.items()], split_options(**options)[0])
+
+
+def load(files, **options):
+    reading, cleaning = split_options(**options)
+    return draft_corpus(read_documents([upload(*each) for each in files.items()], reading), cleaning)
+
+
+def words(text, **options):
+    """The modelled words of one text."""
+    return load({"a.txt": text}, **options).document_words(0)
+
+
+def texts(collection):
+    return {document.id: document.texts[0] for document in collection.documents}
+
+
+def lines(collection, status):
+    return {line.name: line.detail for line in collection.receipt if line.status == status}
+
+
+def zipped(files):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def workbook(**sheets):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(stream)
+    return stream.getvalue()
+
+
+def open_document(kind, body):
+    namespaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    content = f"<office:body><office:{kind}>{body}</office:{kind}></office:body>"
+    return zipped(
+        {
+            "mimetype": f"application/vnd.oasis.opendocument.{kind}",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f"<office:document-content {namespaces}>{content}</office:document-content>",
+        }
+    )
+
+
+def pdf(text):
+    """One page, with no text layer if `text` is empty."""
+    page = f"BT /F1 12 Tf 20 100 Td ({text}) Tj ET" if text else ""
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Contents 4 0 R/Resources<</Font<</F1 5 0 R>>>>>>",
+        f"<</Length {len(page)}>>\nstream\n{page}\nendstream",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ]
+    content, table = "%PDF-1.4\n", "xref\n0 6\n0000000000 65535 f \n"
+    for number, body in enumerate(objects, 1):
+        table += f"{len(content):010} 00000 n \n"
+        content += f"{number} 0 obj\n{body}\nendobj\n"
+    return f"{content}{table}trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n{len(content)}\n%%EOF".encode()
