@@ -10,10 +10,14 @@ from mixlda_core.threads import serial_blas
 #: A passage weighs by its tokens, up to this many.
 _FULL_WEIGHT = 30
 #: Clusterings whose centres are pooled and clustered again, which makes the guide depend little on the seed.
-_CLUSTERINGS = 10
-_HARD_ROUNDS, _SOFT_ROUNDS = 15, 30
+_CLUSTERINGS = 20
+_HARD_ROUNDS, _SOFT_ROUNDS = 15, 60
 #: Factors on the cosines: while the centres settle, and in the leanings that are handed on.
-_SETTLING_SHARPNESS, _SHARPNESS = 16, 8
+_SETTLING_SHARPNESS, _SHARPNESS = 14, 7
+#: Each axis is divided by this power of its spread, so that a few strong contrasts do not decide alone.
+_WHITENING = 0.5
+#: A passage is moved towards this many nearest others, found among at most `_CANDIDATES`.
+_NEIGHBOURS, _CANDIDATES = 10, 2000
 #: The most passages that the centres are fitted to.
 _SAMPLE = 10_000
 
@@ -22,16 +26,30 @@ def passage_leanings(
     meanings: np.ndarray, lengths: np.ndarray, topics: int, random: np.random.Generator
 ) -> np.ndarray:
     """(P, K) shares, from (P, G) `meanings` on their principal axes and the passages' (P,) tokens."""
-    points = unit_rows(meanings[:, : 2 * topics])
     chosen = random.permutation(np.flatnonzero(lengths))[:_SAMPLE]
-    sample, weights = points[chosen], np.minimum(lengths[chosen], _FULL_WEIGHT).astype(np.float32)
     with serial_blas():
+        leading = _smoothed(meanings[:, : 2 * topics], lengths, topics)
+        points = unit_rows(leading / (leading.std(axis=0) + 1e-9) ** _WHITENING)
+        sample, weights = points[chosen], np.minimum(lengths[chosen], _FULL_WEIGHT).astype(np.float32)
         pooled = np.vstack([cluster(sample, weights, topics, random) for _ in range(_CLUSTERINGS)])
         centres = best_clustering(pooled, topics, random)
         for _ in range(_SOFT_ROUNDS):
             shares = softmax(_SETTLING_SHARPNESS * sample @ centres.T, axis=1)
             centres = unit_rows((shares * weights[:, None]).T @ sample)
         return softmax(_SHARPNESS * points @ centres.T, axis=1)
+
+
+def _smoothed(meanings: np.ndarray, lengths: np.ndarray, topics: int) -> np.ndarray:
+    """Each row plus the mean of its nearest rows. The longer a passage, the less it needs their help."""
+    filled = np.flatnonzero(lengths)
+    candidates = meanings[filled[:: -(-len(filled) // _CANDIDATES)]]
+    directions = unit_rows(candidates).T
+    # In a small corpus, a neighbourhood must stay well inside one topic.
+    count = 1 + min(_NEIGHBOURS, len(candidates) // (4 * topics))
+    blocks = np.array_split(meanings, -(-len(meanings) // 1000))
+    nearest = (np.argpartition(-block @ directions, count - 1, axis=1)[:, :count] for block in blocks)
+    means = np.vstack([candidates[np.sort(rows)].mean(axis=1) for rows in nearest])
+    return meanings + means * (_FULL_WEIGHT / np.maximum(lengths, _FULL_WEIGHT)).astype(np.float32)[:, None]
 
 
 def cluster(points: np.ndarray, weights: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:

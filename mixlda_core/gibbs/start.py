@@ -10,7 +10,7 @@ from mixlda_core.gibbs.guide import passage_leanings
 from mixlda_core.gibbs.settings import Settings
 
 #: The prior tokens that the guide shares out among a passage's topics.
-GUIDE_STRENGTH = 8.0
+GUIDE_STRENGTH = 12.0
 
 
 @dataclass(frozen=True, eq=False)
