@@ -7,6 +7,7 @@ from typing import Any
 
 from mixlda_core.analysis.diagnostics import mean_npmi
 from mixlda_core.corpus import Corpus, CorpusOptions, describe_choices
+from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.result import Result
 
@@ -78,11 +79,11 @@ def methods_paragraph(result: Result) -> str:
     )
 
 
-def coverage_sentence(result: Result) -> str:
+def coverage_sentence(corpus: Corpus, embeddings: Embeddings | None) -> str:
     """Which vectors the model had, and for which words."""
-    if not (embeddings := result.embeddings):
+    if not embeddings:
         return "This model uses no word vectors."
-    coverage = embeddings.coverage(result.corpus)
+    coverage = embeddings.coverage(corpus)
     missing = f" The commonest words without one, modelled by counts alone: {', '.join(coverage.missing)}."
     return (
         f"Word vectors ({embeddings.source}, {embeddings.dimensions} dimensions) cover {coverage.words:.1%} of the "

@@ -1,6 +1,6 @@
 """A model's tables. Their names and columns are a contract: add to them, but change none."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -120,6 +120,12 @@ def trace_table(result: Result) -> pd.DataFrame:
         if each.sweep
     ]
     return pd.DataFrame(rows, columns=["sweep", "npmi", "mean_pi", "mean_alpha", "mean_beta", *sizes])
+
+
+def traces_table(results: Mapping[str, Result]) -> pd.DataFrame:
+    """The traces of several named models, one under another."""
+    traces = {name: trace_table(result) for name, result in results.items()}
+    return pd.concat(traces, names=["model", None]).reset_index("model")
 
 
 def receipt_table(corpus: Corpus) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
@@ -62,7 +63,7 @@ def topic_cards(result: Result, topics: Sequence[int] | None = None, pickable: b
 
 
 def live_cards(
-    words: Sequence[list[list[str]]], shares: Sequence[float], new: Sequence[Container[str]] = ()
+    words: Sequence[list[list[str]]], shares: Sequence[float] | np.ndarray, new: Sequence[Container[str]] = ()
 ) -> Markup:
     """Cards from the top words of each language and topic. A topic's `new` words are marked."""
 
@@ -147,6 +148,21 @@ def passage_card(
     return text_card(passage_name(corpus, passage), facts, sides)
 
 
+def word_card(result: Result, passage: int, word: str) -> Markup:
+    """A passage of a corpus in one language, with its date and the uses of one word highlighted."""
+    corpus = result.corpus
+    pieces = (
+        piece
+        if piece.token >= 0 and corpus.vocabulary[corpus.token_word[piece.token]] == word
+        else Piece(piece.text)
+        for piece in passage_pieces(result, passage)
+    )
+    text = marked_text(pieces, result.names, range(result.topic_count), numbered=True)
+    return text_card(
+        passage_name(corpus, passage), [corpus.documents[corpus.passage_document[passage]].date], [text]
+    )
+
+
 def topic_key(names: Sequence[str], topics: Iterable[int]) -> Markup:
     entry = Markup('<mark style="--topic: {}"><bdi>{}</bdi></mark>')
     return Markup('<div class="key">{}</div>').format(
@@ -191,3 +207,16 @@ def matched_topics(table: pd.DataFrame) -> Markup:
         _joined(Markup("<th>{}</th>").format(model) for model in models),
         _joined(Markup("<tr>{}</tr>").format(row) for row in rows),
     )
+
+
+def concordance(uses: pd.DataFrame, names: Sequence[str]) -> Markup:
+    """A line for each use of a word, from `reading.uses_in_context`."""
+    row = Markup(
+        '<tr data-pick="{token}" tabindex="0"><td class="quiet"><bdi>{id}</bdi></td><td dir="auto">{before}'
+        '<mark style="--topic: {colour}">{word}</mark>{after}</td><td class="quiet"><bdi>{name}</bdi></td></tr>'
+    )
+    rows = (
+        row.format(**use, colour=colour(use["topic"]), name=names[use["topic"]])
+        for use in uses.to_dict("records")
+    )
+    return Markup('<table class="matched uses">{}</table>').format(_joined(rows))

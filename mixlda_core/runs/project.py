@@ -13,7 +13,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO
 
-from mixlda_core.corpus import limits
+from mixlda_core.corpus import Corpus, limits
 from mixlda_core.errors import InputError
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.result import Result, TopicNote
@@ -49,11 +49,11 @@ class Cover:
             f"{len(collection.documents):,} documents, {result.corpus.token_count:,} tokens"
         )
         notes = tuple(map(result.note, range(topics)))
-        return cls(name or collection.name, description, corpus_key(result), notes)
+        return cls(name or collection.name, description, corpus_key(result.corpus), notes)
 
 
-def corpus_key(result: Result) -> str:
-    outline = [(document.id, *map(len, document.texts)) for document in result.corpus.documents]
+def corpus_key(corpus: Corpus) -> str:
+    outline = [(document.id, *map(len, document.texts)) for document in corpus.documents]
     return sha256(json.dumps(outline).encode()).hexdigest()[:16]
 
 

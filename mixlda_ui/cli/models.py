@@ -58,7 +58,9 @@ def _finish(result: "Result", out: Path, export: str, decimal_comma: bool) -> No
             f"receipt.csv lists what was skipped, empty, repeated or otherwise notable: {unusual:,} in all."
         )
     if result.embeddings:
-        typer.echo("\n".join([coverage_sentence(result), *result.embeddings.notices]))
+        typer.echo(
+            "\n".join([coverage_sentence(result.corpus, result.embeddings), *result.embeddings.notices])
+        )
     typer.echo(f"Coherence (NPMI) on the training text: {mean_npmi(result):.3f}. The results are in {out}.")
 
 

@@ -1,0 +1,111 @@
+"""Gives each browser a visitor's cookie. In a classroom, it does so only for the access code."""
+
+import math
+import re
+import secrets
+import time
+from pathlib import Path
+from urllib.parse import parse_qs, quote
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from mixlda_core.errors import InputError
+from mixlda_ui.state.room import COOKIE, room
+
+_FORM = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
+_FREE_GUESSES = 3
+_LONGEST_WAIT = 60
+_LONGEST_FORM = 200
+
+
+class Throttle:
+    """After three wrong guesses an address waits 1, 2, 4 and up to 60 seconds for each further one."""
+
+    def __init__(self) -> None:
+        self._failures: dict[str, tuple[int, float]] = {}
+
+    def wait(self, address: str, now: float) -> int:
+        count, last = self._failures.get(address, (0, now))
+        delay = min(2 ** min(count - _FREE_GUESSES, 10), _LONGEST_WAIT) if count >= _FREE_GUESSES else 0
+        return max(math.ceil(last + delay - now), 0)
+
+    def fail(self, address: str, now: float) -> None:
+        self._failures = {
+            key: each for key, each in self._failures.items() if now - each[1] < 10 * _LONGEST_WAIT
+        }
+        self._failures[address] = (self._failures.get(address, (0, now))[0] + 1, now)
+
+
+def _cookie(token: str) -> str:
+    return f"{COOKIE}={token}; Path=/; HttpOnly; SameSite=Lax"
+
+
+def _form(message: str, status: int) -> Response:
+    return HTMLResponse(_FORM.replace("{message}", message), status, {"Cache-Control": "no-store"})
+
+
+def _bare(code: str) -> bytes:
+    """A code without the case, spaces and dashes that people type differently."""
+    return re.sub(r"[\W_]", "", code).upper().encode()
+
+
+class Gate:
+    """ASGI middleware in front of every route and socket."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._throttle = app, Throttle()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        token = HTTPConnection(scope).cookies.get(COOKIE, "")
+        handler = self._app
+        if not room.access_code:
+            send = send if token else self._with_cookie(send)
+        elif scope["type"] == "websocket":
+            handler = handler if room.admits(token) else WebSocketClose(1008)
+        elif not room.admits(token):
+            handler = await self._ask_for_code(Request(scope, receive))
+        elif scope["method"] == "PUT":
+            handler = self._refuse_upload(Request(scope), token) or handler
+        return await handler(scope, receive, send)
+
+    @staticmethod
+    def _with_cookie(send: Send) -> Send:
+        async def sending(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).append("Set-Cookie", _cookie(room.new_token()))
+            await send(message)
+
+        return sending
+
+    async def _ask_for_code(self, request: Request) -> Response:
+        """The form posts to the address that was asked for, so a link keeps its settings."""
+        length = request.headers.get("content-length", "")
+        if request.method != "POST" or not length.isdecimal() or int(length) > _LONGEST_FORM:
+            return _form("", 401)
+        guess = parse_qs((await request.body()).decode("latin-1")).get("code", [""])[0]
+        address, now = request.client.host if request.client else "", time.monotonic()
+        if wait := self._throttle.wait(address, now):
+            return _form(f"Too many wrong codes. Wait {wait} s, and then try again.", 429)
+        if not secrets.compare_digest(_bare(guess), _bare(room.access_code)):
+            self._throttle.fail(address, now)
+            return _form("That is not the code. Check it and try again.", 401)
+        place = f"/{quote(request.url.path.lstrip('/'))}?{request.url.query}".removesuffix("?")
+        return RedirectResponse(place, 303, {"Set-Cookie": _cookie(room.new_token())})
+
+    @staticmethod
+    def _refuse_upload(request: Request, token: str) -> Response | None:
+        """Streamlit limits each file, but holds any number of them in memory."""
+        length = request.headers.get("content-length", "")
+        if not length.isdecimal():
+            return PlainTextResponse("An upload must state its length.", 411)
+        try:
+            room.workspace(token).count_upload(int(length))
+        except InputError as error:
+            return PlainTextResponse(str(error), 413)
+        return None

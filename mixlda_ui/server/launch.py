@@ -1,0 +1,31 @@
+"""Start the server from the `mixlda` command."""
+
+import runpy
+import sys
+from typing import Any
+
+from mixlda_core.corpus import load_corpus
+from mixlda_core.runs.project import SUFFIX, open_project
+from mixlda_ui.server.site import SITE
+from mixlda_ui.state import caps
+from mixlda_ui.state.room import room
+
+
+def launch(port: int | None, browser: bool, classroom: bool, corpus: str | None, address: str | None) -> None:
+    config: dict[str, Any] = {} if browser else {"server.headless": True}
+    if port is not None:
+        config["server.port"] = port
+    if corpus:
+        print("Reading the corpus…", flush=True)
+        room.common_corpus = open_project(corpus).corpus if corpus.endswith(SUFFIX) else load_corpus(corpus)
+    if classroom:
+        room.open_to_class()
+        config |= {
+            "server.address": address or "0.0.0.0",
+            # The access code guards the room, whatever name a student reaches it by.
+            "server.allowedHosts": ["*"],
+            "server.maxUploadSize": caps.UPLOAD_MEGABYTES,
+        }
+    # Streamlit looks for .streamlit/config.toml beside the script that it believes was run.
+    sys.argv = [str(SITE / "app.py")]
+    runpy.run_path(sys.argv[0])["app"].run(config=config)

@@ -1,0 +1,95 @@
+"""What is served besides the pages, and what happens as the server starts and stops."""
+
+import asyncio
+import socket
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+from mixlda_core.threads import serial_blas
+from mixlda_ui.server.gate import Gate
+from mixlda_ui.state.room import room
+from mixlda_ui.state.warm_up import warm_up
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+#: The folder of app.py and pages/: the checkout, or their copy inside an installed wheel.
+SITE = _PACKAGE.parent if (_PACKAGE.parent / "pages" / "corpus.py").is_file() else _PACKAGE / "_site"
+_TIDY_SECONDS = 60
+
+
+def url_path(name: str = "") -> str:
+    return "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/")]), name])
+
+
+def _plotly(_: Request) -> FileResponse:
+    path = distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
+    return FileResponse(str(path), media_type="text/javascript", headers={"Cache-Control": "max-age=86400"})
+
+
+def _room_addresses() -> list[str]:
+    """This computer's addresses on its networks, found without sending anything."""
+    import psutil
+
+    cards = psutil.net_if_addrs().values()
+    found = [each.address for card in cards for each in card if each.family == socket.AF_INET]
+    return [address for address in found if not address.startswith(("127.", "169.254."))]
+
+
+def _announce() -> None:
+    address, port = st.get_option("server.address") or "127.0.0.1", st.get_option("server.port")
+    hosts = ["127.0.0.1", *_room_addresses()] if address == "0.0.0.0" else [address]
+    urls = [f"http://{host}:{port}{url_path()}" for host in hosts]
+    lines = [f"MixLDA is at {urls[0]}", *(f"In the room: {url}" for url in urls[1:])]
+    if room.access_code:
+        lines.append(f"Access code: {room.access_code}")
+    print(*lines, "Press Ctrl+C to stop it.", sep="\n", flush=True)
+    if not st.get_option("server.headless"):
+        threading.Timer(0.5, webbrowser.open, urls[:1]).start()
+
+
+async def _tidy() -> None:
+    while True:
+        await asyncio.sleep(_TIDY_SECONDS)
+        await asyncio.to_thread(room.expire)
+
+
+@asynccontextmanager
+async def _lifespan(_: st.App) -> AsyncIterator[None]:
+    with serial_blas():
+        _announce()
+        threading.Thread(target=warm_up, daemon=True).start()
+        tidying = asyncio.create_task(_tidy())
+        try:
+            yield
+        finally:
+            tidying.cancel()
+            with suppress(OSError):
+                room.close()
+
+
+def _apologise(_: Exception) -> bool:
+    st.error(
+        "Something went wrong on this page. Your corpus and finished runs are safe. "
+        "The details are in the window that started MixLDA."
+    )
+    return True
+
+
+def app_options() -> dict[str, Any]:
+    """The keywords of `st.App`."""
+    return {
+        "routes": [Route(url_path("plotly.js"), _plotly)],
+        "middleware": [Middleware(Gate)],
+        "lifespan": _lifespan,
+        "on_script_error": _apologise,
+    }

@@ -1,0 +1,46 @@
+"""The frame around every page: navigation, and the visitor's workspace."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from mixlda_core.errors import InputError
+from mixlda_core.figures.markup import STYLE
+from mixlda_ui.server.site import SITE
+from mixlda_ui.state.links import follow_link
+from mixlda_ui.widgets.notices import notice, show_pending
+from mixlda_ui.widgets.session import workspace
+
+PAGES = ("Corpus", "Train", "Topics", "Read", "Trends", "Compare", "Stream", "Export", "Projects")
+_HERE = Path(__file__).parent
+_STYLE = f"<style>{STYLE}{(_HERE / 'shell.css').read_text(encoding='utf-8')}</style>"
+_MARK = (
+    '<circle cx="11" cy="19" r="9" fill="#0072B2"/><circle cx="21" cy="19" r="9" fill="#E69F00" opacity=".85"/>'
+    '<circle cx="16" cy="11" r="9" fill="#009E73" opacity=".8"/>'
+)
+_ICON = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 30">{_MARK}</svg>'
+_LOGO = (
+    f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 122 30">{_MARK}<text x="37" y="23" fill="#2C7FB8" '
+    'font-family="Arial, sans-serif" font-size="20" font-weight="bold">MixLDA</text></svg>'
+)
+
+
+def show_page() -> None:
+    pages = [
+        st.Page(SITE / "pages" / f"{name.lower()}.py", title=name, default=name == PAGES[0]) for name in PAGES
+    ]
+    st.session_state["pages"] = dict(zip(PAGES, pages, strict=True))
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · MixLDA", page_icon=_ICON, layout="wide")
+    st.logo(_LOGO, size="large")
+    st.html(_STYLE)
+    try:
+        if st.query_params:
+            query = st.query_params.to_dict()
+            st.query_params.clear()
+            follow_link(workspace(), query)
+        with st.container():
+            show_pending()
+        page.run()
+    except InputError as error:
+        notice(str(error), "error")

@@ -1,0 +1,46 @@
+"""What one visitor to a classroom may take of the teacher's laptop."""
+
+from mixlda_core.corpus import Corpus, limits
+from mixlda_core.errors import InputError
+from mixlda_core.gibbs.budget import cell_count
+from mixlda_core.progress import rough_duration
+
+VISITORS = 100
+IDLE_SECONDS = 2 * 3600
+#: For one file, and for all of a visitor's uploads together.
+UPLOAD_MEGABYTES, ALL_UPLOADS_MEGABYTES = 50, 200
+PROJECT_MEGABYTES = 300
+RUNS_AT_ONCE = 2
+RUN_SECONDS = 180
+#: (words + passages) × topics, summed over the models that are in memory at once: about 200 MB.
+RUN_CELLS = 3_000_000
+
+_READING = {
+    "MAX_FILES": 5_000,
+    "MAX_FILE_BYTES": 60 * limits.MEGABYTE,
+    "MAX_TOTAL_BYTES": 200 * limits.MEGABYTE,
+    "MAX_CELLS": 2_000_000,
+    "MAX_DOCUMENTS": 50_000,
+    "MAX_CHARACTERS": 20_000_000,
+    "MAX_WORDS": 3_000_000,
+    "MAX_PASSAGES": 50_000,
+}
+
+
+def lower_reading_limits() -> None:
+    """For the whole process. The readers look their limits up at each use, before they unpack or allocate."""
+    for name, limit in _READING.items():
+        setattr(limits, name, min(limit, getattr(limits, name)))
+
+
+def check_run(corpus: Corpus, topics: int, seconds: float) -> None:
+    if cell_count(corpus, topics) > RUN_CELLS:
+        raise InputError(
+            f"In a classroom a run may have {RUN_CELLS:,} for (words + passages) × topics, and this one has "
+            f"{cell_count(corpus, topics):,}. Ask for fewer topics, or raise the minimum count."
+        )
+    if seconds > RUN_SECONDS:
+        raise InputError(
+            f"In a classroom a run may take {RUN_SECONDS // 60} minutes, and this one would take "
+            f"{rough_duration(seconds)}. Ask for fewer sweeps, topics or seeds, or use the fast engine."
+        )

@@ -1,0 +1,45 @@
+"""Links that carry a sample, settings and seed, so that everyone who follows one gets the same topics."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from mixlda_core.corpus import samples
+from mixlda_core.errors import InputError
+from mixlda_core.gibbs.settings import Settings
+from mixlda_ui.state import jobs
+from mixlda_ui.state.workspace import Workspace
+
+#: A value of each setting's type.
+_EXAMPLES = asdict(Settings().resolved())
+
+
+def link_query(space: Workspace) -> str:
+    defaults = asdict(Settings())
+    chosen = {
+        name: value
+        for name, value in asdict(space.settings).items()
+        if value != defaults[name] or name in ("model", "topics", "seed")
+    }
+    return urlencode(({"sample": space.sample} if space.sample else {}) | chosen)
+
+
+def _value(name: str, text: str) -> Any:
+    kind = type(_EXAMPLES[name])
+    try:
+        return {"true": True, "false": False}[text.lower()] if kind is bool else kind(text)
+    except (KeyError, ValueError):
+        raise InputError(f"The link's {name.replace('_', ' ')} cannot be '{text}'.") from None
+
+
+def follow_link(space: Workspace, query: Mapping[str, str]) -> None:
+    """Settings that the link leaves out take their defaults, not the visitor's earlier choices."""
+    chosen = {name: _value(name, text) for name, text in query.items() if name in _EXAMPLES}
+    sample = query.get("sample")
+    if sample and sample not in {each.name for each in samples()}:
+        raise InputError(f"The link names a sample, '{sample}', that does not exist.")
+    if chosen:
+        space.settings = replace(Settings(topics=space.settings.topics), **chosen)
+    if sample:
+        jobs.load_sample(space, sample, **chosen)

@@ -1,0 +1,82 @@
+"""Everyone that this process serves. It is a module's global, which Streamlit's "Clear cache" cannot empty."""
+
+import hmac
+import secrets
+import threading
+import time
+
+from mixlda_core.corpus import Corpus
+from mixlda_core.errors import InputError
+from mixlda_core.runs.queue import Queue
+from mixlda_core.runs.store import ProjectStore, data_folder
+from mixlda_core.threads import core_count
+from mixlda_ui.state import caps
+from mixlda_ui.state.workspace import Workspace
+
+COOKIE = "mixlda_visitor"
+#: Without the letters and digits that look alike on a projector.
+_CODE_LETTERS = "ACDEFHJKMNPRTUVWXY3479"
+
+
+class Room:
+    """By default one person's, with projects in their data folder. `open_to_class` makes it a classroom.
+
+    Attributes:
+        access_code: Empty unless this is a classroom.
+        common_corpus: What every new workspace starts with.
+    """
+
+    def __init__(self) -> None:
+        self.access_code = ""
+        self.common_corpus: Corpus | None = None
+        self._queue = Queue(max(core_count(), 2))
+        self._store: ProjectStore | None = ProjectStore(data_folder() / "projects")
+        self._secret = secrets.token_bytes(32)
+        self._workspaces: dict[str, Workspace] = {}
+        self._lock = threading.Lock()
+
+    def open_to_class(self) -> None:
+        self.access_code = "-".join(
+            "".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(2)
+        )
+        # One core is left for the pages.
+        self._queue, self._store = Queue(max(core_count() - 1, 1)), None
+        caps.lower_reading_limits()
+
+    def _signed(self, name: str) -> str:
+        return f"{name}.{hmac.new(self._secret, name.encode(), 'sha256').hexdigest()[:32]}"
+
+    def new_token(self) -> str:
+        return self._signed(secrets.token_hex(16))
+
+    def admits(self, token: str) -> bool:
+        return secrets.compare_digest(token.encode(), self._signed(token.partition(".")[0]).encode())
+
+    def workspace(self, token: str) -> Workspace:
+        with self._lock:
+            if token not in self._workspaces:
+                if self.access_code and len(self._workspaces) >= caps.VISITORS:
+                    raise InputError(f"The room is full: it holds {caps.VISITORS} visitors.")
+                self._workspaces[token] = Workspace(self._queue, self._store)
+                if self.common_corpus:
+                    self._workspaces[token].adopt_corpus(self.common_corpus)
+            self._workspaces[token].last_seen = time.monotonic()
+            return self._workspaces[token]
+
+    def expire(self) -> None:
+        """In a classroom, forget the visitors who have been away for long, with their runs and files."""
+        if self.access_code:
+            self._drop(time.monotonic() - caps.IDLE_SECONDS)
+
+    def close(self) -> None:
+        self._drop(float("inf"))
+
+    def _drop(self, seen_before: float) -> None:
+        with self._lock:
+            tokens = [token for token, space in self._workspaces.items() if space.last_seen < seen_before]
+            dropped = [self._workspaces.pop(token) for token in tokens]
+        for space in dropped:
+            space.close()
+
+
+room = Room()

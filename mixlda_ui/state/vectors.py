@@ -1,0 +1,85 @@
+"""The word vectors that a visitor may use. A setting or a project names a source, and never opens a path."""
+
+import threading
+from collections.abc import Callable, Hashable, Mapping
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from mixlda_core.corpus import Corpus
+from mixlda_core.embeddings.prepare import prepare_embeddings
+from mixlda_core.embeddings.pretrained import multilingual_is_downloaded
+from mixlda_core.embeddings.records import Embeddings, WordVectors
+from mixlda_core.embeddings.sources import SOURCE_TITLES, choose_source, load_vectors, vectors_from_files
+from mixlda_core.errors import InputError
+from mixlda_core.gibbs.settings import Settings
+from mixlda_core.progress import Progress
+
+_KEPT = 4
+#: The latest vectors of each corpus that is still in use. A class shares its corpus, and so these.
+_recent: WeakKeyDictionary[Corpus, dict[Hashable, Any]] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+def _remembered(corpus: Corpus, key: Hashable, work: Callable[[], Any]) -> Any:
+    with _lock:
+        known = _recent.setdefault(corpus, {})
+        if key in known:
+            return known[key]
+    found = work()
+    with _lock:
+        known[key] = found
+        for old in list(known)[:-_KEPT]:
+            del known[old]
+    return found
+
+
+class VectorSources:
+    def __init__(self, may_download: bool) -> None:
+        self._may_download = may_download
+        self._files: dict[str, Mapping[str, Path]] = {}
+
+    def titles(self) -> dict[str, str]:
+        titles = dict(SOURCE_TITLES)
+        if multilingual_is_downloaded():
+            titles["multilingual"] = "Multilingual"
+        elif not self._may_download:
+            del titles["multilingual"]
+        return titles | {name: name for name in self._files}
+
+    def add_files(self, paths: Mapping[str, Path]) -> str:
+        """Offer a file for each language code, and return the new source's name."""
+        name = ", ".join(dict.fromkeys(path.name for path in paths.values()))
+        name = f"{name} (file)" if name in SOURCE_TITLES else name
+        self._files[name] = paths
+        return name
+
+    def _identity(self, corpus: Corpus, source: str) -> Hashable:
+        paths = self._files.get(source)
+        if source not in self.titles() or (paths and not set(corpus.languages) <= set(paths)):
+            raise InputError(
+                f"The embeddings “{source}” are not at hand. Choose embeddings on the Train page."
+            )
+        return tuple(paths.items()) if paths else choose_source(corpus, source)
+
+    def load(self, corpus: Corpus, source: str, progress: Progress) -> WordVectors | None:
+        def work() -> WordVectors | None:
+            if source in self._files:
+                return vectors_from_files(
+                    corpus, {code: self._files[source][code] for code in corpus.languages}, progress
+                )
+            return load_vectors(corpus, source, progress)
+
+        return _remembered(corpus, self._identity(corpus, source), work)
+
+    def embeddings(self, corpus: Corpus, settings: Settings, progress: Progress) -> Embeddings | None:
+        if not settings.needs_embeddings:
+            return None
+
+        def work() -> Embeddings:
+            progress(0, "Preparing the word embeddings")
+            return prepare_embeddings(
+                corpus, self.load(corpus, settings.embeddings, progress), settings.dimensions
+            )
+
+        return _remembered(corpus, (self._identity(corpus, settings.embeddings), settings.dimensions), work)

@@ -1,0 +1,47 @@
+"""Samples that every visitor shares, and the work that can be done before the first click."""
+
+import threading
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from mixlda_core.corpus import Corpus, load_corpus
+from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.gibbs.settings import Settings
+from mixlda_core.result import Result
+
+_LESSON_SWEEPS = 40
+_samples: dict[str, Corpus] = {}
+_lock = threading.Lock()
+
+
+def sample_corpus(name: str) -> Corpus:
+    with _lock:
+        if name not in _samples:
+            _samples[name] = load_corpus(f"sample:{name}")
+        return _samples[name]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A real run on the teaching sample, with every token's topic after each sweep, from sweep 0."""
+
+    result: Result
+    draws: list[np.ndarray]
+
+
+@cache
+def lesson() -> Lesson:
+    settings = Settings(topics=4, preset="random", sweeps=_LESSON_SWEEPS, refresh_every=1)
+    sampler = Sampler(sample_corpus("teaching"), settings)
+    draws = [sampler.counts.assignments.copy()]
+    for _ in range(_LESSON_SWEEPS):
+        sampler.step()
+        draws.append(sampler.counts.assignments.copy())
+    return Lesson(sampler.result(), draws)
+
+
+def warm_up() -> None:
+    """The lesson's run loads the English vectors and compiles the sampler while the first page is read."""
+    lesson()

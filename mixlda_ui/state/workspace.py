@@ -1,0 +1,161 @@
+"""One visitor's corpus, settings, runs and model. It survives page switches and refreshes."""
+
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from mixlda_core.corpus import Collection, Corpus, Input, ReadOptions, Survey, limits
+from mixlda_core.errors import InputError
+from mixlda_core.gibbs.budget import most_topics
+from mixlda_core.gibbs.settings import Settings
+from mixlda_core.result import Result
+from mixlda_core.runs.queue import Queue
+from mixlda_core.runs.run import Run
+from mixlda_core.runs.store import ProjectStore, changed, data_folder
+from mixlda_core.stream.settings import StreamSettings
+from mixlda_ui.state import caps
+from mixlda_ui.state.vectors import VectorSources
+
+
+@dataclass(frozen=True)
+class Source:
+    """The files last given, kept so that they can be read again in another way."""
+
+    inputs: tuple[Input, ...]
+    reading: ReadOptions
+    survey: Survey
+
+
+@dataclass(eq=False)
+class Model:
+    """A result and its project. `key` is empty while it is unsaved, and `problem` then says why."""
+
+    result: Result
+    name: str
+    key: str = ""
+    problem: str = ""
+
+
+class Workspace:
+    """`store` is the user's own; a visitor to a classroom has none, and gets a temporary one and caps.
+
+    Attributes:
+        sample: The name of the sample that `corpus` is made from, if it is.
+        reference: Texts for comparisons to be scored against.
+    """
+
+    def __init__(self, queue: Queue, store: ProjectStore | None) -> None:
+        self.in_class = store is None
+        self.source: Source | None = None
+        self.corpus: Corpus | None = None
+        self.sample = ""
+        self.reference: Collection | None = None
+        self.settings, self.stream_settings = Settings(), StreamSettings()
+        self.vectors = VectorSources(may_download=not self.in_class)
+        self.model: Model | None = None
+        self.last_seen = 0.0
+        self.store = store or ProjectStore(
+            self.scratch / "projects", caps.PROJECT_MEGABYTES * limits.MEGABYTE
+        )
+        self._queue, self._uploaded = queue, 0
+        self._runs: dict[str, tuple[Run, object]] = {}
+        self._lock = threading.RLock()
+
+    @cached_property
+    def scratch(self) -> Path:
+        """A folder that lasts as long as the workspace."""
+        return Path(tempfile.mkdtemp(prefix="mixlda-"))
+
+    @property
+    def grid_folder(self) -> Path:
+        return (self.scratch if self.in_class else data_folder()) / "comparisons"
+
+    def start(self, name: str, work: Callable[[Run], Any], about: object = None, **controls: Any) -> Run:
+        """Start work in place of any of that name. What is `about` a corpus or model is dropped with it."""
+        with self._lock:
+            self.dismiss(name)
+            busy = sum(run.active for run, _ in self._runs.values())
+            if self.in_class and busy >= caps.RUNS_AT_ONCE:
+                work = _refuse_another
+            run = Run(work, self._queue, **controls)
+            self._runs[name] = run, about
+            return run
+
+    def run(self, name: str) -> Run | None:
+        return self._runs.get(name, (None,))[0]
+
+    def dismiss(self, name: str) -> None:
+        with self._lock:
+            if name in self._runs:
+                self._runs.pop(name)[0].stop()
+
+    def _dismiss_outdated(self) -> None:
+        with self._lock:
+            for name, (_, about) in list(self._runs.items()):
+                if about is not None and about is not self.corpus and about is not self.model:
+                    self.dismiss(name)
+
+    def adopt_corpus(self, corpus: Corpus, sample: str = "", topics: int | None = None) -> None:
+        """Other documents bring a number of topics that suits them."""
+        if not self.corpus or corpus.documents is not self.corpus.documents:
+            self.sample = sample
+            self.settings = replace(self.settings, topics=topics or _first_guess(corpus))
+        self.corpus = corpus
+        self._dismiss_outdated()
+
+    def adopt_model(self, model: Model) -> None:
+        self.model = model
+        self._dismiss_outdated()
+
+    def save(self, model: Model) -> None:
+        """Save as a new project. A failure leaves the model in memory, with its `problem`."""
+        try:
+            model.key, model.problem = self.store.add(model.result, model.name), ""
+        except InputError as error:
+            model.key, model.problem = "", str(error)
+
+    def annotate(self, model: Model, topic: int, **changes: Any) -> None:
+        """Change a topic's label, note or hiding, and take in what other windows have saved."""
+        with self._lock:
+            notes = changed(tuple(map(model.result.note, range(model.result.topic_count))), topic, **changes)
+            try:
+                notes = self.store.annotate(model.key, topic, **changes) if model.key else notes
+            except InputError as error:
+                model.key, model.problem = "", str(error)
+            model.result = model.result.with_notes(notes)
+
+    def check_run(self, corpus: Corpus, topics: int, seconds: float) -> None:
+        if self.in_class:
+            caps.check_run(corpus, topics, seconds)
+
+    def count_upload(self, size: int) -> None:
+        if self._uploaded + size > caps.ALL_UPLOADS_MEGABYTES * limits.MEGABYTE:
+            raise InputError(
+                f"In a classroom each visitor may upload {caps.ALL_UPLOADS_MEGABYTES} MB in all."
+            )
+        self._uploaded += size
+
+    def close(self) -> None:
+        runs = [run for run, _ in self._runs.values()]
+        for name in list(self._runs):
+            self.dismiss(name)
+        for run in runs:
+            run.settle(5)
+        if "scratch" in vars(self):
+            shutil.rmtree(self.scratch, ignore_errors=True)
+
+
+def _first_guess(corpus: Corpus) -> int:
+    """A number of topics to start with: the default, or fewer for under a thousand passages."""
+    return max(min(round((0.4 * corpus.passage_count) ** 0.5), Settings.topics, most_topics(corpus)), 2)
+
+
+def _refuse_another(_: Run) -> None:
+    raise InputError(
+        f"In a classroom each visitor has {caps.RUNS_AT_ONCE} runs at a time. Stop one, or let it end."
+    )

@@ -1,0 +1,78 @@
+"""What was loaded: the totals, the documents, the receipt, and one passage before and after cleaning."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from mixlda_core.corpus import Corpus, describe_choices, full_receipt, preview_passage
+from mixlda_core.export.tables import metadata_table, receipt_table
+from mixlda_core.figures.markup import cleaning_preview, passage_name
+from mixlda_ui.state import jobs
+from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.widgets.display import download_csv, show_table
+from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.session import go_to, kept, page_link
+
+_STATUSES = {"skipped": "skipped", "empty": "empty", "duplicate": "repeated", "notice": "with a notice"}
+_PREVIEWED_WORDS = 800
+
+
+def summary(space: Workspace, corpus: Corpus) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.metric("Documents", f"{len(corpus.documents):,}")
+        st.metric(
+            "Passages",
+            f"{corpus.passage_count:,}",
+            help="Long texts are cut, so that each part has few themes.",
+        )
+        st.metric("Tokens", f"{corpus.token_count:,}", help="The running words that are left after cleaning.")
+        st.metric("Vocabulary", f"{len(corpus.vocabulary):,}", help="The distinct words among the tokens.")
+        with st.container(width="content", gap="xsmall"):
+            if st.button(
+                f"Find {space.settings.topics} topics", type="primary", icon=":material/play_arrow:"
+            ):
+                jobs.train(space, corpus, space.settings)
+                go_to("Topics", **{"topics tab": "All topics"})
+            page_link("Train", "Or choose a model and watch it")
+    remark(" · ".join(f"{choice.name}: {choice.value}" for choice in describe_choices(corpus)))
+    counts = Counter(line.status for line in full_receipt(corpus))
+    if parts := [f"{counts[status]:,} {title}" for status, title in _STATUSES.items() if counts[status]]:
+        notice(
+            f"Files, rows or documents to know about: {', '.join(parts)}. The Receipt tab says why.",
+            "warning",
+        )
+
+
+def preview(corpus: Corpus) -> None:
+    binding = kept("previewed", 1, lambda number: number <= corpus.passage_count)
+    passage = st.number_input("Passage", 1, corpus.passage_count, width=200, **binding) - 1
+    remark(passage_name(corpus, passage))
+    dropped: Counter[tuple[str, str]] = Counter()
+    for side in range(len(corpus.languages)):
+        fates = preview_passage(corpus, passage, side)[:_PREVIEWED_WORDS]
+        st.html(cleaning_preview(corpus.passage_text(passage, side), fates))
+        dropped.update((fate.reason, fate.word or fate.original) for fate in fates if fate.reason)
+    st.caption("On the left, struck-out words are dropped. On the right is what the model sees.")
+    if dropped:
+        words = pd.DataFrame(list(dropped), columns=["Why dropped", "Words"])
+        show_table(words.groupby("Why dropped", as_index=False).agg(", ".join), row_height=60)
+
+
+def documents(corpus: Corpus) -> None:
+    own = {
+        "id": [document.id for document in corpus.documents],
+        "passages": np.bincount(corpus.passage_document, minlength=len(corpus.documents)),
+        "tokens": np.diff(corpus.document_offsets),
+    }
+    show_table(pd.concat([pd.DataFrame(own), metadata_table(corpus, list(own))], axis=1))
+    if corpus.collection.credit:
+        remark(corpus.collection.credit)
+
+
+def receipt(corpus: Corpus) -> None:
+    lines = receipt_table(corpus)
+    titles = {"name": "File or document", "status": "What became of it", "detail": "How or why"}
+    show_table(lines.sort_values("status", key=lambda status: status == "read", kind="stable"), titles)
+    download_csv(lambda: lines, "receipt")

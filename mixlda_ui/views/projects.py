@@ -1,0 +1,79 @@
+"""The list of saved projects."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+from markupsafe import Markup
+
+from mixlda_core.export.sheets import file_stem
+from mixlda_core.runs.project import SUFFIX
+from mixlda_core.runs.store import Listing
+from mixlda_ui.state import jobs
+from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.widgets.display import download, paged
+from mixlda_ui.widgets.notices import notice, reporting
+from mixlda_ui.widgets.session import bound, go_to
+
+
+def _rename(space: Workspace, key: str, name: str) -> None:
+    with reporting():
+        if name.strip():
+            space.store.rename(key, name.strip())
+            if space.model and space.model.key == key:
+                space.model.name = name.strip()
+
+
+def _delete(space: Workspace, key: str) -> None:
+    with reporting():
+        space.store.delete(key)
+        if space.model and space.model.key == key:
+            space.model.key, space.model.problem = "", "Its project was deleted."
+
+
+def _row(space: Workspace, listing: Listing) -> None:
+    key, cover = listing.key, listing.cover
+    labelled = sum(bool(note.label) for note in cover.notes)
+    facts = [
+        cover.description,
+        f"{labelled} labelled" * bool(labelled),
+        f"{listing.saved:%d %b %Y, %H:%M}",
+        f"{listing.size / 1e6:.1f} MB",
+    ]
+    title = cover.name + " (open)" * bool(space.model and space.model.key == key)
+    with st.container():
+        st.html(
+            Markup('<b><bdi>{}</bdi></b><div class="quiet">{}</div>').format(
+                title, " · ".join(filter(None, facts))
+            )
+        )
+        if listing.problem:
+            notice(listing.problem, "warning")
+    if st.button("Open", key=f"open-{key}", type="primary", disabled=bool(listing.problem)):
+        with reporting(), st.spinner("Opening"):
+            jobs.open_saved(space, key)
+            go_to("Topics")
+        st.rerun()
+    with st.popover("Rename", disabled=bool(listing.problem)):
+        st.text_input(
+            "Name", max_chars=120, **bound(f"name-{key}", cover.name, lambda name: _rename(space, key, name))
+        )
+    download(
+        "Download", space.store.path(key).read_bytes, file_stem(cover.name) + SUFFIX, key=f"download-{key}"
+    )
+    with st.popover("Delete"):
+        st.button("Delete it for good", key=f"delete-{key}", on_click=_delete, args=(space, key))
+
+
+def project_list(space: Workspace, listings: Sequence[Listing]) -> None:
+    for listing in paged(listings, "projects"):
+        with st.container(
+            border=True, horizontal=True, vertical_alignment="center", key=f"project-{listing.key}"
+        ):
+            _row(space, listing)
+
+
+def upload(space: Workspace) -> None:
+    if file := st.file_uploader("Open a project file (.mixlda)"):
+        with st.spinner("Opening"):
+            jobs.open_upload(space, file)
+        go_to("Topics")

@@ -1,0 +1,53 @@
+"""Any saved runs of one corpus, side by side."""
+
+import pandas as pd
+import streamlit as st
+
+from mixlda_core.analysis.matching import side_by_side
+from mixlda_core.comparison import score_table
+from mixlda_core.corpus import Corpus
+from mixlda_core.runs.project import corpus_key
+from mixlda_core.runs.run import Run
+from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.views.comparison_settings import SCORE_TITLES, SCORES_EXPLAINED, reference_corpus
+from mixlda_ui.views.four_models import show_side_by_side
+from mixlda_ui.widgets.display import download_csv, show_table
+from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.running import start_button
+
+_MOST_RUNS = 5
+
+
+def saved_runs(space: Workspace, corpus: Corpus) -> None:
+    key = corpus_key(corpus)
+    listings = [listing for listing in reversed(space.store.listings()) if listing.cover.corpus_key == key]
+    if len(listings) < 2:
+        return notice(
+            "This takes two or more saved runs of these documents. Train again with another model, seed or number of topics."
+        )
+    titles = {
+        each.key: f"Run {number}: {each.cover.description.partition(';')[0]}"
+        for number, each in enumerate(listings, 1)
+    }
+    names = {each.key: each.cover.name for each in listings}
+    chosen = st.multiselect(
+        "Runs", list(titles), list(titles)[-2:], lambda each: f"{titles[each]} ({names[each]})",
+        max_selections=_MOST_RUNS, select_all=False,
+    )  # fmt: skip
+
+    def work(run: Run) -> tuple[pd.DataFrame, pd.DataFrame]:
+        results = {}
+        for each in chosen:
+            run.progress(len(results) / len(chosen), "Opening the projects")
+            results[titles[each]] = space.store.open(each)[1]
+        return score_table(results, reference_corpus(space, corpus, run), run.progress), side_by_side(results)
+
+    if run := start_button(space, "saved runs", "Put them side by side", work, corpus):
+        scores, matched = run.outcome
+        show_table(scores, SCORE_TITLES)
+        remark(f"Scored against the {scores['reference'].iloc[0]}. {SCORES_EXPLAINED}")
+        with st.container(horizontal=True):
+            download_csv(scores.copy, "scores")
+            download_csv(matched.copy, "side_by_side")
+        show_side_by_side(matched)
+    return None

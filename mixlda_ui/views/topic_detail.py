@@ -1,0 +1,122 @@
+"""One topic: its words, measures and relatives, and what the user says about it."""
+
+import math
+from typing import Any
+
+import streamlit as st
+
+from mixlda_core.analysis.diagnostics import language_npmi, related_topics, relevant_words, topic_measures
+from mixlda_core.analysis.evidence import uses_vectors
+from mixlda_core.analysis.reading import strongest_passages
+from mixlda_core.figures.markup import passage_card, topic_cards
+from mixlda_core.figures.topics import topic_words
+from mixlda_core.result import Result
+from mixlda_ui.state import jobs
+from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.views.topic_overview import show_topic
+from mixlda_ui.widgets.display import chart, pickable
+from mixlda_ui.widgets.headings import select_topic
+from mixlda_ui.widgets.notices import notice
+from mixlda_ui.widgets.pickers import language_titles
+from mixlda_ui.widgets.session import bound, go_to, kept, view
+
+_WORDS = 20
+
+
+def _note_field(space: Workspace, model: Model, topic: int, name: str) -> dict[str, Any]:
+    def change(value: Any) -> None:
+        space.annotate(model, topic, **{name: value.strip() if isinstance(value, str) else value})
+
+    return bound(f"{name}-{id(model)}-{topic}", getattr(model.result.note(topic), name), change)
+
+
+def _measures(result: Result, topic: int) -> None:
+    measures = topic_measures(result).iloc[topic]
+    with st.container(horizontal=True):
+        st.metric("Size", f"{result.topic_shares[topic]:.1%}", help="Its share of all tokens.")
+        coherence = "NPMI of the ten top words in these texts: −1 if they never meet, 0 by chance, 1 always."
+        st.metric(
+            "Coherence", None if math.isnan(measures["npmi"]) else f"{measures['npmi']:.2f}", help=coherence
+        )
+        exclusive = "How much of its top words’ weight is in this topic rather than in others."
+        st.metric("Exclusivity", f"{measures['exclusivity']:.0%}", help=exclusive)
+        if uses_vectors(result):
+            leaning = "How far embeddings rather than counts decide for its tokens: the mean of 1 − π."
+            st.metric("From embeddings", f"{measures['embedding_weight']:.0%}", help=leaning)
+    if measures["warning"] == "mostly one work":
+        share, work = measures["main_document_share"], measures["main_document"]
+        notice(
+            f"{share:.0%} of this topic is in {work}. It may mark that work rather than a theme.", "warning"
+        )
+    elif measures["warning"]:
+        notice(
+            "This may be noise: it is nearly empty, or its top words meet no more than by chance.", "warning"
+        )
+
+
+def _words(result: Result, topic: int) -> list[str]:
+    """Draw the words of each language, and return them."""
+    reason = "At 1, the topic’s most frequent words. Towards 0, the words that are most its own."
+    frequent = st.slider(
+        "Words: from distinctive to frequent", 0.0, 1.0, step=0.1, help=reason, **kept("relevance", 1.0)
+    )
+    titles, shown = language_titles(result.corpus), []
+    for side, column in enumerate(st.columns(len(titles))):
+        table = relevant_words(result, topic, frequent, _WORDS, side)
+        shown += table["word"].tolist()
+        title = (
+            f"{titles[side]}, NPMI {language_npmi(result)[side, topic]:.2f}"
+            if len(titles) > 1
+            else result.names[topic]
+        )
+        with column:
+            chart(topic_words(table, topic, title), f"topic-words-{result.corpus.languages[side]}")
+    st.caption("A bar that is nearly all colour marks a word that belongs to this topic alone.")
+    return list(dict.fromkeys(shown))
+
+
+def one_topic(space: Workspace, model: Model) -> None:
+    result = model.result
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        topic = select_topic(result, with_hidden=True)
+        st.text_input(
+            "Your label",
+            max_chars=120,
+            placeholder="Name this topic",
+            **_note_field(space, model, topic, "label"),
+        )
+        st.checkbox(
+            "Hide it",
+            help="From charts and the report. Tables keep it.",
+            **_note_field(space, model, topic, "hidden"),
+        )
+        st.button("Next topic", on_click=show_topic, args=((topic + 1) % result.topic_count,))
+    left, right = st.columns([1, 1] if len(result.corpus.languages) == 1 else [3, 2], gap="large")
+    with left:
+        words = _words(result, topic)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            stopped = st.multiselect(
+                "Words that do not belong in any topic",
+                words,
+                select_all=False,
+                accept_new_options=True,
+                key=f"stop-{id(model)}-{topic}",
+            )
+            if st.button("Stop them and rerun", disabled=not stopped):
+                jobs.stop_words_and_rerun(space, result, stopped)
+                view()["topics tab"] = "All topics"
+                st.rerun()
+    with right:
+        _measures(result, topic)
+        st.text_area("Your note", max_chars=5000, height=70, **_note_field(space, model, topic, "note"))
+        for passage in strongest_passages(result, topic, 1):
+            with st.container(height=260, border=False):
+                st.html(passage_card(result, passage, {topic}, limit=150))
+        with st.container(horizontal=True):
+            if st.button("Read its passages", icon=":material/menu_book:"):
+                go_to("Read", topic=topic, **{"read tab": "Strongest passages"})
+            if st.button("See its trend", icon=":material/timeline:"):
+                go_to("Trends", **{"trend topics": [topic]})
+    if related := related_topics(result, topic):
+        st.subheader("Related topics", anchor=False)
+        pickable(topic_cards(result, related, pickable=True), "related-cards", show_topic)

@@ -1,0 +1,81 @@
+"""Charts, clickable text, tables and downloads."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+from markupsafe import Markup
+
+from mixlda_core.export.sheets import csv_bytes
+from mixlda_core.figures.style import Figure
+from mixlda_ui.server.site import url_path
+from mixlda_ui.widgets.session import view
+
+OnPick = Callable[[Any], object]
+Item = TypeVar("Item")
+_MOST_ROWS = 5000
+_PAGE = 8
+
+
+@cache
+def _script(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
+
+
+def _mount(script: str, key: str, data: dict[str, Any], on_pick: OnPick | None) -> None:
+    def picked() -> None:
+        if on_pick and (pick := st.session_state[key].get("pick")):
+            on_pick(pick["value"])
+
+    component = st.components.v2.component(f"mixlda_{script}", js=_script(script), isolate_styles=False)
+    component(key=key, data=data, on_pick_change=picked)
+
+
+def chart(figure: Figure, name: str, how_to_read: str = "", on_pick: OnPick | None = None) -> None:
+    """`name` is the figure's file name, and unique on its page. `on_pick` gets a point's `customdata`.
+
+    `st.plotly_chart` is rebuilt whenever its data changes, which makes a live chart blink.
+    """
+    description = how_to_read or name.replace("-", " ")
+    data = {"figure": figure, "name": name, "description": description, "plotly": url_path("plotly.js")}
+    _mount("chart", f"chart-{name}", data, on_pick)
+    if how_to_read:
+        st.caption(how_to_read)
+
+
+def pickable(html: Markup | Sequence[Markup], key: str, on_pick: OnPick) -> None:
+    _mount("pickable", key, {"html": str(html if isinstance(html, Markup) else Markup().join(html))}, on_pick)
+
+
+def download(label: str, make: Callable[[], bytes | str], file_name: str, **more: Any) -> None:
+    """The file is made at the click, in a thread that cannot see the session."""
+    more = {"key": f"download-{file_name}", "icon": ":material/download:"} | more
+    st.download_button(label, make, file_name, on_click="ignore", **more)
+
+
+def download_csv(make: Callable[[], pd.DataFrame], name: str, **more: Any) -> None:
+    decimal_comma = view().get("decimal comma", False)
+    download(f"`{name}.csv`", lambda: csv_bytes(make(), decimal_comma), f"{name}.csv", **more)
+
+
+def show_table(rows: pd.DataFrame, titles: Mapping[str, str] | None = None, **more: Any) -> Any:
+    """The columns named in `titles`, or all. Those with no value at all are left out."""
+    shown = rows.head(_MOST_ROWS)
+    if titles:
+        shown = shown[[column for column in titles if column in rows and rows[column].notna().any()]]
+        shown = shown.rename(columns=titles)
+    formats = {name: st.column_config.NumberColumn(format="%.3f") for name in shown.select_dtypes("float")}
+    outcome = st.dataframe(shown, hide_index=True, column_config=formats, placeholder="–", **more)
+    if len(rows) > _MOST_ROWS:
+        st.caption(f"The first {_MOST_ROWS:,} rows of {len(rows):,}.")
+    return outcome
+
+
+def paged(items: Sequence[Item], name: str) -> Sequence[Item]:
+    """One page of a long list, with a control to turn the pages."""
+    pages = -(-len(items) // _PAGE)
+    page = st.pagination(pages, key=f"page-{name}") if pages > 1 else 1
+    return items[(page - 1) * _PAGE : page * _PAGE]

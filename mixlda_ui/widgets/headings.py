@@ -1,0 +1,97 @@
+"""The top of a page: its title, what it is about, and what to do first if there is nothing to show."""
+
+import streamlit as st
+
+from mixlda_core.corpus import Corpus
+from mixlda_core.result import Result
+from mixlda_ui.state import jobs
+from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.running import finished
+from mixlda_ui.widgets.session import page_link, select
+
+
+def heading(title: str, about: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        st.title(title, anchor=False, width="content")
+        with st.container(key="about"):
+            remark(about)
+
+
+def _is_busy(space: Workspace, *names: str) -> bool:
+    return any(run.active for run in map(space.run, names) if run)
+
+
+def corpus_page(space: Workspace, title: str) -> Corpus:
+    """Head a page that needs a corpus. Without one, the page ends here."""
+    corpus = space.corpus
+    about = (
+        f"{corpus.collection.name} · {corpus.passage_count:,} passages · {corpus.token_count:,} tokens"
+        if corpus
+        else ""
+    )
+    heading(title, about)
+    waits_for = (jobs.LOADING,) if corpus else (jobs.LOADING, jobs.TRAINING)
+    is_busy = _is_busy(space, *waits_for)
+    with st.container():
+        for name in waits_for:
+            if _is_busy(space, name):
+                finished(space, name)
+    if corpus and not is_busy:
+        return corpus
+    if not is_busy:
+        notice("There are no texts yet. Load your own, or try a sample.")
+        page_link("Corpus", "Go to Corpus")
+    st.stop()
+
+
+def save_problem(space: Workspace, model: Model) -> None:
+    if model.problem:
+        notice(
+            f"This model is not saved. {model.problem} Save it again, or download it on the Export page.",
+            "warning",
+        )
+        st.button("Save again", on_click=space.save, args=(model,))
+
+
+def current_model(space: Workspace, title: str) -> Model | None:
+    """Head a page about the current model, with the progress of any that is on its way."""
+    model = space.model
+    heading(
+        title,
+        f"{model.name} · {model.result.settings.title} · {model.result.topic_count} topics" if model else "",
+    )
+    with st.container():
+        finished(space, jobs.TRAINING)
+        finished(space, jobs.STREAMING)
+        if model:
+            save_problem(space, model)
+    if space.model is not model:
+        st.rerun()
+    return model
+
+
+def point_to_training(space: Workspace) -> None:
+    if not _is_busy(space, jobs.TRAINING, jobs.STREAMING):
+        notice(
+            "There are no topics yet. "
+            + ("Train a model." if space.corpus else "Load texts, or try a sample.")
+        )
+        page_link(*(("Train", "Go to Train") if space.corpus else ("Corpus", "Go to Corpus")))
+
+
+def model_page(space: Workspace, title: str) -> Model:
+    """Head a page that needs a model. Without one, the page ends here."""
+    if model := current_model(space, title):
+        return model
+    point_to_training(space)
+    st.stop()
+
+
+def select_topic(result: Result, with_hidden: bool = False) -> int:
+    """The topic that is chosen on every page."""
+    topics = (
+        list(range(result.topic_count)) if with_hidden or not result.visible_topics else result.visible_topics
+    )
+    names = result.names
+    return select("Topic", "topic", topics, [names[k] + " (hidden)" * result.note(k).hidden for k in topics])

@@ -1,0 +1,142 @@
+"""Progress and controls for work in the background."""
+
+from bisect import bisect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from mixlda_core.runs.run import Run
+from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.session import bound, view
+
+#: Steps a second.
+_PACES = {"1 a second": 1, "5 a second": 5, "25 a second": 25, "Full speed": None}
+#: Work that ends within this many seconds shows no progress bar.
+_BLINK = 0.3
+
+
+def live(space: Workspace, name: str, draw: Callable[[Run | None], None]) -> None:
+    """Draw a part of the page again and again while the run moves, and the whole page when that changes."""
+    run = space.run(name)
+
+    def phase() -> tuple[object, ...]:
+        now = space.run(name)
+        return (now, now.moving, now.active) if now else ()
+
+    began = phase()
+
+    @st.fragment(run_every=(2 if space.in_class else 0.5) if run and began[1] else None)
+    def part() -> None:
+        if phase() != began:
+            st.rerun()
+        draw(run)
+
+    part()
+
+
+def progress_bar(run: Run) -> None:
+    st.progress(float(run.share))
+    if run.place:
+        remark(f"Waiting for a turn: number {run.place} in the queue.")
+    else:
+        remark(run.phrase if run.moving else f"Paused. {run.phrase}")
+
+
+def finished(space: Workspace, name: str) -> Run | None:
+    """Show a run's progress, with a way to cancel it, or its error. Return it once it has an outcome."""
+    run = space.run(name)
+    if run and run.active:
+
+        def draw(_: Run | None) -> None:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                with st.container(gap=None):
+                    progress_bar(run)
+                st.button("Stop" if run.stepper else "Cancel", key=f"cancel-{name}", on_click=run.stop)
+
+        live(space, name, draw)
+    elif run and run.error:
+        notice(run.error, "error")
+    return run if run and not run.active and run.outcome is not None else None
+
+
+def give_a_moment(space: Workspace, name: str) -> None:
+    """Call after starting or steering a run, so that quick work is done before the page is drawn."""
+    if run := space.run(name):
+        run.settle(_BLINK)
+
+
+def start_button(
+    space: Workspace, name: str, label: str, work: Callable[[Run], Any], about: object, **more: Any
+) -> Run | None:
+    """A button that starts work, then its progress. Returns the run once it has an outcome."""
+    run = space.run(name)
+    if st.button(label, key=f"start-{name}", disabled=bool(run and run.active), **{"type": "primary"} | more):
+        space.start(name, work, about)
+        give_a_moment(space, name)
+        st.rerun()
+    return finished(space, name)
+
+
+def chosen_pace() -> int | None:
+    return _PACES[view().get("pace", "Full speed")]
+
+
+def _pace_control(run: Run | None) -> None:
+    def change(title: str) -> None:
+        view()["pace"] = title
+        if run:
+            run.set_pace(_PACES[title])
+
+    title = next(title for title, pace in _PACES.items() if pace == (run.pace if run else chosen_pace()))
+    reason = "Slow it down to watch it, or to show a class."
+    st.selectbox(
+        "Pace", list(_PACES), help=reason, width=150, filter_mode=None, **bound("pace", title, change)
+    )
+
+
+def controls(space: Workspace, name: str, start: Callable[..., None], labels: tuple[str, str]) -> None:
+    """Start, pause, step, continue, stop and pace. `start` takes a `Run`'s keywords; `labels` are for start and step."""
+    run = space.run(name)
+    run = run if run and run.active else None
+
+    def button(label: str, icon: str, action: Callable[[], None], **more: Any) -> None:
+        def click() -> None:
+            action()
+            give_a_moment(space, name)
+
+        st.button(label, icon=f":material/{icon}:", on_click=click, **more)
+
+    def step() -> None:
+        if not run:
+            start(paused=True, pace=chosen_pace())
+        if stepped := space.run(name):
+            stepped.step()
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        main = {"key": f"{name}-go", "type": "primary"}
+        if not run:
+            button(labels[0], "play_arrow", lambda: start(pace=chosen_pace()), **main)
+        elif run.paused:
+            button("Continue", "play_arrow", run.resume, **main)
+        else:
+            button("Pause", "pause", run.pause, **main)
+        button(labels[1], "skip_next", step, key=f"{name}-step")
+        button(
+            "Stop and keep", "stop", lambda: run.stop() if run else None, key=f"{name}-stop", disabled=not run
+        )
+        _pace_control(run)
+        if run:
+            with st.container(gap=None):
+                progress_bar(run)
+    ended = space.run(name)
+    if ended and ended.error:
+        notice(ended.error, "error")
+
+
+def replay(steps: Sequence[int], label: str) -> int:
+    """A slider over recorded steps, which returns a place among them."""
+    if len(steps) < 2:
+        return len(steps) - 1
+    return bisect(steps, st.slider(label, steps[0], steps[-1], steps[-1], key=f"replay-{steps[-1]}")) - 1

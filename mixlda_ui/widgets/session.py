@@ -1,0 +1,77 @@
+"""From a browser tab to its workspace, and the tab's own view: chosen topic, open tab and the like."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from mixlda_ui.state.room import COOKIE, room
+from mixlda_ui.state.workspace import Workspace
+
+_UNSET = object()
+
+
+def workspace() -> Workspace:
+    """Without cookies, work lasts as long as the tab's session."""
+    if "token" not in st.session_state:
+        cookie = st.context.cookies.get(COOKIE)
+        st.session_state["token"] = cookie if isinstance(cookie, str) else room.new_token()
+    return room.workspace(st.session_state["token"])
+
+
+def view() -> dict[str, Any]:
+    """Unlike a widget's own state, this survives a page switch and can be set from anywhere."""
+    return st.session_state.setdefault("view", {})
+
+
+def go_to(page: str, **shown: Any) -> NoReturn:
+    view().update(shown)
+    st.switch_page(st.session_state["pages"][page])
+
+
+def page_link(page: str, label: str) -> None:
+    st.page_link(st.session_state["pages"][page], label=label, icon=":material/arrow_forward:")
+
+
+def bound(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str, Any]:
+    """Keywords that make a widget show `value`, and report what the user changes it to."""
+    if st.session_state.get(key, _UNSET) != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: changed(st.session_state[key])}
+
+
+def kept(
+    name: str, default: Any, fits: Callable[[Any], bool] = lambda _: True, version: object = ""
+) -> dict[str, Any]:
+    """Keywords for a widget whose value is `view()[name]`, or the default where that no longer `fits`."""
+    value = view()[name] if name in view() and fits(view()[name]) else default
+    return bound(f"{name}-{version}", value, lambda new: view().update({name: new}))
+
+
+def select(
+    label: str, name: str, options: Sequence[Any], titles: Sequence[str], default: Any = _UNSET, **more: Any
+) -> Any:
+    """A kept select box. The browser reports a choice by its title, so other titles make another widget."""
+    shown = dict(zip(options, titles, strict=True))
+    binding = kept(
+        name, options[0] if default is _UNSET else default, shown.__contains__, hash(tuple(titles))
+    )
+    return st.selectbox(label, options, format_func=shown.get, **binding, **more)
+
+
+def select_topics(
+    label: str, name: str, names: Sequence[str], options: Sequence[int], default: Sequence[int]
+) -> list[int]:
+    binding = kept(name, list(default), set(options).issuperset, hash(tuple(names)))
+    return st.multiselect(
+        label, options, format_func=names.__getitem__, max_selections=8, select_all=False, **binding
+    )
+
+
+def open_tab(name: str, titles: Sequence[str]) -> tuple[str, DeltaGenerator]:
+    """Tabs of which only the open one is worked out: its title and its container."""
+    binding = kept(name, titles[0], titles.__contains__, len(titles))
+    tabs = dict(zip(titles, st.tabs(titles, **binding), strict=True))
+    title = st.session_state[binding["key"]]
+    return title, tabs[title]

@@ -1,0 +1,27 @@
+"""Does ADAP beat DISC, GAUS and SMIX on my corpus? Which K? Which topics survive another seed?"""
+
+import streamlit as st
+
+from mixlda_ui.views import four_models, questions, saved_runs, stability
+from mixlda_ui.views.comparison_settings import shared_settings
+from mixlda_ui.widgets.headings import corpus_page
+from mixlda_ui.widgets.session import open_tab, workspace
+
+space = workspace()
+corpus = corpus_page(space, "Compare")
+parts = {
+    "Four models": four_models.four_models,
+    "Is the difference real?": questions.difference,
+    "Which embeddings?": questions.embeddings,
+    "How many topics?": questions.topic_count,
+    "Does size matter?": questions.corpus_size,
+    "Is this topic real?": stability.topic_stability_view,
+    "Saved runs": saved_runs.saved_runs,
+}
+with st.expander(
+    f"Settings: {space.settings.topics} topics, seed {space.settings.seed}", key="comparison settings"
+):
+    shared_settings(space, corpus)
+title, tab = open_tab("compare tab", list(parts))
+with tab:
+    parts[title](space, corpus)

@@ -1,0 +1,42 @@
+"""What did I load, what was left out, and which words will be modelled?"""
+
+import streamlit as st
+
+from mixlda_ui.state import jobs
+from mixlda_ui.views import corpus_overview, sources, word_choices
+from mixlda_ui.widgets.headings import heading
+from mixlda_ui.widgets.running import finished
+from mixlda_ui.widgets.session import open_tab, page_link, workspace
+
+space = workspace()
+corpus = space.corpus
+if corpus:
+    heading("Corpus", corpus.collection.name)
+else:
+    st.title("Find the themes in your texts", anchor=False)
+with st.expander("Load other texts") if corpus else st.container():
+    if not corpus:
+        where = "your teacher’s computer" if space.in_class else "this computer"
+        st.write(f"MixLDA finds topics in letters, novels, articles or speeches. No text leaves {where}.")
+    sources.choose_texts(space)
+    if not corpus and space.store.listings():
+        page_link("Projects", "Or reopen a saved project")
+with st.container():
+    finished(space, jobs.LOADING)
+    sources.reading_options(space)
+if space.corpus is not corpus:
+    st.rerun()
+
+if corpus:
+    corpus_overview.summary(space, corpus)
+    parts = {
+        "Words": lambda: word_choices.choose_words(space, corpus),
+        "Stop lists": lambda: word_choices.edit_stop_lists(space, corpus),
+        "Names": lambda: word_choices.review_names(space, corpus),
+        "Before and after": lambda: corpus_overview.preview(corpus),
+        "Documents": lambda: corpus_overview.documents(corpus),
+        "Receipt": lambda: corpus_overview.receipt(corpus),
+    }
+    title, tab = open_tab("corpus tab", list(parts))
+    with tab:
+        parts[title]()

@@ -1,0 +1,11 @@
+"""Tables, report, methods paragraph and project file, and the model applied to new documents."""
+
+from mixlda_ui.views import exports
+from mixlda_ui.widgets.headings import model_page
+from mixlda_ui.widgets.session import workspace
+
+space = workspace()
+model = model_page(space, "Export")
+exports.downloads(model)
+exports.methods(model.result)
+exports.new_documents(space, model)

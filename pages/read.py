@@ -1,0 +1,26 @@
+"""Which passages carry a topic? Why did this word go to this topic?"""
+
+from functools import partial
+
+from mixlda_ui.views import lesson, reading, why
+from mixlda_ui.widgets.headings import current_model, point_to_training
+from mixlda_ui.widgets.session import open_tab, workspace
+
+space = workspace()
+parts = {}
+if model := current_model(space, "Read"):
+    result = model.result
+    parts = {
+        "Strongest passages": partial(reading.strongest, result),
+        "A document": partial(reading.document, result),
+        "Search a word": partial(reading.search, result),
+        why.TITLE: partial(why.why_this_topic, result),
+    }
+    if len(result.corpus.languages) > 1:
+        parts["Find counterparts"] = partial(reading.find_counterparts, result)
+else:
+    point_to_training(space)
+parts["How it works"] = partial(lesson.how_it_works)
+title, tab = open_tab("read tab", list(parts))
+with tab:
+    parts[title]()

@@ -1,0 +1,29 @@
+"""When do new words enter the topics?"""
+
+from functools import partial
+
+from mixlda_core.stream import StreamSettings
+from mixlda_ui.state import jobs
+from mixlda_ui.views import stream_playing, stream_review
+from mixlda_ui.widgets.headings import corpus_page
+from mixlda_ui.widgets.running import live
+from mixlda_ui.widgets.session import open_tab, workspace
+
+space = workspace()
+corpus = corpus_page(space, "Stream")
+model, run = space.model, space.run(jobs.STREAMING)
+has_stream = model and isinstance(model.result.settings, StreamSettings) and not (run and run.active)
+parts = {
+    "A word’s rank": stream_review.ranks,
+    "New words": stream_review.arrivals,
+    "Fixed vocabularies": stream_review.baselines,
+    "Sensitivity": stream_review.sensitivity,
+    "Add documents": stream_review.add_documents,
+}
+title, tab = open_tab("stream tab", ["Play", *(parts if has_stream else ())])
+with tab:
+    if model and title in parts:
+        parts[title](space, model)
+    else:
+        stream_playing.choose_settings(space)
+        live(space, jobs.STREAMING, partial(stream_playing.watch, space, corpus))
