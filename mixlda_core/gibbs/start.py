@@ -11,6 +11,9 @@ from mixlda_core.gibbs.settings import Settings
 
 #: The prior tokens that the guide shares out among a passage's topics.
 GUIDE_STRENGTH = 12.0
+#: A tenth of a passage's length, up to this many prior tokens, is shared out evenly. A word can then go to
+#: its own topic in any passage, and does not have to be repeated in the topic of every passage that uses it.
+_MOST_EVEN = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,5 +31,6 @@ def choose_start(corpus: Corpus, settings: Settings, embeddings: Embeddings | No
     if settings.preset != "guided" or embeddings is None:
         return Start(random.integers(settings.topics, size=corpus.token_count), flat)
     leanings = passage_leanings(embeddings.passage_vectors, corpus.passage_lengths, settings.topics, random)
-    prior = (flat + GUIDE_STRENGTH * leanings).astype(np.float32)
+    even = np.minimum(corpus.passage_lengths / 10, _MOST_EVEN)[:, None] / settings.topics
+    prior = (flat + even + GUIDE_STRENGTH * leanings).astype(np.float32)
     return Start(leanings.argmax(axis=1)[corpus.token_passage], prior)
