@@ -1,9 +1,11 @@
 """Two questions about one run: has it settled, and are its topics more than clusters of similar words?"""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.trace import Snapshot
 from mixlda_core.result import Result
 from mixlda_core.threads import serial_blas
@@ -14,10 +16,11 @@ _FEWEST_SWEEPS = 40
 _NPMI_DRIFT = 0.015
 _SIZE_DRIFT = 0.03
 _MIXTURE_WORDS = 8000
+_clusters: WeakKeyDictionary[Embeddings, dict[int, np.ndarray]] = WeakKeyDictionary()
 
 
 def settling_hint(history: Sequence[Snapshot]) -> tuple[bool, str]:
-    """Whether the last two quarters of a run agree in coherence and topic sizes, and a sentence that says so."""
+    """Whether a run's last two quarters agree in coherence and topic sizes, and a sentence on it."""
     last = history[-1].sweep if history else 0
     if last < _FEWEST_SWEEPS:
         return (
@@ -37,31 +40,31 @@ def settling_hint(history: Sequence[Snapshot]) -> tuple[bool, str]:
     return True, f"The run looks settled: {facts}."
 
 
+def _mixture_clusters(embeddings: Embeddings, count: int) -> np.ndarray:
+    """(V,) each word's cluster. Models with the same vectors and number of topics share one mixture."""
+    from sklearn.mixture import GaussianMixture
+
+    fitted = _clusters.setdefault(embeddings, {})
+    if count not in fitted:
+        sample = np.random.default_rng(0).permutation(np.flatnonzero(embeddings.has_vector))[:_MIXTURE_WORDS]
+        shape = "full" if embeddings.dimensions <= 64 else "diag"
+        mixture = GaussianMixture(
+            count, covariance_type=shape, init_params="k-means++", tol=0.02, random_state=0
+        )
+        vectors = embeddings.vectors.astype(np.float64)
+        with serial_blas():
+            fitted[count] = mixture.fit(vectors[sample]).predict(vectors)
+    return fitted[count]
+
+
 def mixture_overlap(result: Result) -> np.ndarray:
     """(K,) the largest share of a topic's ten top words in one cluster of a Gaussian mixture of the vectors.
 
     The mixture has K components and sees no counts. NaN where the model has no vectors.
     """
-
-    def work() -> np.ndarray:
-        from sklearn.mixture import GaussianMixture
-
-        embeddings, topics = result.embeddings, result.topic_count
-        if embeddings is None or embeddings.has_vector.sum() < 2 * topics:
-            return np.full(topics, np.nan)
-        known = np.flatnonzero(embeddings.has_vector)
-        sample = np.random.default_rng(0).permutation(known)[:_MIXTURE_WORDS]
-        shape = "full" if embeddings.dimensions <= 64 else "diag"
-        mixture = GaussianMixture(
-            topics, covariance_type=shape, init_params="k-means++", tol=0.02, random_state=0
-        )
-        top = np.hstack(
-            [result.top_word_ids(10, language) for language in range(len(result.corpus.languages))]
-        )
-        with serial_blas():
-            mixture.fit(embeddings.vectors[sample].astype(np.float64))
-            clusters = mixture.predict(embeddings.vectors[top.ravel()].astype(np.float64)).reshape(top.shape)
-        counted = zip(clusters, embeddings.has_vector[top], strict=True)
-        return np.array([np.bincount(row[has], minlength=1).max() / len(row) for row, has in counted])
-
-    return result.remember("mixture overlap", work)
+    embeddings, topics = result.embeddings, result.topic_count
+    if embeddings is None or embeddings.has_vector.sum() < 2 * topics:
+        return np.full(topics, np.nan)
+    top = np.hstack([result.top_word_ids(10, language) for language in range(len(result.corpus.languages))])
+    counted = zip(_mixture_clusters(embeddings, topics)[top], embeddings.has_vector[top], strict=True)
+    return np.array([np.bincount(row[has], minlength=1).max() / len(row) for row, has in counted])

@@ -21,8 +21,8 @@ from mixlda_core.comparison.grid import SETTING
 from mixlda_core.comparison.paired import FEWEST_SEEDS, LEVEL, holm, paired_test
 from mixlda_core.comparison.scores import MEASURES
 
-#: A number of topics is suggested if its balance is this close to the best, or within the seeds' noise of it.
-_NEAR_BEST = 0.02
+#: Nearly the most sound topics means within this share of the most, or within a standard error.
+_NEAR_BEST = 0.15
 
 
 def _leading(table: pd.DataFrame, *varying: str) -> pd.DataFrame:
@@ -64,49 +64,45 @@ def topic_sweep(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
     """How many topics? A row for each model and setting, by number of topics.
 
     Columns: model, topics, embeddings, dimensions, size, seeds; the means of the measure, diversity,
-    stability and `balance` (the mean of those three), each with a column NAME_sd; mean_alpha, mean_beta
-    and mean_pi; and `suggested`, which is true in each model's suggested range.
+    stability and sound_topics, each with a column NAME_sd; mean_alpha, mean_beta and mean_pi; and
+    `suggested`, which is true in each model's suggested range.
+
+    Mean coherence, diversity and stability all favour very few topics. So the range rests on how many topics
+    are sound by all three. It holds the numbers that give nearly the most sound topics, from the smallest
+    such number up to twice that.
     """
     check_measure(measure)
-    parts = list(dict.fromkeys([measure, "diversity", "stability"]))
-    weighed = ["stability"] if runs["stability"].notna().any() else []
-    runs = runs.assign(balance=runs[parts[:-1] + weighed].mean(axis=1, skipna=False))
     columns = {"seeds": ("seed", "size")}
-    for name in [*parts, "balance"]:
+    for name in (measure, "diversity", "stability", "sound_topics"):
         columns |= {name: (name, "mean"), f"{name}_sd": (name, "std")}
     columns |= {name: (name, "mean") for name in ("mean_alpha", "mean_beta", "mean_pi")}
     table = runs.groupby(SETTING, dropna=False, sort=False).agg(**columns).reset_index()
     table = table.sort_values("topics", kind="stable", ignore_index=True).assign(suggested=False)
     for _, curve in table.groupby([column for column in SETTING if column != "topics"], dropna=False):
-        table.loc[_near_best(curve), "suggested"] = True
-    return Answer(table, _suggestion(_leading(table, "topics"), "stability" if weighed else ""))
+        sound = curve["sound_topics"]
+        if len(curve) > 1 and sound.any():
+            peak, variances = sound.idxmax(), (curve["sound_topics_sd"] ** 2 / curve["seeds"]).fillna(0)
+            slack = np.maximum(np.sqrt(variances + variances[peak]), _NEAR_BEST * sound[peak])
+            near = curve["topics"][(sound >= sound[peak] - slack) & (sound > 0)]
+            chosen = curve["topics"].between(near.min(), near[near <= 2 * near.min()].max())
+            table.loc[curve.index[chosen], "suggested"] = True
+    return Answer(table, _suggestion(_leading(table, "topics")))
 
 
-def _near_best(curve: pd.DataFrame) -> pd.Index:
-    """The rows from the fewest to the most topics that do about as well as the best."""
-    if len(curve) < 2 or curve["balance"].isna().all():
-        return curve.index[:0]
-    variances = (curve["balance_sd"] ** 2 / curve["seeds"]).fillna(0)
-    noise = 2 * np.sqrt(variances + variances[curve["balance"].idxmax()])
-    near = curve["topics"][curve["balance"] >= curve["balance"].max() - np.maximum(noise, _NEAR_BEST)]
-    return curve.index[curve["topics"].between(near.min(), near.max())]
-
-
-def _suggestion(curve: pd.DataFrame, stability: str) -> str:
+def _suggestion(curve: pd.DataFrame) -> str:
     tried, chosen = curve["topics"].tolist(), curve["topics"][curve["suggested"]].tolist()
     if len(tried) < 2:
         return "Only one number of topics was tried. Give several to get a suggested range."
+    sound = "coherent, distinct and stable" if curve["stability"].notna().any() else "coherent and distinct"
     if not chosen:
-        return "The topics could not be scored against this text, so no number is suggested."
+        return f"No number of topics is suggested, since no topic was {sound}; more text may help."
     span = f"{chosen[0]} to {chosen[-1]}" if len(chosen) > 1 else f"about {chosen[0]}"
-    measures = listed(["coherence", "diversity", *filter(None, [stability])])
-    sentence = f"For {curve['model'].iloc[0].upper()}, {span} topics give the best balance of {measures}"
-    if chosen == tried:
-        return f"{sentence}; the numbers tried do about equally well, so choose by reading the topics."
-    if chosen[-1] == tried[-1]:
-        return f"{sentence}; that is the most tried, so try more as well."
-    if chosen[0] == tried[0]:
-        return f"{sentence}; fewer topics tend to score higher, so read a finer model too."
+    sentence = (
+        f"For {curve['model'].iloc[0].upper()}, try {span} topics: that gives about the most topics that are "
+        f"{sound} ({curve['sound_topics'][curve['suggested']].max():.1f} on average)"
+    )
+    if tried[curve["sound_topics"].argmax()] == chosen[-1] == tried[-1]:
+        return f"{sentence}, though a larger number, which was not tried, may give more."
     return f"{sentence}."
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from mixlda_core.analysis.matching import Listing, kept_words, matched_table, wo
 from mixlda_core.comparison.cluster import run_on_cluster
 from mixlda_core.comparison.plan import Cell, Grid
 from mixlda_core.comparison.pool import finished_phrase, job_count, map_in_threads
-from mixlda_core.comparison.scores import TOP_WORDS
+from mixlda_core.comparison.scores import SAME_WORDS, TOP_WORDS
 from mixlda_core.comparison.split import check_reference, describe_split, reference_name
 from mixlda_core.comparison.store import Store
 from mixlda_core.comparison.trials import Outcome, Trials
@@ -33,8 +32,8 @@ class Comparison:
 
     Attributes:
         runs: A row for each finished run: model, topics, seed, npmi, diversity, seconds, embeddings,
-            dimensions, size, the measures of `score_table`, dimensions_kept, passages, tokens, stability
-            and reference.
+            dimensions, size, the measures of `score_table`, dimensions_kept, passages, tokens, stability,
+            sound_topics and reference.
         failures: A row for each failed run, with its `error`.
         side_by_side: The first seed's topics, matched across the models, as in `analysis.matching`.
             It is for the first of the grid's topics, embeddings and dimensions, at the largest size.
@@ -137,17 +136,23 @@ def _runs(finished: Mapping[Cell, Outcome]) -> pd.DataFrame:
     runs = pd.DataFrame(map(_describe, finished)).join(scores)
     whole = ["dimensions", "similar_word_topics", "dimensions_kept", "passages", "tokens"]
     runs = runs.astype(dict.fromkeys(whole, "Int64"))
-    kept: list[list[float]] = [[] for _ in outcomes]
+    runs["stability"] = runs["sound_topics"] = np.nan
     for _, group in runs.groupby(SETTING, dropna=False):
-        tops = [_top_words(outcomes[row], TOP_WORDS) for row in group.index]
-        for a, b in combinations(range(len(tops)), 2):
-            if b - a <= _NEIGHBOURS:
-                share = kept_words(tops[a], tops[b]).mean()
-                kept[group.index[a]].append(share)
-                kept[group.index[b]].append(share)
-    runs["stability"] = [np.mean(shares) if shares else np.nan for shares in kept]
+        runs.loc[group.index, ["stability", "sound_topics"]] = _across_seeds(
+            [outcomes[row] for row in group.index]
+        )
     first = ["model", "topics", "seed", "npmi", "diversity", "seconds"]
     return runs[first + [column for column in runs if column not in first]]
+
+
+def _across_seeds(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
+    """Each run's stability, and its sound topics: those that are coherent, distinct and recurring."""
+    tops, found = [_top_words(outcome, TOP_WORDS) for outcome in outcomes], []
+    for run, (own, outcome) in enumerate(zip(tops, outcomes, strict=True)):
+        others = tops[max(run - _NEIGHBOURS, 0) : run] + tops[run + 1 : run + 1 + _NEIGHBOURS]
+        kept = np.mean([kept_words(own, other) for other in others], axis=0) if others else np.array(np.nan)
+        found.append((kept.mean(), np.sum(outcome.promising & ~(kept < SAME_WORDS))))
+    return found
 
 
 def _top_words(outcome: Outcome, count: int | None = None) -> list[list[str]]:

@@ -11,7 +11,7 @@ import pandas as pd
 from mixlda_core.analysis.checks import SIMILAR_WORDS, mixture_overlap
 from mixlda_core.analysis.matching import best_pairs, word_overlaps
 from mixlda_core.comparison.pool import map_in_threads
-from mixlda_core.comparison.scores import TOP_WORDS
+from mixlda_core.comparison.scores import SAME_WORDS, top_ids
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.errors import InputError
@@ -23,8 +23,6 @@ from mixlda_core.result import Result
 Kept = TypeVar("Kept")
 
 MAX_RERUNS = 50
-#: A topic recurs in a run whose matching topic has this share of its top words.
-RECURS = 0.5
 _BLOCK = 128
 
 
@@ -51,11 +49,6 @@ def rerun(
     return map_in_threads(fit, seeds, jobs, progress)
 
 
-def _top_ids(result: Result) -> list[list[int]]:
-    sides = range(len(result.corpus.languages))
-    return np.hstack([result.top_word_ids(TOP_WORDS, side) for side in sides]).tolist()
-
-
 def topic_stability(
     result: Result, seeds: int = 5, progress: Progress = silent, *, jobs: int | None = None
 ) -> pd.DataFrame:
@@ -71,14 +64,10 @@ def topic_stability(
     if not isinstance(seeds, Integral) or not 1 <= seeds <= MAX_RERUNS:
         raise InputError(f"Ask for 1 to {MAX_RERUNS} other seeds, not {seeds}.")
     others = derived_seeds(result.settings.seed, MAX_CONSENSUS_RUNS, seeds)
-    own = _top_ids(result)
-    runs = rerun(result.corpus, result.settings, result.embeddings, others, _top_ids, jobs, progress)
-    kept = np.array(
-        [
-            [np.isin(words, run[partner]) for words, partner in zip(own, partners, strict=True)]
-            for run, partners in ((run, best_pairs(word_overlaps(own, run))) for run in runs)
-        ]
-    )
+    own = top_ids(result).tolist()
+    runs = rerun(result.corpus, result.settings, result.embeddings, others, top_ids, jobs, progress)
+    matches = [run[best_pairs(word_overlaps(own, run.tolist()))] for run in runs]
+    kept = np.array([list(map(np.isin, own, match)) for match in matches])
     steady = [np.compress(mask, words) for words, mask in zip(own, kept.mean(axis=0) > 0.5, strict=True)]
     overlap = mixture_overlap(result)
     return pd.DataFrame(
@@ -86,7 +75,7 @@ def topic_stability(
             "topic": np.arange(result.topic_count) + 1,
             "label": result.labels,
             "stability": kept.mean(axis=(0, 2)),
-            "recurs": (kept.mean(axis=2) >= RECURS).sum(axis=0),
+            "recurs": (kept.mean(axis=2) >= SAME_WORDS).sum(axis=0),
             "reruns": seeds,
             "steady_words": [" ".join(result.corpus.vocabulary[word] for word in words) for words in steady],
             "mixture_overlap": overlap,

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.checks import SIMILAR_WORDS, mixture_overlap
-from mixlda_core.analysis.coherence import Reference, diversity, mean_of_known
-from mixlda_core.analysis.diagnostics import mean_npmi
+from mixlda_core.analysis.coherence import Reference, diversity, mean_of_known, pair_npmi
+from mixlda_core.analysis.diagnostics import NOISE_NPMI, language_npmi, mean_npmi
 from mixlda_core.analysis.inference import retrieval_accuracy
+from mixlda_core.analysis.matching import word_overlaps
 from mixlda_core.analysis.windows import c_v, window_npmi
 from mixlda_core.comparison.split import check_reference
 from mixlda_core.corpus.records import Corpus
@@ -18,6 +19,9 @@ from mixlda_core.progress import Progress, silent
 from mixlda_core.result import Result
 
 TOP_WORDS = 10
+#: Two topics with this share of their top words in common are the same topic.
+SAME_WORDS = 0.5
+_NEARLY = 0.4
 #: The columns that models can be tested on, with their titles. Higher is better in each.
 MEASURES = {
     "npmi": "NPMI",
@@ -50,6 +54,33 @@ def measure(result: Result, reference: Reference, unseen: bool = True) -> dict[s
         "words_in_reference": np.mean((places >= 0) & (reference.corpus.word_frequencies[places] > 0)),
     }
     return {name: float(value) for name, value in scores.items()}
+
+
+def top_ids(result: Result) -> np.ndarray:
+    """(K, n) places in the vocabulary of each topic's top words, in all languages."""
+    return np.hstack([result.top_word_ids(TOP_WORDS, side) for side in range(len(result.corpus.languages))])
+
+
+def coherent_and_distinct(result: Result, reference: Reference) -> np.ndarray:
+    """(K,) whether a topic's top words meet more often than by chance, and it is no part of a larger topic.
+
+    A part has half of its top words in the larger topic, or meets that topic's words in the training passages
+    nearly as often as its own.
+    """
+    top, corpus = result.top_word_ids(TOP_WORDS), result.corpus
+    present = corpus.passage_words[:, top.ravel()].sign()
+    pairs = pair_npmi((present.T @ present).toarray(), int(np.count_nonzero(corpus.passage_lengths)))
+    np.fill_diagonal(pairs, np.nan)
+    affinity = mean_of_known(
+        pairs.reshape(top.shape * 2).swapaxes(1, 2).reshape(len(top), len(top), -1), axis=2
+    )
+    own = np.diagonal(affinity)[:, None]
+    alike = (affinity >= own - _NEARLY * np.abs(own)) | (
+        word_overlaps(top.tolist(), top.tolist()) >= SAME_WORDS
+    )
+    rank = np.argsort(np.argsort(result.topic_shares, kind="stable"))
+    coherent = mean_of_known(language_npmi(result, reference), axis=0) > NOISE_NPMI
+    return coherent & ~(alike & (rank > rank[:, None])).any(axis=1)
 
 
 def score_table(

@@ -11,7 +11,7 @@ from typing import Any
 from mixlda_core.analysis.coherence import Reference
 from mixlda_core.comparison.consensus import consensus_sampler
 from mixlda_core.comparison.plan import Cell
-from mixlda_core.comparison.scores import measure
+from mixlda_core.comparison.scores import coherent_and_distinct, measure
 from mixlda_core.comparison.split import split_corpus
 from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.records import Collection, Corpus, Document
@@ -35,12 +35,14 @@ _REMEMBERED = 12
 class Outcome:
     """What is kept of one run, as plain JSON data; or why it failed.
 
-    `words` has each topic's top words under each language code, and `shares` its share of the tokens.
+    `words` has each topic's top words under each language code, `shares` its share of the tokens, and
+    `promising` whether it is coherent and distinct.
     """
 
     scores: dict[str, float | None] = field(default_factory=dict)
     words: dict[str, list[list[str]]] = field(default_factory=dict)
     shares: list[float] = field(default_factory=list)
+    promising: list[bool] = field(default_factory=list)
     error: str = ""
 
     @classmethod
@@ -124,4 +126,5 @@ class Trials:
             {name: None if math.isnan(value) else value for name, value in scores.items()},
             {code: result.top_words(KEPT_WORDS, side) for side, code in enumerate(training.languages)},
             result.topic_shares.tolist(),
+            coherent_and_distinct(result, reference).tolist(),
         )
