@@ -12,11 +12,26 @@ from mixlda_core.embeddings.reduction import leading_axes
 # The commonest words serve as contexts, so time and memory grow with V and not with V².
 CONTEXTS = 3000
 _CHUNK = 2000
+# Fewer passages than this say too little about which words go together, so each is cut into pieces.
+_FEWEST_PASSAGES, _PIECES, _SHORTEST_PIECE = 10, 50, 4
+
+
+def _windows(corpus: Corpus) -> sparse.csr_array:
+    """(windows, V) counts. A window is a passage, or else the same stretch of it in every language."""
+    if np.count_nonzero(corpus.passage_lengths) >= _FEWEST_PASSAGES:
+        return corpus.passage_words
+    languages = len(corpus.languages)
+    side = corpus.token_passage * languages + corpus.word_language[corpus.token_word]
+    place = (np.arange(corpus.token_count) - np.searchsorted(side, side)) / np.bincount(side)[side]
+    pieces = np.clip(corpus.passage_lengths // (languages * _SHORTEST_PIECE), 1, _PIECES)
+    window = corpus.token_passage * _PIECES + (place * pieces[corpus.token_passage]).astype(np.intp)
+    shape = (corpus.passage_count * _PIECES, len(corpus.vocabulary))
+    return sparse.csr_array((np.ones(len(window), np.float32), (window, corpus.token_word)), shape=shape)
 
 
 def corpus_vectors(corpus: Corpus, dimensions: int) -> np.ndarray:
     """(V, at most `dimensions`) float32 vectors; zeros for a word that attracts no other."""
-    present = corpus.passage_words.sign()
+    present = _windows(corpus).sign()
     spread = present.sum(axis=0)
     contexts = np.sort(np.argsort(-spread, kind="stable")[:CONTEXTS])
     by_word, in_context = present.T.tocsr(), present[:, contexts]

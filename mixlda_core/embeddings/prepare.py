@@ -1,12 +1,15 @@
 """Reduce a source's vectors to the `Embeddings` of one corpus."""
 
+import itertools
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import sparse
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.cooccurrence import corpus_vectors
 from mixlda_core.embeddings.records import Embeddings, WordVectors, word_keys
-from mixlda_core.embeddings.reduction import principal_components, unit_rows
+from mixlda_core.embeddings.reduction import centred, leading_axes, principal_components, unit_rows
 from mixlda_core.errors import InputError
 from mixlda_core.threads import serial_blas
 
@@ -14,6 +17,11 @@ PASSAGE_DIMENSIONS = 128
 #: The size of the vectors learned from the corpus, and their weight beside pretrained ones in the guide.
 _LEARNED_DIMENSIONS = 64
 _LEARNED_WEIGHT = 0.5
+#: The user is told when a smaller share of a language's tokens has a vector.
+_LOW_COVERAGE = 0.7
+#: A passage should be nearer to its translation than to this share of the others; chance is one half.
+_ALIGNED = 0.7
+_FEWEST_PAIRS, _MOST_PAIRS = 10, 500
 
 
 def prepare_embeddings(corpus: Corpus, pretrained: WordVectors | None, dimensions: int) -> Embeddings:
@@ -28,14 +36,15 @@ def prepare_embeddings(corpus: Corpus, pretrained: WordVectors | None, dimension
             raise InputError(_why_no_vector(corpus, pretrained))
         groups = np.where(has_vector, corpus.word_language, -1)
         vectors = principal_components(unit_rows(given[:size]), groups, dimensions)
-        meanings = _passage_means(corpus.passage_words, learned)
+        meanings = _joined(_sides(corpus.passage_words, learned, corpus.word_language))
+        notices: tuple[str, ...] = ()
         if pretrained:
-            meanings = np.hstack(
-                [_passage_means(_with_rare_words(corpus), given), _LEARNED_WEIGHT * meanings]
-            )
-        passages = principal_components(meanings, np.where(meanings.any(axis=1), 0, -1), PASSAGE_DIMENSIONS)
-    source, notices = (pretrained.source, pretrained.notices) if pretrained else ("corpus", ())
-    return Embeddings(source, vectors, has_vector, passages, notices)
+            languages = np.concatenate([corpus.word_language, corpus.rare_language])
+            sides = _sides(_with_rare_words(corpus), given, languages)
+            meanings = np.hstack([_joined(sides), _LEARNED_WEIGHT * meanings])
+            notices = (*pretrained.notices, *_thin(corpus, has_vector), *_unaligned(corpus, sides))
+        passages = meanings @ leading_axes(meanings, PASSAGE_DIMENSIONS)
+    return Embeddings(pretrained.source if pretrained else "corpus", vectors, has_vector, passages, notices)
 
 
 def _with_rare_words(corpus: Corpus) -> sparse.csr_array:
@@ -49,14 +58,58 @@ def _with_rare_words(corpus: Corpus) -> sparse.csr_array:
     )
 
 
-def _passage_means(counts: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:
-    """Unit rows. A word weighs by the root of its count, and by its vector's length, which is its salience."""
-    return unit_rows(counts.sqrt() @ vectors)
+def _sides(counts: sparse.csr_array, vectors: np.ndarray, languages: np.ndarray) -> dict[int, np.ndarray]:
+    """Each language's mean vector of each passage; zeros where it has none.
+
+    A word weighs by the root of its count, and by its vector's length, which is its salience. Each language
+    is centred by itself, so that passages do not resemble one another for lacking the same translation.
+    """
+    roots, sides = counts.sqrt(), {}
+    for language in np.unique(languages).tolist():
+        means = unit_rows(roots @ (vectors * (languages == language)[:, None]))
+        sides[language] = centred(means, np.where(means.any(axis=1), 0, -1))
+    return sides
+
+
+def _joined(sides: dict[int, np.ndarray]) -> np.ndarray:
+    """The mean of the sides that each passage has."""
+    present = np.sum([side.any(axis=1) for side in sides.values()], axis=0, dtype=np.float32)
+    return sum(sides.values()) / np.maximum(present, 1)[:, None]
+
+
+def _thin(corpus: Corpus, has_vector: np.ndarray) -> Iterator[str]:
+    for language, code in enumerate(corpus.languages):
+        words = corpus.words_of(language)
+        covered, total = (
+            corpus.word_frequencies[words] @ has_vector[words],
+            corpus.word_frequencies[words].sum(),
+        )
+        if covered < _LOW_COVERAGE * total:
+            tokens = f"tokens in '{code}'" if len(corpus.languages) > 1 else "tokens"
+            yield (
+                f"Only {covered / total:.0%} of the {tokens} have a vector; the rest are modelled by counts alone. "
+                "The embeddings learned from the corpus may serve better."
+            )
+
+
+def _unaligned(corpus: Corpus, sides: dict[int, np.ndarray]) -> Iterator[str]:
+    for (first, ours), (second, theirs) in itertools.combinations(sides.items(), 2):
+        pairs = np.flatnonzero(ours.any(axis=1) & theirs.any(axis=1))
+        if len(pairs) < _FEWEST_PAIRS:
+            continue
+        pairs = pairs[:: -(-len(pairs) // _MOST_PAIRS)]
+        cosines = unit_rows(ours[pairs]) @ unit_rows(theirs[pairs]).T
+        if np.sum(cosines < cosines.diagonal()[:, None]) < _ALIGNED * len(pairs) * (len(pairs) - 1):
+            yield (
+                f"The vectors for '{corpus.languages[first]}' and '{corpus.languages[second]}' seem not to share "
+                "a space: a passage is hardly nearer to its translation than to any other. Use aligned vectors, "
+                "such as MUSE's, or the multilingual or corpus embeddings."
+            )
 
 
 def _why_no_vector(corpus: Corpus, pretrained: WordVectors | None) -> str:
     if not pretrained:
-        return "There are too few passages to learn vectors from. Cut the texts into passages, or add texts."
+        return "There is too little text to learn vectors from. Add texts, or choose other embeddings."
     commonest = ", ".join(corpus.vocabulary[word] for word in np.argsort(-corpus.word_frequencies)[:3])
     return (
         f"No word of this corpus ({commonest}, ...) has a vector in {pretrained.source}. "

@@ -1,7 +1,6 @@
 """Scaling and principal axes."""
 
 import numpy as np
-from scipy import sparse
 
 # An axis with less than this share of the first one's spread is rounding error.
 _NEGLIGIBLE = 1e-3
@@ -13,24 +12,31 @@ def unit_rows(rows: np.ndarray) -> np.ndarray:
     return rows / np.where(lengths > 0, lengths, 1)
 
 
-def leading_axes(rows: np.ndarray | sparse.csr_array, count: int) -> np.ndarray:
+def leading_axes(rows: np.ndarray, count: int) -> np.ndarray:
     """(columns, n) float32 leading right singular vectors: at least one, and at most `count` or the rank."""
-    if isinstance(rows, np.ndarray) and rows.shape[1] <= max(1024, 2 * count):
-        variances, vectors = np.linalg.eigh(rows.T.astype(np.float64) @ rows)
-        spreads, axes = np.sqrt(np.maximum(variances[::-1], 0)), vectors.T[::-1]
-    else:
-        from sklearn.utils.extmath import randomized_svd
-
-        _, spreads, axes = randomized_svd(rows, min(count, *rows.shape), n_iter=3, random_state=0)
+    if rows.shape[1] > max(1024, 2 * count):
+        # Subspace iteration, as in scikit-learn's randomized_svd, whose import takes longer than a small run.
+        basis = np.random.default_rng(0).standard_normal((rows.shape[1], count + 10), np.float32)
+        for _ in range(4):
+            basis = np.linalg.qr(rows.T @ (rows @ basis)).Q
+        return basis @ leading_axes(rows @ basis, count)
+    variances, vectors = np.linalg.eigh(rows.T.astype(np.float64) @ rows)
+    spreads, axes = np.sqrt(np.maximum(variances[::-1], 0)), vectors.T[::-1]
     axes = axes[: max(1, min(count, int(np.sum(spreads > _NEGLIGIBLE * spreads[0] + 1e-6))))]
     signs = np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])
     return np.ascontiguousarray(axes.T * signs, np.float32)
 
 
-def principal_components(rows: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
-    """Centre each group of rows by itself and project on the leading axes. Rows in group -1 become zeros."""
-    centred = np.zeros(rows.shape, np.float32)
+def centred(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Float32 rows less the mean of their own group. Rows in group -1 become zeros."""
+    moved = np.zeros(rows.shape, np.float32)
     for group in np.unique(groups[groups >= 0]):
         members = rows[groups == group]
-        centred[groups == group] = members - members.mean(axis=0, dtype=np.float64).astype(np.float32)
-    return centred @ leading_axes(centred, count)
+        moved[groups == group] = members - members.mean(axis=0, dtype=np.float64).astype(np.float32)
+    return moved
+
+
+def principal_components(rows: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+    """The `centred` rows on their leading axes."""
+    moved = centred(rows, groups)
+    return moved @ leading_axes(moved, count)
