@@ -32,8 +32,11 @@ def settling_hint(history: Sequence[Snapshot]) -> tuple[bool, str]:
     change = np.mean([s.npmi for s in fourth]) - np.mean([s.npmi for s in third])
     before, after = (np.mean([s.sizes / s.sizes.sum() for s in part], axis=0) for part in (third, fourth))
     moved = np.abs(after - before).sum() / 2
-    facts = (
-        f"between its last two quarters, coherence changed by {change:+.3f} and topic sizes by {moved:.1%}"
+    # Coherence is unknown where no two top words are in the text that scores them.
+    facts = "between its last two quarters, " + (
+        f"topic sizes changed by {moved:.1%}"
+        if np.isnan(change)
+        else f"coherence changed by {change:+.3f} and topic sizes by {moved:.1%}"
     )
     if abs(change) > _NPMI_DRIFT or moved > _SIZE_DRIFT:
         return False, f"The run is still changing: {facts}. More sweeps may help."

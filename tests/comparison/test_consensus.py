@@ -1,0 +1,89 @@
+"""Consensus topics, and each topic's stability."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from mixlda_core.analysis.diagnostics import mean_npmi
+from mixlda_core.analysis.matching import kept_words
+from mixlda_core.comparison import Grid, run_grid, topic_stability
+from mixlda_core.comparison.consensus import recurring_topics
+from mixlda_core.comparison.reruns import MAX_RERUNS, derived_seeds
+from mixlda_core.errors import InputError
+from mixlda_core.fitting import start_sampler
+from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.gibbs.settings import MAX_CONSENSUS_RUNS, MAX_SEED, Settings
+from tests.support import corpus_of, planted, planted_embeddings, recovered
+
+CORPUS = planted(10, documents=150, length=20, words=20, sparseness=0.15)
+SINGLE = Settings(model="disc", preset="random", topics=10, sweeps=30)
+CONSENSUS = replace(SINGLE, consensus_runs=12)
+
+
+def test_two_consensus_models_agree_where_single_runs_do_not():
+    singles, models = (
+        [start_sampler(CORPUS, replace(settings, seed=seed)).run() for seed in (0, 1)]
+        for settings in (SINGLE, CONSENSUS)
+    )
+    apart, together = (kept_words(a.top_words(), b.top_words()).mean() for a, b in (singles, models))
+    assert apart < 0.8 <= together
+    assert min(map(mean_npmi, models)) > max(map(mean_npmi, singles))
+    assert set(recovered(models[0], count=3)) == set(range(10))
+
+
+def test_a_topic_that_came_once_is_left_out():
+    pooled = np.eye(3, dtype=np.float32)[[2, 0, 0, 0, 1, 1]]
+    weights = recurring_topics(pooled @ pooled.T, np.ones(6, np.float32), 2)
+    assert weights.T @ pooled == pytest.approx(np.eye(3)[:2])
+
+
+def test_a_consensus_is_the_same_with_any_jobs_and_resumes_like_any_run():
+    settings = replace(CONSENSUS, model="adap", consensus_runs=3)
+    embeddings = planted_embeddings(CORPUS)
+    whole = start_sampler(CORPUS, settings, embeddings, jobs=1).run()
+    sampler = start_sampler(CORPUS, settings, embeddings, jobs=2)
+    for _ in range(13):
+        sampler.step()
+    resumed = Sampler.resume(sampler.result(), 17).run()
+    assert resumed.settings == whole.settings and whole.settings.consensus_runs == 3
+    assert np.array_equal(resumed.word_counts, whole.word_counts)
+
+
+def test_a_consensus_bears_empty_topics_and_passages():
+    corpus = corpus_of("a b c d e f", "", "a b c d e f")
+    result = start_sampler(corpus, replace(CONSENSUS, topics=6, passage_prior=0.0001)).run()
+    assert np.isfinite(result.passage_prior).all()
+    assert result.word_counts.sum() == pytest.approx(12)
+
+
+def test_a_grid_can_compare_consensus_models():
+    grids = (Grid(settings=settings, models=("disc",), seeds=2) for settings in (SINGLE, CONSENSUS))
+    single, consensus = (run_grid(CORPUS, grid, {}, reference=CORPUS).runs["stability"][0] for grid in grids)
+    assert consensus > single + 0.1
+
+
+def test_derived_seeds_are_disjoint():
+    seeds = [*range(200), MAX_SEED]
+    derived = [each for seed in seeds for each in derived_seeds(seed, 0, MAX_CONSENSUS_RUNS + MAX_RERUNS)]
+    assert len({*derived, *seeds}) == len(derived) + len(seeds)
+    assert 0 <= min(derived) <= max(derived) <= MAX_SEED
+
+
+def test_too_large_a_consensus_is_refused():
+    with pytest.raises(InputError, match="42 runs at most"):
+        start_sampler(CORPUS, replace(SINGLE, topics=190, consensus_runs=50))
+
+
+def test_stability_tells_planted_topics_from_one_that_no_run_finds():
+    corpus = planted()
+    result = start_sampler(corpus, Settings(topics=4, sweeps=40), planted_embeddings(corpus)).run()
+    counts = result.word_counts.copy()
+    counts[:, 0] = np.arange(len(counts)) % 4 == 0
+    table = topic_stability(replace(result, word_counts=counts), 3)
+    assert table["stability"][0] < 0.4 < 0.9 < table["stability"][1:].min()
+    assert table["recurs"].tolist() == [0, 3, 3, 3]
+    assert table["similar_words"].tolist() == [False, True, True, True]
+    assert table["steady_words"][1].startswith(" ".join(result.top_words(5)[1]))
+    with pytest.raises(InputError, match="1 to 50 other seeds"):
+        topic_stability(result, 0)
