@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 from mixlda_core.corpus import ReadOptions, limits, read_documents
+from mixlda_core.corpus.words.spelling import LONGEST_RUN, normalise
 from mixlda_core.errors import InputError
 from tests.corpus.files import lines, load, read, texts, upload, zipped
 
@@ -94,6 +95,12 @@ def test_each_limit_is_named(limit, things, monkeypatch):
     monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(InputError, match=f"more {things} than the limit of 2"):
         load(dict.fromkeys(["a.txt", "b.txt", "c.txt"], "ship sea"), passage_words=1)
+
+
+def test_an_endless_run_of_accents_is_no_word_and_is_not_normalised_whole():
+    run = "a" + "\u0301\u0323" * 5000
+    assert len(normalise(run, "en")) <= LONGEST_RUN
+    assert load({"a.txt": f"ship {run} sea"}).document_words(0) == ["ship", "sea"]
 
 
 def test_progress_can_cancel_the_reading():

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from mixlda_core.corpus import limits
@@ -28,18 +28,18 @@ class File:
     size: int
     read: Callable[[], bytes]
 
-    @property
+    @cached_property
     def path(self) -> PurePosixPath:
         """The name without any .gz."""
         return PurePosixPath(re.sub(r"(?i)(?<=[^/])\.gz$", "", self.name))
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """The extension in lower case. A number or phrase after a dot is part of the name."""
         suffix = self.path.suffix.lower()
         return suffix if re.fullmatch(r"\.(7z|[a-z][a-z0-9]{0,7})", suffix) else ""
 
-    @property
+    @cached_property
     def stem(self) -> str:
         """The path without its extension."""
         path = str(self.path)

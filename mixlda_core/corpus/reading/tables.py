@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from mixlda_core.corpus import limits
+from mixlda_core.corpus.words.spelling import LONGEST_RUN
 from mixlda_core.errors import InputError
 
 #: Usual column names as `column_key` spells them, the likeliest first.
@@ -55,7 +56,7 @@ class Table:
 
 def column_key(name: str) -> str:
     """A name without its case, spacing or punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name[:LONGEST_RUN]).casefold())
 
 
 def match_name(name: str, names: Iterable[str]) -> str | None:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from mixlda_core.corpus.words.spelling import LONGEST_RUN
 from mixlda_core.errors import InputError
 
 LISTS = Path(__file__).with_name("lists")
@@ -81,4 +82,5 @@ def _sample(texts: Sequence[str]) -> str:
     chosen = texts[:: len(texts) // _SAMPLE_TEXTS + 1]
     length = _SAMPLE_CHARACTERS // max(len(chosen), 1)
     middles = (text[max(0, len(text) - length) // 2 :][:length] for text in chosen)
-    return unicodedata.normalize("NFC", " ".join(middles)).lower()
+    runs = re.findall(rf"\S{{1,{LONGEST_RUN}}}", " ".join(middles))
+    return unicodedata.normalize("NFC", " ".join(runs)).lower()

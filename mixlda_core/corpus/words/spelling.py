@@ -5,10 +5,10 @@ import unicodedata
 
 SOFT_HYPHEN = "\u00ad"
 APOSTROPHES = "'’‘ʼ´`"
+#: No word is as long, and Unicode normalisation takes quadratic time on an endless run of accents.
+LONGEST_RUN = 300
 
-_INVISIBLE = (
-    "\u00ad\u200b\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
-)
+_INVISIBLE = "\u200b\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 _TATWEEL = "\u0640"
 _PLAIN = str.maketrans(APOSTROPHES, "'" * len(APOSTROPHES), _INVISIBLE + _TATWEEL)
 _OLD_LETTERS = str.maketrans({"ſ": "s", "ꝛ": "r", "Ꝛ": "R", "\u0364": "\u0308"})
@@ -31,7 +31,7 @@ def normalise(spelling: str, language: str, repair: bool = True) -> str:
 
     Case is lowered and not folded, so that Maße and Masse stay apart.
     """
-    word = spelling
+    word = spelling.replace(SOFT_HYPHEN, "")[:LONGEST_RUN]
     if repair and not word.isascii():
         word = _TYPOGRAPHIC.sub(lambda match: unicodedata.normalize("NFKC", match[0]), word)
         word = word.translate(_OLD_LETTERS)
