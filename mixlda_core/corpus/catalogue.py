@@ -72,7 +72,7 @@ def _state_of_the_union(wanted: int, progress: Progress) -> list[Document]:
     with (folder / "metadata.csv").open(encoding="utf-8", newline="") as stream:
         addresses = [row for row in csv.DictReader(stream) if row["is_sotu"] == "True"]
     addresses.sort(key=lambda row: (row["date"], row["fileid"]))
-    documents = []
+    documents: list[Document] = []
     for index, address in enumerate(addresses):
         progress(index / len(addresses), "Reading the addresses")
         text = (folder / "speeches" / f"{address['fileid']}.txt").read_text(encoding="utf-8")

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Collection, Iterator
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -10,7 +11,7 @@ from mixlda_core.corpus import limits
 from mixlda_core.corpus.reading.decoding import decode
 from mixlda_core.errors import InputError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _BLOCKS = {
     *("p", "div", "head", "lg", "sp", "ab", "list", "table", "opener", "closer", "dateline", "salute"),
