@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, count
@@ -33,10 +34,10 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, documents: Documents) -> Batch:
-        tokens = list(chain.from_iterable(documents))
-        numbers = dict(zip(dict.fromkeys(tokens), count()))
-        numbered = np.fromiter(map(numbers.__getitem__, tokens), np.uint32, len(tokens))
-        return cls(list(numbers), numbered, offsets_of(map(len, documents)))
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        offsets = offsets_of(map(len, documents))
+        tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(documents)), np.uint32, offsets[-1])
+        return cls(list(numbers), tokens, offsets)
 
     def only(self, wanted: np.ndarray) -> Batch:
         """The batch without the words that the (n,) mask rejects."""
@@ -128,11 +129,14 @@ class Learner:
         if not batch.words:
             return
         self.updates += 1
-        log_weights = self.lists.log_weights(batch.words, settings.scale)
+        slots = self.lists.find(batch.words)
+        log_weights = self.lists.log_weights(slots, settings.scale)
+        # A word that no topic lists follows its document. By the sticks it would go to the smallest topic.
+        log_weights[:, slots < 0] = 0.0
         draws = sample(batch, log_weights, settings.document_prior, settings.sweeps, self.random)
         rate = settings.learning_rate(self.updates) * len(documents) / settings.batch_size
         gain = rate * settings.topic_mass * settings.topics / (len(batch.tokens) * draws.kept)
-        self.lists.update(batch.words, draws.word_tallies, 1.0 - rate, gain)
+        self.lists.update(batch.words, slots, draws.word_tallies, 1.0 - rate, gain)
         if self.updates % settings.reorder_every == 0:
             self.lists.reorder(settings.truncation, self._log_base())
 
@@ -144,9 +148,10 @@ class Learner:
         counts, assignments = [np.zeros((0, self.settings.topics))], [np.zeros(0, np.int16)]
         for start in range(0, len(documents), _INFERENCE_CHUNK):
             whole = Batch.of(self.vocabulary.translate(documents[start : start + _INFERENCE_CHUNK]))
-            known = np.array([word in self.lists.table for word in whole.words], bool)
+            slots = self.lists.find(whole.words)
+            known = slots >= 0
             batch = whole.only(known)
-            log_weights = self.lists.log_weights(batch.words, self.settings.scale)
+            log_weights = self.lists.log_weights(slots[known], self.settings.scale)
             # A topic without words is all unused sticks, and would draw every rare word.
             log_weights[self.lists.lengths == 0] = -np.inf
             sweeps, random = self.settings.sweeps * _INFERENCE_EFFORT, _random_state(self.settings.seed, 1)

@@ -77,16 +77,23 @@ class TopicLists:
             self.table.copy(), self.words.copy(), self.slots.copy(), self.counts.copy(), self.lengths.copy()
         )
 
-    def log_weights(self, words: Sequence[str], scale: float) -> np.ndarray:
-        """(K, n) E[log beta] of n distinct words, listed or not."""
-        weights = np.empty((len(self.lengths), len(words)))
-        local = self._local(self._find(words))
+    def find(self, words: Sequence[str]) -> np.ndarray:
+        """Each word's slot, or -1."""
+        return np.fromiter(map(self.table.get, words, repeat(-1)), np.int32, len(words))
+
+    def log_weights(self, slots: np.ndarray, scale: float) -> np.ndarray:
+        """(K, n) E[log beta] of n distinct words, listed or not, as `find` gives them."""
+        weights, local = np.empty((len(self.lengths), len(slots))), self._local(slots)
         kernels.fill_log_weights(self.slots, self.counts, self.lengths, local, scale, weights)
         return weights
 
-    def update(self, words: Sequence[str], tallies: np.ndarray, keep: float, gain: float) -> None:
-        """Fade every count by `keep` and add `gain` times the (K, n) tallies of n distinct words."""
-        slots = self._find(words)
+    def update(
+        self, words: Sequence[str], slots: np.ndarray, tallies: np.ndarray, keep: float, gain: float
+    ) -> None:
+        """Fade every count by `keep` and add `gain` times the (K, n) tallies of n distinct words.
+
+        `slots` is what `find` gave for the words; it and `tallies` are used up.
+        """
         is_new = slots < 0
         newcomers = list(compress(words, is_new.tolist()))
         slots[is_new] = len(self.words) + np.arange(len(newcomers))
@@ -147,10 +154,6 @@ class TopicLists:
 
     def _set_words(self, words: list[str]) -> None:
         self.words, self.table = words, dict(zip(words, count()))
-
-    def _find(self, words: Sequence[str]) -> np.ndarray:
-        """Each word's slot, or -1."""
-        return np.fromiter(map(self.table.get, words, repeat(-1)), np.int32, len(words))
 
     def _local(self, slots: np.ndarray) -> np.ndarray:
         """For every slot in the table, its place in `slots`, or -1."""

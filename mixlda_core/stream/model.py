@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import chain, pairwise, repeat
 
 import numpy as np
@@ -39,8 +39,12 @@ class StreamModel:
         self._provisional: Learner | None = None
 
     def partial_fit(self, documents: Iterable[Iterable[str]]) -> StreamModel:
-        """Learn from more documents, each a list of words. Empty ones are passed over."""
-        for words in filter(None, _word_lists(documents)):
+        """Learn from more documents, each a list of words. Empty ones are passed over.
+
+        A list is checked whole before anything is learned; a generator is consumed as it comes.
+        """
+        checked = _word_lists(documents)
+        for words in filter(None, list(checked) if isinstance(documents, Sized) else checked):
             self._provisional = None
             self._waiting.append(words)
             if len(self._waiting) >= self.settings.batch_size:

@@ -108,6 +108,8 @@ class StreamPlayer:
             counts = lists.counts[topic, :length]
             if counts.any():
                 word_counts[places[lists.slots[topic, :length]], topic] = counts / counts.sum() * max(size, 1)
+            else:
+                word_counts[:, topic] = 1 / len(word_counts)
         return Result(
             corpus=corpus,
             settings=self.settings,

@@ -21,9 +21,9 @@ _CHECKPOINTS = 20
 
 #: The settings that the sweep varies, with their plain names and the values tried besides the stream's own.
 SWEPT: dict[str, tuple[str, tuple[float, ...]]] = {
-    "scale": ("Scale", (100.0, 1000.0, 10_000.0)),
+    "scale": ("Scale", (300.0, 3000.0, 30_000.0)),
     "learning_decay": ("Decay of the learning rate", (0.3, 0.6, 0.9)),
-    "truncation": ("Words kept in each topic (T)", (100, 1000, 10_000)),
+    "truncation": ("Words kept in each topic (T)", (50, 500, 5000)),
     "reorder_every": ("Batches between reorders (U)", (2, 10, 50)),
 }
 

@@ -64,8 +64,8 @@ class StreamSettings:
     topics: int = 10
     seed: int = 0
     batch_size: int = 64
-    scale: float = 1000.0
-    truncation: int = 10_000
+    scale: float = 3000.0
+    truncation: int = 5_000
     reorder_every: int = 10
     learning_offset: float = 4.0
     learning_decay: float = 0.6
@@ -85,7 +85,8 @@ class StreamSettings:
             is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
             if not is_number or not low <= value <= high:
                 kind = "a whole number" if whole else "a number"
-                raise InputError(f"Set {name} to {kind} from {low:,.10g} to {high:,.10g}, not {value!r}.")
+                plain = name.replace("_", " ")
+                raise InputError(f"Set {plain} to {kind} from {low:,.10g} to {high:,.10g}, not {value!r}.")
             object.__setattr__(self, name, int(value) if whole else float(value))
         for name, choices in _CHOICES.items():
             choice = str(getattr(self, name)).strip().lower()
