@@ -3,6 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
 
 from mixlda_core.comparison.plan import Cell
 from mixlda_core.comparison.pool import POLL_SECONDS, finished_phrase
@@ -31,10 +32,13 @@ def run_on_cluster(
     """
     try:
         from distributed import Client
+        from distributed.comm import resolve_address
     except ImportError:
         raise InputError('A scheduler needs Dask. Install it: pip install "dask[distributed]".') from None
     progress(0, f"Connecting to {address}")
     try:
+        # A client that is handed a malformed address hangs while it is cleared away.
+        resolve_address(address)
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise InputError(
@@ -53,6 +57,10 @@ def run_on_cluster(
             for future in [future for future in waiting if future.done()]:
                 try:
                     outcome = future.result()
+                except CancelledError:
+                    raise InputError(
+                        f"The scheduler at {address} dropped the work. Start the comparison again to go on."
+                    ) from None
                 except Exception as error:
                     outcome = Outcome.of_failure(error)
                 keep(waiting.pop(future), outcome)

@@ -151,7 +151,7 @@ def _across_seeds(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
     for run, (own, outcome) in enumerate(zip(tops, outcomes, strict=True)):
         others = tops[max(run - _NEIGHBOURS, 0) : run] + tops[run + 1 : run + 1 + _NEIGHBOURS]
         kept = np.mean([kept_words(own, other) for other in others], axis=0) if others else np.array(np.nan)
-        found.append((kept.mean(), np.sum(outcome.promising & ~(kept < SAME_WORDS))))
+        found.append((kept.mean(), float(np.sum(outcome.promising & ~(kept < SAME_WORDS)))))
     return found
 
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from itertools import product
 from numbers import Integral, Real
+from typing import Any
 
 from mixlda_core.comparison.split import HELD_OUT
 from mixlda_core.errors import InputError
@@ -50,7 +51,7 @@ class Grid:
     def __post_init__(self) -> None:
         for name in ("models", "topics", "embeddings", "dimensions"):
             setting, given = "model" if name == "models" else name, getattr(self, name)
-            values = [given] if isinstance(given, str | Integral) else list(given)
+            values: list[Any] = [given] if isinstance(given, str | Integral) else list(given)
             checked = [replace(self.settings, **{setting: value}) for value in values] or [self.settings]
             object.__setattr__(self, name, tuple(dict.fromkeys(getattr(each, setting) for each in checked)))
         for size in self.sizes:

@@ -80,7 +80,7 @@ def reference_name(reference: Corpus | None) -> str:
 
 def describe_split(corpus: Corpus, held_out: float = HELD_OUT, reference: Corpus | None = None) -> str:
     """What the scores are measured against, in plain sentences."""
-    passages = np.count_nonzero((reference or corpus).passage_lengths)
+    passages = int(np.count_nonzero((reference or corpus).passage_lengths))
     if reference:
         note = f"Topics are scored against the {passages:,} passages of the reference corpus."
     else:

@@ -70,6 +70,7 @@ class Trials:
         self.reference = reference and without_texts(reference)
         self._version = version
         self._lock = threading.Lock()
+        self._slot: Callable[[Hashable], tuple[threading.Lock, list[Any]]]
         self._slot = lru_cache(_REMEMBERED)(lambda key: (threading.Lock(), []))
         self._scorer = self.reference and Reference(self.reference)
 
