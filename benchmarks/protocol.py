@@ -1,8 +1,10 @@
 """The corpora, splits and scores that the benchmarks share."""
 
+import argparse
 import re
+import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -67,15 +69,17 @@ def newsgroup_split(data: Path | None, seed: int, size: int = 1000) -> Split:
 
 
 @cache
-def _whole(name: str, data: Path) -> Corpus:
+def _whole(name: str, data: Path | None) -> Corpus:
     if name == "sotu":
         return load_corpus("sample:sotu", min_count=1, passage_words=0)
     if name == "bible":
-        return load_corpus(data / "bible-parallel.csv.gz", text_column="en", min_count=1, passage_words=0)
-    return load_corpus(data / "novels-tei.zip")
+        return load_corpus(
+            data_file(data, "bible-parallel.csv.gz"), text_column="en", min_count=1, passage_words=0
+        )
+    return load_corpus(data_file(data, "novels-tei.zip"))
 
 
-def split_of(name: str, data: Path, seed: int) -> Split:
+def split_of(name: str, data: Path | None, seed: int) -> Split:
     """A random split of "newsgroups", "sotu", "bible" or "novels"; the last three with our default cleaning.
 
     The novels train on half of their passages, and the others on 1,000. Up to 7,000 are held out.
@@ -83,8 +87,12 @@ def split_of(name: str, data: Path, seed: int) -> Split:
     if name == "newsgroups":
         return newsgroup_split(data, seed)
     corpus = _whole(name, data)
+    return random_split(corpus, seed, corpus.passage_count // 2 if name == "novels" else 1000)
+
+
+def random_split(corpus: Corpus, seed: int, size: int) -> Split:
+    """`size` training passages, with the words seen 5 times in them, and up to 7,000 others."""
     order = np.random.default_rng(seed).permutation(corpus.passage_count)
-    size = corpus.passage_count // 2 if name == "novels" else 1000
     training = select_passages(corpus, np.sort(order[:size]), min_count=5)
     return Split(training, select_passages(corpus, np.sort(order[size : size + 7000])))
 
@@ -93,6 +101,25 @@ def passage_words(corpus: Corpus) -> list[list[str]]:
     """The very tokens that we model, for a peer: a list for each passage that has any."""
     words = np.array(corpus.vocabulary, object)[corpus.token_word]
     return [list(part) for part in np.split(words, corpus.passage_offsets[1:-1]) if len(part)]
+
+
+def run_parts(description: str | None, parts: Mapping[str, Callable[[argparse.Namespace], None]]) -> None:
+    """Run the parts of a benchmark that the command line names, or else all of them."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
+    parser.add_argument("--data", type=Path, help="the folder of corpora; see docs/benchmarks.md")
+    parser.add_argument("--mallet", default=shutil.which("mallet"), help="the path of bin/mallet")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"there is no part {unknown.pop()}")
+    for name in arguments.parts or parts:
+        parts[name](arguments)
+
+
+def data_file(data: Path | None, name: str) -> Path:
+    if not data or not (data / name).is_file():
+        raise SystemExit(f"This part needs --data, a folder with {name}.")
+    return data / name
 
 
 def print_table(title: str, rows: Sequence[dict[str, object]]) -> None:

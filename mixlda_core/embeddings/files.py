@@ -106,7 +106,7 @@ def _open_rows(stream: IO[bytes], name: str) -> tuple[Iterator[tuple[bytes, byte
 
 
 def read_vector_file(path: Path, wanted: Collection[str], progress: Progress = silent) -> VectorFile:
-    """Read the vectors of the `wanted` words. A word in other letter case stands in until the exact one comes."""
+    """The vectors of the `wanted` words. A word in other letter case stands in until the exact one comes."""
     try:
         with path.open("rb") as raw:
             return _read(raw, path.name, path.stat().st_size, wanted, progress)
@@ -126,7 +126,8 @@ def _read(raw: IO[bytes], name: str, size: int, wanted: Collection[str], progres
             progress(raw.tell() / size, f"Reading vectors: {count:,} words")
             if count > MAX_ROWS or stream.tell() > MAX_UNPACKED_RATIO * size:
                 raise InputError(
-                    f"{name} is past the limit of {MAX_ROWS:,} rows, or of {MAX_UNPACKED_RATIO} times its packed size."
+                    f"{name} is past the limit of {MAX_ROWS:,} rows, "
+                    f"or of {MAX_UNPACKED_RATIO} times its packed size."
                 )
         word = unicodedata.normalize("NFC", spelling.decode("utf-8", "replace"))
         key = word if word in wanted else word.lower()

@@ -87,8 +87,8 @@ def _thin(corpus: Corpus, has_vector: np.ndarray) -> Iterator[str]:
         if covered < _LOW_COVERAGE * total:
             tokens = f"tokens in '{code}'" if len(corpus.languages) > 1 else "tokens"
             yield (
-                f"Only {covered / total:.0%} of the {tokens} have a vector; the rest are modelled by counts alone. "
-                "The embeddings learned from the corpus may serve better."
+                f"Only {covered / total:.0%} of the {tokens} have a vector; the rest are modelled by "
+                "counts alone. The embeddings learned from the corpus may serve better."
             )
 
 
@@ -101,9 +101,9 @@ def _unaligned(corpus: Corpus, sides: dict[int, np.ndarray]) -> Iterator[str]:
         cosines = unit_rows(ours[pairs]) @ unit_rows(theirs[pairs]).T
         if np.sum(cosines < cosines.diagonal()[:, None]) < _ALIGNED * len(pairs) * (len(pairs) - 1):
             yield (
-                f"The vectors for '{corpus.languages[first]}' and '{corpus.languages[second]}' seem not to share "
-                "a space: a passage is hardly nearer to its translation than to any other. Use aligned vectors, "
-                "such as MUSE's, or the multilingual or corpus embeddings."
+                f"The vectors for '{corpus.languages[first]}' and '{corpus.languages[second]}' seem not to "
+                "share a space: a passage is hardly nearer to its translation than to any other. Use aligned "
+                "vectors, such as MUSE's, or the multilingual or corpus embeddings."
             )
 
 

@@ -95,7 +95,8 @@ def _download(name: str, progress: Progress) -> str:
     except (OSError, RuntimeError, httpx2.HTTPError) as error:
         raise InputError(
             "The multilingual vectors need one download of about 480 MB from huggingface.co, and it failed. "
-            "Check the connection and the free disk space, or choose the corpus embeddings, which work offline."
+            "Check the connection and the free disk space, or choose the corpus embeddings, "
+            "which work offline."
         ) from error
 
 

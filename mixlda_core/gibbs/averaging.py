@@ -8,7 +8,7 @@ import numpy as np
 
 from mixlda_core.gibbs.settings import MAX_SWEEPS
 
-# A block is an eighth as long as all before it, so the window is 25% to 33% of the run, in four blocks at most.
+# A block is an eighth as long as all before it, so the window is 25% to 33% of the run, in a few blocks.
 _GROWTH = 8
 
 

@@ -24,13 +24,15 @@ def check_size(corpus: Corpus, settings: Settings) -> None:
     if settings.topics > most_topics(corpus):
         fewer = f"Ask for {most_topics(corpus)} topics or fewer, add" if most_topics(corpus) > 1 else "Add"
         raise InputError(
-            f"{settings.topics} topics are more than this corpus can bear: it has {corpus.token_count:,} tokens "
-            f"of {len(corpus.vocabulary):,} words. {fewer} texts, or lower the minimum count."
+            f"{settings.topics} topics are more than this corpus can bear: it has "
+            f"{corpus.token_count:,} tokens of {len(corpus.vocabulary):,} words. "
+            f"{fewer} texts, or lower the minimum count."
         )
     if cell_count(corpus, settings.topics) > MAX_CELLS:
         raise InputError(
             f"This run is past the limit of {MAX_CELLS:,} for (words + passages) × topics. Ask for "
-            f"{MAX_CELLS // cell_count(corpus, 1)} topics or fewer, longer passages or a higher minimum count."
+            f"{MAX_CELLS // cell_count(corpus, 1)} topics or fewer, longer passages "
+            "or a higher minimum count."
         )
     if settings.model != "disc" and settings.topics * settings.dimensions**2 > MAX_GAUSSIAN_CELLS:
         raise InputError(

@@ -32,7 +32,7 @@ def gaussian_prior(embeddings: Embeddings) -> tuple[np.ndarray, np.ndarray]:
 
 @dataclass(frozen=True, eq=False)
 class Gaussians:
-    """K posteriors: (K,) tokens with a vector (n), (K, M) means (μ) and (K, M, M) upper factors U of Ψ = UᵀU."""
+    """K posteriors: (K,) tokens with a vector (n), (K, M) means (μ), (K, M, M) upper U of Ψ = UᵀU."""
 
     sizes: np.ndarray
     means: np.ndarray

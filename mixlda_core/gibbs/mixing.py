@@ -1,4 +1,4 @@
-"""π, the weight of the counts against the embedding for each word and topic. The four models differ only here."""
+"""π, the weight of the counts against the embedding. The four models differ only here."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from mixlda_core.corpus.records import Corpus
 
 
 def alpha_base(corpus: Corpus, topics: int) -> np.ndarray:
-    """(V,) the part of ADAP's α that no draw changes: D / V of the word's language, plus its tokens over K."""
+    """(V,) the fixed part of ADAP's α: D / V of the word's language, plus its tokens over K."""
     base = corpus.word_frequencies / topics
     token_language = corpus.word_language[corpus.token_word]
     for language in range(len(corpus.languages)):

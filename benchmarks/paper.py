@@ -1,0 +1,67 @@
+"""Table 2 of Sia and Duh, "Adaptive Mixed Component LDA for Low Resource Topic Modeling", beside ours."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import ttest_rel
+
+from benchmarks.protocol import newsgroup_split, print_table, run_parts
+from mixlda_core.analysis.coherence import Reference
+from mixlda_core.analysis.diagnostics import mean_npmi
+from mixlda_core.embeddings.prepare import prepare_embeddings
+from mixlda_core.embeddings.sources import load_vectors
+from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.gibbs.settings import Settings
+
+MODELS = ("disc", "gaus", "smix", "adap")
+PUBLISHED = {
+    1000: (-0.067, -0.036, -0.003, 0.022),
+    2000: (0.006, -0.055, -0.046, 0.043),
+    3000: (0.030, -0.089, -0.103, 0.048),
+    4000: (0.044, -0.111, -0.141, 0.052),
+    5000: (0.044, -0.139, -0.220, 0.059),
+    6000: (0.059, -0.283, -0.251, 0.076),
+    7000: (0.072, -0.213, -0.235, 0.092),
+    8000: (0.093, -0.192, -0.261, 0.094),
+}
+
+
+def beside(scores: np.ndarray, published: tuple[float, ...]) -> dict[str, object]:
+    """A row from (splits, 4) scores, with the paper's in brackets and a paired t-test of ADAP and DISC."""
+    means = scores.mean(axis=0)
+    cells = zip(MODELS, means, published, strict=True)
+    return {model.upper(): f"{own:.3f} ({theirs:.3f})" for model, own, theirs in cells} | {
+        "ADAP − DISC": f"{means[3] - means[0]:+.3f} ({published[3] - published[0]:+.3f})",
+        "p": f"{ttest_rel(scores[:, 3], scores[:, 0]).pvalue:.1g}",
+    }
+
+
+def row(data: Path | None, size: int, dimensions: int) -> dict[str, object]:
+    scores, largest = [], []
+    for seed in range(5):
+        split = newsgroup_split(data, seed, size)
+        corpus, reference = split.training, Reference(split.held_out)
+        embeddings = prepare_embeddings(corpus, load_vectors(corpus, "english"), dimensions)
+        runs = (Settings(model=model, preset="paper", dimensions=dimensions, seed=seed) for model in MODELS)
+        results = [Sampler(corpus, run, embeddings=embeddings, traced=False).run() for run in runs]
+        scores.append([mean_npmi(result, reference) for result in results])
+        largest.append(results[MODELS.index("gaus")].topic_shares.max())
+    return (
+        {"Posts": f"{size:,}", "M": embeddings.dimensions}
+        | beside(np.array(scores), PUBLISHED[size])
+        | {"GAUS's largest topic": f"{np.mean(largest):.0%}"}
+    )
+
+
+def sizes(arguments: Namespace) -> None:
+    rows = [row(arguments.data, size, Settings().dimensions) for size in PUBLISHED]
+    print_table("Held-out NPMI, with the paper's in brackets", rows)
+
+
+def full(arguments: Namespace) -> None:
+    print_table("The same with unreduced vectors", [row(arguments.data, 1000, 300)])
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, {"sizes": sizes, "full": full})

@@ -1,0 +1,152 @@
+"""Topic quality beside the peers, on splits that had no part in tuning (which used seeds from 100 up)."""
+
+import time
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy.stats import ttest_rel
+from sklearn.metrics import normalized_mutual_info_score
+
+from benchmarks.peers import Fitted, mallet_fit, tomotopy_fit
+from benchmarks.protocol import Split, print_table, run_parts, split_of
+from mixlda_core.analysis.coherence import Reference, diversity, mean_of_known
+from mixlda_core.analysis.matching import kept_words
+from mixlda_core.corpus import Corpus
+from mixlda_core.embeddings.prepare import prepare_embeddings
+from mixlda_core.embeddings.sources import load_vectors
+from mixlda_core.gibbs.counts import tally
+from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.gibbs.settings import Settings
+
+Fit = Callable[[Corpus, int], Fitted]
+
+
+def ours(corpus: Corpus, seed: int, averaged: bool = True, noisy: bool = False, **choices: object) -> Fitted:
+    """A whole run. With `noisy`, random numbers stand in for the pretrained vectors."""
+    settings, embeddings = Settings(seed=seed, **choices), None
+    if noisy:
+        vectors = load_vectors(corpus, "english")
+        noise = np.random.default_rng(seed).standard_normal(vectors.matrix.shape, np.float32)
+        embeddings = prepare_embeddings(corpus, replace(vectors, matrix=noise), settings.dimensions)
+    result = Sampler(corpus, settings, embeddings=embeddings).run()
+    if not averaged:
+        draw = result.assignments, settings.topics
+        result = replace(
+            result,
+            word_counts=tally(corpus.token_word, len(corpus.vocabulary), *draw),
+            passage_counts=tally(corpus.token_passage, corpus.passage_count, *draw),
+        )
+    filled = corpus.passage_lengths > 0
+    return Fitted(result.top_words(), result.passage_shares[filled], result.passage_counts[filled])
+
+
+def npmi(fitted: Fitted, split: Split) -> float:
+    return float(mean_of_known(Reference(split.held_out).npmi(fitted.topics)))
+
+
+def scores(fit: Fit, split: Split) -> dict[str, float]:
+    """Means over two seeds, and the stability between them."""
+    began = time.perf_counter()
+    runs = [fit(split.training, seed) for seed in (0, 1)]
+    seconds = (time.perf_counter() - began) / 2
+    classes = split.classes[split.training.passage_lengths > 0]
+    return {
+        "NPMI": np.mean([npmi(run, split) for run in runs]),
+        "NMI": np.mean([normalized_mutual_info_score(classes, run.shares.argmax(axis=1)) for run in runs]),
+        "Diversity": np.mean([diversity(run.topics) for run in runs]),
+        "Stability": kept_words(runs[0].topics, runs[1].topics).mean(),
+        "Seconds": seconds,
+    }
+
+
+def mean_row(name: str, rows: Sequence[dict[str, float]]) -> dict[str, object]:
+    return {"": name} | {key: float(np.mean([row[key] for row in rows])) for key in rows[0]}
+
+
+def lead(first: Sequence[float], second: Sequence[float]) -> str:
+    return f"{np.mean(first) - np.mean(second):+.3f} (p = {ttest_rel(first, second).pvalue:.1g})"
+
+
+def _newsgroup_table(arguments: Namespace, title: str, fits: dict[str, Fit]) -> dict[str, list]:
+    splits = [split_of("newsgroups", arguments.data, seed) for seed in range(8)]
+    ours(splits[0].training, 0, sweeps=1)
+    found = {name: [scores(fit, split) for split in splits] for name, fit in fits.items()}
+    print_table(title, [mean_row(name, rows) for name, rows in found.items()])
+    return found
+
+
+def peers(arguments: Namespace) -> None:
+    fits: dict[str, Fit] = {"MixLDA, defaults": ours, "tomotopy": tomotopy_fit}
+    if arguments.mallet:
+        fits["MALLET"] = partial(mallet_fit, arguments.mallet)
+    found = _newsgroup_table(arguments, "20 Newsgroups, 1,000 posts, 8 splits", fits)
+    own = found.pop("MixLDA, defaults")
+    for name, theirs in found.items():
+        for key in ("NPMI", "NMI"):
+            print(f"Lead over {name} in {key}: {lead([r[key] for r in own], [r[key] for r in theirs])}")
+
+
+def ablation(arguments: Namespace) -> None:
+    variants = {
+        "Defaults, last draw": {"averaged": False},
+        "Guided DISC": {"model": "disc"},
+        "Guided ADAP, corpus vectors": {"embeddings": "corpus"},
+        "Guided ADAP, random vectors": {"noisy": True},
+        "Random start, ADAP": {"preset": "random"},
+        "Random start, ADAP, random vectors": {"preset": "random", "noisy": True},
+        "Random start, DISC": {"preset": "random", "model": "disc"},
+        "Random start, DISC, last draw": {"preset": "random", "model": "disc", "averaged": False},
+    }
+    _newsgroup_table(arguments, "Ablation", {name: partial(ours, **how) for name, how in variants.items()})
+
+
+def one_work_topics(fitted: Fitted, corpus: Corpus) -> int:
+    """How many topics have more than half of their tokens in one document."""
+    by_document = np.zeros((len(corpus.documents), len(fitted.topics)))
+    np.add.at(by_document, corpus.passage_document[corpus.passage_lengths > 0], fitted.counts)
+    return int(np.sum(2 * by_document.max(axis=0) > by_document.sum(axis=0)))
+
+
+def corpora(arguments: Namespace) -> None:
+    rows = []
+    for name, count in (("sotu", 8), ("bible", 8), ("novels", 4)):
+        splits = [split_of(name, arguments.data, seed) for seed in range(count)]
+        runs = [[fit(split.training, 0) for split in splits] for fit in (ours, tomotopy_fit)]
+        own, theirs = ([npmi(*pair) for pair in zip(fits, splits, strict=True)] for fits in runs)
+        diversities = (np.mean([diversity(run.topics) for run in fits]) for fits in runs)
+        single = (
+            np.mean([one_work_topics(run, split.training) for run, split in zip(fits, splits, strict=True)])
+            for fits in runs
+        )
+        rows.append(
+            {
+                "Corpus": name,
+                "Splits": count,
+                "NPMI": f"{np.mean(own):.3f} / {np.mean(theirs):.3f}",
+                "Lead": lead(own, theirs),
+                "Diversity": " / ".join(f"{value:.2f}" for value in diversities),
+                "Topics of one work": " / ".join(f"{value:.1f}" for value in single),
+            }
+        )
+    print_table("Other corpora: MixLDA / tomotopy", rows)
+
+
+def engines(arguments: Namespace) -> None:
+    splits = [split_of("newsgroups", arguments.data, seed) for seed in range(5)]
+    found = {
+        engine: [npmi(ours(s.training, 0, preset="random", sweeps=100, engine=engine), s) for s in splits]
+        for engine in ("fast", "exact")
+    }
+    rows = [
+        {"Engine": engine} | {f"Split {seed}": x for seed, x in enumerate(values)} | {"Mean": np.mean(values)}
+        for engine, values in found.items()
+    ]
+    print_table("NPMI of ADAP, random start, 100 sweeps", rows)
+    print(f"Lead of the fast engine: {lead(*found.values())}")
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, {part.__name__: part for part in (peers, ablation, corpora, engines)})

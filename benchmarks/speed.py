@@ -1,0 +1,159 @@
+"""The sampler's speed, beside its peers. Run it on an idle machine."""
+
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from benchmarks import peers
+from benchmarks.protocol import data_file, newsgroup_split, print_table, run_parts
+from mixlda_core.corpus import Corpus, load_corpus
+from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.gibbs.settings import Settings
+
+
+@cache
+def posts(data: Path | None, size: int) -> Corpus:
+    return newsgroup_split(data, 0, size).training
+
+
+def sweep_seconds(sampler: Sampler) -> float:
+    """Processor time for a sweep, with refreshes and averaging."""
+    began = time.process_time()
+    for _ in range(sampler.steps_planned):
+        sampler.step()
+    return (time.process_time() - began) / sampler.steps_planned
+
+
+def sweeps(arguments: Namespace) -> None:
+    rows = []
+    for size, topics, count in ((1000, 20, 300), (8000, 20, 300), (1000, 100, 300), (8000, 100, 100)):
+        corpus = posts(arguments.data, size)
+        plain = Settings(model="disc", preset="random", topics=topics, sweeps=count)
+        seconds = {
+            "DISC": sweep_seconds(Sampler(corpus, plain, traced=False)),
+            "ADAP": sweep_seconds(Sampler(corpus, Settings(topics=topics, sweeps=count), traced=False)),
+            "tomotopy": peers.tomotopy_sweep_seconds(corpus, topics, count),
+        }
+        if arguments.mallet:
+            seconds["MALLET"] = peers.mallet_sweep_seconds(arguments.mallet, corpus, topics, count)
+        seconds |= peers.variational_pass_seconds(corpus, topics)
+        rows.append(
+            {"Posts": f"{size:,}", "K": topics}
+            | {name: f"{1 / each:.1f}" for name, each in seconds.items()}
+            | {
+                f"{name} / tomotopy": f"{seconds['tomotopy'] / seconds[name]:.2f}"
+                for name in ("DISC", "ADAP")
+            }
+        )
+    print_table("Sweeps or passes a second", rows)
+
+
+def engines(arguments: Namespace) -> None:
+    corpus, rows = posts(arguments.data, 1000), []
+    for dimensions in (24, 300):
+        settings = Settings(preset="paper", embeddings="corpus", dimensions=dimensions)
+        fast = Sampler(corpus, settings, traced=False)
+        exact = Sampler(corpus, replace(settings, engine="exact", sweeps=1), traced=False)
+        quick, slow = sweep_seconds(fast), sweep_seconds(exact)
+        size = len(fast.embeddings.vectors.T)
+        rows.append(
+            {"M": size, "Fast": f"{quick:.4f}", "Exact": f"{slow:.2f}", "Ratio": f"{slow / quick:.0f}"}
+        )
+    print_table("Seconds for a sweep of ADAP", rows)
+
+
+def growth(arguments: Namespace) -> None:
+    """Default runs, from tokens to topics. Memory is traced in a shorter run, since tracing is slow."""
+    Sampler(posts(arguments.data, 100), Settings(sweeps=1)).run()
+    measured = []
+    for size in (1000, 8000):
+        corpus, began = posts(arguments.data, size), time.process_time()
+        Sampler(corpus, Settings()).run()
+        seconds = time.process_time() - began
+        tracemalloc.start()
+        Sampler(corpus, Settings(sweeps=40)).run()
+        measured.append([corpus.token_count, seconds, tracemalloc.get_traced_memory()[1] / 1e6])
+        tracemalloc.stop()
+    small, large = np.array(measured)
+    rows = {"1,000 posts": small, "8,000 posts": large}
+    rows["Ratio, scaled to 10 × the tokens"] = large / small * 10 * small[0] / large[0]
+    print_table(
+        "Growth",
+        [
+            {"": name, "Tokens": f"{tokens:,.0f}", "Seconds": f"{seconds:.1f}", "Peak MB": f"{memory:.1f}"}
+            for name, (tokens, seconds, memory) in rows.items()
+        ],
+    )
+
+
+def threads(arguments: Namespace) -> None:
+    rows = []
+    for size, count in ((1000, 300), (8000, 50)):
+        corpus, settings, seconds = posts(arguments.data, size), Settings(sweeps=count), []
+        embeddings = Sampler(corpus, settings).embeddings
+        for workers in (1, 2):
+            samplers = [Sampler(corpus, replace(settings, seed=s), embeddings=embeddings) for s in (0, 1)]
+            began = time.perf_counter()
+            with ThreadPoolExecutor(workers) as pool:
+                list(pool.map(Sampler.run, samplers))
+            seconds.append(time.perf_counter() - began)
+        rows.append({"Work": f"Two runs on {size:,} posts", "Speed-up": f"{seconds[0] / seconds[1]:.2f}"})
+    engine = Sampler(corpus, Settings(dimensions=128)).engine
+    began, used = time.perf_counter(), time.process_time()
+    for _ in range(3):
+        engine.refresh()
+    busy = (time.process_time() - used) / (time.perf_counter() - began)
+    print_table("Two threads against one", rows)
+    print(f"\nCores kept busy by a refresh on 8,000 posts at M = 128: {busy:.2f}")
+
+
+def paired(arguments: Namespace) -> None:
+    """The same tokens as two languages, and as one."""
+    two = load_corpus(data_file(arguments.data, "bible-parallel.csv.gz"), paired_columns=("en", "es"))
+    one = replace(
+        two, languages=("en",), word_language=0 * two.word_language, rare_language=0 * two.rare_language
+    )
+    rows = []
+    for model, engine, count in (("disc", "fast", 200), ("adap", "fast", 200), ("adap", "exact", 1)):
+        settings = Settings(model=model, engine=engine, sweeps=count, preset="random", embeddings="corpus")
+        alone, both = (
+            sweep_seconds(Sampler(corpus, settings, traced=False)) * 1e9 / two.token_count
+            for corpus in (one, two)
+        )
+        times = {"One language": f"{alone:,.0f}", "Paired": f"{both:,.0f}", "Ratio": f"{both / alone:.2f}"}
+        rows.append({"Model": f"{model.upper()}, {engine}"} | times)
+    print_table("Nanoseconds for a token", rows)
+
+
+def novels(arguments: Namespace) -> None:
+    """The whole job, with the memory of all its processes summed ten times a second."""
+    source, peak = data_file(arguments.data, "novels-tei.zip"), 0
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "mixlda_ui", "fit", source, "--out", Path(folder, "out")]
+        began = time.perf_counter()
+        job = psutil.Popen(command, stdout=subprocess.DEVNULL)
+        while job.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, sum(part.memory_info().rss for part in [job, *job.children(recursive=True)]))
+            time.sleep(0.1)
+        seconds = time.perf_counter() - began
+        if not Path(folder, "out", "topics.csv").exists():
+            raise SystemExit("mixlda fit wrote no topics.")
+    print_table(
+        "The 24 novels, files to tables", [{"Seconds": f"{seconds:.1f}", "Peak GB": f"{peak / 1e9:.2f}"}]
+    )
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, {part.__name__: part for part in (sweeps, engines, growth, threads, paired, novels)})
