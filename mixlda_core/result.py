@@ -124,11 +124,14 @@ class Result:
 
     @cached_property
     def _word_labels(self) -> list[str]:
-        return [", ".join(words) for words in self.top_words(3)]
+        top = self.top_word_ids(10)
+        own = self.word_counts[top, np.arange(self.topic_count)[:, None]]
+        telling = np.argsort(-own * own / np.maximum(self.word_counts.sum(axis=1)[top], 1e-9), kind="stable")[:, :3]
+        return [", ".join(self.corpus.vocabulary[word] for word in row) for row in np.take_along_axis(top, telling, 1)]
 
     @property
     def labels(self) -> list[str]:
-        """Each topic's label: the user's, or else its first three words."""
+        """Each topic's label: the user's, or else the three of its top words that are most its own."""
         return [self.note(topic).label or words for topic, words in enumerate(self._word_labels)]
 
     @property

@@ -1,5 +1,6 @@
 """From topics and words back to the text."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,8 @@ from mixlda_core.result import Result
 #: Tokens added to a passage's length when ranking, so that a one-word passage is not the "strongest".
 _SHRINKAGE = 15
 CONTEXT_CHARACTERS = 70
+#: The part of a word at which a context was cut.
+_CUT_START, _CUT_END = re.compile(r"^\S{0,20}\s+"), re.compile(r"\s+\S{0,20}$")
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,10 @@ def uses_in_context(result: Result, word: int, count: int = 200) -> pd.DataFrame
         document = corpus.documents[corpus.passage_document[passage]]
         text, (start, end) = document.texts[corpus.word_language[word]], corpus.token_spans[token]
         before, after = text[max(start - CONTEXT_CHARACTERS, 0) : start], text[end : end + CONTEXT_CHARACTERS]
+        if start > CONTEXT_CHARACTERS:
+            before = _CUT_START.sub("… ", before)
+        if end + CONTEXT_CHARACTERS < len(text):
+            after = _CUT_END.sub(" …", after)
         rows.append(
             (document.id, passage, int(token), before, text[start:end], after, int(result.assignments[token]))
         )

@@ -99,7 +99,7 @@ def calendar_units(corpus: Corpus) -> tuple[list[str], str | None]:
             units.append(unit)
             if len(known) >= 0.9 * dated and np.ptp(known) < min(40, max(dated / 2, 4)):
                 fitting.append(unit)
-    return units, (fitting or units[-1:] or [None])[0]
+    return units, next(iter(fitting or units[-1:]), None)
 
 
 def by_date(result: Result, unit: str) -> Trend:

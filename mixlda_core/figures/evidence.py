@@ -17,7 +17,7 @@ def contenders(explanation: Explanation, drawn: int) -> list[int]:
     voices = [
         votes.argmax() for votes in (evidence.counts, evidence.embedding, explanation.passage) if votes.any()
     ]
-    topics = list(dict.fromkeys(map(int, [drawn, *voices, *likeliest])))[:_TOPICS_SHOWN]
+    topics = list(dict.fromkeys([drawn, *map(int, voices), *likeliest.tolist()]))[:_TOPICS_SHOWN]
     return sorted(topics, key=lambda topic: -explanation.probability[topic])
 
 

@@ -22,11 +22,11 @@ _LINE_BREAKS = re.compile(r"\s*\n\s*")
 _LONGEST_FACT = 80
 
 
-def _joined(parts: Iterable[object], separator: str = "") -> Markup:
+def _joined(parts: Iterable[str], separator: str = "") -> Markup:
     return Markup(separator).join(parts)
 
 
-def _sides(paragraphs: Iterable[object]) -> Markup:
+def _sides(paragraphs: Iterable[str]) -> Markup:
     """A paragraph for each language, each in its own direction of writing."""
     return Markup('<div class="sides">{}</div>').format(
         _joined(Markup('<p dir="auto">{}</p>').format(paragraph) for paragraph in paragraphs)
@@ -34,7 +34,7 @@ def _sides(paragraphs: Iterable[object]) -> Markup:
 
 
 def card(
-    topic: int, title: str, remark: str, sides: Iterable[Iterable[object]], pickable: bool = False
+    topic: int, title: str, remark: str, sides: Iterable[Iterable[str]], pickable: bool = False
 ) -> Markup:
     picking = Markup(' data-pick="{}" tabindex="0" role="button"').format(topic) if pickable else ""
     return Markup(
@@ -118,7 +118,7 @@ def passage_name(corpus: Corpus, passage: int) -> str:
     return corpus.documents[document].id + place
 
 
-def text_card(title: str, facts: Iterable[str], paragraphs: Iterable[object]) -> Markup:
+def text_card(title: str, facts: Iterable[str], paragraphs: Iterable[str]) -> Markup:
     return Markup(
         '<article class="passage"><b><bdi>{}</bdi></b> <span class="quiet">{}</span>{}</article>'
     ).format(title, " · ".join(facts), _sides(paragraphs))

@@ -63,7 +63,7 @@ def over_time(result: Result, trend: Trend, topics: Sequence[int], unit: str) ->
     x = axis(tickvals=ticks, ticktext=[trend.labels[tick] for tick in ticks], anchor="y2", showgrid=False)
     y = axis("Mean share of a document", tickformat=".0%", rangemode="tozero", domain=[0.22, 1])
     below = axis("Documents", domain=[0, 0.15], nticks=2)
-    return figure(f"Topic share by {unit}", [*traces, counts], x, y, 480, showlegend=True, yaxis2=below)
+    return figure(f"Topic share by {unit}", [*traces, counts], x, y, 430, showlegend=True, yaxis2=below)
 
 
 def by_group(result: Result, trend: Trend, topics: Sequence[int], column: str) -> Figure:

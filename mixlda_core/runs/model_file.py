@@ -64,7 +64,7 @@ def _tuples(value: Any) -> Any:
 
 def read_model(file: IO[bytes]) -> Result:
     """The saved model, not yet checked."""
-    groups: Mapping[str, dict[str, np.ndarray]] = {
+    groups: Mapping[str, dict[str, Any]] = {
         name: {} for name in ("result", "corpus", "embeddings", "state", "history")
     }
     with zipfile.ZipFile(file) as archive:

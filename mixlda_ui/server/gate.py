@@ -3,8 +3,8 @@
 import math
 import re
 import secrets
-import time
 from pathlib import Path
+from time import monotonic
 from urllib.parse import parse_qs, quote
 
 from starlette.datastructures import MutableHeaders
@@ -89,7 +89,7 @@ class Gate:
         if request.method != "POST" or not length.isdecimal() or int(length) > _LONGEST_FORM:
             return _form("", 401)
         guess = parse_qs((await request.body()).decode("latin-1")).get("code", [""])[0]
-        address, now = request.client.host if request.client else "", time.monotonic()
+        address, now = request.client.host if request.client else "", monotonic()
         if wait := self._throttle.wait(address, now):
             return _form(f"Too many wrong codes. Wait {wait} s, and then try again.", 429)
         if not secrets.compare_digest(_bare(guess), _bare(room.access_code)):

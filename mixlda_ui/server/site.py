@@ -88,7 +88,7 @@ def _apologise(_: Exception) -> bool:
 def app_options() -> dict[str, Any]:
     """The keywords of `st.App`."""
     return {
-        "routes": [Route(url_path("plotly.js"), _plotly)],
+        "routes": [Route("/{base:path}plotly.js", _plotly)],
         "middleware": [Middleware(Gate)],
         "lifespan": _lifespan,
         "on_script_error": _apologise,

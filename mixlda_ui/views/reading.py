@@ -42,7 +42,7 @@ def document(result: Result) -> None:
     with summary:
         topics = select_topics("Topics to colour", f"coloured-{chosen}", names, ranked, ranked[:5])
         chart(
-            topic_bars(result, shares, ranked[:8], "Its main topics", axis(tickformat=".0%")),
+            topic_bars(result, shares, ranked[:8], "Its main topics", axis(tickformat=".0%", nticks=3)),
             "document-topics",
         )
     with text:

@@ -6,6 +6,7 @@ import streamlit as st
 from mixlda_core.analysis.matching import side_by_side
 from mixlda_core.comparison import score_table
 from mixlda_core.corpus import Corpus
+from mixlda_core.result import Result
 from mixlda_core.runs.project import corpus_key
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.workspace import Workspace
@@ -36,7 +37,7 @@ def saved_runs(space: Workspace, corpus: Corpus) -> None:
     )  # fmt: skip
 
     def work(run: Run) -> tuple[pd.DataFrame, pd.DataFrame]:
-        results = {}
+        results: dict[str, Result] = {}
         for each in chosen:
             run.progress(len(results) / len(chosen), "Opening the projects")
             results[titles[each]] = space.store.open(each)[1]

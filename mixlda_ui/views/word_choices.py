@@ -43,7 +43,7 @@ def _main_fields(corpus: Corpus) -> dict[str, Any]:
     )
     with st.container(horizontal=True):
         if not corpus.collection.languages:
-            known = {None: f"{_AUTOMATIC}", **language_names()}
+            known = dict([(None, _AUTOMATIC), *language_names().items()])
             known.setdefault(options.language, str(options.language))
             codes = list(known)
             chosen["language"] = st.selectbox(

@@ -1,7 +1,7 @@
 // Draws a Plotly figure in place, so that live charts neither blink nor lose their zoom.
 // Figures are laid out dark on white, as they are saved; shell.css gives the page's copy the theme's colours.
 const INK = "#31333f", RULE = "rgba(136,136,136,0.25)", CLEAR = "rgba(0,0,0,0)";
-const AXIS = { gridcolor: RULE, linecolor: RULE, title: { font: { size: 13 } } };
+const AXIS = { gridcolor: RULE, linecolor: RULE, ticklabelstandoff: 4, title: { font: { size: 13 } } };
 const TEMPLATE = { layout: {
   font: { color: INK, size: 13, family: "'Source Sans', 'Source Sans Pro', Arial, sans-serif" },
   title: { font: { size: 15, weight: 600 } },
@@ -46,7 +46,10 @@ export default function ({ parentElement, data, setTriggerValue }) {
     await Plotly.react(plot, traces, { ...layout, template: TEMPLATE, uirevision: layout.title.text }, CONFIG);
     plot.removeAllListeners("plotly_click");
     plot.on("plotly_click", ({ points: [point] }) => {
-      if (point.customdata !== undefined) setTriggerValue("pick", { value: point.customdata });
+      if (point.customdata === undefined) return;
+      setTriggerValue("pick", { value: point.customdata });
+      // What a click opens appears under the chart, often below the fold.
+      setTimeout(() => plot.parentElement.scrollIntoView({ behavior: "smooth" }), 700);
     });
   });
   return () => setTimeout(() => plot.isConnected || window.Plotly?.purge(plot));

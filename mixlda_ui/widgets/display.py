@@ -58,7 +58,7 @@ def download(label: str, make: Callable[[], bytes | str], file_name: str, **more
 
 def download_csv(make: Callable[[], pd.DataFrame], name: str, **more: Any) -> None:
     decimal_comma = view().get("decimal comma", False)
-    download(f"`{name}.csv`", lambda: csv_bytes(make(), decimal_comma), f"{name}.csv", **more)
+    download(f"{name}.csv", lambda: csv_bytes(make(), decimal_comma), f"{name}.csv", **more)
 
 
 def show_table(rows: pd.DataFrame, titles: Mapping[str, str] | None = None, **more: Any) -> Any:
@@ -67,7 +67,10 @@ def show_table(rows: pd.DataFrame, titles: Mapping[str, str] | None = None, **mo
     if titles:
         shown = shown[[column for column in titles if column in rows and rows[column].notna().any()]]
         shown = shown.rename(columns=titles)
-    formats = {name: st.column_config.NumberColumn(format="%.3f") for name in shown.select_dtypes("float")}
+    formats = {
+        str(name): st.column_config.NumberColumn(format="%.3f" if (column % 1).any() else "%d")
+        for name, column in shown.select_dtypes("float").items()
+    }
     outcome = st.dataframe(shown, hide_index=True, column_config=formats, placeholder="–", **more)
     if len(rows) > _MOST_ROWS:
         st.caption(f"The first {_MOST_ROWS:,} rows of {len(rows):,}.")

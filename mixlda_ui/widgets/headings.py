@@ -37,12 +37,14 @@ def corpus_page(space: Workspace, title: str) -> Corpus:
         for name in waits_for:
             if _is_busy(space, name):
                 finished(space, name)
-    if corpus and not is_busy:
-        return corpus
-    if not is_busy:
+    if not corpus and not is_busy:
         notice("There are no texts yet. Load your own, or try a sample.")
         page_link("Corpus", "Go to Corpus")
-    st.stop()
+    if space.corpus is not corpus:
+        st.rerun()
+    if not corpus or is_busy:
+        st.stop()
+    return corpus
 
 
 def save_problem(space: Workspace, model: Model) -> None:
@@ -82,10 +84,10 @@ def point_to_training(space: Workspace) -> None:
 
 def model_page(space: Workspace, title: str) -> Model:
     """Head a page that needs a model. Without one, the page ends here."""
-    if model := current_model(space, title):
-        return model
-    point_to_training(space)
-    st.stop()
+    if not (model := current_model(space, title)):
+        point_to_training(space)
+        st.stop()
+    return model
 
 
 def select_topic(result: Result, with_hidden: bool = False) -> int:

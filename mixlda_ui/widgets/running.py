@@ -68,11 +68,11 @@ def give_a_moment(space: Workspace, name: str) -> None:
 
 
 def start_button(
-    space: Workspace, name: str, label: str, work: Callable[[Run], Any], about: object, **more: Any
+    space: Workspace, name: str, label: str, work: Callable[[Run], Any], about: object
 ) -> Run | None:
     """A button that starts work, then its progress. Returns the run once it has an outcome."""
     run = space.run(name)
-    if st.button(label, key=f"start-{name}", disabled=bool(run and run.active), **{"type": "primary"} | more):
+    if st.button(label, key=f"start-{name}", disabled=bool(run and run.active), type="primary"):
         space.start(name, work, about)
         give_a_moment(space, name)
         st.rerun()

@@ -57,7 +57,7 @@ def select(
     binding = kept(
         name, options[0] if default is _UNSET else default, shown.__contains__, hash(tuple(titles))
     )
-    return st.selectbox(label, options, format_func=shown.get, **binding, **more)
+    return st.selectbox(label, options, format_func=shown.__getitem__, **binding, **more)
 
 
 def select_topics(
@@ -65,7 +65,7 @@ def select_topics(
 ) -> list[int]:
     binding = kept(name, list(default), set(options).issuperset, hash(tuple(names)))
     return st.multiselect(
-        label, options, format_func=names.__getitem__, max_selections=8, select_all=False, **binding
+        label, options, format_func=names.__getitem__, max_selections=8, wrap=True, select_all=False, **binding
     )
 
 

@@ -1,0 +1,19 @@
+import pytest
+
+from mixlda_core import Settings, fit, load_corpus
+
+
+@pytest.fixture(autouse=True)
+def private_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("MIXLDA_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(scope="session")
+def town():
+    """ADAP on the teaching sample."""
+    return fit(load_corpus("sample:teaching"), Settings(topics=4, sweeps=45, dimensions=6))
+
+
+@pytest.fixture(scope="session")
+def bilingual():
+    return fit(load_corpus("sample:bilingual"), Settings(topics=5, sweeps=45, dimensions=6))

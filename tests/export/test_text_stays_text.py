@@ -1,0 +1,79 @@
+import csv
+import json
+
+import lxml.html
+import openpyxl
+import pytest
+
+from mixlda_core import export_result
+from mixlda_core.analysis.diagnostics import relevant_words
+from mixlda_core.analysis.evidence import explain_token
+from mixlda_core.analysis.matching import side_by_side
+from mixlda_core.analysis.reading import uses_in_context
+from mixlda_core.analysis.trends import by_category, by_date
+from mixlda_core.figures import evidence, markup, topics, trends
+from tests.hostile import PAYLOADS, hostile_result
+
+
+@pytest.fixture(scope="module")
+def result():
+    return hostile_result()
+
+
+@pytest.fixture(scope="module")
+def folder(result, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("hostile")
+    export_result(result, folder, extras=["xlsx", "report", "mallet"])
+    return folder
+
+
+def test_in_csv_and_mallets_files(folder):
+    cells = set()
+    for path in [*folder.glob("*.csv"), *folder.glob("*.mallet.txt")]:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            cells.update(cell for row in csv.reader(file, delimiter="," if path.suffix == ".csv" else "\t") for cell in row)
+    assert {"'=1+1", "<b>x</b>"} <= cells and not [cell for cell in cells if cell.startswith("=")]
+
+
+def test_in_the_workbook(folder):
+    cells = [cell for sheet in openpyxl.load_workbook(folder / "results.xlsx") for row in sheet for cell in row]
+    assert set(PAYLOADS) <= {cell.value for cell in cells}
+    assert not [cell for cell in cells if cell.data_type == "f" or cell.hyperlink]
+
+
+def assert_inert(html):
+    tree = lxml.html.fromstring(html)
+    assert not tree.xpath("//img | //script | //link | //*[@src or @href] | //b[. = 'x']")
+    assert "<b>x</b>" in tree.text_content()
+
+
+def test_in_the_report_which_also_fetches_nothing(folder):
+    report = (folder / "report.html").read_text(encoding="utf-8")
+    assert_inert(report)
+    assert "<rect" in report and "url(" not in report and "@import" not in report
+
+
+def test_in_cards_and_passages(result):
+    word = result.corpus.word_index["en", "<b>x</b>"]
+    assert_inert(markup.topic_cards(result, pickable=True))
+    assert_inert(markup.live_cards([result.top_words()], (), [PAYLOADS] * 2))
+    assert_inert(markup.passage_card(result, 0, [0, 1], chosen=1))
+    assert_inert(markup.word_card(result, 0, "<b>x</b>"))
+    assert_inert(markup.concordance(uses_in_context(result, word), result.names))
+    assert_inert(markup.matched_topics(side_by_side({PAYLOADS[3]: result, "other": result})))
+
+
+def test_in_charts(result):
+    figures = [
+        topics.map_of_topics(result),
+        topics.topic_words(relevant_words(result, 0, 1, 10), 0, result.names[1]),
+        topics.commonest_words([(word, 1) for word in PAYLOADS], PAYLOADS[1]),
+        evidence.why_this_topic(result, explain_token(result, 1), 1),
+        evidence.weight_by_frequency(result, 0),
+        trends.over_time(result, by_date(result, "year"), [0, 1], "year"),
+        trends.by_group(result, by_category(result, PAYLOADS[1]), [0, 1], PAYLOADS[1]),
+        trends.along_work(result, result.passage_shares, [0, 1], PAYLOADS[3]),
+    ]
+    for figure in figures:
+        text = json.dumps(figure, allow_nan=False)
+        assert "&lt;b&gt;x" in text and not any(part in text for part in ("<b>x", "<img", "$x"))
