@@ -89,8 +89,7 @@ def against_gensim(options: argparse.Namespace) -> None:
     once = [list(dict.fromkeys(post)) for post in posts]
     known = {word for post in posts for word in post}
     topics = [
-        [word for word in top if word in known]
-        for top in start_sampler(split.training, Settings()).run().top_words()
+        [word for word in top if word in known] for top in start_sampler(split.training, Settings()).run().top_words()
     ]
     topics = [words for words in topics if len(words) > 1]
     pairs = [list(pair) for words in topics for pair in combinations(words, 2)]
@@ -103,9 +102,7 @@ def against_gensim(options: argparse.Namespace) -> None:
         ("Windowed NPMI, no word repeated, pairs that meet", window_npmi, "c_npmi", once, meeting),
     ):
         own = ours(Reference(corpus_of(texts, 1)), scored)
-        peer = CoherenceModel(
-            topics=scored, texts=texts, dictionary=Dictionary(texts), coherence=kind, processes=1
-        )
+        peer = CoherenceModel(topics=scored, texts=texts, dictionary=Dictionary(texts), coherence=kind, processes=1)
         theirs = np.array(peer.get_coherence_per_topic())
         rows.append(
             {

@@ -23,9 +23,7 @@ PUBLISHED = {
     "pl": (-0.030, -0.138, -0.300, -0.011),
     "ro": (-0.014, -0.134, -0.139, 0.012),
 }
-RUNS = {
-    model.upper(): Settings(model=model, preset="paper", embeddings="multilingual") for model in MODELS
-} | {
+RUNS = {model.upper(): Settings(model=model, preset="paper", embeddings="multilingual") for model in MODELS} | {
     "ADAP, corpus vectors": Settings(preset="paper", embeddings="corpus"),
     "Defaults": Settings(embeddings="corpus"),
 }
@@ -37,9 +35,7 @@ def pairs(data: Path | None, code: str) -> Corpus:
     options = {"paired_columns": ("en", code), "min_count": 1, "passage_words": 0}
     corpus = load_corpus(path, **options)
     order = np.argsort(-corpus.word_frequencies, kind="stable")
-    commonest = [
-        corpus.vocabulary[j] for side in (0, 1) for j in order[corpus.word_language[order] == side][:10]
-    ]
+    commonest = [corpus.vocabulary[j] for side in (0, 1) for j in order[corpus.word_language[order] == side][:10]]
     return load_corpus(path, extra_stop_words=tuple(commonest), **options)
 
 
@@ -49,12 +45,9 @@ def measure(corpus: Corpus) -> np.ndarray:
     for seed in range(5):
         split = random_split(corpus, seed, corpus.passage_count // 2)
         training, reference = split.training, Reference(split.held_out)
-        prepared = {
-            name: prepare_embeddings(training, v, Settings().dimensions) for name, v in vectors.items()
-        }
+        prepared = {name: prepare_embeddings(training, v, Settings().dimensions) for name, v in vectors.items()}
         results = (
-            Sampler(training, run, embeddings=prepared[run.embeddings], traced=False).run()
-            for run in RUNS.values()
+            Sampler(training, run, embeddings=prepared[run.embeddings], traced=False).run() for run in RUNS.values()
         )
         scores.append([(mean_npmi(r, reference), retrieval_accuracy(r, split.held_out)) for r in results])
     return np.array(scores)
@@ -78,10 +71,7 @@ def table(arguments: Namespace) -> None:
     leads = {name: bible[name] - bible["DISC"] for name in list(RUNS)[3:]}
     print_table(
         "Lead over Polylingual LDA (DISC), averaged over the Bible pairs",
-        [
-            {"": name, "NPMI": f"{a:+.3f}", "Retrieval, points": f"{100 * b:+.1f}"}
-            for name, (a, b) in leads.items()
-        ],
+        [{"": name, "NPMI": f"{a:+.3f}", "Retrieval, points": f"{100 * b:+.1f}"} for name, (a, b) in leads.items()],
     )
 
 

@@ -73,9 +73,7 @@ def _whole(name: str, data: Path | None) -> Corpus:
     if name == "sotu":
         return load_corpus("sample:sotu", min_count=1, passage_words=0)
     if name == "bible":
-        return load_corpus(
-            data_file(data, "bible-parallel.csv.gz"), text_column="en", min_count=1, passage_words=0
-        )
+        return load_corpus(data_file(data, "bible-parallel.csv.gz"), text_column="en", min_count=1, passage_words=0)
     return load_corpus(data_file(data, "novels-tei.zip"))
 
 

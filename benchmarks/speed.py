@@ -51,10 +51,7 @@ def sweeps(arguments: Namespace) -> None:
         rows.append(
             {"Posts": f"{size:,}", "K": topics}
             | {name: f"{1 / each:.1f}" for name, each in seconds.items()}
-            | {
-                f"{name} / tomotopy": f"{seconds['tomotopy'] / seconds[name]:.2f}"
-                for name in ("DISC", "ADAP")
-            }
+            | {f"{name} / tomotopy": f"{seconds['tomotopy'] / seconds[name]:.2f}" for name in ("DISC", "ADAP")}
         )
     print_table("Sweeps or passes a second", rows)
 
@@ -67,9 +64,7 @@ def engines(arguments: Namespace) -> None:
         exact = Sampler(corpus, replace(settings, engine="exact", sweeps=1), traced=False)
         quick, slow = sweep_seconds(fast), sweep_seconds(exact)
         size = len(fast.embeddings.vectors.T)
-        rows.append(
-            {"M": size, "Fast": f"{quick:.4f}", "Exact": f"{slow:.2f}", "Ratio": f"{slow / quick:.0f}"}
-        )
+        rows.append({"M": size, "Fast": f"{quick:.4f}", "Exact": f"{slow:.2f}", "Ratio": f"{slow / quick:.0f}"})
     print_table("Seconds for a sweep of ADAP", rows)
 
 
@@ -121,15 +116,12 @@ def threads(arguments: Namespace) -> None:
 def paired(arguments: Namespace) -> None:
     """The same tokens as two languages, and as one."""
     two = load_corpus(data_file(arguments.data, "bible-parallel.csv.gz"), paired_columns=("en", "es"))
-    one = replace(
-        two, languages=("en",), word_language=0 * two.word_language, rare_language=0 * two.rare_language
-    )
+    one = replace(two, languages=("en",), word_language=0 * two.word_language, rare_language=0 * two.rare_language)
     rows = []
     for model, engine, count in (("disc", "fast", 200), ("adap", "fast", 200), ("adap", "exact", 1)):
         settings = Settings(model=model, engine=engine, sweeps=count, preset="random", embeddings="corpus")
         alone, both = (
-            sweep_seconds(Sampler(corpus, settings, traced=False)) * 1e9 / two.token_count
-            for corpus in (one, two)
+            sweep_seconds(Sampler(corpus, settings, traced=False)) * 1e9 / two.token_count for corpus in (one, two)
         )
         times = {"One language": f"{alone:,.0f}", "Paired": f"{both:,.0f}", "Ratio": f"{both / alone:.2f}"}
         rows.append({"Model": f"{model.upper()}, {engine}"} | times)
@@ -150,9 +142,7 @@ def novels(arguments: Namespace) -> None:
         seconds = time.perf_counter() - began
         if not Path(folder, "out", "topics.csv").exists():
             raise SystemExit("mixlda fit wrote no topics.")
-    print_table(
-        "The 24 novels, files to tables", [{"Seconds": f"{seconds:.1f}", "Peak GB": f"{peak / 1e9:.2f}"}]
-    )
+    print_table("The 24 novels, files to tables", [{"Seconds": f"{seconds:.1f}", "Peak GB": f"{peak / 1e9:.2f}"}])
 
 
 if __name__ == "__main__":

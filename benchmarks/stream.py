@@ -84,9 +84,7 @@ Fit = Callable[[Posts, int], Fitted]
 
 @cache
 def newsgroups(data: Path) -> Newsgroups:
-    table = pd.read_csv(data / "20newsgroups.csv.gz", keep_default_na=False).sort_values(
-        "date", kind="stable"
-    )
+    table = pd.read_csv(data / "20newsgroups.csv.gz", keep_default_na=False).sort_values("date", kind="stable")
     parts: list[Any] = []
     for split in ("train", "test"):
         rows = table[table["split"] == split]
@@ -174,9 +172,7 @@ def scored(data: Newsgroups, name: str, fit: Fit, shuffled: bool) -> dict[str, o
         fitted, seconds = timed(fit, posts, seed)
         training = fitted.training_shares() if fitted.training_shares else fitted.shares(posts)
         test = fitted.shares(data.test)
-        accuracy = (
-            LinearSVC(random_state=0).fit(training, data.training_groups[order]).score(test, data.test_groups)
-        )
+        accuracy = LinearSVC(random_state=0).fit(training, data.training_groups[order]).score(test, data.test_groups)
         sizes = test.mean(axis=0)
         npmi = mean_of_known(data.reference.npmi(fitted.top_words()))
         runs.append((100 * accuracy, npmi, np.exp(-(sizes * np.log(sizes)).sum()), len(posts) / seconds))
@@ -197,9 +193,7 @@ ONLINE: dict[str, Fit] = {
     "MixLDA, infinite vocabulary": ours,
     "MixLDA, first batch's vocabulary": partial(ours, vocabulary="first-batch"),
     "MixLDA, hashed": partial(ours, vocabulary="hashed", hash_buckets=BUCKETS),
-    "scikit-learn, first 256 posts' vocabulary": partial(
-        scikit, vocabulary="first-batch", **SMALL_VOCABULARY
-    ),
+    "scikit-learn, first 256 posts' vocabulary": partial(scikit, vocabulary="first-batch", **SMALL_VOCABULARY),
     "scikit-learn, hashed": partial(scikit, vocabulary="hashed", **LARGE_VOCABULARY),
     "scikit-learn, full vocabulary": partial(scikit, vocabulary="full", **LARGE_VOCABULARY),
 }
@@ -255,9 +249,7 @@ def speed(data: Path) -> None:
 
 def arrivals() -> None:
     corpus = stream_corpus(read_documents(["sample:sotu"]))
-    tables = [
-        stream_words(StreamPlayer(corpus, StreamSettings(topics=TOPICS, seed=seed)).run()) for seed in SEEDS
-    ]
+    tables = [stream_words(StreamPlayer(corpus, StreamSettings(topics=TOPICS, seed=seed)).run()) for seed in SEEDS]
     rows = []
     for word in ("railroad", "soviet", "vietnam", "terrorists", "internet"):
         passages = corpus.token_passage[corpus.token_word == corpus.vocabulary.index(word)]

@@ -27,9 +27,7 @@ def resume(result: Result, sweeps: int, *, progress: Progress = silent) -> Resul
     return longer.with_notes(result.notes) if result.notes else longer
 
 
-def inferred_tables(
-    result: Result, collection: Collection, progress: Progress = silent
-) -> dict[str, pd.DataFrame]:
+def inferred_tables(result: Result, collection: Collection, progress: Progress = silent) -> dict[str, pd.DataFrame]:
     """document_topics, passage_topics and the receipt, for documents that the model has not seen."""
     if isinstance(result.settings, Settings):
         corpus = prepare_like(collection, result.corpus, progress)
@@ -37,9 +35,7 @@ def inferred_tables(
     else:
         corpus, shares = infer_stream(result, collection, progress)
     if pd.isna(shares).all():
-        raise InputError(
-            "The new documents have no word that the model knows. Check their language and text column."
-        )
+        raise InputError("The new documents have no word that the model knows. Check their language and text column.")
     return {
         "document_topics": document_topics_table(corpus, document_shares(corpus, shares)),
         "passage_topics": passage_topics_table(corpus, shares),

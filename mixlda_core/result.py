@@ -103,9 +103,7 @@ class Result:
     def top_word_ids(self, count: int = 10, language: int = 0) -> np.ndarray:
         """(K, count) places in the vocabulary of each topic's commonest words in one language."""
         words = self.corpus.words_of(language)
-        return self.remember(
-            ("top", count, language), lambda: top_rows(self.word_counts[words], count) + words.start
-        )
+        return self.remember(("top", count, language), lambda: top_rows(self.word_counts[words], count) + words.start)
 
     def top_words(self, count: int = 10, language: int = 0) -> list[list[str]]:
         """Each topic's commonest words in one language, given as an index into `corpus.languages`."""

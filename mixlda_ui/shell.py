@@ -26,9 +26,7 @@ _LOGO = (
 
 
 def show_page() -> None:
-    pages = [
-        st.Page(SITE / "pages" / f"{name.lower()}.py", title=name, default=name == PAGES[0]) for name in PAGES
-    ]
+    pages = [st.Page(SITE / "pages" / f"{name.lower()}.py", title=name, default=name == PAGES[0]) for name in PAGES]
     st.session_state["pages"] = dict(zip(PAGES, pages, strict=True))
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · MixLDA", page_icon=_ICON, layout="wide")

@@ -18,9 +18,7 @@ parts = {
     "Is this topic real?": stability.topic_stability_view,
     "Saved runs": saved_runs.saved_runs,
 }
-with st.expander(
-    f"Settings: {space.settings.topics} topics, seed {space.settings.seed}", key="comparison settings"
-):
+with st.expander(f"Settings: {space.settings.topics} topics, seed {space.settings.seed}", key="comparison settings"):
     shared_settings(space, corpus)
 title, tab = open_tab("compare tab", list(parts))
 with tab:

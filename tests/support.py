@@ -12,8 +12,7 @@ from mixlda_core.embeddings.records import Embeddings, WordVectors
 def corpus_of(*texts, languages=(), **options):
     """A corpus of ready-made tokens. A document in several languages is a tuple of texts."""
     documents = tuple(
-        Document(f"d{number}", text if isinstance(text, tuple) else (text,))
-        for number, text in enumerate(texts)
+        Document(f"d{number}", text if isinstance(text, tuple) else (text,)) for number, text in enumerate(texts)
     )
     options = {"pretokenized": True, "min_count": 1, "language": "en", **options}
     return build_corpus(Collection("test", documents, languages), CorpusOptions(**options))

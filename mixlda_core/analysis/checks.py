@@ -51,9 +51,7 @@ def _mixture_clusters(embeddings: Embeddings, count: int) -> np.ndarray:
     if count not in fitted:
         sample = np.random.default_rng(0).permutation(np.flatnonzero(embeddings.has_vector))[:_MIXTURE_WORDS]
         shape = "full" if embeddings.dimensions <= 64 else "diag"
-        mixture = GaussianMixture(
-            count, covariance_type=shape, init_params="k-means++", tol=0.02, random_state=0
-        )
+        mixture = GaussianMixture(count, covariance_type=shape, init_params="k-means++", tol=0.02, random_state=0)
         vectors = embeddings.vectors.astype(np.float64)
         with serial_blas():
             fitted[count] = mixture.fit(vectors[sample]).predict(vectors)

@@ -69,8 +69,7 @@ class Reference:
         self._starts = by_word.indptr.astype(np.int64)
         self._passages = by_word.indices.astype(np.int32)
         self._totals = [
-            len(np.unique(by_word[:, corpus.words_of(language)].indices))
-            for language in range(len(corpus.languages))
+            len(np.unique(by_word[:, corpus.words_of(language)].indices)) for language in range(len(corpus.languages))
         ]
 
     def word_ids(self, topics: Sequence[Sequence[str]], language: int = 0) -> np.ndarray:

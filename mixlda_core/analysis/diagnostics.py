@@ -43,19 +43,13 @@ def _measures(result: Result) -> pd.DataFrame:
     main = by_document.argmax(axis=0)
     main_share = by_document[main, topics] / np.maximum(by_document.sum(axis=0), 1e-9)
     npmi = mean_of_known(language_npmi(result), axis=0)
-    one_work = (main_share >= ONE_WORK) & (
-        main_share >= 3 * by_document[main].sum(axis=1) / by_document.sum()
-    )
+    one_work = (main_share >= ONE_WORK) & (main_share >= 3 * by_document[main].sum(axis=1) / by_document.sum())
     noise = ~(npmi > NOISE_NPMI) | (sizes < NOISE_TOKENS)
-    leaning = ((1 - word_evidence(result).count_weight) * result.word_counts).sum(axis=0) / np.maximum(
-        sizes, 1e-9
-    )
+    leaning = ((1 - word_evidence(result).count_weight) * result.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
     return pd.DataFrame(
         {
             "npmi": npmi,
-            "exclusivity": (probabilities[top, topics[:, None]] / probabilities.sum(axis=1)[top]).mean(
-                axis=1
-            ),
+            "exclusivity": (probabilities[top, topics[:, None]] / probabilities.sum(axis=1)[top]).mean(axis=1),
             "embedding_weight": leaning,
             "main_document": [corpus.documents[document].id for document in main],
             "main_document_share": main_share,
@@ -73,9 +67,7 @@ def topic_measures(result: Result) -> pd.DataFrame:
     return result.remember("measures", lambda: _measures(result))
 
 
-def relevant_words(
-    result: Result, topic: int, frequent: float, count: int, language: int = 0
-) -> pd.DataFrame:
+def relevant_words(result: Result, topic: int, frequent: float, count: int, language: int = 0) -> pd.DataFrame:
     """A topic's words by relevance (Sievert and Shirley, 2014): `frequent` is 1 for probability, 0 for lift."""
     words = result.corpus.words_of(language)
     uses, own = result.corpus.word_frequencies[words], result.word_counts[words, topic]
@@ -84,9 +76,7 @@ def relevant_words(
     best = top_rows((relevance + 1e-3 * np.log1p(own))[:, None], count)[0]
     best = best[own[best] > 0]
     vocabulary = result.corpus.vocabulary[words]
-    return pd.DataFrame(
-        {"word": [vocabulary[word] for word in best], "in_topic": own[best], "in_corpus": uses[best]}
-    )
+    return pd.DataFrame({"word": [vocabulary[word] for word in best], "in_topic": own[best], "in_corpus": uses[best]})
 
 
 def topic_similarities(result: Result) -> np.ndarray:

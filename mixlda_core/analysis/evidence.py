@@ -52,13 +52,9 @@ def _evidence(result: Result, word_counts: np.ndarray, words: slice, left_out: i
     cont, unused = np.zeros(disc.shape, np.float32), np.zeros(disc.shape, np.float32)
     with serial_blas():
         gaussians = Gaussians.fit(word_counts, embeddings, gaussian_prior(embeddings))
-        gaussians.fill_tables(
-            unused.copy(), embeddings.vectors[words], settings.bounded_degrees, cont, unused
-        )
+        gaussians.fill_tables(unused.copy(), embeddings.vectors[words], settings.bounded_degrees, cont, unused)
     mixed = embeddings.has_vector[words]
-    alphas = (alpha_base(corpus, settings.topics) - left_out / settings.topics)[words, None] + word_counts[
-        words
-    ]
+    alphas = (alpha_base(corpus, settings.topics) - left_out / settings.topics)[words, None] + word_counts[words]
     weights = count_weights(alphas, gaussians.betas(len(corpus.languages)), mixed, settings.fixed_weight)
     return Evidence(disc, cont / cont.sum(axis=1, keepdims=True) * mixed[:, None], weights)
 
@@ -89,10 +85,6 @@ def explain_token(result: Result, token: int) -> Explanation:
     rows = _evidence(result, word_counts, slice(word, word + 1), 1)
     evidence = Evidence(rows.counts[0], rows.embedding[0], rows.count_weight[0])
     neighbours = result.assignments[slice(*corpus.passage_offsets[passage : passage + 2])]
-    votes = (
-        np.bincount(neighbours, minlength=topics)
-        - (np.arange(topics) == topic)
-        + result.passage_prior[passage]
-    )
+    votes = np.bincount(neighbours, minlength=topics) - (np.arange(topics) == topic) + result.passage_prior[passage]
     weights = votes * evidence.combined
     return Explanation(evidence, votes / votes.sum(), weights / weights.sum())

@@ -68,18 +68,14 @@ def retrieval_accuracy(result: Result, held_out: Corpus) -> float:
     return float(np.mean(accuracies)) if accuracies else float("nan")
 
 
-def counterparts(
-    result: Result, passage: int, language: int, target: int, count: int = 5
-) -> list[tuple[int, float]]:
+def counterparts(result: Result, passage: int, language: int, target: int, count: int = 5) -> list[tuple[int, float]]:
     """The passages in the `target` language nearest by topics to one side of `passage`, with their similarity.
 
     Each side is inferred from its own words alone, so the pairing itself gives no hint.
     """
 
     def side(of: int) -> np.ndarray:
-        return result.remember(
-            ("side", of), lambda: unit_rows(np.sqrt(infer_counts(result, result.corpus, of)))
-        )
+        return result.remember(("side", of), lambda: unit_rows(np.sqrt(infer_counts(result, result.corpus, of))))
 
     scores = side(target) @ side(language)[passage]
     best = np.argsort(-scores, kind="stable")[:count]

@@ -104,12 +104,8 @@ def matched_table(listings: Mapping[str, Listing]) -> pd.DataFrame:
             if row < 0:
                 row, next_row = next_row, next_row + 1
             for code, words in listing.words.items():
-                records.append(
-                    (row + 1, name, topic + 1, code, listing.shares[topic], similarity, words[topic])
-                )
-    table = pd.DataFrame(
-        records, columns=["row", "model", "topic", "language", "share", "similarity", "top_words"]
-    )
+                records.append((row + 1, name, topic + 1, code, listing.shares[topic], similarity, words[topic]))
+    table = pd.DataFrame(records, columns=["row", "model", "topic", "language", "share", "similarity", "top_words"])
     table = table.sort_values("row", kind="stable", ignore_index=True)
     uses = table.explode("top_words").groupby(["row", "language", "top_words"]).size().to_dict()
     table["shared_words"] = [

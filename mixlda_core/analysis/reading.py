@@ -33,9 +33,7 @@ def passage_pieces(result: Result, passage: int, language: int = 0, limit: int =
     tokens = np.arange(*corpus.passage_offsets[passage : passage + 2])
     tokens = tokens[corpus.word_language[corpus.token_word[tokens]] == language]
     pieces = []
-    for token, (start, stop) in zip(
-        tokens[:limit].tolist(), corpus.token_spans[tokens].tolist(), strict=False
-    ):
+    for token, (start, stop) in zip(tokens[:limit].tolist(), corpus.token_spans[tokens].tolist(), strict=False):
         pieces += [Piece(text[place:start]), Piece(text[start:stop], token, int(result.assignments[token]))]
         place = stop
     pieces.append(Piece(text[place:end] if len(tokens) <= limit else " […]"))
@@ -76,7 +74,5 @@ def uses_in_context(result: Result, word: int, count: int = 200) -> pd.DataFrame
             before = _CUT_START.sub("… ", before)
         if end + CONTEXT_CHARACTERS < len(text):
             after = _CUT_END.sub(" …", after)
-        rows.append(
-            (document.id, passage, int(token), before, text[start:end], after, int(result.assignments[token]))
-        )
+        rows.append((document.id, passage, int(token), before, text[start:end], after, int(result.assignments[token])))
     return pd.DataFrame(rows, columns=["id", "passage", "token", "before", "word", "after", "topic"])

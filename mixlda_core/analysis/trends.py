@@ -74,9 +74,7 @@ def _summarise(result: Result, labels: list[str], groups: np.ndarray) -> Trend:
 def _bin_numbers(corpus: Corpus, unit: str) -> np.ndarray:
     """Each document's bin on an endless calendar; NaN if its date is missing or too vague for the unit."""
     needed, code = {"day": (10, "D"), "month": (7, "M")}.get(unit, (4, "Y"))
-    dates = np.array(
-        [d.date[:needed] if len(d.date) >= needed else "NaT" for d in corpus.documents], f"M8[{code}]"
-    )
+    dates = np.array([d.date[:needed] if len(d.date) >= needed else "NaT" for d in corpus.documents], f"M8[{code}]")
     numbers = np.where(np.isnat(dates), np.nan, dates.astype(np.int64))
     return (numbers + 1970) // YEARS_IN[unit] if unit in YEARS_IN else numbers
 
@@ -120,9 +118,7 @@ def category_columns(corpus: Corpus) -> list[str]:
     for document in corpus.documents:
         for column, value in document.metadata.items():
             values.setdefault(column, set()).add(value.strip())
-    return sorted(
-        (column for column, seen in values.items() if len(seen - {""}) > 1), key=lambda c: len(values[c])
-    )
+    return sorted((column for column, seen in values.items() if len(seen - {""}) > 1), key=lambda c: len(values[c]))
 
 
 def by_category(result: Result, column: str | None) -> Trend:
@@ -147,7 +143,5 @@ def along_document(result: Result, document: int, stretches: int = 40) -> tuple[
     corpus = result.corpus
     passages = np.flatnonzero((corpus.passage_document == document) & (corpus.passage_lengths > 0))
     runs = np.array_split(passages, min(stretches, len(passages))) if len(passages) else []
-    shares = [
-        np.average(result.passage_shares[run], axis=0, weights=corpus.passage_lengths[run]) for run in runs
-    ]
+    shares = [np.average(result.passage_shares[run], axis=0, weights=corpus.passage_lengths[run]) for run in runs]
     return runs, np.array(shares).reshape(len(runs), result.topic_count)

@@ -16,9 +16,7 @@ _EPSILON = 1e-12
 
 
 @njit(cache=True, nogil=True)
-def _count_in_windows(
-    tokens: np.ndarray, offsets: np.ndarray, words: np.ndarray, size: int, width: int
-) -> np.ndarray:
+def _count_in_windows(tokens: np.ndarray, offsets: np.ndarray, words: np.ndarray, size: int, width: int) -> np.ndarray:
     """(K, n, n) windows that hold each pair of each topic's words, among `size` words."""
     topics, count = words.shape
     together = np.zeros((topics, count, count), np.int64)
@@ -71,9 +69,7 @@ def window_npmi(
     return topic_npmi(*_windows(reference, topics, language, width))
 
 
-def c_v(
-    reference: Reference, topics: Sequence[Sequence[str]], language: int = 0, width: int = CV_WINDOW
-) -> np.ndarray:
+def c_v(reference: Reference, topics: Sequence[Sequence[str]], language: int = 0, width: int = CV_WINDOW) -> np.ndarray:
     """(K,) the mean cosine between each word's NPMI with the topic's words, and the sum of those vectors."""
     together, total = _windows(reference, topics, language, width)
     scores = np.full(len(together), np.nan)

@@ -65,8 +65,7 @@ def consensus_start(corpus: Corpus, settings: Settings, words: np.ndarray, passa
     shares /= shares.sum(axis=1, keepdims=True)
     parts = np.array_split(np.arange(corpus.token_count), 1 + corpus.token_count // 20_000)
     assignments = [
-        (shares[corpus.token_passage[part]] * likelihoods[corpus.token_word[part]]).argmax(axis=1)
-        for part in parts
+        (shares[corpus.token_passage[part]] * likelihoods[corpus.token_word[part]]).argmax(axis=1) for part in parts
     ]
     prior = settings.priors[0] + shares * (corpus.passage_lengths[:, None] + _EXTRA_PRIOR)
     return Start(np.concatenate(assignments), prior.astype(np.float32))
@@ -85,9 +84,7 @@ def consensus_sampler(
     check_size(corpus, settings)
     most = min(MAX_POOLED_TOPICS // settings.topics, 4 * MAX_CELLS // cell_count(corpus, settings.topics))
     if settings.consensus_runs > most:
-        raise InputError(
-            f"At this size a consensus has {most} runs at most. Ask for fewer runs or fewer topics."
-        )
+        raise InputError(f"At this size a consensus has {most} runs at most. Ask for fewer runs or fewer topics.")
     if embeddings is None and settings.needs_embeddings:
         progress(0, "Preparing the word embeddings")
         pretrained = load_vectors(corpus, settings.embeddings, progress)

@@ -138,9 +138,7 @@ def _runs(finished: Mapping[Cell, Outcome]) -> pd.DataFrame:
     runs = runs.astype(dict.fromkeys(whole, "Int64"))
     runs["stability"] = runs["sound_topics"] = np.nan
     for _, group in runs.groupby(SETTING, dropna=False):
-        runs.loc[group.index, ["stability", "sound_topics"]] = _across_seeds(
-            [outcomes[row] for row in group.index]
-        )
+        runs.loc[group.index, ["stability", "sound_topics"]] = _across_seeds([outcomes[row] for row in group.index])
     first = ["model", "topics", "seed", "npmi", "diversity", "seconds"]
     return runs[first + [column for column in runs if column not in first]]
 

@@ -71,13 +71,9 @@ def coherent_and_distinct(result: Result, reference: Reference) -> np.ndarray:
     present = corpus.passage_words[:, top.ravel()].sign()
     pairs = pair_npmi((present.T @ present).toarray(), int(np.count_nonzero(corpus.passage_lengths)))
     np.fill_diagonal(pairs, np.nan)
-    affinity = mean_of_known(
-        pairs.reshape(top.shape * 2).swapaxes(1, 2).reshape(len(top), len(top), -1), axis=2
-    )
+    affinity = mean_of_known(pairs.reshape(top.shape * 2).swapaxes(1, 2).reshape(len(top), len(top), -1), axis=2)
     own = np.diagonal(affinity)[:, None]
-    alike = (affinity >= own - _NEARLY * np.abs(own)) | (
-        word_overlaps(top.tolist(), top.tolist()) >= SAME_WORDS
-    )
+    alike = (affinity >= own - _NEARLY * np.abs(own)) | (word_overlaps(top.tolist(), top.tolist()) >= SAME_WORDS)
     rank = np.argsort(np.argsort(result.topic_shares, kind="stable"))
     coherent = mean_of_known(language_npmi(result, reference), axis=0) > NOISE_NPMI
     return coherent & ~(alike & (rank > rank[:, None])).any(axis=1)

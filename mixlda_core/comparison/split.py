@@ -85,9 +85,7 @@ def describe_split(corpus: Corpus, held_out: float = HELD_OUT, reference: Corpus
         note = f"Topics are scored against the {passages:,} passages of the reference corpus."
     else:
         passages = round(passages * held_out)
-        unit = (
-            "works" if splits_by_works(corpus) else "passages (the works are too few or uneven to keep whole)"
-        )
+        unit = "works" if splits_by_works(corpus) else "passages (the works are too few or uneven to keep whole)"
         note = f"Topics are scored against text that the models never saw: {held_out:.0%} of the {unit}."
     if passages < _AMPLE_PASSAGES:
         note += (

@@ -90,9 +90,7 @@ def prepare_like(collection: Collection, trained: Corpus, progress: Progress = s
         used = {content.words[word] for word in np.flatnonzero(np.bincount(content.word)).tolist()}
         sides.append(_Side(content, vocabulary, sorted(used.difference(vocabulary))))
     corpus = _assemble(collection, trained.options, trained.languages, passages, sides)
-    return replace(
-        corpus, min_count=trained.min_count, dropped_names=trained.dropped_names, phrases=trained.phrases
-    )
+    return replace(corpus, min_count=trained.min_count, dropped_names=trained.dropped_names, phrases=trained.phrases)
 
 
 def droppable_names(tokens: Tokens, cleaner: Cleaner) -> dict[str, int]:
@@ -211,6 +209,4 @@ def _why_empty(corpus: Corpus, side: int, where: str) -> str:
         )
     if corpus.options.max_passage_share < 1:
         return f"No word is left{where}. Raise the largest share of passages, or shorten the stop list."
-    return (
-        f"No word is left{where}: there are only stop words and numbers. Check the text column and stop list."
-    )
+    return f"No word is left{where}: there are only stop words and numbers. Check the text column and stop list."

@@ -55,9 +55,7 @@ def read_sample(name: str, progress: Progress) -> Collection:
         raise InputError(f"There is no sample '{name}'. The samples are: {names}.")
     if sample.file:
         options = ReadOptions(paired_columns=tuple(sample.paired_columns.split()))
-        return replace(
-            read_files([_FOLDER / sample.file], options, progress), name=sample.title, credit=sample.credit
-        )
+        return replace(read_files([_FOLDER / sample.file], options, progress), name=sample.title, credit=sample.credit)
     documents = _state_of_the_union(sample.paragraphs, progress)
     receipt = (ReceiptLine(SAMPLE_PREFIX + sample.name, "read", f"{len(documents):,} paragraphs"),)
     return Collection(sample.title, tuple(documents), receipt=receipt, credit=sample.credit)

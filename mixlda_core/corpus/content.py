@@ -42,9 +42,7 @@ def content_words(
     verdicts = {normalised: cleaner.judge(normalised) for normalised in dict.fromkeys(tokens.words)}
     numbers: dict[str, int] = {}
     spelling_word = np.full(len(tokens.words), -1, np.int32)
-    for index, (normalised, capital) in enumerate(
-        zip(tokens.words, tokens.capitalised.tolist(), strict=True)
-    ):
+    for index, (normalised, capital) in enumerate(zip(tokens.words, tokens.capitalised.tolist(), strict=True)):
         word, reason = verdicts[normalised]
         if not reason and not (capital and normalised in names):
             spelling_word[index] = numbers.setdefault(word, len(numbers))

@@ -109,9 +109,7 @@ def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[Wor
     cleaner = Cleaner(tokens.language, corpus.options)
     names = set(corpus.dropped_names[language] if corpus.dropped_names else ())
     phrases = set(corpus.phrases[language] if corpus.phrases else ())
-    rare = {
-        corpus.rare_vocabulary[word] for word in corpus.rare_tokens[corpus.rare_tokens[:, 0] == passage, 1]
-    }
+    rare = {corpus.rare_vocabulary[word] for word in corpus.rare_tokens[corpus.rare_tokens[:, 0] == passage, 1]}
     modelled = {
         int(corpus.token_spans[token, 0]): corpus.vocabulary[corpus.token_word[token]]
         for token in range(*corpus.passage_offsets[passage : passage + 2])

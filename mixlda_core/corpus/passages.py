@@ -116,9 +116,7 @@ def _cut_alike(gaps: np.ndarray, model_cuts: list[int], model_length: int) -> li
     """Each cut moves by at most a third of the passages beside it, so that the cuts stay in order."""
     targets = np.rint(np.array([0, *model_cuts, model_length]) * len(gaps) / model_length).astype(int)
     reaches = np.minimum(np.diff(targets)[:-1], np.diff(targets)[1:]) // 3
-    return [
-        _nearest_break(gaps, *place) for place in zip(targets[1:-1].tolist(), reaches.tolist(), strict=True)
-    ]
+    return [_nearest_break(gaps, *place) for place in zip(targets[1:-1].tolist(), reaches.tolist(), strict=True)]
 
 
 def _nearest_break(gaps: np.ndarray, target: int, reach: int) -> int:

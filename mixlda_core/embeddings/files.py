@@ -46,9 +46,7 @@ def _unpacked(raw: IO[bytes], name: str) -> IO[bytes]:
         archive = zipfile.ZipFile(raw)
         members = [n for n in archive.namelist() if not n.endswith("/") and not Path(n).name.startswith(".")]
         if len(members) != 1:
-            raise InputError(
-                f"{name} holds {len(members)} files. Unzip it and give the one with the vectors."
-            )
+            raise InputError(f"{name} holds {len(members)} files. Unzip it and give the one with the vectors.")
         return archive.open(members[0])
     if signature.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{name} is saved as UTF-16. Vector files are UTF-8: save it in that encoding.")
@@ -126,8 +124,7 @@ def _read(raw: IO[bytes], name: str, size: int, wanted: Collection[str], progres
             progress(raw.tell() / size, f"Reading vectors: {count:,} words")
             if count > MAX_ROWS or stream.tell() > MAX_UNPACKED_RATIO * size:
                 raise InputError(
-                    f"{name} is past the limit of {MAX_ROWS:,} rows, "
-                    f"or of {MAX_UNPACKED_RATIO} times its packed size."
+                    f"{name} is past the limit of {MAX_ROWS:,} rows, or of {MAX_UNPACKED_RATIO} times its packed size."
                 )
         word = unicodedata.normalize("NFC", spelling.decode("utf-8", "replace"))
         key = word if word in wanted else word.lower()

@@ -53,9 +53,7 @@ def _with_rare_words(corpus: Corpus) -> sparse.csr_array:
         np.ones(len(corpus.rare_tokens), np.float32),
         (corpus.passage_count, len(corpus.rare_vocabulary)),
     )
-    return sparse.hstack(
-        [corpus.passage_words, sparse.csr_array((ones, corpus.rare_tokens.T), shape=shape)], "csr"
-    )
+    return sparse.hstack([corpus.passage_words, sparse.csr_array((ones, corpus.rare_tokens.T), shape=shape)], "csr")
 
 
 def _sides(counts: sparse.csr_array, vectors: np.ndarray, languages: np.ndarray) -> dict[int, np.ndarray]:

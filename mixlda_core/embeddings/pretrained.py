@@ -27,17 +27,13 @@ def _tokenizer(path: str) -> Any:
     return Tokenizer.from_file(path).compile()
 
 
-def _mean_of_pieces(
-    words: Sequence[str], tokenizer: str, weights: str, table: str, unknown: int
-) -> np.ndarray:
+def _mean_of_pieces(words: Sequence[str], tokenizer: str, weights: str, table: str, unknown: int) -> np.ndarray:
     """A float32 row for each word; zeros for a word that is empty or has an unknown piece."""
     spaced = [word.replace("_", " ") for word in words]
     encodings = _tokenizer(tokenizer).encode_batch(spaced, add_special_tokens=False, padding=None)
     pieces = [[] if unknown in (ids := encoding.ids) else ids for encoding in encodings]
     lengths = np.array([len(ids) for ids in pieces])
-    used, columns = np.unique(
-        np.array([piece for ids in pieces for piece in ids], np.intp), return_inverse=True
-    )
+    used, columns = np.unique(np.array([piece for ids in pieces for piece in ids], np.intp), return_inverse=True)
     with safe_open(weights, "np") as tensors:
         rows = tensors.get_tensor(table)[used].astype(np.float32)
     shares = np.repeat(1 / np.maximum(lengths, 1), lengths).astype(np.float32)
@@ -104,6 +100,4 @@ def multilingual_vectors(words: Sequence[str], progress: Progress) -> np.ndarray
     """384-dimensional vectors in one space for some 50 languages."""
     tokenizer, weights = _download(_TOKENIZER_FILE, progress), _download(_WEIGHTS_FILE, progress)
     progress(1, "Looking up multilingual vectors")
-    return _mean_of_pieces(
-        words, tokenizer, weights, "embeddings.word_embeddings.weight", _MULTILINGUAL_UNKNOWN
-    )
+    return _mean_of_pieces(words, tokenizer, weights, "embeddings.word_embeddings.weight", _MULTILINGUAL_UNKNOWN)

@@ -58,9 +58,7 @@ def _paths(corpus: Corpus, source: str) -> dict[str, Path]:
     paths = {code: Path(path).expanduser() for code, path in named.items()}
     for path in paths.values():
         if not path.is_file():
-            raise InputError(
-                f"There is no vector file {path}. Give a file, or one of {', '.join(SOURCE_TITLES)}."
-            )
+            raise InputError(f"There is no vector file {path}. Give a file, or one of {', '.join(SOURCE_TITLES)}.")
     return paths
 
 
@@ -71,18 +69,14 @@ def vectors_from_files(corpus: Corpus, paths: Mapping[str, Path], progress: Prog
     notices, sizes = [], {}
     for path in dict.fromkeys(paths.values()):
         own = [(code, word) for code, word in keys if paths[code] == path]
-        file = read_vector_file(
-            path, {part for _, word in own for part in (word, *word.split("_"))}, progress
-        )
+        file = read_vector_file(path, {part for _, word in own for part in (word, *word.split("_"))}, progress)
         sizes[path.name] = file.dimensions
         found |= {key: vector for key in own if (vector := _vector(key[1], file.vectors)) is not None}
         if file.bad_rows:
             notices.append(f"{file.bad_rows:,} of the {file.rows:,} rows of {path.name} could not be read.")
     if len({len(vector) for vector in found.values()}) > 1:
         listed = ", ".join(f"{name} has {size}" for name, size in sizes.items())
-        raise InputError(
-            f"The vector files differ in dimensions ({listed}). Give aligned files, such as MUSE's."
-        )
+        raise InputError(f"The vector files differ in dimensions ({listed}). Give aligned files, such as MUSE's.")
     matrix = np.array(list(found.values()), np.float32).reshape(len(found), -1) if found else np.zeros((0, 1))
     return WordVectors(", ".join(sizes), {key: row for row, key in enumerate(found)}, matrix, tuple(notices))
 

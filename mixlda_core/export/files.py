@@ -43,9 +43,7 @@ def table_writers(result: Result, decimal_comma: bool = False) -> dict[str, Writ
 
 
 def checked_extras(extras: str | Iterable[str]) -> set[str]:
-    names = {name.strip().lower() for name in (extras.split(",") if isinstance(extras, str) else extras)} - {
-        ""
-    }
+    names = {name.strip().lower() for name in (extras.split(",") if isinstance(extras, str) else extras)} - {""}
     for name in sorted(names.difference(EXTRAS)):
         raise InputError(f"There is no export '{name}'. Choose among {', '.join(EXTRAS)}.")
     return names

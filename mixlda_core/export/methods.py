@@ -37,9 +37,7 @@ def _corpus_sentences(corpus: Corpus) -> str:
     options, defaults = asdict(corpus.options), asdict(CorpusOptions())
     chosen = {choice.name.lower(): choice.value for choice in describe_choices(corpus)}
     described = ("language", "min_count", "passage_mode", "passage_words", "drop_names")
-    chosen |= {
-        name: value for name, value in options.items() if value != defaults[name] and name not in described
-    }
+    chosen |= {name: value for name, value in options.items() if value != defaults[name] and name not in described}
     return (
         f"The corpus, “{corpus.collection.name}”, has {len(corpus.documents):,} documents in "
         f"{corpus.passage_count:,} passages, with {corpus.token_count:,} tokens of {len(corpus.vocabulary):,} "

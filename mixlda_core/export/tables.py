@@ -84,9 +84,7 @@ def metadata_table(corpus: Corpus, taken: Sequence[str] = ()) -> pd.DataFrame:
     return pd.DataFrame(columns, index=range(len(corpus.documents)))
 
 
-def _with_shares(
-    own: dict[str, object], corpus: Corpus, documents: np.ndarray, shares: np.ndarray
-) -> pd.DataFrame:
+def _with_shares(own: dict[str, object], corpus: Corpus, documents: np.ndarray, shares: np.ndarray) -> pd.DataFrame:
     topics = [f"topic_{topic + 1}" for topic in range(shares.shape[1])]
     metadata = metadata_table(corpus, [*own, *topics]).iloc[documents].reset_index(drop=True)
     return pd.concat([pd.DataFrame(own), metadata, pd.DataFrame(shares, columns=topics)], axis=1)

@@ -44,9 +44,7 @@ def seed_spread(runs: pd.DataFrame, measure: str, title: str, labels: Sequence[s
     return figure(f"{title} of each run", traces, axis(title), y, 110 + 42 * len(groups))
 
 
-def curves(
-    table: pd.DataFrame, x: str, y: str, spread: str, titles: tuple[str, str], **layout: object
-) -> Figure:
+def curves(table: pd.DataFrame, x: str, y: str, spread: str, titles: tuple[str, str], **layout: object) -> Figure:
     """A line of `y` for each model, with error bars from the column `spread` if there is one."""
     traces = []
     for model, rows in table.groupby("model", sort=False):
@@ -68,9 +66,7 @@ def curves(
 def against_topics(table: pd.DataFrame, y: str, title: str) -> Figure:
     """One measure of `comparison.topic_sweep`, with the suggested range shaded."""
     suggested = table["topics"][table["suggested"]]
-    span = (
-        {"x0": float(suggested.min()) - 0.5, "x1": float(suggested.max()) + 0.5} if len(suggested) else None
-    )
+    span = {"x0": float(suggested.min()) - 0.5, "x1": float(suggested.max()) + 0.5} if len(suggested) else None
     shade = {
         "type": "rect",
         "yref": "paper",

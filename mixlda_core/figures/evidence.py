@@ -14,9 +14,7 @@ _MOST_POINTS = 1500
 def contenders(explanation: Explanation, drawn: int) -> list[int]:
     """The topic that was drawn, each voice's favourite and the likeliest others, by their chances."""
     evidence, likeliest = explanation.evidence, np.argsort(-explanation.probability, kind="stable")
-    voices = [
-        votes.argmax() for votes in (evidence.counts, evidence.embedding, explanation.passage) if votes.any()
-    ]
+    voices = [votes.argmax() for votes in (evidence.counts, evidence.embedding, explanation.passage) if votes.any()]
     topics = list(dict.fromkeys([drawn, *map(int, voices), *likeliest.tolist()]))[:_TOPICS_SHOWN]
     return sorted(topics, key=lambda topic: -explanation.probability[topic])
 
@@ -35,14 +33,10 @@ def why_this_topic(result: Result, explanation: Explanation, token: int) -> Figu
         labels = {"texttemplate": "%{x:.0%}", "textposition": "outside", "cliponaxis": False}
         traces.append(bars(names, values[topics], shades, xaxis=f"x{number}", **labels))
         domain = [place / len(panels), (place + 0.94) / len(panels)]
-        axes[f"xaxis{number}"] = axis(
-            title, domain=domain, range=[0, 1.3], side="top", tickvals=[], anchor="y"
-        )
+        axes[f"xaxis{number}"] = axis(title, domain=domain, range=[0, 1.3], side="top", tickvals=[], anchor="y")
     word = plain(result.corpus.vocabulary[result.corpus.token_word[token]])
     margin = {"l": 10, "r": 14, "t": 75, "b": 10}
-    chart = bar_chart(
-        f"Why this topic for “{word}”?", names, traces, axes.pop("xaxis"), margin=margin, **axes
-    )
+    chart = bar_chart(f"Why this topic for “{word}”?", names, traces, axes.pop("xaxis"), margin=margin, **axes)
     chart["layout"]["height"] = 90 + 32 * len(topics)
     return chart
 
@@ -74,6 +68,4 @@ def weight_by_frequency(result: Result, chosen_word: int) -> Figure:
         ),
     ]
     x = axis("Uses in the corpus", type="log", dtick="D2", minorloglabels="complete")
-    return figure(
-        "Weight on counts against word frequency", traces, x, axis("π in the word’s main topic"), 340
-    )
+    return figure("Weight on counts against word frequency", traces, x, axis("π in the word’s main topic"), 340)

@@ -33,9 +33,7 @@ def _sides(paragraphs: Iterable[str]) -> Markup:
     )
 
 
-def card(
-    topic: int, title: str, remark: str, sides: Iterable[Iterable[str]], pickable: bool = False
-) -> Markup:
+def card(topic: int, title: str, remark: str, sides: Iterable[Iterable[str]], pickable: bool = False) -> Markup:
     picking = Markup(' data-pick="{}" tabindex="0" role="button"').format(topic) if pickable else ""
     return Markup(
         '<div class="card" style="--topic: {}"{}><header><bdi>{}</bdi><span class="quiet">{}</span></header>{}</div>'
@@ -119,9 +117,9 @@ def passage_name(corpus: Corpus, passage: int) -> str:
 
 
 def text_card(title: str, facts: Iterable[str], paragraphs: Iterable[str]) -> Markup:
-    return Markup(
-        '<article class="passage"><b><bdi>{}</bdi></b> <span class="quiet">{}</span>{}</article>'
-    ).format(title, " · ".join(facts), _sides(paragraphs))
+    return Markup('<article class="passage"><b><bdi>{}</bdi></b> <span class="quiet">{}</span>{}</article>').format(
+        title, " · ".join(facts), _sides(paragraphs)
+    )
 
 
 def passage_card(
@@ -152,22 +150,16 @@ def word_card(result: Result, passage: int, word: str) -> Markup:
     """A passage of a corpus in one language, with its date and the uses of one word highlighted."""
     corpus = result.corpus
     pieces = (
-        piece
-        if piece.token >= 0 and corpus.vocabulary[corpus.token_word[piece.token]] == word
-        else Piece(piece.text)
+        piece if piece.token >= 0 and corpus.vocabulary[corpus.token_word[piece.token]] == word else Piece(piece.text)
         for piece in passage_pieces(result, passage)
     )
     text = marked_text(pieces, result.names, range(result.topic_count), numbered=True)
-    return text_card(
-        passage_name(corpus, passage), [corpus.documents[corpus.passage_document[passage]].date], [text]
-    )
+    return text_card(passage_name(corpus, passage), [corpus.documents[corpus.passage_document[passage]].date], [text])
 
 
 def topic_key(names: Sequence[str], topics: Iterable[int]) -> Markup:
     entry = Markup('<mark style="--topic: {}"><bdi>{}</bdi></mark>')
-    return Markup('<div class="key">{}</div>').format(
-        _joined(entry.format(colour(k), names[k]) for k in topics)
-    )
+    return Markup('<div class="key">{}</div>').format(_joined(entry.format(colour(k), names[k]) for k in topics))
 
 
 def cleaning_preview(text: str, fates: Sequence[WordFate]) -> Markup:
@@ -189,20 +181,12 @@ def matched_topics(table: pd.DataFrame) -> Markup:
         lines = cells.setdefault(record["row"], {model: [] for model in models})[record["model"]]
         if not lines:
             lines.append(
-                Markup('<span class="quiet">Topic {} · {:.1%}</span>').format(
-                    record["topic"], record["share"]
-                )
+                Markup('<span class="quiet">Topic {} · {:.1%}</span>').format(record["topic"], record["share"])
             )
         shared = record["shared_words"].split()
-        words = (
-            Markup("<b>{}</b>").format(word) if word in shared else word
-            for word in record["top_words"].split()
-        )
+        words = (Markup("<b>{}</b>").format(word) if word in shared else word for word in record["top_words"].split())
         lines.append(Markup('<div dir="auto">{}</div>').format(_joined(words, " ")))
-    rows = (
-        _joined(Markup("<td>{}</td>").format(_joined(lines)) for lines in row.values())
-        for row in cells.values()
-    )
+    rows = (_joined(Markup("<td>{}</td>").format(_joined(lines)) for lines in row.values()) for row in cells.values())
     return Markup('<table class="matched"><tr>{}</tr>{}</table>').format(
         _joined(Markup("<th>{}</th>").format(model) for model in models),
         _joined(Markup("<tr>{}</tr>").format(row) for row in rows),
@@ -215,8 +199,5 @@ def concordance(uses: pd.DataFrame, names: Sequence[str]) -> Markup:
         '<tr data-pick="{token}" tabindex="0"><td class="quiet"><bdi>{id}</bdi></td><td dir="auto">{before}'
         '<mark style="--topic: {colour}">{word}</mark>{after}</td><td class="quiet"><bdi>{name}</bdi></td></tr>'
     )
-    rows = (
-        row.format(**use, colour=colour(use["topic"]), name=names[use["topic"]])
-        for use in uses.to_dict("records")
-    )
+    rows = (row.format(**use, colour=colour(use["topic"]), name=names[use["topic"]]) for use in uses.to_dict("records"))
     return Markup('<table class="matched uses">{}</table>').format(_joined(rows))

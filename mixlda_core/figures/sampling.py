@@ -20,9 +20,7 @@ def _trace(name: str, history: Sequence[Snapshot], measure: str, series: int) ->
     return line(name, (each.sweep for each in shown), (getattr(each, measure) for each in shown), series)
 
 
-def _over_sweeps(
-    title: str, traces: list[Figure], planned: int, at: int | None, y: Figure, **more: object
-) -> Figure:
+def _over_sweeps(title: str, traces: list[Figure], planned: int, at: int | None, y: Figure, **more: object) -> Figure:
     shapes = [] if at is None else [marker_at(at)]
     return figure(title, traces, axis("Sweep", range=[0, planned]), y, _HEIGHT, shapes=shapes, **more)
 
@@ -52,14 +50,10 @@ def topic_sizes(sizes: np.ndarray, title: str = "Topic sizes", top: float | None
         "hovertemplate": "Topic %{x}: %{y:.1%}<extra></extra>",
     }
     y = axis(tickformat=".0%", range=[0, top]) if top else axis(tickformat=".0%")
-    return figure(
-        plain(title), [bars], axis("Topic", showgrid=False, tick0=1, dtick=-(-len(sizes) // 8)), y, _HEIGHT
-    )
+    return figure(plain(title), [bars], axis("Topic", showgrid=False, tick0=1, dtick=-(-len(sizes) // 8)), y, _HEIGHT)
 
 
 def coherence_race(histories: Mapping[str, Sequence[Snapshot]], planned: int, reference: str) -> Figure:
-    traces = [
-        _trace(name, history, "npmi", series) for series, (name, history) in enumerate(histories.items())
-    ]
+    traces = [_trace(name, history, "npmi", series) for series, (name, history) in enumerate(histories.items())]
     x = axis("Sweep", range=[0, planned])
     return figure(f"Coherence on {reference}", traces, x, axis("NPMI"), 360, showlegend=True, hovermode="x")

@@ -36,18 +36,12 @@ def over_batches(
     **y: object,
 ) -> Figure:
     """A line for each named table with the columns `batch` and `measure`."""
-    traces = [
-        line(name, rows["batch"].tolist(), rows[measure], series)
-        for series, (name, rows) in enumerate(groups)
-    ]
+    traces = [line(name, rows["batch"].tolist(), rows[measure], series) for series, (name, rows) in enumerate(groups)]
     return figure(title, traces, _batch_axis(history, len(history), 6), axis("", **y), 340, showlegend=True)
 
 
 def ranks_over_time(ranks: pd.DataFrame, history: Sequence[StreamSnapshot]) -> Figure:
     """From `stream.word_ranks`. Rank 1 is at the top."""
-    groups = [
-        (f"{word} (topic {topic})", rows)
-        for (word, topic), rows in ranks.groupby(["word", "topic"], sort=False)
-    ]
+    groups = [(f"{word} (topic {topic})", rows) for (word, topic), rows in ranks.groupby(["word", "topic"], sort=False)]
     title = "Each word’s rank in its topic"
     return over_batches(groups, history, "rank", title, type="log", autorange="reversed", dtick=1)

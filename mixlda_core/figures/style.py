@@ -40,9 +40,7 @@ def numbers(values: Iterable[float] | np.ndarray) -> list[float | None]:
     return np.where(np.isfinite(rounded), rounded, np.array(None)).tolist()
 
 
-def line(
-    name: str, x: Iterable[Any], y: Iterable[float], series: int, hue: int | None = None, **more: Any
-) -> Figure:
+def line(name: str, x: Iterable[Any], y: Iterable[float], series: int, hue: int | None = None, **more: Any) -> Figure:
     """The `series`th line of a chart, told from the others by dash and marker as well as by colour."""
     shade = colour(series if hue is None else hue)
     return {
@@ -67,9 +65,7 @@ def label_axis(labels: Iterable[str], **more: Any) -> Figure:
     return axis(tickvals=list(range(len(texts))), ticktext=texts, showgrid=False, **more)
 
 
-def figure(
-    title: str, traces: list[Figure], x: Figure, y: Figure, height: int = 300, **layout: Any
-) -> Figure:
+def figure(title: str, traces: list[Figure], x: Figure, y: Figure, height: int = 300, **layout: Any) -> Figure:
     frame = {
         "title": {
             "text": title,

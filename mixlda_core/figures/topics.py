@@ -34,9 +34,7 @@ def bar_chart(title: str, labels: Sequence[str], traces: list[Figure], x: Figure
 
 def commonest_words(counted: Sequence[tuple[str, int]], title: str) -> Figure:
     words = [word for word, _ in counted]
-    return bar_chart(
-        plain(title), words, [bars(words, np.array([n for _, n in counted]), colour(0))], axis("Uses")
-    )
+    return bar_chart(plain(title), words, [bars(words, np.array([n for _, n in counted]), colour(0))], axis("Uses"))
 
 
 def topic_words(table: pd.DataFrame, topic: int, title: str) -> Figure:
@@ -52,9 +50,7 @@ def topic_words(table: pd.DataFrame, topic: int, title: str) -> Figure:
 def topic_bars(result: Result, values: np.ndarray, topics: Sequence[int], title: str, x: Figure) -> Figure:
     """One value for each of `topics`, from an array over all K."""
     names = [result.names[topic] for topic in topics]
-    return bar_chart(
-        title, names, [bars(names, values[list(topics)], [colour(topic) for topic in topics])], x
-    )
+    return bar_chart(title, names, [bars(names, values[list(topics)], [colour(topic) for topic in topics])], x)
 
 
 def map_of_topics(result: Result) -> Figure:
@@ -79,6 +75,4 @@ def map_of_topics(result: Result) -> Figure:
         },
     }
     margin = {"l": 70, "r": 70, "t": 40, "b": 20}
-    return figure(
-        "Map of the topics", [bubbles], axis(visible=False), axis(visible=False), 600, margin=margin
-    )
+    return figure("Map of the topics", [bubbles], axis(visible=False), axis(visible=False), 600, margin=margin)

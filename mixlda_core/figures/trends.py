@@ -89,9 +89,7 @@ def by_group(result: Result, trend: Trend, topics: Sequence[int], column: str) -
         }
         for series, topic in enumerate(topics)
     ]
-    labels = [
-        f"{label[:28]} ({len(members):,})" for label, members in zip(trend.labels, trend.members, strict=True)
-    ]
+    labels = [f"{label[:28]} ({len(members):,})" for label, members in zip(trend.labels, trend.members, strict=True)]
     x, y = (
         axis("Mean share of a document", tickformat=".0%"),
         label_axis(labels, range=[len(labels) - 0.5, -0.5]),

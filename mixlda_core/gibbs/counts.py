@@ -17,9 +17,7 @@ def padded(rows: np.ndarray, dtype: type, fill: float = 0) -> np.ndarray:
 
 def tally(groups: np.ndarray, size: int, assignments: np.ndarray, topics: int) -> np.ndarray:
     """(size, K) tokens of each group in each topic."""
-    return np.bincount(groups.astype(np.intp) * topics + assignments, minlength=size * topics).reshape(
-        size, topics
-    )
+    return np.bincount(groups.astype(np.intp) * topics + assignments, minlength=size * topics).reshape(size, topics)
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,9 +50,7 @@ def _cont_and_beta(n: np.ndarray, mu: np.ndarray, u: np.ndarray, v: np.ndarray, 
         if bounded:
             nu = 1 + 29 * (n[k] - fewest) / (most - fewest) if most > fewest else 30.0
         stretch = nu * (kappa + 1) / kappa**2
-        found[0, k] = (
-            math.lgamma((nu + m) / 2) - math.lgamma(nu / 2) - m / 2 * math.log(stretch) - half_log_det
-        )
+        found[0, k] = math.lgamma((nu + m) / 2) - math.lgamma(nu / 2) - m / 2 * math.log(stretch) - half_log_det
         found[0, k] -= (nu + m) / 2 * math.log1p(q / stretch)
         found[1, k] = m / topics / (trace / math.sqrt(kappa))
     best, total = found[0].max(), 0.0

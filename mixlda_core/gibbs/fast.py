@@ -97,12 +97,8 @@ def _locate(_: Any, values: Any, target: Any) -> Any:
             before = builder.fadd(before, shifted(before, step))
         reached = builder.fcmp_ordered("<=", before, _repeat(builder, arguments[1], _FLOATS))
         count = builder.ctpop(builder.bitcast(reached, ir.IntType(LANES)))
-        lane = builder.zext(
-            builder.and_(builder.sub(count, count.type(1)), count.type(LANES - 1)), cgutils.intp_t
-        )
-        return context.make_tuple(
-            builder, signature.return_type, [lane, builder.extract_element(before, lane)]
-        )
+        lane = builder.zext(builder.and_(builder.sub(count, count.type(1)), count.type(LANES - 1)), cgutils.intp_t)
+        return context.make_tuple(builder, signature.return_type, [lane, builder.extract_element(before, lane)])
 
     return types.Tuple((types.uintp, types.float32))(_lanes, types.float32), build
 

@@ -39,9 +39,7 @@ class Gaussians:
     factors: np.ndarray
 
     @classmethod
-    def fit(
-        cls, word_counts: np.ndarray, embeddings: Embeddings, prior: tuple[np.ndarray, ...]
-    ) -> "Gaussians":
+    def fit(cls, word_counts: np.ndarray, embeddings: Embeddings, prior: tuple[np.ndarray, ...]) -> "Gaussians":
         """From (V, K) counts. Each topic costs only as much as the words that are in it."""
         prior_mean, prior_scatter = prior
         by_topic = np.ascontiguousarray(word_counts.T) * embeddings.has_vector
@@ -147,9 +145,7 @@ def _densities(
             logs[k] = constant[0, k] - (nu[0, k] + m) / 2 * math.log(1 + q[j, k] * rate[0, k])
             best, second = max(best, logs[k]), max(second, min(best, logs[k]))
         for k in range(topics):
-            cont[j, k] = left_out[j, k] = math.exp(
-                np.float32(min(max(logs[k] - second, -_LOG_RANGE), _LOG_RANGE))
-            )
+            cont[j, k] = left_out[j, k] = math.exp(np.float32(min(max(logs[k] - second, -_LOG_RANGE), _LOG_RANGE)))
             if present[j, k] and n[k] >= 1:
                 c = (n[k] + 1) / n[k]
                 rest = max(1 - c * q[j, k], 1e-7)

@@ -22,9 +22,7 @@ _NEIGHBOURS, _CANDIDATES = 10, 2000
 _SAMPLE = 10_000
 
 
-def passage_leanings(
-    meanings: np.ndarray, lengths: np.ndarray, topics: int, random: np.random.Generator
-) -> np.ndarray:
+def passage_leanings(meanings: np.ndarray, lengths: np.ndarray, topics: int, random: np.random.Generator) -> np.ndarray:
     """(P, K) shares, from (P, G) `meanings` on their principal axes and the passages' (P,) tokens."""
     chosen = random.permutation(np.flatnonzero(lengths))[:_SAMPLE]
     with serial_blas():

@@ -16,9 +16,7 @@ def alpha_base(corpus: Corpus, topics: int) -> np.ndarray:
     return base
 
 
-def count_weights(
-    alphas: np.ndarray, betas: np.ndarray, mixed: np.ndarray, fixed_weight: float
-) -> np.ndarray:
+def count_weights(alphas: np.ndarray, betas: np.ndarray, mixed: np.ndarray, fixed_weight: float) -> np.ndarray:
     """(V, K) expected π, from (V, K) α and (K,) β. It is 1 for a word that is not `mixed`."""
     weights = alphas / (alphas + betas) if np.isnan(fixed_weight) else np.full_like(alphas, fixed_weight)
     weights[~mixed] = 1

@@ -75,9 +75,7 @@ class Sampler:
             raise InputError("A stream has no sweeps to go on with. Add documents to it instead.")
         done = result.settings.planned_sweeps
         if not 1 <= sweeps <= MAX_SWEEPS - done:
-            raise InputError(
-                f"Ask for 1 to {MAX_SWEEPS - done:,} more sweeps; a run has {MAX_SWEEPS:,} at most."
-            )
+            raise InputError(f"Ask for 1 to {MAX_SWEEPS - done:,} more sweeps; a run has {MAX_SWEEPS:,} at most.")
         start = Start(result.assignments, result.passage_prior)
         sampler = cls(result.corpus, result.settings, embeddings=result.embeddings, start=start)
         sampler.engine.refresh(result.state["basis"])
@@ -105,9 +103,7 @@ class Sampler:
         """Do the sweeps that are left."""
         while self.steps_done < self.steps_planned:
             self.step()
-            progress(
-                self.steps_done / self.steps_planned, f"Sweep {self.steps_done:,} of {self.steps_planned:,}"
-            )
+            progress(self.steps_done / self.steps_planned, f"Sweep {self.steps_done:,} of {self.steps_planned:,}")
         return self.result()
 
     def result(self) -> Result:

@@ -98,9 +98,7 @@ class Settings:
         value = getattr(self, name)
         if not isinstance(value, Integral if kind is int else Real) or not low <= float(value) <= high:
             number = "a whole number" if kind is int else "a number"
-            raise InputError(
-                f"Set {name.replace('_', ' ')} to {number} from {low:,} to {high:,}, not {value}."
-            )
+            raise InputError(f"Set {name.replace('_', ' ')} to {number} from {low:,} to {high:,}, not {value}.")
         object.__setattr__(self, name, kind(value))
 
     @property

@@ -74,17 +74,13 @@ class Recorder:
     def __init__(self, engine: Engine, reference: Reference) -> None:
         self._engine, self._reference = engine, reference
         # The last entry sends a missing word, -1, to -1.
-        self._places = np.array(
-            [reference.corpus.word_index.get(key, -1) for key in engine.corpus.word_index] + [-1]
-        )
+        self._places = np.array([reference.corpus.word_index.get(key, -1) for key in engine.corpus.word_index] + [-1])
 
     def snapshot(self, sweep: int) -> Snapshot:
         engine, corpus, counts = self._engine, self._engine.corpus, self._engine.counts
         parts = [corpus.words_of(language) for language in range(len(corpus.languages))]
         words = np.array([_top_words(counts.by_word, counts.topics, part.start, part.stop) for part in parts])
-        scores = [
-            self._reference.npmi_of_ids(self._places[ids], language) for language, ids in enumerate(words)
-        ]
+        scores = [self._reference.npmi_of_ids(self._places[ids], language) for language, ids in enumerate(words)]
         if engine.settings.model == "adap":
             weight = _mean_pi(counts.by_word, engine.mixed, engine.alpha_base, engine.betas)
             alpha = engine.alpha_base.mean() + corpus.token_count / (len(corpus.vocabulary) * counts.topics)

@@ -64,18 +64,14 @@ def _tuples(value: Any) -> Any:
 
 def read_model(file: IO[bytes]) -> Result:
     """The saved model, not yet checked."""
-    groups: Mapping[str, dict[str, Any]] = {
-        name: {} for name in ("result", "corpus", "embeddings", "state", "history")
-    }
+    groups: Mapping[str, dict[str, Any]] = {name: {} for name in ("result", "corpus", "embeddings", "state", "history")}
     with zipfile.ZipFile(file) as archive:
         limits.check_size(sum(member.file_size for member in archive.infolist()), limits.MAX_TOTAL_BYTES)
         record = _tuples(json.loads(archive.read(_RECORD)))
         for name in set(archive.namelist()) - {_RECORD}:
             group, _, key = name.removesuffix(".npy").partition(".")
             with archive.open(name) as member:
-                groups[group][key] = np.asarray(
-                    np.lib.format.read_array(member, allow_pickle=False), order="C"
-                )
+                groups[group][key] = np.asarray(np.lib.format.read_array(member, allow_pickle=False), order="C")
     collection = Collection(
         documents=tuple(Document(*each) for each in record["documents"]),
         receipt=tuple(ReceiptLine(*line) for line in record["receipt"]),

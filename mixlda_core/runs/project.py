@@ -116,9 +116,7 @@ def _cover(archive: zipfile.ZipFile) -> Cover:
     limits.check_size(archive.getinfo(_COVER).file_size, _LARGEST_COVER)
     data = json.loads(archive.read(_COVER))
     if data["format"] > FORMAT:
-        raise InputError(
-            f"It was saved by a newer MixLDA (format {data['format']:d}). Update MixLDA to open it."
-        )
+        raise InputError(f"It was saved by a newer MixLDA (format {data['format']:d}). Update MixLDA to open it.")
     notes = tuple(TopicNote(note["label"], note["note"], bool(note["hidden"])) for note in data["notes"])
     cover = Cover(data["name"], data["description"], data["corpus_key"], notes)
     require_texts([cover.name, cover.description, cover.corpus_key])

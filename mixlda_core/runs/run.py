@@ -152,9 +152,7 @@ class Run:
         except InputError as error:
             self.error = str(error)
         except MemoryError:
-            self.error = (
-                "There is not enough memory. Try fewer topics, fewer texts or a higher minimum count."
-            )
+            self.error = "There is not enough memory. Try fewer topics, fewer texts or a higher minimum count."
         except Exception as error:
             logging.getLogger("mixlda").exception("A run failed")
             self.error = (

@@ -16,9 +16,7 @@ def _require(condition: object) -> None:
         raise ValueError("The parts of the model do not fit together.")
 
 
-def _check(
-    array: np.ndarray, kind: str, shape: tuple[int, ...], low: float = 0, below: float = np.inf
-) -> None:
+def _check(array: np.ndarray, kind: str, shape: tuple[int, ...], low: float = 0, below: float = np.inf) -> None:
     """`kind` is NumPy's: "i" for integers, "f" for floats, "b" for booleans."""
     _require(array.dtype.kind == kind and array.dtype.isnative and array.shape == shape)
     _require(not array.size or low <= array.min() <= array.max() < below)

@@ -61,18 +61,14 @@ class ProjectStore:
                 except InputError as error:
                     cover, problem = Cover(path.name, "", "", ()), str(error)
                 found.append(
-                    Listing(
-                        path.stem, cover, datetime.fromtimestamp(status.st_mtime), status.st_size, problem
-                    )
+                    Listing(path.stem, cover, datetime.fromtimestamp(status.st_mtime), status.st_size, problem)
                 )
         return sorted(found, key=lambda listing: listing.saved, reverse=True)
 
     def add(self, result: Result, name: str = "") -> str:
         """Save a new project, and return its key."""
         if sum(path.stat().st_size for path in self.folder.glob(f"*{SUFFIX}")) > self._most_bytes:
-            raise InputError(
-                f"Your projects fill the limit of {self._most_bytes / 1e6:,.0f} MB. Delete some."
-            )
+            raise InputError(f"Your projects fill the limit of {self._most_bytes / 1e6:,.0f} MB. Delete some.")
         self._sweep()
         key = f"{datetime.now():%Y-%m-%d}-{secrets.token_hex(4)}"
         project.save_project(result, self.path(key), name)
@@ -87,9 +83,7 @@ class ProjectStore:
 
     def annotate(self, key: str, topic: int, **changes: Any) -> tuple[TopicNote, ...]:
         """Change fields of one topic's note, and return all the notes as they are now saved."""
-        return self._change(
-            key, lambda cover: replace(cover, notes=changed(cover.notes, topic, **changes))
-        ).notes
+        return self._change(key, lambda cover: replace(cover, notes=changed(cover.notes, topic, **changes))).notes
 
     def delete(self, key: str) -> None:
         try:

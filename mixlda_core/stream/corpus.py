@@ -36,9 +36,7 @@ def stream_corpus(
     notices = []
     asked = [name for key, (off, name) in _LOOKING_AHEAD.items() if getattr(options, key) not in (off, None)]
     if asked:
-        notices.append(
-            f"A stream cannot look ahead at later documents, so it does without {', '.join(asked)}."
-        )
+        notices.append(f"A stream cannot look ahead at later documents, so it does without {', '.join(asked)}.")
     changes: dict = {key: off for key, (off, _) in _LOOKING_AHEAD.items()}
     if languages := collection.languages:
         code = changes["language"] = language_code(options.language) if options.language else languages[0]
@@ -74,8 +72,7 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
     vocabulary = tuple(sorted({*first.vocabulary, *second.vocabulary}))
     places = {word: place for place, word in enumerate(vocabulary)}
     token_words = [
-        np.array([places[word] for word in part.vocabulary], np.int32)[part.token_word]
-        for part in (first, second)
+        np.array([places[word] for word in part.vocabulary], np.int32)[part.token_word] for part in (first, second)
     ]
     return replace(
         first,
@@ -103,9 +100,7 @@ def _join_collections(first: Collection, second: Collection) -> Collection:
 
 def _one_language(collection: Collection, code: str) -> Collection:
     if code not in collection.languages:
-        raise InputError(
-            f"A stream cannot follow '{code}' in documents that are in {', '.join(collection.languages)}."
-        )
+        raise InputError(f"A stream cannot follow '{code}' in documents that are in {', '.join(collection.languages)}.")
     side = collection.languages.index(code)
     documents = tuple(replace(document, texts=(document.texts[side],)) for document in collection.documents)
     return replace(collection, documents=documents, languages=())

@@ -77,9 +77,7 @@ def sample(
         sweeps - sweeps // 2,
     )
     totals = weights.sum(axis=1, dtype=np.float64)
-    kernels.sample_documents(
-        batch.tokens, batch.offsets, weights, totals, prior, sweeps, random, restart, *draws[:3]
-    )
+    kernels.sample_documents(batch.tokens, batch.offsets, weights, totals, prior, sweeps, random, restart, *draws[:3])
     return draws
 
 
@@ -115,9 +113,7 @@ class Learner:
         return self.lists.to_arrays() | self.vocabulary.to_arrays() | own
 
     def copy(self) -> Learner:
-        return replace(
-            self, lists=self.lists.copy(), vocabulary=self.vocabulary.copy(), random=self.random.copy()
-        )
+        return replace(self, lists=self.lists.copy(), vocabulary=self.vocabulary.copy(), random=self.random.copy())
 
     def learn(self, documents: Documents) -> None:
         """Update the topics from one batch. A short batch takes a step that is shorter in proportion."""

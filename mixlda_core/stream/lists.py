@@ -49,9 +49,7 @@ class TopicLists:
             raise ValueError(f"it has {len(lengths)} topics, not {topics}")
         if np.any((lengths < 0) | (lengths > len(words))) or not lengths.sum() == len(slots) == len(counts):
             raise ValueError("the lists' lengths disagree")
-        if np.any((slots < 0) | (slots >= len(words))) or not np.all(
-            (counts >= 0) & (counts < _LARGEST_COUNT)
-        ):
+        if np.any((slots < 0) | (slots >= len(words))) or not np.all((counts >= 0) & (counts < _LARGEST_COUNT)):
             raise ValueError("a list holds an impossible word or count")
         lists = cls.empty(len(lengths))
         lists._make_room(lengths.max())
@@ -87,9 +85,7 @@ class TopicLists:
         kernels.fill_log_weights(self.slots, self.counts, self.lengths, local, scale, weights)
         return weights
 
-    def update(
-        self, words: Sequence[str], slots: np.ndarray, tallies: np.ndarray, keep: float, gain: float
-    ) -> None:
+    def update(self, words: Sequence[str], slots: np.ndarray, tallies: np.ndarray, keep: float, gain: float) -> None:
         """Fade every count by `keep` and add `gain` times the (K, n) tallies of n distinct words.
 
         `slots` is what `find` gave for the words; it and `tallies` are used up.
@@ -128,9 +124,7 @@ class TopicLists:
             least = np.partition(counts[:length], -depth)[-depth] if 0 < depth < length else 0.0
             places = np.flatnonzero(counts[:length] >= least if least else counts[:length])
             words = [self.words[slot] for slot in slots[places].tolist()]
-            found.append(
-                [word for _, word in sorted(zip((-counts[places]).tolist(), words, strict=True))[:depth]]
-            )
+            found.append([word for _, word in sorted(zip((-counts[places]).tolist(), words, strict=True))[:depth]])
         return found
 
     def standing(self, word: str) -> np.ndarray:

@@ -74,9 +74,7 @@ class StreamModel:
     def to_arrays(self) -> dict[str, np.ndarray]:
         """The whole state as plain numeric arrays, fit for `numpy.savez`."""
         waiting = pack_words("waiting", chain.from_iterable(self._waiting))
-        return (
-            self._settled.to_arrays() | waiting | {"waiting_documents": offsets_of(map(len, self._waiting))}
-        )
+        return self._settled.to_arrays() | waiting | {"waiting_documents": offsets_of(map(len, self._waiting))}
 
     @classmethod
     def from_arrays(cls, settings: StreamSettings, state: Mapping[str, np.ndarray]) -> StreamModel:

@@ -88,9 +88,7 @@ class StreamPlayer:
         """Play the batches that are left."""
         while self.steps_done < self.steps_planned:
             self.step()
-            progress(
-                self.steps_done / self.steps_planned, f"Batch {self.steps_done:,} of {self.steps_planned:,}"
-            )
+            progress(self.steps_done / self.steps_planned, f"Batch {self.steps_done:,} of {self.steps_planned:,}")
         return self.result()
 
     def result(self) -> Result:
@@ -133,9 +131,7 @@ def extend(result: Result, collection: Collection, progress: Progress = silent) 
     return StreamPlayer.resume(result, collection, progress)
 
 
-def infer_stream(
-    result: Result, collection: Collection, progress: Progress = silent
-) -> tuple[Corpus, np.ndarray]:
+def infer_stream(result: Result, collection: Collection, progress: Progress = silent) -> tuple[Corpus, np.ndarray]:
     """Place new documents in a stream's final topics, which do not change.
 
     Returns their corpus and its (P, K) passage shares, which are NaN where the topics know no word.

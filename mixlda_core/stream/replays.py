@@ -54,9 +54,7 @@ def word_ranks(
     typed = [words] if isinstance(words, str) else words
     words = list(dict.fromkeys(result.corpus.vocabulary[word_place(result, word)] for word in typed))
     known: dict[str, np.ndarray] = result.remember("ranks", dict)
-    found = {
-        word: np.empty((saved.batches_done, 2, result.topic_count)) for word in words if word not in known
-    }
+    found = {word: np.empty((saved.batches_done, 2, result.topic_count)) for word in words if word not in known}
     if found:
         for batch, learner in _replay(saved, saved.settled.settings, progress, "Following the words"):
             for word, standings in found.items():
@@ -89,9 +87,7 @@ def _measure(
             if batch in checkpoints:
                 top_words, measures = gauge.read(learner, batch)
                 seen_as = learner.vocabulary.translate([corpus.vocabulary])[0]
-                missed = np.array(
-                    [name != word for name, word in zip(seen_as, corpus.vocabulary, strict=True)]
-                )
+                missed = np.array([name != word for name, word in zip(seen_as, corpus.vocabulary, strict=True)])
                 played = schedule.tokens[: schedule.offsets[schedule.played(batch)]]
                 rows.append(
                     {"batch": batch, "date": schedule.date(batch), "final": batch == done}
@@ -103,9 +99,7 @@ def _measure(
     return result.remember(("replay", settings), work)
 
 
-def compare_baselines(
-    result: Result, dictionary: Sequence[str] = (), progress: Progress = silent
-) -> pd.DataFrame:
+def compare_baselines(result: Result, dictionary: Sequence[str] = (), progress: Progress = silent) -> pd.DataFrame:
     """The same stream with an infinite, a first-batch and a hashed vocabulary, and a dictionary's if given.
 
     Each `vocabulary` has a row at up to 20 checkpoints, of which the last is marked `final`. `batch`, `date`,
@@ -130,11 +124,7 @@ def sensitivity_sweep(result: Result, progress: Progress = silent) -> pd.DataFra
     Each `setting` and `value` has rows as in `compare_baselines`; `own` marks the stream's value.
     """
     own = saved_stream(result).settings
-    trials = [
-        (name, value)
-        for name, (_, values) in SWEPT.items()
-        for value in sorted({*values, getattr(own, name)})
-    ]
+    trials = [(name, value) for name, (_, values) in SWEPT.items() for value in sorted({*values, getattr(own, name)})]
     tables = []
     for run, (name, value) in enumerate(trials):
         phrase = f"{SWEPT[name][0]}: {value:,g}"

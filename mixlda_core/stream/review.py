@@ -33,9 +33,7 @@ def stream_words(result: Result) -> pd.DataFrame:
     batch, topic, rank = np.nonzero(saved.top_words >= 0)
     dates = np.array([saved.schedule.date(number + 1) for number in range(saved.batches_done)], object)
     words = np.array(result.corpus.vocabulary, object)[saved.top_words[batch, topic, rank]]
-    return pd.DataFrame(
-        {"batch": batch + 1, "date": dates[batch], "topic": topic + 1, "rank": rank + 1, "word": words}
-    )
+    return pd.DataFrame({"batch": batch + 1, "date": dates[batch], "topic": topic + 1, "rank": rank + 1, "word": words})
 
 
 def stream_notices(result: Result) -> list[str]:

@@ -47,9 +47,7 @@ class SavedStream:
         return chronicle.snapshots
 
 
-def state_arrays(
-    schedule: Schedule, settled: Learner, history: Sequence[StreamSnapshot]
-) -> dict[str, np.ndarray]:
+def state_arrays(schedule: Schedule, settled: Learner, history: Sequence[StreamSnapshot]) -> dict[str, np.ndarray]:
     places = {word: place for place, word in enumerate(schedule.corpus.vocabulary)}
     top_words = np.full((len(history), settled.settings.topics, TOP_WORDS), -1, np.int32)
     for rows, snapshot in zip(top_words, history, strict=True):
@@ -77,9 +75,7 @@ def saved_stream(result: Result) -> SavedStream:
 def _read(result: Result, settings: StreamSettings) -> SavedStream:
     corpus, state = result.corpus, result.state
     order = stored(state, "order", np.int64)
-    if len(corpus.languages) != 1 or not np.array_equal(
-        np.sort(order), np.flatnonzero(corpus.passage_lengths)
-    ):
+    if len(corpus.languages) != 1 or not np.array_equal(np.sort(order), np.flatnonzero(corpus.passage_lengths)):
         raise ValueError("its order is not that of its corpus's passages")
     schedule = Schedule(corpus, order, settings.batch_size)
     check_size(schedule, settings.topics)

@@ -81,9 +81,7 @@ _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
         ("pretokenized", bool, False, None, "Split at white space; no cleaning, stop list or passages."),
     ],
 }
-_INPUTS = Annotated[
-    list[str], typer.Argument(metavar="INPUT...", help="Files, folders, zips, or sample:NAME.")
-]
+_INPUTS = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, zips, or sample:NAME.")]
 
 
 def with_corpus_options(command: Callable[..., None]) -> Callable[..., None]:

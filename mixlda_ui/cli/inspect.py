@@ -43,9 +43,7 @@ def _as_data(corpus: Corpus) -> dict[str, object]:
             for index, document in enumerate(corpus.documents)
         ],
         "skipped": [
-            {"name": line.name, "reason": line.detail}
-            for line in receipt
-            if line.status in ("skipped", "empty")
+            {"name": line.name, "reason": line.detail} for line in receipt if line.status in ("skipped", "empty")
         ],
         "receipt": [asdict(line) for line in receipt],
         "languages": corpus.languages,
@@ -60,10 +58,7 @@ def _as_text(corpus: Corpus, every_line: bool) -> str:
         corpus.collection.name,
         f"Documents: {len(corpus.documents):,}   Passages: {corpus.passage_count:,}   "
         f"Tokens: {corpus.token_count:,}   Vocabulary: {len(corpus.vocabulary):,}",
-        *(
-            f"{choice.name}: {choice.value}{' (automatic)' * choice.automatic}"
-            for choice in describe_choices(corpus)
-        ),
+        *(f"{choice.name}: {choice.value}{' (automatic)' * choice.automatic}" for choice in describe_choices(corpus)),
     ]
     for side, language in enumerate(corpus.languages):
         words = ", ".join(f"{word} {count:,}" for word, count in commonest_words(corpus, 20, side))

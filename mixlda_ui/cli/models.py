@@ -19,13 +19,9 @@ _EXPERT = "Expert settings"
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")]
 Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A .mixlda file.")]
 Topics = Annotated[int, typer.Option(metavar="K", help="The number of topics.")]
-Seed = Annotated[
-    int, typer.Option(metavar="S", help="The same input, settings and seed give the same result.")
-]
+Seed = Annotated[int, typer.Option(metavar="S", help="The same input, settings and seed give the same result.")]
 Export = Annotated[str, typer.Option(metavar="xlsx,mallet,report", help="Files to write besides the tables.")]
-DecimalComma = Annotated[
-    bool, typer.Option("--decimal-comma", help="Write CSV as 0,5;0,25, for Excel in Europe.")
-]
+DecimalComma = Annotated[bool, typer.Option("--decimal-comma", help="Write CSV as 0,5;0,25, for Excel in Europe.")]
 
 
 def _expert(text: str) -> object:
@@ -54,13 +50,9 @@ def _finish(result: "Result", out: Path, export: str, decimal_comma: bool) -> No
     for row in topics_table(result).itertuples():
         typer.echo(f"{row.topic:>3} {row.share:>6.1%}  {row.top_words}")
     if unusual := sum(line.status != "read" for line in full_receipt(result.corpus)):
-        typer.echo(
-            f"receipt.csv lists what was skipped, empty, repeated or otherwise notable: {unusual:,} in all."
-        )
+        typer.echo(f"receipt.csv lists what was skipped, empty, repeated or otherwise notable: {unusual:,} in all.")
     if result.embeddings:
-        typer.echo(
-            "\n".join([coverage_sentence(result.corpus, result.embeddings), *result.embeddings.notices])
-        )
+        typer.echo("\n".join([coverage_sentence(result.corpus, result.embeddings), *result.embeddings.notices]))
     typer.echo(f"Coherence (NPMI) on the training text: {mean_npmi(result):.3f}. The results are in {out}.")
 
 
@@ -72,9 +64,7 @@ def fit(
     topics: Topics = Settings.topics,
     sweeps: Annotated[int | None, typer.Option(metavar="N", help="By default the preset's.")] = None,
     seed: Seed = Settings.seed,
-    preset: Annotated[
-        str, typer.Option(metavar="guided|random|paper", help="Start and priors.")
-    ] = Settings.preset,
+    preset: Annotated[str, typer.Option(metavar="guided|random|paper", help="Start and priors.")] = Settings.preset,
     engine: Annotated[str, typer.Option(metavar="fast|exact", help="Exact is far slower.")] = Settings.engine,
     embeddings: Annotated[
         str,
@@ -88,9 +78,7 @@ def fit(
     word_prior: Annotated[float | None, _expert("λ; by default the preset's.")] = None,
     count_weight: Annotated[float, _expert("SMIX's π.")] = Settings.count_weight,
     bounded_degrees: Annotated[bool, _expert("Hold degrees of freedom to 1..30.")] = Settings.bounded_degrees,
-    refresh_every: Annotated[
-        int, _expert("Sweeps between refreshes of the Gaussians.")
-    ] = Settings.refresh_every,
+    refresh_every: Annotated[int, _expert("Sweeps between refreshes of the Gaussians.")] = Settings.refresh_every,
 ) -> None:
     """Fit a topic model, and write its tables and its project."""
     from mixlda_core import api
@@ -134,9 +122,7 @@ def _check_no_cleaning(request: CorpusRequest, result: "Result") -> None:
     """New documents are cleaned as the project's were. Options may repeat that, but not change it."""
     own, defaults = vars(result.corpus.options), vars(CorpusOptions())
     for name, value in vars(request.options).items():
-        repeats = value in (defaults[name], own[name]) or (
-            name == "language" and value in result.corpus.languages
-        )
+        repeats = value in (defaults[name], own[name]) or (name == "language" and value in result.corpus.languages)
         if not repeats:
             option = name.replace("_", " ")
             raise InputError(f"New documents are cleaned as the project's own were, so leave out '{option}'.")
@@ -194,13 +180,8 @@ def stream(
     with progress_bar() as progress:
         if earlier:
             saved = open_project(earlier)
-            if (
-                isinstance(saved.settings, StreamSettings)
-                and replace(saved.settings, **chosen) != saved.settings
-            ):
-                raise InputError(
-                    "A stream goes on with the settings that it was saved with, so leave them out."
-                )
+            if isinstance(saved.settings, StreamSettings) and replace(saved.settings, **chosen) != saved.settings:
+                raise InputError("A stream goes on with the settings that it was saved with, so leave them out.")
             _check_no_cleaning(request, saved)
             player = extend(saved, request.read(progress), progress)
         else:

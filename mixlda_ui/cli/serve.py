@@ -10,18 +10,12 @@ from mixlda_core.version import __version__
 
 def serve(
     context: typer.Context,
-    port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="By default the first free one from 8501.")
-    ] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="By default the first free one from 8501.")] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
-    classroom: Annotated[
-        bool, typer.Option("--classroom", help="Serve a room, behind an access code.")
-    ] = False,
+    classroom: Annotated[bool, typer.Option("--classroom", help="Serve a room, behind an access code.")] = False,
     corpus: Annotated[
         str | None,
-        typer.Option(
-            metavar="INPUT", help="Texts, sample:NAME or a .mixlda project's corpus, for every visitor."
-        ),
+        typer.Option(metavar="INPUT", help="Texts, sample:NAME or a .mixlda project's corpus, for every visitor."),
     ] = None,
     address: Annotated[
         str | None,
@@ -34,9 +28,7 @@ def serve(
         typer.echo(f"MixLDA {__version__}")
         raise typer.Exit
     if address and not classroom:
-        raise InputError(
-            "--address needs --classroom: without an access code, MixLDA listens on loopback only."
-        )
+        raise InputError("--address needs --classroom: without an access code, MixLDA listens on loopback only.")
     if context.invoked_subcommand is None:
         from mixlda_ui.server.launch import launch
 

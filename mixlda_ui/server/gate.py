@@ -34,9 +34,7 @@ class Throttle:
         return max(math.ceil(last + delay - now), 0)
 
     def fail(self, address: str, now: float) -> None:
-        self._failures = {
-            key: each for key, each in self._failures.items() if now - each[1] < 10 * _LONGEST_WAIT
-        }
+        self._failures = {key: each for key, each in self._failures.items() if now - each[1] < 10 * _LONGEST_WAIT}
         self._failures[address] = (self._failures.get(address, (0, now))[0] + 1, now)
 
 

@@ -59,9 +59,7 @@ def load_files(space: Workspace, inputs: Sequence[Input], reading: ReadOptions) 
         space.source = None
         space.source = Source(tuple(inputs), reading, survey_inputs(inputs, reading))
         collection = read_documents(inputs, reading, lambda share, phrase: run.progress(share / 2, phrase))
-        corpus = build_corpus(
-            collection, options, lambda share, phrase: run.progress((1 + share) / 2, phrase)
-        )
+        corpus = build_corpus(collection, options, lambda share, phrase: run.progress((1 + share) / 2, phrase))
         space.adopt_corpus(corpus)
 
     space.start(LOADING, work)

@@ -36,9 +36,7 @@ class Room:
         self._lock = threading.Lock()
 
     def open_to_class(self) -> None:
-        self.access_code = "-".join(
-            "".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(2)
-        )
+        self.access_code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(2))
         # One core is left for the pages.
         self._queue, self._store = Queue(max(core_count() - 1, 1)), None
         caps.lower_reading_limits()

@@ -57,9 +57,7 @@ class VectorSources:
     def _identity(self, corpus: Corpus, source: str) -> Hashable:
         paths = self._files.get(source)
         if source not in self.titles() or (paths and not set(corpus.languages) <= set(paths)):
-            raise InputError(
-                f"The embeddings “{source}” are not at hand. Choose embeddings on the Train page."
-            )
+            raise InputError(f"The embeddings “{source}” are not at hand. Choose embeddings on the Train page.")
         return tuple(paths.items()) if paths else choose_source(corpus, source)
 
     def load(self, corpus: Corpus, source: str, progress: Progress) -> WordVectors | None:
@@ -78,8 +76,6 @@ class VectorSources:
 
         def work() -> Embeddings:
             progress(0, "Preparing the word embeddings")
-            return prepare_embeddings(
-                corpus, self.load(corpus, settings.embeddings, progress), settings.dimensions
-            )
+            return prepare_embeddings(corpus, self.load(corpus, settings.embeddings, progress), settings.dimensions)
 
         return _remembered(corpus, (self._identity(corpus, settings.embeddings), settings.dimensions), work)

@@ -59,9 +59,7 @@ class Workspace:
         self.vectors = VectorSources(may_download=not self.in_class)
         self.model: Model | None = None
         self.last_seen = 0.0
-        self.store = store or ProjectStore(
-            self.scratch / "projects", caps.PROJECT_MEGABYTES * limits.MEGABYTE
-        )
+        self.store = store or ProjectStore(self.scratch / "projects", caps.PROJECT_MEGABYTES * limits.MEGABYTE)
         self._queue, self._uploaded = queue, 0
         self._runs: dict[str, tuple[Run, object]] = {}
         self._lock = threading.RLock()
@@ -135,9 +133,7 @@ class Workspace:
 
     def count_upload(self, size: int) -> None:
         if self._uploaded + size > caps.ALL_UPLOADS_MEGABYTES * limits.MEGABYTE:
-            raise InputError(
-                f"In a classroom each visitor may upload {caps.ALL_UPLOADS_MEGABYTES} MB in all."
-            )
+            raise InputError(f"In a classroom each visitor may upload {caps.ALL_UPLOADS_MEGABYTES} MB in all.")
         self._uploaded += size
 
     def close(self) -> None:
@@ -156,6 +152,4 @@ def _first_guess(corpus: Corpus) -> int:
 
 
 def _refuse_another(_: Run) -> None:
-    raise InputError(
-        f"In a classroom each visitor has {caps.RUNS_AT_ONCE} runs at a time. Stop one, or let it end."
-    )
+    raise InputError(f"In a classroom each visitor has {caps.RUNS_AT_ONCE} runs at a time. Stop one, or let it end.")

@@ -49,24 +49,14 @@ def reference_corpus(space: Workspace, corpus: Corpus, run: Run) -> Corpus | Non
 def shared_settings(space: Workspace, corpus: Corpus) -> None:
     with st.container(horizontal=True):
         common_settings(space)
-        reason = (
-            "With a random start the four models differ only in how they weigh counts against embeddings."
-        )
+        reason = "With a random start the four models differ only in how they weigh counts against embeddings."
         titles = [preset.title for preset in PRESETS.values()]
-        select(
-            "Start", "compared start", list(PRESETS), titles, _START, help=reason, width=220, filter_mode=None
-        )
+        select("Start", "compared start", list(PRESETS), titles, _START, help=reason, width=220, filter_mode=None)
     if space.reference:
-        remark(
-            f"Topics are scored against {space.reference.name} ({len(space.reference.documents):,} documents)."
-        )
-        st.button(
-            "Score against held-out passages instead", on_click=setattr, args=(space, "reference", None)
-        )
+        remark(f"Topics are scored against {space.reference.name} ({len(space.reference.documents):,} documents).")
+        st.button("Score against held-out passages instead", on_click=setattr, args=(space, "reference", None))
         return
-    label = (
-        "A reference corpus to score against (optional). Without one, a quarter of your texts is held out."
-    )
+    label = "A reference corpus to score against (optional). Without one, a quarter of your texts is held out."
     inputs, reading = more_documents(label, "reference", corpus)
 
     def read(run: Run) -> None:

@@ -30,9 +30,7 @@ def summary(space: Workspace, corpus: Corpus) -> None:
         st.metric("Tokens", f"{corpus.token_count:,}", help="The running words that are left after cleaning.")
         st.metric("Vocabulary", f"{len(corpus.vocabulary):,}", help="The distinct words among the tokens.")
         with st.container(width="content", gap="xsmall"):
-            if st.button(
-                f"Find {space.settings.topics} topics", type="primary", icon=":material/play_arrow:"
-            ):
+            if st.button(f"Find {space.settings.topics} topics", type="primary", icon=":material/play_arrow:"):
                 jobs.train(space, corpus, space.settings)
                 go_to("Topics", **{"topics tab": "All topics"})
             page_link("Train", "Or choose a model and watch it")

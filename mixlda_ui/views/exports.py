@@ -47,9 +47,7 @@ def downloads(model: Model) -> None:
     tables, others = st.columns(2, border=True)
     with tables:
         st.subheader("Tables", anchor=False)
-        comma = st.toggle(
-            "My Excel writes numbers with a decimal comma (0,5)", **kept("decimal comma", False)
-        )
+        comma = st.toggle("My Excel writes numbers with a decimal comma (0,5)", **kept("decimal comma", False))
         for name, make in table_makers(result).items():
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 download_csv(make, name, width=_BUTTON_WIDTH)

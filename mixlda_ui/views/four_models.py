@@ -38,9 +38,7 @@ def _start(space: Workspace, corpus: Corpus, **steering: Any) -> None:
     def work(run: Run) -> tuple[LockstepResult, pd.DataFrame]:
         jobs.check_run(space, corpus, settings, len(MODEL_TITLES))
         vectors = space.vectors.load(corpus, settings.embeddings, run.progress)
-        lockstep = Lockstep(
-            corpus, settings, vectors, run.progress, reference=reference_corpus(space, corpus, run)
-        )
+        lockstep = Lockstep(corpus, settings, vectors, run.progress, reference=reference_corpus(space, corpus, run))
         run.drive(lockstep, "Sweep")
         run.phrase = "Scoring the four models"
         outcome = lockstep.result()
@@ -57,9 +55,7 @@ def _curves(histories: Mapping[str, Sequence[Snapshot]], planned: int) -> None:
     for column, (model, history) in zip(st.columns(len(histories)), histories.items(), strict=True):
         with column:
             chart(figures.topic_sizes(history[-1].sizes, model.upper(), float(top)), f"topic-sizes-{model}")
-    st.caption(
-        "Each topic’s share of the tokens. A model that puts nearly everything into a few topics has failed."
-    )
+    st.caption("Each topic’s share of the tokens. A model that puts nearly everything into a few topics has failed.")
 
 
 def show_side_by_side(table: pd.DataFrame) -> None:
@@ -83,9 +79,7 @@ def _draw(space: Workspace, corpus: Corpus, run: Run | None) -> None:
     controls(space, _RUN, partial(_start, space, corpus), ("Compare four models", "One sweep"))
     verdict = st.container()
     if lockstep := run and run.stepper:
-        _curves(
-            {model: list(each.history) for model, each in lockstep.samplers.items()}, lockstep.steps_planned
-        )
+        _curves({model: list(each.history) for model, each in lockstep.samplers.items()}, lockstep.steps_planned)
     elif run and run.outcome:
         outcome, matched = run.outcome
         with verdict:

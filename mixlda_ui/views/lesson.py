@@ -41,12 +41,8 @@ def how_it_works() -> None:
         for each in passage_pieces(result, passage)
     )
     text = marked_text(pieces, [f"Topic {topic + 1}" for topic in topics], topics, numbered=True)
-    moved = (
-        f"{np.mean(draw != draws[sweep - 1]):.0%} of all words changed topic" if sweep else "a random start"
-    )
+    moved = f"{np.mean(draw != draws[sweep - 1]):.0%} of all words changed topic" if sweep else "a random start"
     with st.container(key="lesson"):
         st.html(text_card(f"Sweep {sweep}", [moved], [text]))
     st.html(live_cards([snapshot.top_words(corpus)], snapshot.sizes / snapshot.sizes.sum()))
-    st.caption(
-        f"A real run of ADAP on the teaching sample: {corpus.passage_count} short, model-written notes."
-    )
+    st.caption(f"A real run of ADAP on the teaching sample: {corpus.passage_count} short, model-written notes.")

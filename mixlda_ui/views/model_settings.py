@@ -46,9 +46,7 @@ def _select(space: Workspace, label: str, name: str, titles: Mapping[str, str], 
     """A link or a project may bring a value that is not on offer, such as the name of a vector file."""
     value = getattr(space.settings, name)
     titles = {**titles, value: titles.get(value, value)}
-    st.selectbox(
-        label, list(titles), format_func=titles.__getitem__, filter_mode=None, **setting(space, name), **more
-    )
+    st.selectbox(label, list(titles), format_func=titles.__getitem__, filter_mode=None, **setting(space, name), **more)
 
 
 def common_settings(space: Workspace) -> None:
@@ -68,10 +66,10 @@ def _expert_settings(space: Workspace) -> None:
     with st.container(horizontal=True):
         _select(space, "Start", "preset", {name: each.title for name, each in choices.PRESETS.items()})
         _select(space, "Engine", "engine", _ENGINES)
-        st.number_input(
-            "Dimensions of the vectors (M)", 1, choices.MAX_DIMENSIONS, **setting(space, "dimensions")
+        st.number_input("Dimensions of the vectors (M)", 1, choices.MAX_DIMENSIONS, **setting(space, "dimensions"))
+        consensus = (
+            f"Above 1, the model starts from the topics that recur in so many runs. Try {choices.CONSENSUS_RUNS}."
         )
-        consensus = f"Above 1, the model starts from the topics that recur in so many runs. Try {choices.CONSENSUS_RUNS}."
         st.number_input(
             "Consensus of runs",
             1,
@@ -82,9 +80,7 @@ def _expert_settings(space: Workspace) -> None:
     with st.container(horizontal=True):
         for name, label in (("passage_prior", "Passage prior (η)"), ("word_prior", "Word prior (λ)")):
             default = str(getattr(preset, name))
-            st.number_input(
-                label, 0.0001, 100.0, None, 0.01, "%g", placeholder=default, **setting(space, name)
-            )
+            st.number_input(label, 0.0001, 100.0, None, 0.01, "%g", placeholder=default, **setting(space, name))
         st.number_input("SMIX’s weight on counts (π)", 0.0, 1.0, step=0.1, **setting(space, "count_weight"))
         st.number_input("Sweeps between refreshes", 1, 1000, **setting(space, "refresh_every"))
     st.checkbox("Hold the degrees of freedom between 1 and 30", **setting(space, "bounded_degrees"))
@@ -105,20 +101,14 @@ def _place(space: Workspace, file: Any, typed: str) -> Path:
 
 
 def _vector_files(space: Workspace, corpus: Corpus) -> None:
-    st.caption(
-        "A word2vec, GloVe, fastText (.vec) or MUSE file. For paired texts, aligned files or one for all."
-    )
+    st.caption("A word2vec, GloVe, fastText (.vec) or MUSE file. For paired texts, aligned files or one for all.")
     given = {}
     for code, title, column in zip(
         corpus.languages, language_titles(corpus), st.columns(len(corpus.languages)), strict=True
     ):
         column.text(title)
         file = column.file_uploader("Vector file", key=f"vectors-{code}", label_visibility="collapsed")
-        typed = (
-            ""
-            if space.in_class
-            else column.text_input("Or its path, for a file of gigabytes", key=f"path-{code}")
-        )
+        typed = "" if space.in_class else column.text_input("Or its path, for a file of gigabytes", key=f"path-{code}")
         if file or typed:
             given[code] = (file, typed)
     if st.button("Use these vectors", disabled=len(given) not in (1, len(corpus.languages))):

@@ -42,9 +42,7 @@ def _row(space: Workspace, listing: Listing) -> None:
     title = cover.name + " (open)" * bool(space.model and space.model.key == key)
     with st.container():
         st.html(
-            Markup('<b><bdi>{}</bdi></b><div class="quiet">{}</div>').format(
-                title, " · ".join(filter(None, facts))
-            )
+            Markup('<b><bdi>{}</bdi></b><div class="quiet">{}</div>').format(title, " · ".join(filter(None, facts)))
         )
         if listing.problem:
             notice(listing.problem, "warning")
@@ -54,21 +52,15 @@ def _row(space: Workspace, listing: Listing) -> None:
             go_to("Topics")
         st.rerun()
     with st.popover("Rename", disabled=bool(listing.problem)):
-        st.text_input(
-            "Name", max_chars=120, **bound(f"name-{key}", cover.name, lambda name: _rename(space, key, name))
-        )
-    download(
-        "Download", space.store.path(key).read_bytes, file_stem(cover.name) + SUFFIX, key=f"download-{key}"
-    )
+        st.text_input("Name", max_chars=120, **bound(f"name-{key}", cover.name, lambda name: _rename(space, key, name)))
+    download("Download", space.store.path(key).read_bytes, file_stem(cover.name) + SUFFIX, key=f"download-{key}")
     with st.popover("Delete"):
         st.button("Delete it for good", key=f"delete-{key}", on_click=_delete, args=(space, key))
 
 
 def project_list(space: Workspace, listings: Sequence[Listing]) -> None:
     for listing in paged(listings, "projects"):
-        with st.container(
-            border=True, horizontal=True, vertical_alignment="center", key=f"project-{listing.key}"
-        ):
+        with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"project-{listing.key}"):
             _row(space, listing)
 
 

@@ -44,9 +44,7 @@ def _whole_numbers(label: str, name: str, default: list[int]) -> tuple[int, ...]
     typed = st.text_input(label, width=320, **kept(name, ", ".join(map(str, default))))
     parts = typed.replace(",", " ").replace(";", " ").split()
     if not parts or not all(part.isdecimal() and len(part) < 10 for part in parts):
-        raise InputError(
-            f"Give whole numbers with commas between them, such as {', '.join(map(str, default))}."
-        )
+        raise InputError(f"Give whole numbers with commas between them, such as {', '.join(map(str, default))}.")
     return tuple(map(int, parts))
 
 
@@ -100,9 +98,7 @@ def difference(space: Workspace, corpus: Corpus) -> None:
     st.write(
         "One run’s score varies about as much as the models differ. This repeats all four, and tests each against plain LDA (DISC)."
     )
-    if found := _ask(
-        space, corpus, "differences", comparison.model_differences, seeds=_seeds("differences", 5)
-    ):
+    if found := _ask(space, corpus, "differences", comparison.model_differences, seeds=_seeds("differences", 5)):
         runs, table, measure = found
         chart(
             figures.seed_spread(runs, measure, MEASURES[measure], with_model_titles(runs)["model"].tolist()),
@@ -115,9 +111,7 @@ def difference(space: Workspace, corpus: Corpus) -> None:
 
 def embeddings(space: Workspace, corpus: Corpus) -> None:
     titles = {source: title for source, title in space.vectors.titles().items() if source != "auto"}
-    default = [
-        source for source in titles if source in (choose_source(corpus, space.settings.embeddings), "corpus")
-    ]
+    default = [source for source in titles if source in (choose_source(corpus, space.settings.embeddings), "corpus")]
     with st.container(horizontal=True):
         binding = kept("compared sources", default, set(titles).issuperset)
         sources = st.multiselect(
@@ -190,8 +184,6 @@ def corpus_size(space: Workspace, corpus: Corpus) -> None:
     varied = {"models": ("adap", "disc"), "sizes": (0.125, 0.25, 0.5, 1.0), "seeds": _seeds("sizes", 4)}
     if found := _ask(space, corpus, "learning_curve", comparison.learning_curve, **varied):
         _, table, measure = found
-        figure = figures.curves(
-            table, "passages", "mean", "sd", ("Passages to learn from", MEASURES[measure])
-        )
+        figure = figures.curves(table, "passages", "mean", "sd", ("Passages to learn from", MEASURES[measure]))
         chart(figure, "learning-curve", "The mean over the seeds, and their spread (one standard deviation).")
         show_table(with_model_titles(table), {"passages": "Passages", "model": "Model"} | _TEST_TITLES)

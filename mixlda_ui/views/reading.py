@@ -47,9 +47,7 @@ def document(result: Result) -> None:
         )
     with text:
         st.html(topic_key(names, topics))
-        pickable(
-            [passage_card(result, passage, topics, chosen=-1) for passage in passages], "passages", ask_why
-        )
+        pickable([passage_card(result, passage, topics, chosen=-1) for passage in passages], "passages", ask_why)
         st.caption(f"A small number gives each word’s topic in the sampler’s last draw. {_CLICK}")
 
 
@@ -58,21 +56,15 @@ def search(result: Result) -> None:
     typed = st.text_input("A word", placeholder=result.top_words(1)[0][0], width=320, **kept("searched", ""))
     words = find_word(result, typed.strip()) if typed.strip() else []
     if typed.strip() and not words:
-        notice(
-            f"“{typed}” is not among the modelled words. It may be unused, too rare, a name or a stop word."
-        )
+        notice(f"“{typed}” is not among the modelled words. It may be unused, too rare, a name or a stop word.")
     for word in words:
         side, uses = corpus.word_language[word], uses_in_context(result, word)
         shares = result.word_counts[word] / max(result.word_counts[word].sum(), 1e-9)
-        ranked = [
-            topic for topic in np.argsort(-shares, kind="stable")[:6].tolist() if shares[topic] >= 0.005
-        ]
+        ranked = [topic for topic in np.argsort(-shares, kind="stable")[:6].tolist() if shares[topic] >= 0.005]
         code, count = corpus.languages[side], corpus.word_frequencies[word]
         chart(topic_bars(result, shares, ranked, "Its topics", axis(tickformat=".0%")), f"word-topics-{code}")
         spread = f", of which {len(uses)} are shown, evenly spread" if len(uses) < count else ""
-        remark(
-            f"Uses in {language_titles(corpus)[side]}: {count:,}{spread}. Click one to see why it has its topic."
-        )
+        remark(f"Uses in {language_titles(corpus)[side]}: {count:,}{spread}. Click one to see why it has its topic.")
         with st.container(height=440, border=False):
             pickable(concordance(uses, result.names), f"uses-{code}", ask_why)
         table = uses.drop(columns=["passage", "token"]).assign(topic=uses["topic"] + 1)

@@ -54,12 +54,8 @@ def _afterwards(space: Workspace, model: Model, settings: Settings) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         page_link("Topics", "**Read the topics**")
         with st.container():
-            remark(
-                f"{settings.title}, {settings.planned_sweeps:,} sweeps. {settling_hint(model.result.history)[1]}"
-            )
-        more = st.number_input(
-            "More sweeps", 1, MAX_SWEEPS, 100, 100, width=130, label_visibility="collapsed"
-        )
+            remark(f"{settings.title}, {settings.planned_sweeps:,} sweeps. {settling_hint(model.result.history)[1]}")
+        more = st.number_input("More sweeps", 1, MAX_SWEEPS, 100, 100, width=130, label_visibility="collapsed")
         if st.button("Run more sweeps"):
             jobs.train_more(space, model, settings, more, pace=chosen_pace())
             give_a_moment(space, jobs.TRAINING)
@@ -91,14 +87,10 @@ def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
                     notice("The corpus has changed since this run. Click Start to model it as it is now.")
     else:
         if not is_active:
-            notice(
-                "Click Start. Every word gets a topic, and is then drawn again and again until the topics settle."
-            )
+            notice("Click Start. Every word gets a topic, and is then drawn again and again until the topics settle.")
         return
     with replaying:
-        shown = history[
-            -1 if run and run.moving else replay([each.sweep for each in history], "Replay the sweeps")
-        ]
+        shown = history[-1 if run and run.moving else replay([each.sweep for each in history], "Replay the sweeps")]
     _charts(history, shown, planned, source.settings)
     words = [shown.top_words(source.corpus, side) for side in range(len(source.corpus.languages))]
     st.subheader(f"Top words after sweep {shown.sweep:,}", anchor=False)

@@ -27,8 +27,7 @@ def saved_runs(space: Workspace, corpus: Corpus) -> None:
             "This takes two or more saved runs of these documents. Train again with another model, seed or number of topics."
         )
     titles = {
-        each.key: f"Run {number}: {each.cover.description.partition(';')[0]}"
-        for number, each in enumerate(listings, 1)
+        each.key: f"Run {number}: {each.cover.description.partition(';')[0]}" for number, each in enumerate(listings, 1)
     }
     names = {each.key: each.cover.name for each in listings}
     chosen = st.multiselect(

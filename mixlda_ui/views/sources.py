@@ -39,9 +39,7 @@ def _own_texts(space: Workspace) -> None:
     way = st.segmented_control("Load", ways, default=ways[0], required=True, label_visibility="collapsed")
     if way == "A path on this computer":
         path = st.text_input("The path of a file, folder or zip", help="For collections too large to upload.")
-        st.button(
-            "Read it", disabled=not path, on_click=_load, args=(space, [path.strip(' "')], ReadOptions())
-        )
+        st.button("Read it", disabled=not path, on_click=_load, args=(space, [path.strip(' "')], ReadOptions()))
     else:
         st.file_uploader(
             "Your texts",
@@ -50,9 +48,7 @@ def _own_texts(space: Workspace) -> None:
             on_change=lambda: _load(space, as_uploads(st.session_state[way]), ReadOptions()),
             label_visibility="collapsed",
         )
-    st.caption(
-        "Text, Markdown, Word, PDF, EPUB, HTML, TEI or XML files; or a CSV, Excel, ODS or JSON Lines table."
-    )
+    st.caption("Text, Markdown, Word, PDF, EPUB, HTML, TEI or XML files; or a CSV, Excel, ODS or JSON Lines table.")
 
 
 def _sample(space: Workspace) -> None:
@@ -89,9 +85,7 @@ def _pick(label: str, options: Sequence[str], value: str | None, **more: Any) ->
 
 def _column_pickers(table: TableSurvey, reading: ReadOptions) -> dict[str, Any]:
     remark(f"The first rows of {table.name}, which has {table.row_count:,}:")
-    st.dataframe(
-        [dict(zip(table.columns, row, strict=False)) for row in table.first_rows[:3]], hide_index=True
-    )
+    st.dataframe([dict(zip(table.columns, row, strict=False)) for row in table.first_rows[:3]], hide_index=True)
     with st.container(horizontal=True):
         chosen: dict[str, Any] = {
             "text_column": _pick("Text column", table.columns, reading.text_column),
@@ -118,14 +112,10 @@ def _other_pickers(source: Source) -> dict[str, Any]:
         chosen["paired_folders"] = st.multiselect(label, folders, reading.paired_folders, select_all=False)
     with st.container(horizontal=True):
         orders = ["day-first", "month-first"]
-        parts = st.text_input(
-            "Parts of file names", ",".join(reading.name_fields), placeholder="author,year,title"
-        )
+        parts = st.text_input("Parts of file names", ",".join(reading.name_fields), placeholder="author,year,title")
         picked = {
             "name_fields": parts,
-            "metadata_key": st.text_input(
-                "The sheet’s key column", reading.metadata_key, placeholder=_AUTOMATIC
-            )
+            "metadata_key": st.text_input("The sheet’s key column", reading.metadata_key, placeholder=_AUTOMATIC)
             or None,
             "date_order": _pick("Dates like 03/04/1848", orders, reading.date_order),
         }
@@ -154,12 +144,8 @@ def reading_options(space: Workspace) -> None:
     reading, survey = source.reading, source.survey
     languages = next((table.language_columns for table in survey.tables), ())
     if (languages or survey.language_folders) and not (reading.paired_columns or reading.paired_folders):
-        notice(
-            f"These look like texts with their translations: {', '.join(languages or survey.language_folders)}."
-        )
-        paired = replace(
-            reading, paired_columns=languages, paired_folders=() if languages else survey.language_folders
-        )
+        notice(f"These look like texts with their translations: {', '.join(languages or survey.language_folders)}.")
+        paired = replace(reading, paired_columns=languages, paired_folders=() if languages else survey.language_folders)
         st.button("Pair the languages", on_click=_load, args=(space, source.inputs, paired))
     ambiguous = space.corpus.collection.ambiguous_date if space.corpus else ""
     if ambiguous:
@@ -173,9 +159,7 @@ def reading_options(space: Workspace) -> None:
         _load(space, source.inputs, replace(reading, metadata=as_uploads([sheet])[0] if sheet else None))
 
     is_open = bool(
-        ambiguous
-        or (run and run.error)
-        or (survey.tables and len(survey.files) == 1 and reading == ReadOptions())
+        ambiguous or (run and run.error) or (survey.tables and len(survey.files) == 1 and reading == ReadOptions())
     )
     with st.expander("Columns, dates, metadata sheet and encoding", expanded=is_open):
         with st.form(f"reading-{id(source)}", border=False):
@@ -185,8 +169,6 @@ def reading_options(space: Workspace) -> None:
                 with reporting():
                     _load(space, source.inputs, replace(reading, **chosen))
                 st.rerun()
-        st.file_uploader(
-            "A metadata sheet, with a row about each document", key="metadata sheet", on_change=join_sheet
-        )
+        st.file_uploader("A metadata sheet, with a row about each document", key="metadata sheet", on_change=join_sheet)
         if reading.metadata:
             remark(f"Joined: {getattr(reading.metadata, 'name', '')}. The receipt lists any mismatch.")

@@ -48,9 +48,7 @@ def topic_stability_view(space: Workspace, _: Corpus) -> None:
     if run := start_button(space, "stability", "See which topics come back", work, model):
         table = run.outcome.assign(label=result.labels)
         ranked = [
-            topic
-            for topic in table.sort_values("stability", ascending=False).index
-            if not result.note(topic).hidden
+            topic for topic in table.sort_values("stability", ascending=False).index if not result.note(topic).hidden
         ]
         figure = topic_bars(
             result, table["stability"].to_numpy(), ranked, "Stability", axis(tickformat=".0%", range=[0, 1])

@@ -110,7 +110,5 @@ def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
     shown = history[-1]
     if len(history) > 1 and not (run and run.moving):
         places = range(len(history))
-        shown = history[
-            above.select_slider("Go back to", places, places[-1], lambda place: _moment(history[place]))
-        ]
+        shown = history[above.select_slider("Go back to", places, places[-1], lambda place: _moment(history[place]))]
     _picture(history, shown, planned)

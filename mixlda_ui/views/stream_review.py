@@ -62,8 +62,7 @@ def arrivals(_: Workspace, model: Model) -> None:
             return notice("No word is first used after the first batch.")
         periods = table["period"].unique().tolist()
         rows = table[
-            table["period"]
-            == select("Period", "new period", periods, periods, periods[len(periods) // 2], width=220)
+            table["period"] == select("Period", "new period", periods, periods, periods[len(periods) // 2], width=220)
         ]
         words = rows["word"].head(_LISTED_ARRIVALS).tolist()
         word = select("Read the passages of", "new word", words, words)
@@ -106,9 +105,7 @@ def baselines(space: Workspace, model: Model) -> None:
     )
     missed, coherence = st.columns(2)
     with missed:
-        figure = figures.over_batches(
-            groups, history, "missed_share", "Tokens missed so far", tickformat=".0%"
-        )
+        figure = figures.over_batches(groups, history, "missed_share", "Tokens missed so far", tickformat=".0%")
         chart(figure, "baselines-missed", "Dropped, or taken for another word.")
     with coherence:
         chart(
@@ -122,9 +119,7 @@ def baselines(space: Workspace, model: Model) -> None:
         "missed_share": "Share missed",
         "npmi": "Coherence",
     }
-    show_table(
-        table[table["final"]], titles | {"later_top_words": "Top words that came after the first batch"}
-    )
+    show_table(table[table["final"]], titles | {"later_top_words": "Top words that came after the first batch"})
     download_csv(table.copy, "stream_baselines")
 
 
@@ -143,18 +138,13 @@ def sensitivity(space: Workspace, model: Model) -> None:
         return
     history, columns = stream.stream_snapshots(model.result), st.columns(2)
     for place, (name, rows) in enumerate(table.groupby("setting", sort=False)):
-        groups = [
-            (f"{value:,g}" + " (yours)" * bool(each["own"].any()), each)
-            for value, each in rows.groupby("value")
-        ]
+        groups = [(f"{value:,g}" + " (yours)" * bool(each["own"].any()), each) for value, each in rows.groupby("value")]
         with columns[place % 2]:
             chart(
                 figures.over_batches(groups, history, "npmi", stream.SWEPT[str(name)][0]),
                 f"sensitivity-{name}",
             )
-    st.caption(
-        "Coherence (NPMI) as the stream plays. Where the lines lie together, the setting matters little."
-    )
+    st.caption("Coherence (NPMI) as the stream plays. Where the lines lie together, the setting matters little.")
     download_csv(table.copy, "stream_sensitivity")
 
 

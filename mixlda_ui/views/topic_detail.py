@@ -35,9 +35,7 @@ def _measures(result: Result, topic: int) -> None:
     with st.container(horizontal=True):
         st.metric("Size", f"{result.topic_shares[topic]:.1%}", help="Its share of all tokens.")
         coherence = "NPMI of the ten top words in these texts: −1 if they never meet, 0 by chance, 1 always."
-        st.metric(
-            "Coherence", None if math.isnan(measures["npmi"]) else f"{measures['npmi']:.2f}", help=coherence
-        )
+        st.metric("Coherence", None if math.isnan(measures["npmi"]) else f"{measures['npmi']:.2f}", help=coherence)
         exclusive = "How much of its top words’ weight is in this topic rather than in others."
         st.metric("Exclusivity", f"{measures['exclusivity']:.0%}", help=exclusive)
         if uses_vectors(result):
@@ -45,13 +43,9 @@ def _measures(result: Result, topic: int) -> None:
             st.metric("From embeddings", f"{measures['embedding_weight']:.0%}", help=leaning)
     if measures["warning"] == "mostly one work":
         share, work = measures["main_document_share"], measures["main_document"]
-        notice(
-            f"{share:.0%} of this topic is in {work}. It may mark that work rather than a theme.", "warning"
-        )
+        notice(f"{share:.0%} of this topic is in {work}. It may mark that work rather than a theme.", "warning")
     elif measures["warning"]:
-        notice(
-            "This may be noise: it is nearly empty, or its top words meet no more than by chance.", "warning"
-        )
+        notice("This may be noise: it is nearly empty, or its top words meet no more than by chance.", "warning")
 
 
 def _words(result: Result, topic: int) -> list[str]:
@@ -65,9 +59,7 @@ def _words(result: Result, topic: int) -> list[str]:
         table = relevant_words(result, topic, frequent, _WORDS, side)
         shown += table["word"].tolist()
         title = (
-            f"{titles[side]}, NPMI {language_npmi(result)[side, topic]:.2f}"
-            if len(titles) > 1
-            else result.names[topic]
+            f"{titles[side]}, NPMI {language_npmi(result)[side, topic]:.2f}" if len(titles) > 1 else result.names[topic]
         )
         with column:
             chart(topic_words(table, topic, title), f"topic-words-{result.corpus.languages[side]}")

@@ -87,9 +87,7 @@ def along_work(result: Result, topics: Sequence[int]) -> None:
     corpus = result.corpus
     long_works = np.flatnonzero(np.bincount(corpus.passage_document[corpus.passage_lengths > 0]) > 2).tolist()
     if not long_works:
-        return notice(
-            "No document has three or more passages. Shorter passages can be cut on the Corpus page."
-        )
+        return notice("No document has three or more passages. Shorter passages can be cut on the Corpus page.")
     work = kept_document(corpus, long_works)
     stretches, shares = trends.along_document(result, work)
     how = "The work from beginning to end. Click a point to read its passages."
@@ -97,9 +95,7 @@ def along_work(result: Result, topics: Sequence[int]) -> None:
     chart(figure, "topics-along-a-work", how, _picking(f"stretch-{work}"))
 
     def find(stretch: int, topic: int) -> list[int]:
-        return sorted(stretches[stretch].tolist(), key=lambda each: -result.passage_counts[each, topic])[
-            :_PASSAGES
-        ]
+        return sorted(stretches[stretch].tolist(), key=lambda each: -result.passage_counts[each, topic])[:_PASSAGES]
 
     ends = [corpus.passage_positions[stretch[[0, -1]]].tolist() for stretch in stretches]
     titles = {number: f"Passages {first} to {last}" for number, (first, last) in enumerate(ends)}

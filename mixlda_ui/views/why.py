@@ -41,9 +41,7 @@ def select_passage(result: Result) -> int:
     passage = int(corpus.token_passage[_chosen_token(result)])
     document = int(corpus.passage_document[passage])
     modelled = np.flatnonzero(np.diff(corpus.document_offsets)).tolist()
-    select_document(
-        corpus, modelled, document, lambda other: view().update(token=int(corpus.document_offsets[other]))
-    )
+    select_document(corpus, modelled, document, lambda other: view().update(token=int(corpus.document_offsets[other])))
     passages = np.flatnonzero((corpus.passage_document == document) & (corpus.passage_lengths > 0)).tolist()
     if len(passages) > 1:
         binding = bound(
@@ -70,9 +68,7 @@ def _in_words(result: Result, token: int, explanation: Explanation) -> str:
         "its embedding": evidence.embedding,
         "the passage": explanation.passage,
     }
-    votes = ", ".join(
-        f"{voice} to topic {shares.argmax() + 1}" for voice, shares in voices.items() if shares.any()
-    )
+    votes = ", ".join(f"{voice} to topic {shares.argmax() + 1}" for voice, shares in voices.items() if shares.any())
     lacks_vector = uses_vectors(result) and not evidence.embedding.any()
     return (
         f"“{corpus.vocabulary[word]}” is used {'once' if uses == 1 else f'{uses:,} times'}"

@@ -46,9 +46,7 @@ def _main_fields(corpus: Corpus) -> dict[str, Any]:
             known = dict([(None, _AUTOMATIC), *language_names().items()])
             known.setdefault(options.language, str(options.language))
             codes = list(known)
-            chosen["language"] = st.selectbox(
-                "Language", codes, codes.index(options.language), known.__getitem__
-            )
+            chosen["language"] = st.selectbox("Language", codes, codes.index(options.language), known.__getitem__)
         least = st.number_input(
             "Minimum count", 1, None, options.min_count, placeholder=f"{_AUTOMATIC}: {corpus.min_count}",
             help="Words used fewer times are dropped.",
@@ -58,9 +56,7 @@ def _main_fields(corpus: Corpus) -> dict[str, Any]:
         )
     with st.container(horizontal=True):
         now = "whole" if options.passage_words == 0 else options.passage_mode
-        mode = st.selectbox(
-            "Cut long texts", list(_PASSAGES), list(_PASSAGES).index(now), _PASSAGES.__getitem__
-        )
+        mode = st.selectbox("Cut long texts", list(_PASSAGES), list(_PASSAGES).index(now), _PASSAGES.__getitem__)
         length = st.number_input(
             "Words in a passage", 10, None, options.passage_words or None, 50, placeholder=_AUTOMATIC
         )
@@ -85,17 +81,11 @@ def _main_fields(corpus: Corpus) -> dict[str, Any]:
 def _rarer_fields(options: CorpusOptions) -> tuple[dict[str, Any], str]:
     keep = st.text_input("Words to keep, whatever else applies", " ".join(options.keep_words))
     typed = "\n".join(f"{old} -> {new}" for old, new in options.replacements.items())
-    replacements = st.text_area(
-        "Spellings to change, one a line", typed, height=80, placeholder="Theil -> Teil"
-    )
+    replacements = st.text_area("Spellings to change, one a line", typed, height=80, placeholder="Theil -> Teil")
     with st.container(horizontal=True):
         documents = st.number_input("In at least so many documents", 1, None, options.min_documents)
-        share = st.number_input(
-            "In at most this % of passages", 0.0, 100.0, 100.0 * options.max_passage_share, 5.0
-        )
-        largest = st.number_input(
-            "Largest vocabulary", 1, None, options.max_vocabulary, 1000, placeholder="No limit"
-        )
+        share = st.number_input("In at most this % of passages", 0.0, 100.0, 100.0 * options.max_passage_share, 5.0)
+        largest = st.number_input("Largest vocabulary", 1, None, options.max_vocabulary, 1000, placeholder="No limit")
     chosen = {"min_documents": documents, "max_passage_share": share / 100, "max_vocabulary": largest}
     return {**chosen, "keep_words": parse_word_list(keep)}, replacements
 
@@ -123,9 +113,7 @@ def edit_stop_lists(space: Workspace, corpus: Corpus) -> None:
     side = select_language(corpus)
     code, lists = corpus.languages[side], corpus.options.stop_lists
     listed = stop_list_text(replace(corpus, options=replace(corpus.options, extra_stop_words=())), side)
-    text = st.text_area(
-        "The stop list in force", " ".join(listed.split()), height=260, key=f"list-{id(corpus)}-{side}"
-    )
+    text = st.text_area("The stop list in force", " ".join(listed.split()), height=260, key=f"list-{id(corpus)}-{side}")
     file = st.file_uploader("Or upload a list to take its place", key=f"list-file-{id(corpus)}-{side}")
     with st.container(horizontal=True):
         if st.button("Use this list"):

@@ -75,10 +75,7 @@ def current_model(space: Workspace, title: str) -> Model | None:
 
 def point_to_training(space: Workspace) -> None:
     if not _is_busy(space, jobs.TRAINING, jobs.STREAMING):
-        notice(
-            "There are no topics yet. "
-            + ("Train a model." if space.corpus else "Load texts, or try a sample.")
-        )
+        notice("There are no topics yet. " + ("Train a model." if space.corpus else "Load texts, or try a sample."))
         page_link(*(("Train", "Go to Train") if space.corpus else ("Corpus", "Go to Corpus")))
 
 
@@ -92,8 +89,6 @@ def model_page(space: Workspace, title: str) -> Model:
 
 def select_topic(result: Result, with_hidden: bool = False) -> int:
     """The topic that is chosen on every page."""
-    topics = (
-        list(range(result.topic_count)) if with_hidden or not result.visible_topics else result.visible_topics
-    )
+    topics = list(range(result.topic_count)) if with_hidden or not result.visible_topics else result.visible_topics
     names = result.names
     return select("Topic", "topic", topics, [names[k] + " (hidden)" * result.note(k).hidden for k in topics])

@@ -23,18 +23,12 @@ def more_documents(label: str, key: str, like: Corpus) -> tuple[list[Upload], Re
     with st.container(horizontal=True):
         column = st.text_input("Text column, for a table", key=f"{key}-column", placeholder="Choose for me")
         example = ",".join(like.languages)
-        paired = (
-            st.text_input("Paired columns", key=f"{key}-paired", placeholder=example)
-            if "," in example
-            else ""
-        )
+        paired = st.text_input("Paired columns", key=f"{key}-paired", placeholder=example) if "," in example else ""
     columns = tuple(filter(None, map(str.strip, paired.split(","))))
     return as_uploads(files), ReadOptions(text_column=column or None, paired_columns=columns)
 
 
-def select_document(
-    corpus: Corpus, among: Sequence[int], chosen: int, changed: Callable[[int], object]
-) -> None:
+def select_document(corpus: Corpus, among: Sequence[int], chosen: int, changed: Callable[[int], object]) -> None:
     """A long list is narrowed by a search, which keeps the page quick."""
     documents, options = corpus.documents, list(among)
     if len(options) > _MOST_OPTIONS:

@@ -67,9 +67,7 @@ def give_a_moment(space: Workspace, name: str) -> None:
         run.settle(_BLINK)
 
 
-def start_button(
-    space: Workspace, name: str, label: str, work: Callable[[Run], Any], about: object
-) -> Run | None:
+def start_button(space: Workspace, name: str, label: str, work: Callable[[Run], Any], about: object) -> Run | None:
     """A button that starts work, then its progress. Returns the run once it has an outcome."""
     run = space.run(name)
     if st.button(label, key=f"start-{name}", disabled=bool(run and run.active), type="primary"):
@@ -91,9 +89,7 @@ def _pace_control(run: Run | None) -> None:
 
     title = next(title for title, pace in _PACES.items() if pace == (run.pace if run else chosen_pace()))
     reason = "Slow it down to watch it, or to show a class."
-    st.selectbox(
-        "Pace", list(_PACES), help=reason, width=150, filter_mode=None, **bound("pace", title, change)
-    )
+    st.selectbox("Pace", list(_PACES), help=reason, width=150, filter_mode=None, **bound("pace", title, change))
 
 
 def controls(space: Workspace, name: str, start: Callable[..., None], labels: tuple[str, str]) -> None:
@@ -123,9 +119,7 @@ def controls(space: Workspace, name: str, start: Callable[..., None], labels: tu
         else:
             button("Pause", "pause", run.pause, **main)
         button(labels[1], "skip_next", step, key=f"{name}-step")
-        button(
-            "Stop and keep", "stop", lambda: run.stop() if run else None, key=f"{name}-stop", disabled=not run
-        )
+        button("Stop and keep", "stop", lambda: run.stop() if run else None, key=f"{name}-stop", disabled=not run)
         _pace_control(run)
         if run:
             with st.container(gap=None):

@@ -41,9 +41,7 @@ def bound(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str, A
     return {"key": key, "on_change": lambda: changed(st.session_state[key])}
 
 
-def kept(
-    name: str, default: Any, fits: Callable[[Any], bool] = lambda _: True, version: object = ""
-) -> dict[str, Any]:
+def kept(name: str, default: Any, fits: Callable[[Any], bool] = lambda _: True, version: object = "") -> dict[str, Any]:
     """Keywords for a widget whose value is `view()[name]`, or the default where that no longer `fits`."""
     value = view()[name] if name in view() and fits(view()[name]) else default
     return bound(f"{name}-{version}", value, lambda new: view().update({name: new}))
@@ -54,9 +52,7 @@ def select(
 ) -> Any:
     """A kept select box. The browser reports a choice by its title, so other titles make another widget."""
     shown = dict(zip(options, titles, strict=True))
-    binding = kept(
-        name, options[0] if default is _UNSET else default, shown.__contains__, hash(tuple(titles))
-    )
+    binding = kept(name, options[0] if default is _UNSET else default, shown.__contains__, hash(tuple(titles)))
     return st.selectbox(label, options, format_func=shown.__getitem__, **binding, **more)
 
 

@@ -40,17 +40,13 @@ def test_a_topic_is_matched_once():
     assert kept_words(first, [["s", "z"], ["a", "b", "c"]]).tolist() == [0.75, 0, 0.25]
 
 
-TOPICS = st.lists(
-    st.lists(st.sampled_from("abcdefgh"), min_size=3, max_size=3, unique=True), min_size=4, max_size=4
-)
+TOPICS = st.lists(st.lists(st.sampled_from("abcdefgh"), min_size=3, max_size=3, unique=True), min_size=4, max_size=4)
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=50)
 @given(TOPICS, TOPICS)
 def test_kept_words_equals_the_best_of_all_orders(first, second):
-    best = max(
-        sum(len({*a} & {*b}) for a, b in zip(first, order, strict=True)) for order in permutations(second)
-    )
+    best = max(sum(len({*a} & {*b}) for a, b in zip(first, order, strict=True)) for order in permutations(second))
     assert kept_words(first, second).sum() * 3 == pytest.approx(best)
 
 

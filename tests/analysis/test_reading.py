@@ -46,7 +46,9 @@ def test_uses_in_context(town):
 def test_why_this_topic_shows_the_samplers_own_probabilities(model):
     corpus = planted(topics=3, documents=12, length=8, words=4)
     chosen = Settings(model=model, preset="random", topics=3, sweeps=2, engine="exact")
-    sampler = Sampler(corpus, chosen, embeddings=embeddings_of(corpus, missing=[corpus.vocabulary[corpus.token_word[1]]]))
+    sampler = Sampler(
+        corpus, chosen, embeddings=embeddings_of(corpus, missing=[corpus.vocabulary[corpus.token_word[1]]])
+    )
     result = sampler.run()
     for token in range(3):
         engine = Sampler.resume(result, 1).engine

@@ -18,9 +18,7 @@ def windows_of(texts, width):
 
 
 def plain_npmi(windows, a, b, epsilon=0.0):
-    first, second, both = (
-        sum(words <= seen for seen in windows) / len(windows) for words in ({a}, {b}, {a, b})
-    )
+    first, second, both = (sum(words <= seen for seen in windows) / len(windows) for words in ({a}, {b}, {a, b}))
     if both == 1:
         return 1.0
     return math.log((both + epsilon) / first / second) / -math.log(both + epsilon) if both + epsilon else -1.0
@@ -55,9 +53,7 @@ def test_a_window_holds_one_language():
 @settings(derandomize=True, deadline=None, database=None, max_examples=60)
 @given(
     st.lists(st.lists(st.sampled_from("abcdef"), min_size=1, max_size=14), min_size=1, max_size=5),
-    st.lists(
-        st.lists(st.sampled_from("abcdez"), min_size=2, max_size=5, unique=True), min_size=1, max_size=3
-    ),
+    st.lists(st.lists(st.sampled_from("abcdez"), min_size=2, max_size=5, unique=True), min_size=1, max_size=3),
     st.integers(2, 8),
 )
 def test_both_agree_with_listing_every_window(texts, topics, width):

@@ -41,7 +41,9 @@ def test_infer(mixlda, town):
     Path("new.csv").write_text("name;words\n007;The choir sang a song.\n008;The bank made a loan in gold.\n")
     assert mixlda("infer", "town.mixlda", "new.csv", "--id-column", "name", "--language", "en", "--out", "o")[0] == 0
     table = pd.read_csv("o/document_topics.csv", dtype={"id": str}, index_col="id").filter(like="topic_")
-    assert "song" in town.top_words()[table.loc["007"].argmax()] and "loan" in town.top_words()[table.loc["008"].argmax()]
+    assert (
+        "song" in town.top_words()[table.loc["007"].argmax()] and "loan" in town.top_words()[table.loc["008"].argmax()]
+    )
     assert "leave out 'lemmas'" in mixlda("infer", "town.mixlda", "new.csv", "--lemmas", "--out", "o")[1]
 
 

@@ -28,9 +28,7 @@ WOBBLE = np.array([0.002, -0.001, 0.0, 0.001, -0.002])
 
 def runs_of(model, scores, size=1.0, embeddings="english", topics=20):
     vectors = (
-        {"embeddings": "", "dimensions": None}
-        if model == "disc"
-        else {"embeddings": embeddings, "dimensions": 24}
+        {"embeddings": "", "dimensions": None} if model == "disc" else {"embeddings": embeddings, "dimensions": 24}
     )
     setting = {"model": model, "topics": topics, "size": size, "passages": 1000 * size, **vectors}
     table = pd.DataFrame({**setting, "seed": range(len(scores)), "npmi": scores, "retrieval": np.nan})

@@ -34,9 +34,7 @@ def expected():
 
 
 def assert_same(first, second):
-    assert_frame_equal(
-        first.runs.drop(columns="seconds"), second.runs.drop(columns="seconds"), check_exact=True
-    )
+    assert_frame_equal(first.runs.drop(columns="seconds"), second.runs.drop(columns="seconds"), check_exact=True)
     assert_frame_equal(first.side_by_side, second.side_by_side, check_exact=True)
     assert_frame_equal(first.failures, second.failures)
 
@@ -58,9 +56,7 @@ def test_one_job_two_jobs_and_a_cluster_agree(tmp_path, monkeypatch):
     ) as workers:
         # Only the workers, which are other processes, can still fit a model.
         monkeypatch.setattr(trials, "Sampler", None)
-        assert_same(
-            one, run_grid(CORPUS, grid, VECTORS, folder=tmp_path, scheduler=workers.scheduler_address)
-        )
+        assert_same(one, run_grid(CORPUS, grid, VECTORS, folder=tmp_path, scheduler=workers.scheduler_address))
     assert run_grid(CORPUS, grid, VECTORS, folder=tmp_path).reused == 14
 
 
@@ -117,9 +113,7 @@ def test_a_failed_run_loses_no_other_and_is_tried_again(tmp_path, expected, monk
     with monkeypatch.context() as patch:
         patch.setattr(Sampler, "run", failing)
         partial = run_grid(CORPUS, GRID, VECTORS, folder=tmp_path)
-    assert partial.failures[["model", "seed", "error"]].values.tolist() == [
-        ["gaus", 1, "MemoryError: none left"]
-    ]
+    assert partial.failures[["model", "seed", "error"]].values.tolist() == [["gaus", 1, "MemoryError: none left"]]
     again = run_grid(CORPUS, GRID, VECTORS, folder=tmp_path)
     assert len(partial.runs) == again.reused == 7
     assert_same(again, expected)
@@ -230,9 +224,7 @@ def test_lockstep_shares_one_start_and_equals_the_grids_first_seed(expected):
     assert_frame_equal(found.scores[columns], expected.runs[columns][:4])
     disc = found.results["disc"]
     assert not set(disc.corpus.passage_document) & set(found.held_out.passage_document)
-    assert disc.history[-1].npmi == np.mean(
-        Reference(found.held_out).npmi(disc.history[-1].top_words(disc.corpus))
-    )
+    assert disc.history[-1].npmi == np.mean(Reference(found.held_out).npmi(disc.history[-1].top_words(disc.corpus)))
 
 
 def test_saved_runs_are_scored_against_one_named_text():

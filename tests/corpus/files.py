@@ -60,8 +60,7 @@ def workbook(**sheets):
 
 def open_document(kind, body):
     namespaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
     )
     content = f"<office:body><office:{kind}>{body}</office:{kind}></office:body>"
     return zipped(

@@ -57,9 +57,7 @@ def test_options_reach_the_corpus(inspect, options, tokens):
         "list.txt": "Ship\r\n".encode("utf-16"),
         "changes.txt": "gull -> bird",
     }
-    assert (
-        json.loads(inspect(f"a.csv --json {options}", files)[1])["documents"][0]["tokens"] == tokens.split()
-    )
+    assert json.loads(inspect(f"a.csv --json {options}", files)[1])["documents"][0]["tokens"] == tokens.split()
 
 
 def test_the_receipt_names_the_encoding_chosen(inspect):

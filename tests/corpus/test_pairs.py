@@ -55,9 +55,7 @@ def test_long_pairs_are_cut_at_the_same_relative_places():
     english = "".join(f"{word} {word} {word} {word}. " * 25 for word in ("ship", "farm", "mill"))
     spanish = "".join(f"{word} {word} {word}. " * 25 for word in ("barco", "granja", "molino"))
     corpus = load({"en/a.txt": english, "es/a.txt": spanish}, paired_folders="en,es", passage_words=100)
-    found = [
-        {corpus.vocabulary[word] for word in np.flatnonzero(row)} for row in corpus.passage_words.toarray()
-    ]
+    found = [{corpus.vocabulary[word] for word in np.flatnonzero(row)} for row in corpus.passage_words.toarray()]
     assert found == [{"ship", "barco"}, {"farm", "granja"}, {"mill", "molino"}]
 
 

@@ -75,9 +75,7 @@ def rare_words(corpus):
 @given(st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=3), CUTS)
 def test_offsets_point_at_the_original_word(documents, cuts):
     corpus = drafted(documents, **cuts)
-    for word, passage, (start, end) in zip(
-        corpus.token_word, corpus.token_passage, corpus.token_spans, strict=True
-    ):
+    for word, passage, (start, end) in zip(corpus.token_word, corpus.token_passage, corpus.token_spans, strict=True):
         side = corpus.word_language[word]
         original = documents[corpus.passage_document[passage]][side][start:end]
         unbroken = re.sub(r"[-‐⸗¬\u00ad]\s*", "", original)

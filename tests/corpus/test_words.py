@@ -161,9 +161,7 @@ def test_frequency_limits():
 
 
 def test_phrases_span_both_words_and_can_be_stopped():
-    files = {
-        "a.txt": "The United States grew wheat, barley, oats, rye. " * 6 + "We stand united, states say."
-    }
+    files = {"a.txt": "The United States grew wheat, barley, oats, rye. " * 6 + "We stand united, states say."}
     corpus = load(files, phrases=True)
     assert corpus.document_words(0).count("united_states") == 6
     assert corpus.passage_text(0)[slice(*corpus.token_spans[0])] == "United States"

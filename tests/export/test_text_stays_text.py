@@ -31,7 +31,9 @@ def test_in_csv_and_mallets_files(folder):
     cells = set()
     for path in [*folder.glob("*.csv"), *folder.glob("*.mallet.txt")]:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            cells.update(cell for row in csv.reader(file, delimiter="," if path.suffix == ".csv" else "\t") for cell in row)
+            cells.update(
+                cell for row in csv.reader(file, delimiter="," if path.suffix == ".csv" else "\t") for cell in row
+            )
     assert {"'=1+1", "<b>x</b>"} <= cells and not [cell for cell in cells if cell.startswith("=")]
 
 

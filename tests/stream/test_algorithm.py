@@ -134,9 +134,7 @@ def test_a_batch_with_no_known_word_is_not_an_update():
 
 
 @seeded
-@given(
-    *[st.lists(st.text("abя語𓀀", min_size=1, max_size=30), min_size=least, max_size=8) for least in (1, 0)]
-)
+@given(*[st.lists(st.text("abя語𓀀", min_size=1, max_size=30), min_size=least, max_size=8) for least in (1, 0)])
 def test_spelling_model_equals_plain_counting_in_any_alphabet(words, dictionary):
     training = dictionary or words
 

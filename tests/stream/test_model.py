@@ -35,9 +35,7 @@ def reloaded(model):
 
 
 def test_the_seed_decides_the_model():
-    first, again, other = (
-        StreamModel(replace(SMALL, seed=s)).partial_fit(documents_of(30)) for s in (1, 1, 2)
-    )
+    first, again, other = (StreamModel(replace(SMALL, seed=s)).partial_fit(documents_of(30)) for s in (1, 1, 2))
     assert same(first, again)
     assert first.top_words() != other.top_words()
 
@@ -50,9 +48,7 @@ def test_the_seed_decides_the_model():
     st.sampled_from(["flat", "seen-words", "dictionary"]),
 )
 def test_saving_asking_and_going_on_equals_one_unbroken_stream(documents, cut, vocabulary, base):
-    chosen = replace(
-        SMALL, vocabulary=vocabulary, base_distribution=base, dictionary=("0", "1"), hash_buckets=7
-    )
+    chosen = replace(SMALL, vocabulary=vocabulary, base_distribution=base, dictionary=("0", "1"), hash_buckets=7)
     whole = StreamModel(chosen).partial_fit(documents)
     part = StreamModel(chosen).partial_fit(documents[:cut])
     part.transform(documents)

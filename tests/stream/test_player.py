@@ -59,10 +59,7 @@ def test_nothing_looks_ahead():
     options = CorpusOptions(language="en", min_count=3, phrases=True, drop_names=True, max_passage_share=0.3)
     early, whole = (player_of(letters()[:count], options, truncation=12).run() for count in (48, 100))
     assert stream_snapshots(early) == stream_snapshots(whole)[:6]
-    assert (
-        "the minimum count, the largest share of passages, phrases, dropping names"
-        in stream_notices(whole)[0]
-    )
+    assert "the minimum count, the largest share of passages, phrases, dropping names" in stream_notices(whole)[0]
 
 
 def test_a_corpus_that_looks_ahead_is_refused():
@@ -187,9 +184,7 @@ def test_a_dictionary_matches_in_any_letter_case_and_must_match_something():
 
 
 def test_a_paired_collection_is_followed_in_one_language():
-    pairs = Collection(
-        "pairs", (Document("a", ("ship sail tide mast", "barco vela marea ancla")),), ("en", "es")
-    )
+    pairs = Collection("pairs", (Document("a", ("ship sail tide mast", "barco vela marea ancla")),), ("en", "es"))
     assert "ship" in stream_corpus(pairs).vocabulary
     spanish = stream_corpus(pairs, CorpusOptions(language="Spanish"))
     assert spanish.vocabulary == ("ancla", "barco", "marea", "vela")
@@ -226,9 +221,7 @@ def test_a_missing_short_or_mistyped_array_is_refused(damage):
     result = player_of(letters(), vocabulary="hashed").run()
     check_state(result)
     for name, array in result.state.items():
-        state = {
-            key: value for key, value in {**result.state, name: damage(array)}.items() if value is not None
-        }
+        state = {key: value for key, value in {**result.state, name: damage(array)}.items() if value is not None}
         with pytest.raises(ValueError, match="cannot be used"):
             check_state(replace(result, state=state))
 
@@ -236,11 +229,7 @@ def test_a_missing_short_or_mistyped_array_is_refused(damage):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        *(
-            (name, value)
-            for name in ("order", "top_words", "list_slots", "list_lengths")
-            for value in (-2, 10**6)
-        ),
+        *((name, value) for name in ("order", "top_words", "list_slots", "list_lengths") for value in (-2, 10**6)),
         ("list_counts", np.nan),
         ("list_counts", -1),
         ("measures", np.inf),

@@ -96,9 +96,7 @@ def test_new_words_lead_to_their_passages():
     assert set(table[table["period"] == "1850–1859"]["word"][:8]) == set(THEMES[2])
     row = table.set_index("word").loc["railway"]
     passages = word_passages(result, "Railway")
-    assert [result.corpus.documents[passage].date for passage in passages] == list(
-        map(str, range(1850, 1900, 3))
-    )
+    assert [result.corpus.documents[passage].date for passage in passages] == list(map(str, range(1850, 1900, 3)))
     assert (row["batch"], row["date"], row["passage"]) == (7, "1850", passages[0])
     assert row["uses"] == sum(document.texts[0].count("railway") for document in letters())
     assert "railway" in stream_snapshots(result)[row["top_batch"] - 1].top_words[row["topic"] - 1]

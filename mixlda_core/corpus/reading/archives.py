@@ -47,9 +47,7 @@ def open_package(data: bytes) -> io.BytesIO:
     """An unpacked copy of a DOCX, XLSX, EPUB or the like, which another library can read without limits."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as plain:
-        for name, member in {
-            member_name(each): each for each in members(archive, limits.MAX_FILE_BYTES)
-        }.items():
+        for name, member in {member_name(each): each for each in members(archive, limits.MAX_FILE_BYTES)}.items():
             plain.writestr(name, read_member(archive, member))
     copy.seek(0)
     return copy

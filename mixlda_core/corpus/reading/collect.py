@@ -109,9 +109,7 @@ def _file_documents(
         if isinstance(works, Table):
             continue
         if options.paired_columns:
-            receipt.append(
-                ReceiptLine(file.name, "skipped", "It is not a table, so it has no paired columns.")
-            )
+            receipt.append(ReceiptLine(file.name, "skipped", "It is not a table, so it has no paired columns."))
             continue
         documents += work_documents(file, works, options)
         count = f"{len(works):,} texts, " if len(works) > 1 else ""

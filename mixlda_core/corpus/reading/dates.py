@@ -29,14 +29,10 @@ _MONTHS = {
 }
 _ROMAN_MONTHS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
 _ROMAN_MONTH = re.compile(r"(?<=\d)[-./ ]+([ivx]{1,4})[-./ ]+(?=\d)")
-_TIME = re.compile(
-    r"(?:t|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\b\.?)? ?(?:z|[+-]\d\d:?(?:\d\d)?)?"
-)
+_TIME = re.compile(r"(?:t|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\b\.?)? ?(?:z|[+-]\d\d:?(?:\d\d)?)?")
 _BEFORE_OUR_ERA = re.compile(r"^-\d|\bb\.? ?c\b|\bbce\b|\bv\. ?chr|\bav\. ?j|\ba\. ?c\b")
 #: The second year of 1848-1850, and of the double years of 12 February 1701/2.
-_SECOND_YEAR = re.compile(
-    r"(?<=\d{4}) ?(?:[-–—/]|to|bis) ?\d{4}\b|(?<=[^\W\d][ ,.]\d{4})/\d\d?$|(?<=\d{4})\.0$"
-)
+_SECOND_YEAR = re.compile(r"(?<=\d{4}) ?(?:[-–—/]|to|bis) ?\d{4}\b|(?<=[^\W\d][ ,.]\d{4})/\d\d?$|(?<=\d{4})\.0$")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t\d{4,6}z?)?")
 _LONGEST = 80
 _SERIAL = re.compile(r"([0-9]{1,5})(?:(?<=[0-9]{5})[.,][0-9]+|\.0)?")

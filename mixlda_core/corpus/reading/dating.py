@@ -11,9 +11,7 @@ from mixlda_core.corpus.reading.tables import DATE_NAMES, column_key, listed, ma
 from mixlda_core.corpus.records import Document, ReceiptLine
 from mixlda_core.errors import InputError
 
-_DATE_IN_NAME = re.compile(
-    r"(?<!\d)(1\d{3}|20\d\d)(?:([-_.]?)(0[1-9]|1[0-2])\2([0-3]\d)|-(0[1-9]|1[0-2]))?(?!\d)"
-)
+_DATE_IN_NAME = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:([-_.]?)(0[1-9]|1[0-2])\2([0-3]\d)|-(0[1-9]|1[0-2]))?(?!\d)")
 #: Files that are merely numbered also have some names that look like years.
 _LEAST_DATED_NAMES = 0.7
 
@@ -30,9 +28,7 @@ def with_dates_from_names(documents: list[Document]) -> list[Document]:
     """Add a "date" to files that have none but carry one in their names, if most of them do."""
     undated = [each for each in documents if not date_columns(list(each.metadata))]
     matches = {each.id: _DATE_IN_NAME.search(each.id.rpartition("/")[2]) for each in undated}
-    dates = {
-        name: "-".join(filter(None, match.group(1, 3, 4, 5))) for name, match in matches.items() if match
-    }
+    dates = {name: "-".join(filter(None, match.group(1, 3, 4, 5))) for name, match in matches.items() if match}
     if len(dates) < _LEAST_DATED_NAMES * len(matches):
         return documents
     return [
@@ -74,9 +70,7 @@ def with_dates(
             "Choose the date order to use them in full."
         )
     if unreadable := [value for value in distinct if not dates[value]]:
-        notices.append(
-            f"Not understood as dates: {listed(unreadable)}. Write them as 1848, 1848-12 or 1848-12-03."
-        )
+        notices.append(f"Not understood as dates: {listed(unreadable)}. Write them as 1848, 1848-12 or 1848-12-03.")
     if undated := sum(not dates[value] for value in written):
         notices.append(f"{undated:,} of {len(documents):,} documents have no date.")
     receipt += [ReceiptLine("Dates", "notice", notice) for notice in notices]

@@ -26,9 +26,7 @@ def work_documents(file: File, works: Sequence[Work], options: ReadOptions) -> l
     ]
 
 
-def table_documents(
-    file: File, table: Table, options: ReadOptions, among_others: bool
-) -> tuple[list[Document], str]:
+def table_documents(file: File, table: Table, options: ReadOptions, among_others: bool) -> tuple[list[Document], str]:
     """A document for each row, and how they were read. Rows with no id are numbered from 1."""
     if not table.rows:
         raise InputError("The table has a header but no rows.")
@@ -81,7 +79,5 @@ def text_problems(documents: Sequence[Document], languages: Sequence[str]) -> li
             missing = ", ".join(code for code, is_blank in zip(languages, blank, strict=True) if is_blank)
             lines.append(ReceiptLine(document.id, "notice", f"Its translation is missing in: {missing}."))
         if (first := first_with.setdefault(document.texts, document.id)) != document.id:
-            lines.append(
-                ReceiptLine(document.id, "duplicate", f"It has the same text as {first}; both are kept.")
-            )
+            lines.append(ReceiptLine(document.id, "duplicate", f"It has the same text as {first}; both are kept."))
     return lines

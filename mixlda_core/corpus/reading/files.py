@@ -122,9 +122,7 @@ class _Listing:
 
     def add_input(self, source: Input) -> None:
         if isinstance(source, Upload) or not _is_folder(source):
-            self._add(
-                single_file(source), 0, None if isinstance(source, Upload) else Path(source).expanduser()
-            )
+            self._add(single_file(source), 0, None if isinstance(source, Upload) else Path(source).expanduser())
         else:
             folder = Path(source).expanduser().resolve()
             self._add_folder(folder, f"{folder.name}/" if self._name_containers else "")

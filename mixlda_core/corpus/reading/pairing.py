@@ -33,9 +33,7 @@ def paired_languages(entries: Sequence[str], documents: Sequence[Document]) -> t
     return tuple(codes)
 
 
-def pair_folders(
-    documents: Sequence[Document], entries: Sequence[str], receipt: list[ReceiptLine]
-) -> list[Document]:
+def pair_folders(documents: Sequence[Document], entries: Sequence[str], receipt: list[ReceiptLine]) -> list[Document]:
     """Merge files whose paths differ only in the language's folder, or also in a suffix such as _en."""
     folders = [entry.partition("=")[0].strip() for entry in entries]
     sides = {column_key(folder): side for side, folder in enumerate(folders)}
@@ -44,17 +42,13 @@ def pair_folders(
         *parents, stem = document.id.split("/")
         place = next((place for place, parent in enumerate(parents) if column_key(parent) in sides), None)
         if place is None:
-            receipt.append(
-                ReceiptLine(document.id, "skipped", f"It is in none of the folders {listed(folders)}.")
-            )
+            receipt.append(ReceiptLine(document.id, "skipped", f"It is in none of the folders {listed(folders)}."))
             continue
         folder = parents.pop(place)
         name = "/".join([*parents, re.sub(rf"(?i)(?<=.)[-_.]{re.escape(folder)}$", "", stem)])
         group = groups.setdefault(name.casefold(), (name, {}))[1]
         if group.setdefault(sides[column_key(folder)], document) is not document:
-            receipt.append(
-                ReceiptLine(document.id, "skipped", "Another file in its folder has the same name.")
-            )
+            receipt.append(ReceiptLine(document.id, "skipped", "Another file in its folder has the same name."))
     for side, folder in enumerate(folders):
         if not any(side in group for _, group in groups.values()):
             raise InputError(f"There is no folder '{folder}' with documents in it.")
@@ -68,6 +62,4 @@ def _merge(name: str, group: dict[int, Document], sides: int) -> Document:
     metadata.pop("folder", None)
     if "/" in name:
         metadata["folder"] = name.rpartition("/")[0]
-    return Document(
-        name, tuple(group[side].texts[0] if side in group else "" for side in range(sides)), metadata
-    )
+    return Document(name, tuple(group[side].texts[0] if side in group else "" for side in range(sides)), metadata)

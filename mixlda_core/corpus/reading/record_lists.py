@@ -66,9 +66,7 @@ def _values(text: str) -> Iterator[tuple[int, object]]:
 
 def _unwrap(value: object) -> list[object]:
     if isinstance(value, dict) and "text" not in map(column_key, value):
-        lists = [
-            each for each in value.values() if isinstance(each, list) and each and isinstance(each[0], dict)
-        ]
+        lists = [each for each in value.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
         if len(lists) == 1:
             return lists[0]
     return value if isinstance(value, list) else [value]

@@ -35,9 +35,7 @@ class DocumentIndex:
     def best_column(self, sheet: Table) -> tuple[int, int]:
         """The column that names the most documents, and how many."""
         sample = sheet.rows[:: len(sheet.rows) // 2000 + 1]
-        counts = [
-            self.matched([cells[column] for _, cells in sample]) for column in range(len(sheet.columns))
-        ]
+        counts = [self.matched([cells[column] for _, cells in sample]) for column in range(len(sheet.columns))]
         best = counts.index(max(counts))
         return best, self.matched([cells[best] for _, cells in sheet.rows])
 
@@ -70,9 +68,7 @@ def join_sheet(
             found.update(dict.fromkeys(fresh, row))
         else:
             problem = "repeats an earlier row's key" if matches else "matches no document"
-            mismatches.append(
-                ReceiptLine(cells[column] or name, "skipped", f"Row {line} of {name} {problem}.")
-            )
+            mismatches.append(ReceiptLine(cells[column] or name, "skipped", f"Row {line} of {name} {problem}."))
     if not found:
         raise InputError(
             f"No row of {name} matches a document. It needs a column of file names or ids, "
@@ -84,9 +80,6 @@ def join_sheet(
     for number, document in enumerate(documents):
         if number not in found:
             receipt.append(ReceiptLine(document.id, "notice", f"It has no row in {name}."))
-        added = {
-            heading: cell or document.metadata.get(heading, "")
-            for heading, cell in found.get(number, {}).items()
-        }
+        added = {heading: cell or document.metadata.get(heading, "") for heading, cell in found.get(number, {}).items()}
         result.append(replace(document, metadata={**document.metadata, **added}))
     return result

@@ -60,9 +60,7 @@ def _survey_table(name: str, table: Table) -> TableSurvey:
         name=name,
         columns=tuple(table.columns),
         row_count=len(table.rows),
-        first_rows=tuple(
-            tuple(cell[:_CELL_CHARACTERS] for cell in row) for _, row in table.rows[:_FIRST_ROWS]
-        ),
+        first_rows=tuple(tuple(cell[:_CELL_CHARACTERS] for cell in row) for _, row in table.rows[:_FIRST_ROWS]),
         sheets=table.sheets,
         text_column=text,
         id_column=usual_name(ID_NAMES, others),

@@ -48,8 +48,7 @@ class Table:
         """A column with a usual name for text, or else the one with the most words."""
         sample = self.rows[:: len(self.rows) // 500 + 1]
         letters = [
-            sum(sum(map(str.isalpha, cells[index][:2000])) for _, cells in sample)
-            for index in range(len(self.columns))
+            sum(sum(map(str.isalpha, cells[index][:2000])) for _, cells in sample) for index in range(len(self.columns))
         ]
         return usual_name(TEXT_NAMES, self.columns) or self.columns[letters.index(max(letters))]
 

@@ -13,9 +13,7 @@ from mixlda_core.corpus.reading.archives import open_package
 from mixlda_core.corpus.reading.decoding import decode
 from mixlda_core.errors import InputError
 
-_GUTENBERG_START = re.compile(
-    r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,400}\*\*\*", re.IGNORECASE
-)
+_GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,400}\*\*\*", re.IGNORECASE)
 _GUTENBERG_END = re.compile(
     r"^(?:\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|End of (?:the |this )?Project Gutenberg)",
     re.IGNORECASE | re.MULTILINE,
@@ -70,9 +68,7 @@ def read_markdown(data: bytes, encoding: str | None) -> Work:
 def read_html(data: bytes, encoding: str | None) -> Work:
     text, label = decode(data, encoding)
     page = markup.parse_html(text)
-    named = {
-        tag.get("name", "").lower().removeprefix("dc."): tag.get("content", "") for tag in page.iter("meta")
-    }
+    named = {tag.get("name", "").lower().removeprefix("dc."): tag.get("content", "") for tag in page.iter("meta")}
     metadata = {
         "title": markup.first_text(page, "title"),
         "author": named.get("author") or named.get("creator", ""),
@@ -87,8 +83,7 @@ def read_docx(data: bytes, encoding: str | None) -> Work:
 
     body = docx.Document(open_package(data)).element.body
     paragraphs = (
-        "".join(run.text for run in paragraph.xpath("w:r | */w:r | */*/w:r"))
-        for paragraph in body.iter(f"{_WORD}p")
+        "".join(run.text for run in paragraph.xpath("w:r | */w:r | */*/w:r")) for paragraph in body.iter(f"{_WORD}p")
     )
     return Work("\n\n".join(filter(str.strip, paragraphs)), "Word document")
 

@@ -81,9 +81,7 @@ def _tei_work(edition: Element, how: str) -> Work:
     if header is None:
         return Work(text, how)
     author = first_text(header, "titleStmt", "author") or first_text(header, "sourceDesc", "author")
-    return Work(
-        text, how, {"title": first_text(header, "title"), "author": author, "date": _tei_date(header)}
-    )
+    return Work(text, how, {"title": first_text(header, "title"), "author": author, "date": _tei_date(header)})
 
 
 def _tei_date(header: Element) -> str:
@@ -94,14 +92,8 @@ def _tei_date(header: Element) -> str:
         *find_all(header, "creation", "date"),
         *find_all(header, "origDate"),
         *(date for bibl in sources if bibl.get("type") == "firstEdition" for date in find_all(bibl, "date")),
-        *(
-            date
-            for date in find_all(header, "sourceDesc", "date")
-            if date.getparent().get("type") != "digitalSource"
-        ),
+        *(date for date in find_all(header, "sourceDesc", "date") if date.getparent().get("type") != "digitalSource"),
         *find_all(header, "publicationStmt", "date"),
     ]
-    values = (
-        date.get("when") or date.get("from") or date.get("notBefore") or running_text(date) for date in dates
-    )
+    values = (date.get("when") or date.get("from") or date.get("notBefore") or running_text(date) for date in dates)
     return next(filter(None, values), "")

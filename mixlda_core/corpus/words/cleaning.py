@@ -65,9 +65,7 @@ class Cleaner:
         return set(map(self.spell, words)) - {""}
 
     def _is_stopped(self, word: str) -> bool:
-        return word in self.stop_words or (
-            not word.isascii() and _VOWEL_SIGNS.sub("", word) in self.stop_words
-        )
+        return word in self.stop_words or (not word.isascii() and _VOWEL_SIGNS.sub("", word) in self.stop_words)
 
     def _lemma(self, word: str) -> str:
         if word not in self._lemmas:

@@ -16,11 +16,7 @@ _CONFINED_SHARE = 0.65
 #: German capitalises every noun, but its names seldom follow an article.
 _GERMAN_ARTICLES = {
     *("der", "die", "das", "des", "dem", "den", "im", "am", "zum", "zur", "vom", "ins", "beim"),
-    *(
-        stem + ending
-        for stem in ("ein", "sein", "ihr", "dies")
-        for ending in ("", "e", "er", "es", "em", "en")
-    ),
+    *(stem + ending for stem in ("ein", "sein", "ihr", "dies") for ending in ("", "e", "er", "es", "em", "en")),
 }
 _MOST_ARTICLE_SHARE = 0.1
 
@@ -60,9 +56,7 @@ def find_names(tokens: Tokens) -> dict[str, int]:
     as_name = as_name.tocsr()
 
     few = max(2, works // _FEW_WORKS)
-    uses = np.bincount(
-        spelling_word, np.bincount(tokens.spelling, minlength=len(titled)) * tokens.capitalised
-    )
+    uses = np.bincount(spelling_word, np.bincount(tokens.spelling, minlength=len(titled)) * tokens.capitalised)
     names = {}
     for word in np.flatnonzero(likely).tolist():
         by_work = as_name.data[as_name.indptr[word] : as_name.indptr[word + 1]]

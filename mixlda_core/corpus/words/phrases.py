@@ -10,9 +10,7 @@ _LEAST_USES = 5
 _LEAST_NPMI = 0.5
 
 
-def find_phrases(
-    words: Sequence[str], token_word: np.ndarray, touches: np.ndarray, min_count: int
-) -> list[str]:
+def find_phrases(words: Sequence[str], token_word: np.ndarray, touches: np.ndarray, min_count: int) -> list[str]:
     """The pairs that are frequent and far more so than by chance, by normalised pointwise mutual information.
 
     `touches[i]` says that only white space lies between tokens i and i + 1.

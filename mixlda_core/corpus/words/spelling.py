@@ -16,9 +16,7 @@ _OLD_LETTERS = str.maketrans({"ſ": "s", "ꝛ": "r", "Ꝛ": "R", "\u0364": "\u03
 _TYPOGRAPHIC = re.compile("[ĳĲ\ufb00-\ufdff\ufe70-\uffef\U0001d400-\U0001d7ff]+")
 _LANGUAGE_LETTERS = {"tr": str.maketrans("Iİ", "ıi"), "ro": str.maketrans("şţŞŢ", "șțȘȚ")}
 
-_BROKEN_WORD = re.compile(
-    r"[-‐⸗¬\u00ad](?<=[^\W\d_].|[\u0300-\u036f].)([ \t]*(?:\r?\n\s*)?)(?=([^\W\d_]{1,40}))"
-)
+_BROKEN_WORD = re.compile(r"[-‐⸗¬\u00ad](?<=[^\W\d_].|[\u0300-\u036f].)([ \t]*(?:\r?\n\s*)?)(?=([^\W\d_]{1,40}))")
 _FIRST_HALF = re.compile(r"[^\W\d_]+$")
 _COMPOUND = re.compile(r"\b[^\W\d_]+-[^\W\d_]+")
 #: After these, a hyphen stands for a part that two words share: "Ein- und Ausfuhr".

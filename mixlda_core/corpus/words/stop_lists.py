@@ -39,9 +39,7 @@ def built_in_list(name: str) -> tuple[str, ...]:
 
 def listed_stop_words(language: str, options: CorpusOptions) -> Iterable[str]:
     """The user's list for a language or else the default, with the add-ons that are switched on."""
-    own = {
-        key if key == ANY_LANGUAGE else language_code(key): words for key, words in options.stop_lists.items()
-    }
+    own = {key if key == ANY_LANGUAGE else language_code(key): words for key, words in options.stop_lists.items()}
     words = own.get(language, own.get(ANY_LANGUAGE))
     if words is None:
         words = built_in_list(language) + (built_in_list(f"{language}-light") if options.light_words else ())

@@ -88,9 +88,7 @@ def collection_tokens(
     return tuple(found)
 
 
-def tokenize(
-    texts: Sequence[str], language: str, options: CorpusOptions, progress: Progress = silent
-) -> Tokens:
+def tokenize(texts: Sequence[str], language: str, options: CorpusOptions, progress: Progress = silent) -> Tokens:
     """Find the words of each text. No text's words depend on another's."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     parts = [(np.empty(0, np.int32), np.empty((0, 2), np.int32), np.empty(0, np.uint8))]

@@ -15,9 +15,7 @@ Outcome = TypeVar("Outcome")
 _MOST_WORKERS = 4
 
 
-def map_in_order(
-    work: Callable[[Item], Outcome], items: Iterable[Item], *, large: bool
-) -> Generator[Outcome]:
+def map_in_order(work: Callable[[Item], Outcome], items: Iterable[Item], *, large: bool) -> Generator[Outcome]:
     """As `map`, in worker processes if the job is `large` enough to repay starting them.
 
     Loky neither forks a threaded parent nor runs the main script again, so any caller is safe. The pool is
