@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -34,6 +34,8 @@ def serial_blas() -> Iterator[None]:
     """Hold BLAS to one thread. The limit is process-wide, so the last user to leave lifts it."""
     with _lock:
         _limiters.append(_limiters[0] if _limiters else _controller().limit(limits=1, user_api="blas"))
+        # Otherwise threadpoolctl silently ignores every other thread for as long as this one lives.
+        OpenBLASController.clear_controlling_thread()
     try:
         yield
     finally:
@@ -41,6 +43,7 @@ def serial_blas() -> Iterator[None]:
             limiter = _limiters.pop()
             if not _limiters:
                 limiter.restore_original_limits()
+                OpenBLASController.clear_controlling_thread()
 
 
 def map_on_cores(work: Callable[[Item], Outcome], items: Iterable[Item], *, large: bool) -> list[Outcome]:

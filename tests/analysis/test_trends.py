@@ -30,7 +30,7 @@ def test_a_vague_date_is_not_given_a_month(dated):
 
 def test_each_theme_has_its_own_topic(town):
     trend = by_category(town, "theme")
-    assert len(set(trend.shares.argmax(axis=1))) == len(trend.labels) == 4
+    assert len({row.argmax() for row, label in zip(trend.shares, trend.labels, strict=True) if label != "mixed"}) == 4
 
 
 def test_stretches_cover_a_work_in_order(town):

@@ -41,7 +41,7 @@ def test_the_columns_that_scripts_depend_on(folder, name, columns):
     assert (folder / f"{name}.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     table = pd.read_csv(folder / f"{name}.csv")
     assert list(table)[: len(columns)] == columns
-    sheet = pd.read_excel(folder / "results.xlsx", name)
+    sheet = pd.read_excel(folder / "results.xlsx", name, engine="openpyxl")
     pd.testing.assert_frame_equal(sheet, table, check_dtype=False, rtol=1e-6)
 
 
