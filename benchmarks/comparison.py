@@ -1,18 +1,14 @@
-"""The comparison grid on one and two cores, consensus topics, and our windowed measures against gensim's.
-
-python -m benchmarks.comparison [--data PATH] [--only grid|consensus|gensim]
-"""
+"""The comparison grid on one and two cores, consensus topics, and our windowed measures against gensim's."""
 
 import argparse
 import time
 from dataclasses import replace
 from itertools import combinations, compress
-from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
-from benchmarks.protocol import corpus_of, newsgroup_split, passage_words, print_table
+from benchmarks.protocol import corpus_of, newsgroup_split, passage_words, print_table, run_parts
 from mixlda_core.analysis.coherence import Reference, diversity
 from mixlda_core.analysis.diagnostics import mean_npmi
 from mixlda_core.analysis.matching import kept_words
@@ -22,6 +18,8 @@ from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
 from mixlda_core.fitting import start_sampler
 from mixlda_core.gibbs.settings import Settings
+
+SPLITS = 5
 
 
 def grid_speed(options: argparse.Namespace) -> None:
@@ -48,13 +46,13 @@ def grid_speed(options: argparse.Namespace) -> None:
 def consensus(options: argparse.Namespace) -> None:
     """Pairs of ADAP models from disjoint seeds: on each split, three of single runs and one of consensus."""
     found: dict[int, list[list[float]]] = {1: [], CONSENSUS_RUNS: []}
-    for number in range(options.splits):
+    for number in range(SPLITS):
         split = newsgroup_split(options.data, number)
         corpus, reference = split.training, Reference(split.held_out)
         embeddings = prepare_embeddings(corpus, load_vectors(corpus, "english"), Settings.dimensions)
         filled = corpus.passage_lengths > 0
         for runs, seed in ((1, 0), (1, 2), (1, 4), (CONSENSUS_RUNS, 0)):
-            settings = [Settings(preset=options.preset, seed=seed + n, consensus_runs=runs) for n in (0, 1)]
+            settings = [Settings(seed=seed + n, consensus_runs=runs) for n in (0, 1)]
             pair = [start_sampler(corpus, each, embeddings).run() for each in settings]
             shared = kept_words(*(result.top_words() for result in pair)).mean()
             for result in pair:
@@ -63,7 +61,7 @@ def consensus(options: argparse.Namespace) -> None:
                 found[runs].append([shared, mean_npmi(result, reference), diversity(result.top_words()), nmi])
     names = ["Top words shared", "Held-out NPMI", "Diversity", "NMI with the groups"]
     print_table(
-        f"Two models from disjoint seeds, {options.preset} preset, {options.splits} splits",
+        f"Two models from disjoint seeds, {SPLITS} splits",
         [
             {
                 "Model": "Single run" if runs == 1 else f"Consensus of {runs}",
@@ -116,18 +114,5 @@ def against_gensim(options: argparse.Namespace) -> None:
     print_table("Against gensim's CoherenceModel", rows)
 
 
-def main() -> None:
-    parts = {"grid": grid_speed, "consensus": consensus, "gensim": against_gensim}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="the folder that holds 20newsgroups.csv.gz")
-    parser.add_argument("--only", choices=parts)
-    parser.add_argument("--splits", type=int, default=3, help="for the consensus")
-    parser.add_argument("--preset", default="guided", help="for the consensus")
-    options = parser.parse_args()
-    for name, part in parts.items():
-        if options.only in (None, name):
-            part(options)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, {"grid": grid_speed, "consensus": consensus, "gensim": against_gensim})

@@ -6,10 +6,11 @@ import tempfile
 import time
 import tracemalloc
 from argparse import Namespace
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -35,16 +36,28 @@ def sweep_seconds(sampler: Sampler) -> float:
     return (time.process_time() - began) / sampler.steps_planned
 
 
+def medians(timers: Mapping[str, Callable[[], float]], rounds: int = 5) -> dict[str, float]:
+    """The timers take turns, so that a machine whose speed drifts slows all alike."""
+    times = [[timer() for timer in timers.values()] for _ in range(rounds)]
+    return dict(zip(timers, np.median(times, axis=0), strict=True))
+
+
+def timer(corpus: Corpus, settings: Settings) -> Callable[[], float]:
+    embeddings = Sampler(corpus, settings, traced=False).embeddings
+    return lambda: sweep_seconds(Sampler(corpus, settings, embeddings=embeddings, traced=False))
+
+
 def sweeps(arguments: Namespace) -> None:
     rows = []
     for size, topics, count in ((1000, 20, 300), (8000, 20, 300), (1000, 100, 300), (8000, 100, 100)):
         corpus = posts(arguments.data, size)
         plain = Settings(model="disc", preset="random", topics=topics, sweeps=count)
-        seconds = {
-            "DISC": sweep_seconds(Sampler(corpus, plain, traced=False)),
-            "ADAP": sweep_seconds(Sampler(corpus, Settings(topics=topics, sweeps=count), traced=False)),
-            "tomotopy": peers.tomotopy_sweep_seconds(corpus, topics, count),
+        timers = {
+            "DISC": timer(corpus, plain),
+            "ADAP": timer(corpus, Settings(topics=topics, sweeps=count)),
+            "tomotopy": partial(peers.tomotopy_sweep_seconds, corpus, topics, count),
         }
+        seconds = medians(timers, 9 if size == 1000 else 3)
         if arguments.mallet:
             seconds["MALLET"] = peers.mallet_sweep_seconds(arguments.mallet, corpus, topics, count)
         seconds |= peers.variational_pass_seconds(corpus, topics)
@@ -92,18 +105,20 @@ def growth(arguments: Namespace) -> None:
     )
 
 
+def two_runs_seconds(corpus: Corpus, sweeps: int, workers: int) -> float:
+    samplers = [Sampler(corpus, Settings(sweeps=sweeps, seed=seed)) for seed in (0, 1)]
+    began = time.perf_counter()
+    with ThreadPoolExecutor(workers) as pool:
+        list(pool.map(Sampler.run, samplers))
+    return time.perf_counter() - began
+
+
 def threads(arguments: Namespace) -> None:
     rows = []
     for size, count in ((1000, 300), (8000, 50)):
-        corpus, settings, seconds = posts(arguments.data, size), Settings(sweeps=count), []
-        embeddings = Sampler(corpus, settings).embeddings
-        for workers in (1, 2):
-            samplers = [Sampler(corpus, replace(settings, seed=s), embeddings=embeddings) for s in (0, 1)]
-            began = time.perf_counter()
-            with ThreadPoolExecutor(workers) as pool:
-                list(pool.map(Sampler.run, samplers))
-            seconds.append(time.perf_counter() - began)
-        rows.append({"Work": f"Two runs on {size:,} posts", "Speed-up": f"{seconds[0] / seconds[1]:.2f}"})
+        corpus = posts(arguments.data, size)
+        seconds = medians({str(workers): partial(two_runs_seconds, corpus, count, workers) for workers in (1, 2)}, 3)
+        rows.append({"Work": f"Two runs on {size:,} posts", "Speed-up": f"{seconds['1'] / seconds['2']:.2f}"})
     engine = Sampler(corpus, Settings(dimensions=128)).engine
     began, used = time.perf_counter(), time.process_time()
     for _ in range(3):
@@ -120,9 +135,8 @@ def paired(arguments: Namespace) -> None:
     rows = []
     for model, engine, count in (("disc", "fast", 200), ("adap", "fast", 200), ("adap", "exact", 1)):
         settings = Settings(model=model, engine=engine, sweeps=count, preset="random", embeddings="corpus")
-        alone, both = (
-            sweep_seconds(Sampler(corpus, settings, traced=False)) * 1e9 / two.token_count for corpus in (one, two)
-        )
+        seconds = medians({"one": timer(one, settings), "two": timer(two, settings)})
+        alone, both = (each * 1e9 / two.token_count for each in seconds.values())
         times = {"One language": f"{alone:,.0f}", "Paired": f"{both:,.0f}", "Ratio": f"{both / alone:.2f}"}
         rows.append({"Model": f"{model.upper()}, {engine}"} | times)
     print_table("Nanoseconds for a token", rows)

@@ -1,16 +1,13 @@
 """The stream model: accuracy and speed on 20 Newsgroups, new words in the State of the Union, and memory.
 
-python -m benchmarks.stream --data FOLDER [PART ...]
-
-The parts are `speed`, `arrivals` and `memory`, which run by default, and the slower `accuracy`, `choices` and
-`references`. Everything runs on one thread, and times are CPU times.
+Everything runs on one thread, and times are CPU times.
 """
 
-import argparse
 import re
 import sys
 import time
 import tracemalloc
+from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -25,7 +22,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
-from benchmarks.protocol import corpus_of, print_table
+from benchmarks.protocol import corpus_of, data_file, print_table, run_parts
 from mixlda_core.analysis.coherence import Reference, mean_of_known
 from mixlda_core.corpus import read_documents
 from mixlda_core.stream import StreamModel, StreamPlayer, StreamSettings, stream_corpus, stream_words
@@ -83,8 +80,10 @@ Fit = Callable[[Posts, int], Fitted]
 
 
 @cache
-def newsgroups(data: Path) -> Newsgroups:
-    table = pd.read_csv(data / "20newsgroups.csv.gz", keep_default_na=False).sort_values("date", kind="stable")
+def newsgroups(data: Path | None) -> Newsgroups:
+    table = pd.read_csv(data_file(data, "20newsgroups.csv.gz"), keep_default_na=False).sort_values(
+        "date", kind="stable"
+    )
     parts: list[Any] = []
     for split in ("train", "test"):
         rows = table[table["split"] == split]
@@ -199,37 +198,37 @@ ONLINE: dict[str, Fit] = {
 }
 
 
-def accuracy(data: Path) -> None:
+def accuracy(arguments: Namespace) -> None:
     for shuffled, title in ((True, "shuffled"), (False, "in date order")):
-        rows = [scored(newsgroups(data), name, fit, shuffled) for name, fit in ONLINE.items()]
+        rows = [scored(newsgroups(arguments.data), name, fit, shuffled) for name, fit in ONLINE.items()]
         print_table(f"20 Newsgroups {title}: one pass, K = {TOPICS}, mean of {len(SEEDS)} seeds", rows)
 
 
-def choices(data: Path) -> None:
+def choices(arguments: Namespace) -> None:
     fit = partial(ours, base_distribution="seen-words")
-    print_table("The spelling model, shuffled", [scored(newsgroups(data), "MixLDA, seen-words", fit, True)])
+    print_table("The spelling model, shuffled", [scored(newsgroups(arguments.data), "MixLDA, seen-words", fit, True)])
 
 
-def references(data: Path) -> None:
+def references(arguments: Namespace) -> None:
     fits = {
         "tomotopy LDA, 300 sweeps": partial(tomotopy_fit, slices=0, sweeps=300),
         "tomotopy dynamic model, 5 slices, 300 sweeps": partial(tomotopy_fit, slices=5, sweeps=300, min_df=5),
     }
-    rows = [scored(newsgroups(data), name, fit, False) for name, fit in fits.items()]
+    rows = [scored(newsgroups(arguments.data), name, fit, False) for name, fit in fits.items()]
     print_table("Models that see all the training posts at once", rows)
 
 
-def speed(data: Path) -> None:
+def speed(arguments: Namespace) -> None:
     """Both sides start from lists of words. The models take turns, so that a busy machine slows all alike."""
     fits = {
         "MixLDA, infinite vocabulary": ours,
         "scikit-learn, full vocabulary, tuned": ONLINE["scikit-learn, full vocabulary"],
         "scikit-learn, full vocabulary, default priors and rate": partial(scikit, vocabulary="full"),
     }
-    training = newsgroups(data).training
+    training = newsgroups(arguments.data).training
     runs: dict[str, list[tuple[float, float]]] = {name: [] for name in fits}
     for seed in SEEDS:
-        posts = [training[place] for place in newsgroups(data).order(True, seed)]
+        posts = [training[place] for place in newsgroups(arguments.data).order(True, seed)]
         for name, fit in fits.items():
             fitted, seconds = timed(fit, posts, seed)
             runs[name].append((seconds, seconds - fitted.counting_seconds))
@@ -247,7 +246,7 @@ def speed(data: Path) -> None:
     print_table(f"Speed on 20 Newsgroups, shuffled: K = {TOPICS}, mean of {len(SEEDS)} seeds", rows)
 
 
-def arrivals() -> None:
+def arrivals(_: Namespace) -> None:
     corpus = stream_corpus(read_documents(["sample:sotu"]))
     tables = [stream_words(StreamPlayer(corpus, StreamSettings(topics=TOPICS, seed=seed)).run()) for seed in SEEDS]
     rows = []
@@ -267,9 +266,9 @@ def respelt(posts: Posts, lap: int) -> Iterator[list[str]]:
     return ([f"{word}{lap}" for word in post] for post in posts)
 
 
-def memory(data: Path) -> None:
+def memory(arguments: Namespace) -> None:
     """Ten laps of the training posts, each with a wholly new vocabulary."""
-    posts = newsgroups(data).training
+    posts = newsgroups(arguments.data).training
     distinct = len({word for post in posts for word in post})
     rows: list[dict[str, object]] = []
     tracemalloc.start()
@@ -291,26 +290,7 @@ def memory(data: Path) -> None:
     print_table(f"Memory by tracemalloc, K = {TOPICS}", [rows[lap - 1] for lap in (1, 2, 3, 5, 10)])
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (speed, memory, accuracy, choices, references)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["speed", "arrivals", "memory"], metavar="PART")
-    parser.add_argument(
-        "--data", type=Path, help="a folder with 20newsgroups.csv.gz (columns: group, split, date, text)"
-    )
-    arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - {"arrivals", *parts}:
-        parser.error(f"there is no part {', '.join(unknown)}")
-    if not arguments.data and set(arguments.parts) != {"arrivals"}:
-        parser.error("every part but arrivals needs --data")
+if __name__ == "__main__":
     ours([["compile", "the", "kernels"]], 0)
     with threadpool_limits(1):
-        for part in arguments.parts:
-            if part == "arrivals":
-                arrivals()
-            else:
-                parts[part](arguments.data)
-
-
-if __name__ == "__main__":
-    main()
+        run_parts(__doc__, {part.__name__: part for part in (speed, arrivals, memory, accuracy, choices, references)})

@@ -48,7 +48,7 @@ def estimate_seconds(corpus: Corpus, settings: Settings) -> float:
         nanoseconds = tokens * (25 + 0.5 * topics if settings.engine == "fast" else 20 + 6 * topics)
     elif settings.engine == "fast":
         refresh = cells * (40 + 0.05 * dimensions**2)
-        nanoseconds = tokens * (30 + 1.2 * topics) + refresh / settings.refresh_every
+        nanoseconds = tokens * (30 + 1.2 * topics) + refresh / settings.refresh_interval
     else:
         nanoseconds = tokens * (topics + 6) * (150 + 20 * dimensions + 0.1 * dimensions**2)
     tracing = 3 * cells + 5 * tokens

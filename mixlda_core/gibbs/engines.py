@@ -75,7 +75,7 @@ class FastEngine(Engine):
         super().__init__(corpus, settings, embeddings, counts, prior)
         shape = (len(corpus.vocabulary) if self.embeddings else 0, counts.by_word.shape[1])
         self._cont, self._left_out = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-        self._uniforms = np.empty(corpus.token_count, np.float32)
+        self._uniforms = np.empty(corpus.token_count + corpus.token_count % 2, np.float32)
         # A constant π is α / (α + β) too, with α = π and β = 1 - π.
         self._adaptive = settings.model == "adap"
         alphas = self._alpha_without if self._adaptive else np.full(len(self.mixed), settings.fixed_weight)
@@ -100,12 +100,14 @@ class FastEngine(Engine):
         )  # fmt: skip
 
     def compile(self) -> None:
+        fast.fill_uniforms(np.zeros(0, np.uint64), self._uniforms)
         self.redraw(self.corpus.passage_offsets[:1], self._uniforms)
 
     def sweep(self, random: np.random.Generator, number: int) -> None:
-        self.redraw(self.corpus.passage_offsets, random.random(dtype=np.float32, out=self._uniforms))
+        fast.fill_uniforms(random.bit_generator.random_raw(len(self._uniforms) // 2), self._uniforms)
+        self.redraw(self.corpus.passage_offsets, self._uniforms)
         # Topics change quickest at the start, so sweeps 1, 2, 4 and 8 are followed by a refresh too.
-        if number % self.settings.refresh_every == 0 or number in (1, 2, 4, 8):
+        if number % self.settings.refresh_interval == 0 or number in (1, 2, 4, 8):
             self.refresh()
 
 

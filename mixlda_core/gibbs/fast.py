@@ -127,6 +127,15 @@ _define(operator.add, "fadd")
 _define(operator.mul, "fmul")
 _define(operator.truediv, "fdiv")
 
+
+@njit(cache=True, nogil=True)
+def fill_uniforms(bits: np.ndarray, uniforms: np.ndarray) -> None:
+    """Two numbers in [0, 1) from every 64 random bits, several times quicker than `Generator.random`."""
+    halves = bits.view(np.uint32)
+    for i in range(len(halves)):
+        uniforms[i] = np.float32(np.int32(halves[i] >> 8)) * np.float32(2**-24)
+
+
 # Rows of the kernel's scratch array: the passage's weights, and the running sums of each component.
 _PASSAGE, _DISC, _CONT = range(3)
 # How many tokens ahead a word's rows are fetched.

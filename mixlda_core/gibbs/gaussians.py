@@ -91,12 +91,12 @@ class Gaussians:
         whitening = whitening.transpose(1, 0, 2).reshape(dimensions + 1, -1)
         log_determinants = 2 * np.log(np.diagonal(self.factors, axis1=1, axis2=2)).sum(axis=1)
         degrees = self.degrees(bounded)
+        points = np.pad(vectors, ((0, 0), (0, 1)), constant_values=1)
         step = max(256, 2**16 // whitening.shape[1])
 
         def fill(start: int) -> None:
             rows = slice(start, start + step)
-            points = np.pad(vectors[rows], ((0, 0), (0, 1)), constant_values=1)
-            whitened = (points @ whitening).reshape(-1, topics, dimensions)
+            whitened = (points[rows] @ whitening).reshape(-1, topics, dimensions)
             distances = np.einsum("jkm,jkm->jk", whitened, whitened)
             present = word_counts[rows] >= 1
             _densities(

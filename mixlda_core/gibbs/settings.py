@@ -29,12 +29,14 @@ class Preset(NamedTuple):
     sweeps: int
     passage_prior: float
     word_prior: float
+    refresh_every: int
 
 
+# A guided run's topics move less than those of a random start, so its Gaussians stay good for longer.
 PRESETS = {
-    "guided": Preset("Guided by meaning", 300, 0.02, 0.01),
-    "random": Preset("Random start", 300, 0.1, 0.01),
-    "paper": Preset("As in the paper", 100, 1.0, 0.01),
+    "guided": Preset("Guided by meaning", 300, 0.02, 0.01, 25),
+    "random": Preset("Random start", 300, 0.1, 0.01, 10),
+    "paper": Preset("As in the paper", 100, 1.0, 0.01, 10),
 }
 
 
@@ -72,7 +74,7 @@ class Settings:
     word_prior: float | None = None
     count_weight: float = 0.5
     bounded_degrees: bool = True
-    refresh_every: int = 10
+    refresh_every: int | None = None
     consensus_runs: int = 1
 
     def __post_init__(self) -> None:
@@ -85,11 +87,11 @@ class Settings:
         self._check("topics", int, 2, MAX_TOPICS)
         self._check("seed", int, 0, MAX_SEED)
         self._check("dimensions", int, 1, MAX_DIMENSIONS)
-        self._check("refresh_every", int, 1, 1000)
         self._check("consensus_runs", int, 1, MAX_CONSENSUS_RUNS)
         self._check("count_weight", float, 0, 1)
-        if self.sweeps is not None:
-            self._check("sweeps", int, 1, MAX_SWEEPS)
+        for name, most in (("sweeps", MAX_SWEEPS), ("refresh_every", 1000)):
+            if getattr(self, name) is not None:
+                self._check(name, int, 1, most)
         for name in ("passage_prior", "word_prior"):
             if getattr(self, name) is not None:
                 self._check(name, float, 0.0001, 100)
@@ -114,6 +116,10 @@ class Settings:
         return self.sweeps or PRESETS[self.preset].sweeps
 
     @property
+    def refresh_interval(self) -> int:
+        return self.refresh_every or PRESETS[self.preset].refresh_every
+
+    @property
     def priors(self) -> tuple[float, float]:
         """η and λ."""
         preset = PRESETS[self.preset]
@@ -127,4 +133,10 @@ class Settings:
     def resolved(self) -> "Settings":
         """The same settings with the preset's values written out, as results and projects keep them."""
         passage_prior, word_prior = self.priors
-        return replace(self, sweeps=self.planned_sweeps, passage_prior=passage_prior, word_prior=word_prior)
+        return replace(
+            self,
+            sweeps=self.planned_sweeps,
+            passage_prior=passage_prior,
+            word_prior=word_prior,
+            refresh_every=self.refresh_interval,
+        )

@@ -78,7 +78,7 @@ def fit(
     word_prior: Annotated[float | None, _expert("λ; by default the preset's.")] = None,
     count_weight: Annotated[float, _expert("SMIX's π.")] = Settings.count_weight,
     bounded_degrees: Annotated[bool, _expert("Hold degrees of freedom to 1..30.")] = Settings.bounded_degrees,
-    refresh_every: Annotated[int, _expert("Sweeps between refreshes of the Gaussians.")] = Settings.refresh_every,
+    refresh_every: Annotated[int | None, _expert("Sweeps between refreshes of the Gaussians.")] = None,
 ) -> None:
     """Fit a topic model, and write its tables and its project."""
     from mixlda_core import api

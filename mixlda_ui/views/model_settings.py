@@ -82,7 +82,10 @@ def _expert_settings(space: Workspace) -> None:
             default = str(getattr(preset, name))
             st.number_input(label, 0.0001, 100.0, None, 0.01, "%g", placeholder=default, **setting(space, name))
         st.number_input("SMIX’s weight on counts (π)", 0.0, 1.0, step=0.1, **setting(space, "count_weight"))
-        st.number_input("Sweeps between refreshes", 1, 1000, **setting(space, "refresh_every"))
+        default = str(preset.refresh_every)
+        st.number_input(
+            "Sweeps between refreshes", 1, 1000, None, placeholder=default, **setting(space, "refresh_every")
+        )
     st.checkbox("Hold the degrees of freedom between 1 and 30", **setting(space, "bounded_degrees"))
 
 

@@ -69,7 +69,8 @@ def _ask(
         )
 
     st.caption(
-        f"{grid.run_count} runs: {rough_duration(seconds)} on one core. If you cancel, finished runs are kept for next time."
+        f"{grid.run_count} runs: {rough_duration(seconds)} on one core. If you cancel, finished runs are kept "
+        "for next time."
     )
     if not (run := start_button(space, name, "Find out", work, corpus)):
         return None
@@ -96,7 +97,8 @@ def _ask(
 
 def difference(space: Workspace, corpus: Corpus) -> None:
     st.write(
-        "One run’s score varies about as much as the models differ. This repeats all four, and tests each against plain LDA (DISC)."
+        "One run’s score varies about as much as the models differ. This repeats all four, and tests each "
+        "against plain LDA (DISC)."
     )
     if found := _ask(space, corpus, "differences", comparison.model_differences, seeds=_seeds("differences", 5)):
         runs, table, measure = found
@@ -161,17 +163,24 @@ def topic_count(space: Workspace, corpus: Corpus) -> None:
     _, table, measure = found
     rows = (
         (
-            {measure: MEASURES[measure], "diversity": "Diversity", "stability": "Stability"},
-            "The shaded range is suggested. Stability is the share of top words that survive another seed.",
+            {
+                "sound_topics": "Sound topics",
+                measure: MEASURES[measure],
+                "diversity": "Diversity",
+                "stability": "Stability",
+            },
+            "The shaded range is suggested: it has about the most sound topics, which are coherent, distinct and "
+            "stable. Stability is the share of top words that survive another seed.",
         ),
         (
             {"mean_alpha": "E[α]", "mean_beta": "E[β]", "mean_pi": "E[π]"},
-            "More topics leave fewer counts for each (α), and change the embeddings’ say (β) and the weight on counts (π).",
+            "More topics leave fewer counts for each (α), and change the embeddings’ say (β) and the weight on "
+            "counts (π).",
         ),
     )
     for titles, how in rows:
         shown = {name: title for name, title in titles.items() if table[name].notna().any()}
-        for column, (name, title) in zip(st.columns(3), shown.items(), strict=False):
+        for column, (name, title) in zip(st.columns(len(titles)), shown.items(), strict=False):
             with column:
                 chart(figures.against_topics(table, name, title), f"{name}-by-topics")
         st.caption(how)
@@ -179,7 +188,8 @@ def topic_count(space: Workspace, corpus: Corpus) -> None:
 
 def corpus_size(space: Workspace, corpus: Corpus) -> None:
     st.write(
-        "Embeddings should help most where text is scarce. This fits ADAP and DISC to an eighth, a quarter, half and all of your training text."
+        "Embeddings should help most where text is scarce. This fits ADAP and DISC to an eighth, a quarter, "
+        "half and all of your training text."
     )
     varied = {"models": ("adap", "disc"), "sizes": (0.125, 0.25, 0.5, 1.0), "seeds": _seeds("sizes", 4)}
     if found := _ask(space, corpus, "learning_curve", comparison.learning_curve, **varied):

@@ -24,7 +24,8 @@ def saved_runs(space: Workspace, corpus: Corpus) -> None:
     listings = [listing for listing in reversed(space.store.listings()) if listing.cover.corpus_key == key]
     if len(listings) < 2:
         return notice(
-            "This takes two or more saved runs of these documents. Train again with another model, seed or number of topics."
+            "This takes two or more saved runs of these documents. Train again with another model, seed or "
+            "number of topics."
         )
     titles = {
         each.key: f"Run {number}: {each.cover.description.partition(';')[0]}" for number, each in enumerate(listings, 1)

@@ -66,7 +66,8 @@ def topic_stability_view(space: Workspace, _: Corpus) -> None:
         download_csv(table.copy, "stability")
     st.subheader("Consensus topics", anchor=False)
     st.write(
-        f"One model started from the topics that recur in {CONSENSUS_RUNS} runs depends far less on its seed. Your labels carry over."
+        f"One model started from the topics that recur in {CONSENSUS_RUNS} runs depends far less on its seed. "
+        "Your labels carry over."
     )
     if st.button("Make consensus topics"):
         jobs.train(space, result.corpus, replace(settings, consensus_runs=CONSENSUS_RUNS), result.embeddings)

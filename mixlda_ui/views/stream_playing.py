@@ -104,7 +104,8 @@ def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
     else:
         if not is_active:
             above.write(
-                "This model reads your documents in date order, and lets each word enter a topic when it first appears. It never looks ahead."
+                "This model reads your documents in date order, and lets each word enter a topic when it first "
+                "appears. It never looks ahead."
             )
         return
     shown = history[-1]

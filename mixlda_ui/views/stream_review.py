@@ -86,7 +86,8 @@ def arrivals(_: Workspace, model: Model) -> None:
 
 def baselines(space: Workspace, model: Model) -> None:
     st.write(
-        "What does a fixed vocabulary hide? This plays the same stream with only the first batch’s words, with hashed words, and with a dictionary if you give one."
+        "What does a fixed vocabulary hide? This plays the same stream with only the first batch’s words, with "
+        "hashed words, and with a dictionary if you give one."
     )
     file = st.file_uploader("A dictionary: a list of words (optional)")
     words = parse_word_list(read_text_file(as_uploads([file])[0])) if file else ()
@@ -125,7 +126,8 @@ def baselines(space: Workspace, model: Model) -> None:
 
 def sensitivity(space: Workspace, model: Model) -> None:
     st.write(
-        "How much do the expert settings matter? This plays the stream about nine times, changing one setting at a time."
+        "How much do the expert settings matter? This plays the stream about nine times, changing one setting "
+        "at a time."
     )
     table = _replayed(
         space,

@@ -93,7 +93,7 @@ def _pace_control(run: Run | None) -> None:
 
 
 def controls(space: Workspace, name: str, start: Callable[..., None], labels: tuple[str, str]) -> None:
-    """Start, pause, step, continue, stop and pace. `start` takes a `Run`'s keywords; `labels` are for start and step."""
+    """Start, pause, step, continue, stop and pace. `start` takes a `Run`'s keywords; `labels` name start and step."""
     run = space.run(name)
     run = run if run and run.active else None
 
