@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).resolve().parents[2]
 CHROMIUM = os.environ.get("MIXLDA_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PATIENCE = 90_000
+PATIENCE = int(os.environ.get("MIXLDA_PATIENCE_MS", 90_000))
 expect.set_options(timeout=PATIENCE)
 
 
