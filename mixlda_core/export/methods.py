@@ -8,7 +8,7 @@ from typing import Any
 from mixlda_core.analysis.diagnostics import mean_npmi
 from mixlda_core.corpus import Corpus, CorpusOptions, describe_choices
 from mixlda_core.embeddings.records import Embeddings
-from mixlda_core.gibbs.settings import Settings
+from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
 from mixlda_core.result import Result
 
 _MIXED_MODELS = "Sia and Duh, “Adaptive Mixed Component LDA for Low Resource Topic Modeling”"
@@ -51,7 +51,7 @@ def _gibbs_sentences(result: Result, settings: Settings) -> str:
     for name in ("model", "topics", "sweeps", "seed", "embeddings", "dimensions"):
         del others[name]
     text = (
-        f"We fitted {settings.topics} topics with the model {settings.title} of {_MIXED_MODELS}, by "
+        f"We fitted {settings.topics} topics with the model {MODEL_TITLES[settings.model]} of {_MIXED_MODELS}, by "
         f"{settings.planned_sweeps:,} Gibbs sweeps from seed {settings.seed} ({_listed(others)}). "
         "Estimates average the counts over about the last quarter of the sweeps. "
     )

@@ -105,7 +105,7 @@ class Settings:
 
     @property
     def title(self) -> str:
-        return MODEL_TITLES[self.model]
+        return MODEL_TITLES[self.model] + f", consensus of {self.consensus_runs} runs" * (self.consensus_runs > 1)
 
     @property
     def needs_embeddings(self) -> bool:

@@ -170,5 +170,8 @@ def reading_options(space: Workspace) -> None:
                     _load(space, source.inputs, replace(reading, **chosen))
                 st.rerun()
         st.file_uploader("A metadata sheet, with a row about each document", key="metadata sheet", on_change=join_sheet)
-        if reading.metadata:
-            remark(f"Joined: {getattr(reading.metadata, 'name', '')}. The receipt lists any mismatch.")
+    if reading.metadata:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            remark(f"Metadata sheet: {getattr(reading.metadata, 'name', '')}. The receipt lists any mismatch.")
+            without = replace(reading, metadata=None)
+            st.button("Remove the sheet", type="tertiary", on_click=_load, args=(space, source.inputs, without))

@@ -56,7 +56,7 @@ def test_bad_input_gets_a_sentence_and_loses_nothing(user):
     user.go("Corpus")
     user.unfold("Load other texts")
     user.upload("empty.txt", b"")
-    expect(user.page.get_by_role("alert").first).to_contain_text("empty.txt")
+    expect(user.page.get_by_role("alert").first).to_contain_text("There is no text")
     user.go("Train")
     user.type("Topics", 500)
     user.click("Start")
