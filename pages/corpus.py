@@ -23,12 +23,15 @@ with st.expander("Load other texts") if corpus else st.container():
         page_link("Projects", "Or reopen a saved project")
 with st.container():
     finished(space, jobs.LOADING)
+with st.container():
+    if corpus:
+        corpus_overview.summary(space, corpus)
+with st.container():
     sources.reading_options(space)
 if space.corpus is not corpus:
     st.rerun()
 
 if corpus:
-    corpus_overview.summary(space, corpus)
     parts = {
         "Words": lambda: word_choices.choose_words(space, corpus),
         "Stop lists": lambda: word_choices.edit_stop_lists(space, corpus),

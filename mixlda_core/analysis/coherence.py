@@ -31,10 +31,14 @@ def mean_of_known(values: np.ndarray, axis: int | None = None) -> np.ndarray:
         return np.nansum(values, axis=axis) / np.sum(~np.isnan(values), axis=axis)
 
 
+def _distinct_pairs(together: np.ndarray, total: int) -> np.ndarray:
+    first, second = np.triu_indices(together.shape[-1], 1)
+    return pair_npmi(together, total)[:, first, second]
+
+
 def topic_npmi(together: np.ndarray, total: int) -> np.ndarray:
     """(K,) mean NPMI over the distinct pairs of each topic's words, from (K, n, n) counts."""
-    first, second = np.triu_indices(together.shape[-1], 1)
-    return mean_of_known(pair_npmi(together, total)[:, first, second], axis=1)
+    return mean_of_known(_distinct_pairs(together, total), axis=1)
 
 
 @njit(cache=True, nogil=True)
@@ -86,9 +90,12 @@ class Reference:
 
     def npmi_of_ids(self, words: np.ndarray, language: int) -> np.ndarray:
         """The same for (K, n) places in the reference vocabulary."""
-        ids = words.astype(np.int32)
-        together = _count_together(self._starts, self._passages, ids, self.corpus.passage_count)
-        return topic_npmi(together, self._totals[language])
+        return mean_of_known(self.pair_scores(words, language), axis=1)
+
+    def pair_scores(self, words: np.ndarray, language: int) -> np.ndarray:
+        """(K, pairs) NPMI of the distinct pairs among (K, n) places in the reference vocabulary."""
+        together = _count_together(self._starts, self._passages, words.astype(np.int32), self.corpus.passage_count)
+        return _distinct_pairs(together, self._totals[language])
 
 
 def diversity(topics: Sequence[Sequence[str]]) -> float:

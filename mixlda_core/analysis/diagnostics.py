@@ -10,7 +10,8 @@ from mixlda_core.result import Result, top_rows
 
 #: A topic is "mostly one work" when a document gives this share of it, and thrice its share of the corpus.
 ONE_WORK = 0.5
-#: A topic looks like noise when its top words meet no more often than by chance, or it is nearly empty.
+#: A topic looks like noise when most pairs of its top words meet no more often than by chance, or it is nearly
+#: empty. The mean would not do: in a small corpus, a few pairs that never meet drag a clear theme below zero.
 NOISE_NPMI = 0.0
 NOISE_TOKENS = 10
 
@@ -44,7 +45,9 @@ def _measures(result: Result) -> pd.DataFrame:
     main_share = by_document[main, topics] / np.maximum(by_document.sum(axis=0), 1e-9)
     npmi = mean_of_known(language_npmi(result), axis=0)
     one_work = (main_share >= ONE_WORK) & (main_share >= 3 * by_document[main].sum(axis=1) / by_document.sum())
-    noise = ~(npmi > NOISE_NPMI) | (sizes < NOISE_TOKENS)
+    reference, sides = Reference(corpus), range(len(corpus.languages))
+    pairs = np.hstack([reference.pair_scores(result.top_word_ids(10, side), side) for side in sides])
+    noise = (2 * (pairs > NOISE_NPMI).sum(axis=1) <= pairs.shape[1]) | (sizes < NOISE_TOKENS)
     leaning = ((1 - word_evidence(result).count_weight) * result.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
     return pd.DataFrame(
         {

@@ -20,6 +20,8 @@ from mixlda_core.result import Result
 STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 _LINE_BREAKS = re.compile(r"\s*\n\s*")
 _LONGEST_FACT = 80
+#: A column with so many characters is another text, not a fact about this one.
+_PROSE = 120
 
 
 def _joined(parts: Iterable[str], separator: str = "") -> Markup:
@@ -33,11 +35,14 @@ def _sides(paragraphs: Iterable[str]) -> Markup:
     )
 
 
-def card(topic: int, title: str, remark: str, sides: Iterable[Iterable[str]], pickable: bool = False) -> Markup:
+def card(
+    topic: int, title: str, remark: str, sides: Iterable[Iterable[str]], pickable: bool = False, warning: str = ""
+) -> Markup:
     picking = Markup(' data-pick="{}" tabindex="0" role="button"').format(topic) if pickable else ""
+    footer = Markup('<div class="quiet">⚠ {}</div>').format(warning) if warning else ""
     return Markup(
         '<div class="card" style="--topic: {}"{}><header><bdi>{}</bdi><span class="quiet">{}</span></header>{}</div>'
-    ).format(colour(topic), picking, title, remark, _sides(_joined(words, ", ") for words in sides))
+    ).format(colour(topic), picking, title, remark, _sides(_joined(words, ", ") for words in sides) + footer)
 
 
 def cards(members: Iterable[Markup]) -> Markup:
@@ -52,9 +57,10 @@ def topic_cards(result: Result, topics: Sequence[int] | None = None, pickable: b
         card(
             topic,
             names[topic],
-            f"⚠ {warnings[topic]} · " * bool(warnings[topic]) + f"{result.topic_shares[topic]:.1%}",
+            f"{result.topic_shares[topic]:.1%}",
             [side[topic] for side in words],
             pickable,
+            warnings[topic],
         )
         for topic in (result.visible_topics if topics is None else topics)
     )
@@ -134,7 +140,7 @@ def passage_card(
     """A passage in its original spelling, with its metadata and its languages side by side."""
     corpus, names = result.corpus, result.names
     metadata = corpus.documents[corpus.passage_document[passage]].metadata
-    facts = [f"{name}: {value}"[:_LONGEST_FACT] for name, value in metadata.items() if value][:6]
+    facts = [f"{name}: {value}"[:_LONGEST_FACT] for name, value in metadata.items() if 0 < len(value) < _PROSE][:6]
     if len(topics) == 1 and corpus.passage_lengths[passage]:
         (topic,) = topics
         facts.insert(0, f"{result.passage_shares[passage, topic]:.0%} topic {topic + 1}")

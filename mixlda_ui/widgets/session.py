@@ -53,7 +53,7 @@ def select(
     """A kept select box. The browser reports a choice by its title, so other titles make another widget."""
     shown = dict(zip(options, titles, strict=True))
     binding = kept(name, options[0] if default is _UNSET else default, shown.__contains__, hash(tuple(titles)))
-    return st.selectbox(label, options, format_func=shown.__getitem__, **binding, **more)
+    return st.selectbox(label, options, format_func=shown.__getitem__, placeholder=shown.get(None), **binding, **more)
 
 
 def select_topics(

@@ -94,7 +94,10 @@ class Visitor:
         self.rest()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        box = self.page.get_by_role("combobox", name=label).first
+        box.scroll_into_view_if_needed()
+        self.rest()  # Scrolling closes an open list.
+        box.click()
         self.page.get_by_role("option", name=option).first.click()
         self.page.keyboard.press("Escape")
         self.rest()

@@ -1,0 +1,147 @@
+"""The app in Chromium: the first click, each page's response on large models, and faults."""
+
+import io
+import os
+import tempfile
+import time
+import zipfile
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import psutil
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.protocol import data_file, print_table, run_parts
+from mixlda_core import Result, Settings, fit, load_corpus, save_project
+from mixlda_core.corpus import Upload
+from mixlda_ui.shell import PAGES
+from tests.browser.driving import CHROMIUM, QUIET, Server, Visitor
+
+# Milliseconds from the next click to the end of the page's script, and two frames for drawing it.
+_STOPWATCH = """() => { window.watch = new Promise(end => document.addEventListener("click", () => {
+  const began = performance.now(), app = document.querySelector("[data-test-script-state]");
+  new MutationObserver(() => app.dataset.testScriptState === "notRunning" &&
+    requestAnimationFrame(() => requestAnimationFrame(() => end(performance.now() - began)))
+  ).observe(app, {attributeFilter: ["data-test-script-state"]});
+}, {once: true, capture: true})); }"""
+
+
+@contextmanager
+def app(project: Result | None = None) -> Iterator[tuple[Server, Visitor]]:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        if project:
+            save_project(project, Path(folder, "projects", "large.mixlda"))
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        with Server(folder) as server:
+            yield server, Visitor(browser, server.url)
+
+
+def timed(action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    return time.perf_counter() - began
+
+
+def first(_: Namespace) -> None:
+    """The page is opened as soon as the server prints its address, and clicked as soon as it is drawn."""
+    rows = []
+    with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
+        for name in ("The very first, which compiles", "A later start"):
+            with app() as (_, user):
+                opening = timed(user.open)
+                user.button("Find topics in this sample").click()
+                waiting = timed(user.page.locator(".card").first.wait_for)
+            rows.append({"Run": name, "Opening the page, s": f"{opening:.1f}", "Click to topics, s": f"{waiting:.1f}"})
+    print_table("The default sample", rows)
+
+
+def _responses(user: Visitor) -> dict[str, float]:
+    def response(action: Callable[[], None]) -> float:
+        user.page.evaluate(_STOPWATCH)
+        action()
+        return user.page.evaluate("window.watch") / 1000
+
+    user.open("projects")
+    user.click("Open")
+    user.sees("Each card has")
+    seconds = {}
+    for page in PAGES:
+        seconds[page] = response(partial(user.go, page))
+        for tab in user.page.get_by_role("tab").filter(visible=True).all_inner_texts()[1:]:
+            seconds[f"{page}: {tab}"] = response(partial(user.tab, tab))
+    return seconds
+
+
+def responses(arguments: Namespace) -> None:
+    posts = pd.read_csv(data_file(arguments.data, "20newsgroups.csv.gz")).sample(2100, random_state=0)
+    novels, sheet = (data_file(arguments.data, name) for name in ("novels-tei.zip", "novels-metadata.csv"))
+    rows = []
+    for name, corpus, topics in (
+        ("24 novels, K = 20", load_corpus(novels, metadata=sheet), 20),
+        ("2,100 posts, K = 100", load_corpus(Upload("posts.csv", posts.to_csv(index=False).encode())), 100),
+    ):
+        with app(fit(corpus, Settings(topics=topics))) as (server, user):
+            seconds = _responses(user)
+            if "Traceback" in server.said():
+                raise SystemExit(server.said())
+        slowest = ", ".join(f"{view} {seconds[view]:.2f}" for view in sorted(seconds, key=seconds.get)[:-4:-1])
+        median = f"{np.median(list(seconds.values())):.2f}"
+        rows.append({"Model": name, "Views": len(seconds), "Median, s": median, "The slowest, s": slowest})
+    print_table("The first visit to each page and tab", rows)
+
+
+def _swollen_zip() -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open("huge.txt", "w", force_zip64=True) as member:
+            for _ in range(3000):
+                member.write(b"a " * 500_000)
+    return data.getvalue()
+
+
+def faults(_: Namespace) -> None:
+    """Linux only. The server is held to 2 GB, and must answer each fault within 10 s."""
+    with app() as (server, user):
+        process, rows = psutil.Process(server.process.pid), []
+        process.rlimit(psutil.RLIMIT_DATA, (2 * 10**9, -1))
+        user.open()
+        user.find_topics("town")
+
+        def fault(name: str, cause: Callable[[], None]) -> None:
+            message = user.page.locator(".notice.error, .notice.warning").first
+            seconds = timed(lambda: (cause(), expect(message).to_be_visible(timeout=10_000)))
+            rows.append({"Fault": name, "Seconds": f"{seconds:.1f}", "Message": message.inner_text()})
+
+        def train(name: str, topics: int) -> None:
+            user.open(f"train?topics={topics}")
+            fault(name, partial(user.click, "Start"))
+
+        for name, file, data in (
+            ("A zip that unpacks to 3 GB", "huge.zip", _swollen_zip()),
+            ("XML nested 100,000 deep", "deep.xml", b"<a>" * 100_000 + b"text" + b"</a>" * 100_000),
+        ):
+            user.open()
+            user.unfold("Load other texts")
+            user.page.evaluate("document.querySelectorAll('.notice').forEach(old => old.className = '')")
+            fault(name, partial(user.upload, file, data))
+        user.go("Projects")
+        project = user.download("Download")
+        fault("A damaged project", partial(user.upload, "cut.mixlda", project[: len(project) // 2]))
+        fault("K of a billion, in a link", partial(user.page.goto, f"{server.url}train?topics={10**9}"))
+        train("K too large for the corpus", 500)
+        process.rlimit(psutil.RLIMIT_FSIZE, (len(project) // 2, -1))
+        train("No room to save", 3)
+        user.go("Projects")
+        if user.download("Download") != project:
+            raise SystemExit("The saved project has changed.")
+    print_table("Faults; the project saved beforehand stayed whole", rows)
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, {part.__name__: part for part in (first, responses, faults)})
