@@ -1,6 +1,5 @@
 """The app in Chromium: the first click, each page's response on large models, and faults."""
 
-import io
 import os
 import tempfile
 import time
@@ -96,47 +95,52 @@ def responses(arguments: Namespace) -> None:
     print_table("The first visit to each page and tab", rows)
 
 
-def _swollen_zip() -> bytes:
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with archive.open("huge.txt", "w", force_zip64=True) as member:
-            for _ in range(3000):
-                member.write(b"a " * 500_000)
-    return data.getvalue()
+def _write_swollen_zip(path: Path) -> None:
+    with (
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("huge.txt", "w", force_zip64=True) as member,
+    ):
+        for _ in range(3000):
+            member.write(b"a " * 500_000)
 
 
 def faults(_: Namespace) -> None:
-    """Linux only. The server is held to 2 GB, and must answer each fault within 10 s."""
+    """Linux only. The server is held to 2 GB, and must name each fault within 10 s."""
     with app() as (server, user):
         process, rows = psutil.Process(server.process.pid), []
         process.rlimit(psutil.RLIMIT_DATA, (2 * 10**9, -1))
         user.open()
         user.find_topics("town")
+        user.go("Projects")
+        project = user.download("Download")
+        _write_swollen_zip(server.folder / "huge.zip")
+        (server.folder / "deep.xml").write_bytes(b"<a>" * 100_000 + b"text" + b"</a>" * 100_000)
+        (server.folder / "cut.mixlda").write_bytes(project[: len(project) // 2])
 
-        def fault(name: str, cause: Callable[[], None]) -> None:
-            message = user.page.locator(".notice.error, .notice.warning").first
+        def fault(name: str, words: str, cause: Callable[[], object]) -> None:
+            message = user.page.locator(".notice", has_text=words).first
             seconds = timed(lambda: (cause(), expect(message).to_be_visible(timeout=10_000)))
             rows.append({"Fault": name, "Seconds": f"{seconds:.1f}", "Message": message.inner_text()})
 
-        def train(name: str, topics: int) -> None:
-            user.open(f"train?topics={topics}")
-            fault(name, partial(user.click, "Start"))
-
-        for name, file, data in (
-            ("A zip that unpacks to 3 GB", "huge.zip", _swollen_zip()),
-            ("XML nested 100,000 deep", "deep.xml", b"<a>" * 100_000 + b"text" + b"</a>" * 100_000),
+        for name, page, file in (
+            ("A zip that unpacks to 3 GB", "", "huge.zip"),
+            ("XML nested 100,000 deep", "", "deep.xml"),
+            ("A damaged project", "projects", "cut.mixlda"),
         ):
-            user.open()
-            user.unfold("Load other texts")
-            user.page.evaluate("document.querySelectorAll('.notice').forEach(old => old.className = '')")
-            fault(name, partial(user.upload, file, data))
-        user.go("Projects")
-        project = user.download("Download")
-        fault("A damaged project", partial(user.upload, "cut.mixlda", project[: len(project) // 2]))
-        fault("K of a billion, in a link", partial(user.page.goto, f"{server.url}train?topics={10**9}"))
-        train("K too large for the corpus", 500)
+            user.open(page)
+            fault(
+                name, file, partial(user.page.locator("input[type=file]").first.set_input_files, server.folder / file)
+            )
+        fault("K of a billion, in a link", "topics", partial(user.page.goto, f"{server.url}train?topics={10**9}"))
+        user.open("train?topics=500")
+        fault("K too large for the corpus", "can bear", user.button("Start").click)
+        user.open("train?topics=170&dimensions=128&embeddings=english")
+        process.rlimit(psutil.RLIMIT_DATA, (process.memory_info().data + 40 * 10**6, -1))
+        fault("Memory runs out inside a run", "memory", user.button("Start").click)
+        process.rlimit(psutil.RLIMIT_DATA, (2 * 10**9, -1))
+        user.open("train?topics=3")
         process.rlimit(psutil.RLIMIT_FSIZE, (len(project) // 2, -1))
-        train("No room to save", 3)
+        fault("No room to save", "not saved", user.button("Start").click)
         user.go("Projects")
         if user.download("Download") != project:
             raise SystemExit("The saved project has changed.")

@@ -31,7 +31,7 @@ class Tab:
         while True:
             message = ForwardMsg.FromString(data := await self._socket.recv())
             kind = message.WhichOneof("type")
-            if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+            if kind == "new_session" and not message.metadata.run.fragment_ids:
                 self._session = message.new_session.initialize.session_id
                 self.shown, self._widgets, self._poll = b"", {}, None
             elif kind == "navigation":

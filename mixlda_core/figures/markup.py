@@ -40,9 +40,9 @@ def card(
 ) -> Markup:
     picking = Markup(' data-pick="{}" tabindex="0" role="button"').format(topic) if pickable else ""
     footer = Markup('<div class="quiet">⚠ {}</div>').format(warning) if warning else ""
-    return Markup(
-        '<div class="card" style="--topic: {}"{}><header><bdi>{}</bdi><span class="quiet">{}</span></header>{}</div>'
-    ).format(colour(topic), picking, title, remark, _sides(_joined(words, ", ") for words in sides) + footer)
+    header = Markup('<header><bdi>{}</bdi><span class="quiet">{}</span></header>').format(title, remark)
+    body = header + _sides(_joined(words, ", ") for words in sides) + footer
+    return Markup('<div class="card" style="--topic: {}"{}>{}</div>').format(colour(topic), picking, body)
 
 
 def cards(members: Iterable[Markup]) -> Markup:

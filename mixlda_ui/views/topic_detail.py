@@ -45,9 +45,7 @@ def _measures(result: Result, topic: int) -> None:
         share, work = measures["main_document_share"], measures["main_document"]
         notice(f"{share:.0%} of this topic is in {work}. It may mark that work rather than a theme.", "warning")
     elif measures["warning"]:
-        notice(
-            "This may be noise: it is nearly empty, or most of its top words meet no more than by chance.", "warning"
-        )
+        notice("This may be noise: it is nearly empty, or most of its top words meet only by chance.", "warning")
 
 
 def _words(result: Result, topic: int) -> list[str]:
