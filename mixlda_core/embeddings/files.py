@@ -86,7 +86,8 @@ def _open_rows(stream: IO[bytes], name: str) -> tuple[Iterator[tuple[bytes, byte
     opening = enumerate((line.removeprefix(codecs.BOM_UTF8) for line in itertools.islice(lines, 100)), 1)
     filled = ((number, line) for number, line in opening if line.strip())
     number, line = next(filled, (1, b""))
-    fields = line.split()
+    if not (fields := line.split()):
+        raise InputError(f"{name} is empty. {_EXPECTED}")
     declared = int(fields[1]) if len(fields) == 2 and all(f.isdigit() and len(f) < 12 for f in fields) else 0
     if declared:
         number, line = next(filled, (number + 1, b""))

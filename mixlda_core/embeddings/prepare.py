@@ -31,7 +31,7 @@ def prepare_embeddings(corpus: Corpus, pretrained: WordVectors | None, dimension
         wanted = _LEARNED_DIMENSIONS if pretrained else max(dimensions, _LEARNED_DIMENSIONS)
         learned = unit_rows(corpus_vectors(corpus, wanted))
         given = pretrained.look_up(word_keys(corpus)) if pretrained else learned
-        has_vector = given[:size].any(axis=1)
+        has_vector = np.asarray(given[:size].any(axis=1))
         if not has_vector.any():
             raise InputError(_why_no_vector(corpus, pretrained))
         groups = np.where(has_vector, corpus.word_language, -1)

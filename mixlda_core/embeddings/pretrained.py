@@ -31,7 +31,7 @@ def _mean_of_pieces(words: Sequence[str], tokenizer: str, weights: str, table: s
     """A float32 row for each word; zeros for a word that is empty or has an unknown piece."""
     spaced = [word.replace("_", " ") for word in words]
     encodings = _tokenizer(tokenizer).encode_batch(spaced, add_special_tokens=False, padding=None)
-    pieces = [[] if unknown in (ids := encoding.ids) else ids for encoding in encodings]
+    pieces: list[list[int]] = [[] if unknown in (ids := encoding.ids) else ids for encoding in encodings]
     lengths = np.array([len(ids) for ids in pieces])
     used, columns = np.unique(np.array([piece for ids in pieces for piece in ids], np.intp), return_inverse=True)
     with safe_open(weights, "np") as tensors:

@@ -53,4 +53,5 @@ def estimate_seconds(corpus: Corpus, settings: Settings) -> float:
         nanoseconds = tokens * (topics + 6) * (150 + 20 * dimensions + 0.1 * dimensions**2)
     tracing = 3 * cells + 5 * tokens
     preparing = 1 + 2e-6 * tokens if settings.needs_embeddings else 0
-    return preparing + settings.planned_sweeps * (nanoseconds + tracing) / 1e9
+    runs = 1 + settings.consensus_runs * (settings.consensus_runs > 1)
+    return preparing + settings.planned_sweeps * (runs * nanoseconds + tracing) / 1e9

@@ -10,7 +10,7 @@ from numba import njit
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def move_vector(n: np.ndarray, mu: np.ndarray, u: np.ndarray, k: int, v: np.ndarray, sign: int) -> None:
+def move_vector(n: np.ndarray, mu: np.ndarray, u: np.ndarray, k: np.intp, v: np.ndarray, sign: np.intp) -> None:
     """Add (`sign` 1) or remove (-1) one vector: Ψ changes by ± (κ / κ') (v - μ)(v - μ)ᵀ."""
     kappa = n[k] + 1
     x = np.empty(len(v))

@@ -12,9 +12,12 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+# numba's annotations count an intrinsic's first parameter, which callers leave out.
+intrinsic: Any = extending.intrinsic
 
 LANES = 8
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)

@@ -53,7 +53,7 @@ class Gaussians:
             scatter = prior_scatter + rows.T @ rows - kappa * np.outer(shift, shift)
             return prior_mean + shift, np.linalg.cholesky(scatter, upper=True)
 
-        large = np.count_nonzero(by_topic) * embeddings.dimensions**2 > _LARGE
+        large = int(np.count_nonzero(by_topic)) * embeddings.dimensions**2 > _LARGE
         means, factors = zip(*map_on_cores(posterior, by_topic, large=large), strict=True)
         return cls(by_topic.sum(axis=1, dtype=np.float64), np.array(means), np.ascontiguousarray(factors))
 

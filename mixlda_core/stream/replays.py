@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -124,7 +125,9 @@ def sensitivity_sweep(result: Result, progress: Progress = silent) -> pd.DataFra
     Each `setting` and `value` has rows as in `compare_baselines`; `own` marks the stream's value.
     """
     own = saved_stream(result).settings
-    trials = [(name, value) for name, (_, values) in SWEPT.items() for value in sorted({*values, getattr(own, name)})]
+    trials: list[tuple[str, Any]] = [
+        (name, value) for name, (_, values) in SWEPT.items() for value in sorted({*values, getattr(own, name)})
+    ]
     tables = []
     for run, (name, value) in enumerate(trials):
         phrase = f"{SWEPT[name][0]}: {value:,g}"

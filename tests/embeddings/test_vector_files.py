@@ -73,6 +73,7 @@ def test_bad_rows_are_counted(read):
 
 
 REFUSED = {
+    "is empty": b"\n",
     "Line 1 of mine.vec": b"It was a dark night.\n",
     "followed by 5 numbers": b"2 5\nship 1 2 3\n",
     "fastText model": (793712314).to_bytes(4, "little") + bytes(40),

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from mixlda_core import InputError, Settings, fit
 from mixlda_core.analysis.diagnostics import topic_measures
 from mixlda_core.gibbs.averaging import RecentAverage
+from mixlda_core.gibbs.budget import estimate_seconds
 from mixlda_core.gibbs.counts import Counts
 from mixlda_core.gibbs.fast import fill_uniforms
 from mixlda_core.gibbs.sampler import Sampler
@@ -145,3 +146,10 @@ def test_uniform_numbers_are_even_independent_and_below_one():
     assert 0.999 < uniforms[-1] < 1
     pairs = np.histogram2d(uniforms[::2], uniforms[1::2], 5, [(0, 1), (0, 1)])[0]
     np.testing.assert_allclose(pairs, 4000, rtol=0.06)
+
+
+def test_the_time_estimate_grows_with_the_exact_engine_and_with_consensus_runs():
+    corpus, chosen = planted(), Settings(sweeps=10_000)
+    single = estimate_seconds(corpus, chosen)
+    assert estimate_seconds(corpus, replace(chosen, engine="exact")) > 50 * single
+    assert estimate_seconds(corpus, replace(chosen, consensus_runs=24)) > 15 * single
