@@ -180,9 +180,9 @@ def sweep(
     blank = np.ones((1, 2 * width), np.float32)
     blank[0, width] = 0
     inverse = np.zeros(n_lk.shape, np.float32)
-    for language in range(len(n_lk)):
+    for side in range(len(n_lk)):
         for k in range(topics):
-            inverse[language, k] = one / (np.float32(n_lk[language, k]) + v_lam[language])
+            inverse[side, k] = one / (np.float32(n_lk[side, k]) + v_lam[side])
 
     for d in range(len(passage_offsets) - 1):
         for k in range(0, width, LANES):
