@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 import time
-import zipfile
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -127,11 +126,3 @@ class Visitor:
         self.choose("Sample", sample)
         self.click("Find topics in this sample")
         self.sees("Each card has")
-
-
-def zipped(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return data.getvalue()

@@ -5,7 +5,8 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.driving import ROOT, zipped
+from tests.browser.driving import ROOT
+from tests.corpus.files import zipped
 
 NOTES = pd.read_csv(ROOT / "sample_data" / "teaching.csv")
 

@@ -1,6 +1,7 @@
 """Playing a corpus: order, snapshots, the result, going on, and saved state."""
 
 from dataclasses import fields, replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -73,9 +74,12 @@ def test_a_new_word_is_marked_when_it_enters_and_not_before(result):
     first = next(each for each in snapshots if "railway" in each.top_words[topic])
     assert "1850" <= first.date <= "1863"
     assert "railway" in first.entering[topic] and "railway" in first.newcomers[topic]
-    before, after = snapshots[first.batch - 2], snapshots[first.batch]
+    before = snapshots[first.batch - 2]
     assert set(first.leaving[topic]) == set(before.top_words[topic]) - set(first.top_words[topic]) != set()
-    assert "railway" in after.newcomers[topic] and "railway" not in after.entering[topic]
+    for last, now in pairwise(snapshots):
+        is_top = "railway" in now.top_words[topic]
+        assert ("railway" in now.newcomers[topic]) == (is_top and now.batch < first.batch + 5)
+        assert ("railway" in now.entering[topic]) == (is_top and "railway" not in last.top_words[topic])
     assert "railway" in snapshots[-1].top_words[topic] and "railway" not in snapshots[-1].newcomers[topic]
     assert not any(snapshots[0].newcomers + snapshots[0].entering + snapshots[0].leaving)
 
