@@ -136,15 +136,17 @@ def corpora(arguments: Namespace) -> None:
 
 def engines(arguments: Namespace) -> None:
     splits = [split_of("newsgroups", arguments.data, seed) for seed in range(5)]
-    found = {
-        engine: [npmi(ours(s.training, 0, preset="random", sweeps=100, engine=engine), s) for s in splits]
-        for engine in ("fast", "exact")
-    }
+
+    def score(split: Split, engine: str) -> float:
+        runs = (ours(split.training, seed, preset="random", sweeps=100, engine=engine) for seed in range(3))
+        return float(np.mean([npmi(run, split) for run in runs]))
+
+    found = {engine: [score(split, engine) for split in splits] for engine in ("fast", "exact")}
     rows = [
         {"Engine": engine} | {f"Split {seed}": x for seed, x in enumerate(values)} | {"Mean": np.mean(values)}
         for engine, values in found.items()
     ]
-    print_table("NPMI of ADAP, random start, 100 sweeps", rows)
+    print_table("NPMI of ADAP, random start, 100 sweeps, mean of 3 seeds", rows)
     print(f"Lead of the fast engine: {lead(*found.values())}")
 
 
