@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 from mixlda_core.analysis.coherence import Reference, mean_of_known
 from mixlda_core.analysis.evidence import word_evidence
@@ -95,14 +96,17 @@ def related_topics(result: Result, topic: int, count: int = 3) -> list[int]:
 
 
 def _layout(result: Result) -> np.ndarray:
-    from sklearn.manifold import smacof
-
+    """Metric scaling by SMACOF, which takes far less time than importing scikit-learn's."""
     # Topics that share no word can still share passages.
     by_passage = profiles(result.passage_counts)
     closeness = (topic_similarities(result) + by_passage @ by_passage.T).astype(np.float64) / 2
     distances = -np.log(np.clip((closeness + closeness.T) / 2, 0.01, 1))
     np.fill_diagonal(distances, 0)
-    return np.asarray(smacof(distances + 1e-6, n_init=2, max_iter=100, random_state=0)[0])
+    places = np.random.default_rng(0).normal(size=(len(distances), 2))
+    for _ in range(300):
+        ratios = distances / np.maximum(cdist(places, places), 1e-9)
+        places = (ratios.sum(axis=1, keepdims=True) * places - ratios @ places) / len(places)
+    return places
 
 
 def topic_map(result: Result) -> np.ndarray:

@@ -64,7 +64,16 @@ def test_relevance_moves_from_frequent_to_distinctive_words():
     result = replace(result, word_counts=counts)
     assert relevant_words(result, 0, 1, 3)["word"].tolist() == ["all", "sea", "ship"]
     assert relevant_words(result, 0, 0, 3)["word"].tolist() == ["sea", "ship", "all"]
-    assert related_topics(result, 0) == [1] and topic_map(result).shape == (2, 2)
+    assert related_topics(result, 0) == [1]
+
+
+def test_the_map_puts_like_topics_together():
+    result = fit(corpus_of("sea ship", "cow farm"), PLAIN)
+    words = np.array([[9, 5, 0, 0], [5, 9, 0, 0], [0, 0, 9, 5], [0, 0, 5, 9]], np.float32)
+    passages = np.array([[9, 9, 0, 0], [0, 0, 9, 9]], np.float32)
+    places = topic_map(replace(result, word_counts=words, passage_counts=passages))
+    apart = np.linalg.norm(places[:, None] - places, axis=2)
+    assert max(apart[0, 1], apart[2, 3]) < 0.1 * apart[:2, 2:].min()
 
 
 def test_a_topic_of_one_work_is_flagged():
