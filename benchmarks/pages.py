@@ -22,12 +22,16 @@ from mixlda_core.corpus import Upload
 from mixlda_ui.shell import PAGES
 from tests.browser.driving import CHROMIUM, QUIET, Server, Visitor
 
-# Milliseconds from the next click to the end of the page's script, and two frames for drawing it.
+# Milliseconds from the next click to the page's last change, charts included, once it has been still for a second.
 _STOPWATCH = """() => { window.watch = new Promise(end => document.addEventListener("click", () => {
   const began = performance.now(), app = document.querySelector("[data-test-script-state]");
-  new MutationObserver(() => app.dataset.testScriptState === "notRunning" &&
-    requestAnimationFrame(() => requestAnimationFrame(() => end(performance.now() - began)))
-  ).observe(app, {attributeFilter: ["data-test-script-state"]});
+  let last = began;
+  const changes = new MutationObserver(() => { last = performance.now(); });
+  changes.observe(app, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]});
+  const poll = setInterval(() => {
+    if (app.dataset.testScriptState !== "notRunning" || performance.now() - last < 1000) return;
+    clearInterval(poll), changes.disconnect(), end(last - began);
+  }, 100);
 }, {once: true, capture: true})); }"""
 
 
@@ -66,14 +70,14 @@ def _responses(user: Visitor) -> dict[str, float]:
         action()
         return user.page.evaluate("window.watch") / 1000
 
-    user.open("projects")
-    user.click("Open")
-    user.sees("Each card has")
     seconds = {}
     for page in PAGES:
         seconds[page] = response(partial(user.go, page))
-        for tab in user.page.get_by_role("tab").filter(visible=True).all_inner_texts()[1:]:
+        tabs = user.page.get_by_role("tab").filter(visible=True).all_inner_texts()
+        for tab in tabs[1:]:
             seconds[f"{page}: {tab}"] = response(partial(user.tab, tab))
+        if tabs:
+            user.tab(tabs[0])
     return seconds
 
 
@@ -86,13 +90,17 @@ def responses(arguments: Namespace) -> None:
         ("2,100 posts, K = 100", load_corpus(Upload("posts.csv", posts.to_csv(index=False).encode())), 100),
     ):
         with app(fit(corpus, Settings(topics=topics))) as (server, user):
-            seconds = _responses(user)
+            user.open("projects")
+            user.click("Open")
+            user.sees("Each card has")
+            visits = {visit: _responses(user) for visit in ("First", "Second")}
             if "Traceback" in server.said():
                 raise SystemExit(server.said())
-        slowest = ", ".join(f"{view} {seconds[view]:.2f}" for view in sorted(seconds, key=seconds.get)[:-4:-1])
-        median = f"{np.median(list(seconds.values())):.2f}"
-        rows.append({"Model": name, "Views": len(seconds), "Median, s": median, "The slowest, s": slowest})
-    print_table("The first visit to each page and tab", rows)
+        for visit, seconds in visits.items():
+            slow = ", ".join(f"{view} {each:.1f}" for view, each in seconds.items() if each > 1)
+            times = {"Median, s": f"{np.median(list(seconds.values())):.2f}", "Over 1 s": slow or "None"}
+            rows.append({"Model": name, "Visit": visit, "Views": len(seconds)} | times)
+    print_table("Each page and tab of a reopened project", rows)
 
 
 def _write_swollen_zip(path: Path) -> None:
