@@ -15,7 +15,7 @@ from mixlda_ui.server import gate
 from mixlda_ui.state import caps, jobs
 from mixlda_ui.state.links import follow_link, link_query
 from mixlda_ui.state.room import Room
-from tests.browser.driving import zipped
+from tests.corpus.files import zipped
 
 QUICK = Settings(topics=4, sweeps=10, dimensions=4)
 
