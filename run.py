@@ -22,7 +22,7 @@ def install(extra: str) -> None:
     if PYTHON.exists() and receipt.exists() and receipt.read_text(encoding="utf-8") == wanted:
         return
     print(f"Installing MixLDA in {ENVIRONMENT}. This takes a few minutes, once.", flush=True)
-    if not PYTHON.exists() or not any(ENVIRONMENT.glob("installed*.txt")):
+    if not PYTHON.exists() or not any(ENVIRONMENT.glob("*/pip*")):
         venv.create(ENVIRONMENT, clear=True, symlinks=sys.platform != "win32", with_pip=True)
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--constraint", "requirements.txt"]
     if subprocess.call([*pip, "--editable", f".{extra}"], cwd=ROOT):
@@ -36,9 +36,8 @@ def main() -> int:
     arguments = sys.argv[1:]
     if arguments[:1] == ["test"]:
         install("[test]")
-        return subprocess.call(
-            [str(PYTHON), "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:]], cwd=ROOT
-        )
+        parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"]
+        return subprocess.call([str(PYTHON), "-m", "pytest", *parallel, *arguments[1:]], cwd=ROOT)
     install("")
     return subprocess.call([str(PYTHON), "-m", "mixlda_ui", *arguments])
 
