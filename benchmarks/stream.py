@@ -45,6 +45,9 @@ SMALL_VOCABULARY = {
     "doc_topic_prior": 0.05,
     "total_samples": 11_314,
 }
+#: tomotopy's dynamic model stays at chance with its default step size. This is the best of a search on the
+#: training posts, with a seed not used here.
+DYNAMIC = {"min_df": 15, "eta_var": 10, "lr_a": 0.4, "lr_b": 100}
 
 Posts = list[list[str]]
 
@@ -212,7 +215,7 @@ def choices(arguments: Namespace) -> None:
 def references(arguments: Namespace) -> None:
     fits = {
         "tomotopy LDA, 300 sweeps": partial(tomotopy_fit, slices=0, sweeps=300),
-        "tomotopy dynamic model, 5 slices, 300 sweeps": partial(tomotopy_fit, slices=5, sweeps=300, min_df=5),
+        "tomotopy dynamic model, 5 slices, 300 sweeps": partial(tomotopy_fit, slices=5, sweeps=300, **DYNAMIC),
     }
     rows = [scored(newsgroups(arguments.data), name, fit, False) for name, fit in fits.items()]
     print_table("Models that see all the training posts at once", rows)
