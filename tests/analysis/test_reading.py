@@ -64,7 +64,7 @@ def test_relevance_moves_from_frequent_to_distinctive_words():
     result = replace(result, word_counts=counts)
     assert relevant_words(result, 0, 1, 3)["word"].tolist() == ["all", "sea", "ship"]
     assert relevant_words(result, 0, 0, 3)["word"].tolist() == ["sea", "ship", "all"]
-    assert related_topics(result, 0) == [1]
+    assert related_topics(result, 0) == [1] and topic_map(result).shape == (2, 2)
 
 
 def test_the_map_puts_like_topics_together():
