@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from mixlda_core.corpus import limits
 from mixlda_core.errors import InputError
 from mixlda_core.figures.markup import STYLE
 from mixlda_ui.server.site import SITE
@@ -39,6 +40,7 @@ def show_page() -> None:
             follow_link(workspace(), query)
         with st.container():
             show_pending()
-        page.run()
+        with limits.within(workspace().limits):
+            page.run()
     except InputError as error:
         notice(str(error), "error")

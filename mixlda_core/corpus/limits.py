@@ -1,12 +1,14 @@
 """How much can be loaded. Each limit is checked before the memory that it guards is taken."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
+
 from mixlda_core.errors import InputError
 
 MEGABYTE = 1_000_000
 
-MAX_FILES = 200_000
-MAX_FILE_BYTES = 500 * MEGABYTE
-MAX_TOTAL_BYTES = 4_000 * MEGABYTE
 MAX_ARCHIVE_DEPTH = 3
 #: Prose packs about threefold and markup about twentyfold. Small archives may pack as tightly as they like.
 MAX_PACKING_RATIO = 200
@@ -14,11 +16,37 @@ SMALL_ARCHIVE_BYTES = 50 * MEGABYTE
 #: Fixed by libxml2; stated here for messages.
 MAX_MARKUP_DEPTH = 256
 MAX_COLUMNS = 2_000
-MAX_CELLS = 20_000_000
-MAX_DOCUMENTS = 1_000_000
-MAX_CHARACTERS = 400_000_000
-MAX_WORDS = 50_000_000
-MAX_PASSAGES = 1_000_000
+
+
+class Limits(NamedTuple):
+    """The limits that depend on who is loading. The defaults are for one person on their own computer."""
+
+    files: int = 200_000
+    file_bytes: int = 500 * MEGABYTE
+    total_bytes: int = 4_000 * MEGABYTE
+    cells: int = 20_000_000
+    documents: int = 1_000_000
+    characters: int = 400_000_000
+    words: int = 50_000_000
+    passages: int = 1_000_000
+
+
+DEFAULT = Limits()
+_in_force = ContextVar("limits", default=DEFAULT)
+
+
+def most() -> Limits:
+    """The limits in force in this thread."""
+    return _in_force.get()
+
+
+@contextmanager
+def within(chosen: Limits) -> Iterator[None]:
+    token = _in_force.set(chosen)
+    try:
+        yield
+    finally:
+        _in_force.reset(token)
 
 
 def check_count(count: int, limit: int, things: str, advice: str = "Load fewer at a time.") -> None:

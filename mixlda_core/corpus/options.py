@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mixlda_core.errors import InputError
+from mixlda_core.validation import Checks
 
 DATE_ORDERS = ("day-first", "month-first")
 PASSAGE_MODES = ("length", "paragraph")
@@ -101,6 +102,8 @@ class CorpusOptions:
         phrases: Join pairs of words that keep together, as in united_states.
         drop_names: Drop the names of characters and places. Chosen for book-length works.
         pretokenized: Split at white space and clean nothing. Frequency limits and extra stop words apply.
+        thin_own_words: Have models pass over a work's excess uses of its own words. Chosen by the `themes` preset.
+        unit: The metadata column whose values say which documents are one work; "" makes each document a work.
     """
 
     language: str | None = None
@@ -121,24 +124,22 @@ class CorpusOptions:
     phrases: bool = False
     drop_names: bool | None = None
     pretokenized: bool = False
+    thin_own_words: bool | None = None
+    unit: str | None = None
 
     def __post_init__(self) -> None:
         _make_tuples(self, "extra_stop_words", "keep_words")
-        lists = {language: _as_tuple(words) for language, words in self.stop_lists.items()}
-        object.__setattr__(self, "stop_lists", lists)
-        for value, name in (
-            (self.min_count, "minimum count"),
-            (self.min_documents, "minimum number of documents"),
-            (self.max_vocabulary, "largest vocabulary"),
-        ):
-            if value is not None and value < 1:
-                raise InputError(f"The {name} must be 1 or more, not {value}.")
-        if not 0 < self.max_passage_share <= 1:
+        check = Checks(self)
+        check.set("stop_lists", {language: _as_tuple(words) for language, words in self.stop_lists.items()})
+        for name in ("min_count", "min_documents", "max_vocabulary"):
+            check.number(name, 1)
+        check.number("passage_words", 0)
+        check.number("max_passage_share", 0.0, 1.0)
+        if not self.max_passage_share:
             raise InputError("The largest share of passages must be above 0 and at most 1.")
-        if self.passage_mode not in PASSAGE_MODES:
-            raise InputError(f"Passages are cut by length or paragraph, not by '{self.passage_mode}'.")
-        if self.passage_words is not None and self.passage_words < 0:
-            raise InputError("The passage length must be a number of words, or 0 for whole documents.")
+        check.choice("passage_mode", PASSAGE_MODES)
+        check.switches("light_words", "archaic_words", "repair", "lemmas", "phrases", "drop_names", "pretokenized")
+        check.switches("thin_own_words")
 
 
 def _as_tuple(values: str | tuple[str, ...]) -> tuple[str, ...]:

@@ -64,12 +64,12 @@ def cut_passages(documents: Sequence[Document], sides: Sequence[Tokens], options
 
 
 def _check_count(passages: int) -> None:
-    limits.check_count(passages, limits.MAX_PASSAGES, "passages", "Choose longer passages.")
+    limits.check_count(passages, limits.most().passages, "passages", "Choose longer passages.")
 
 
 def _longest_uncut(options: CorpusOptions) -> int:
     if options.pretokenized or options.passage_words == 0:
-        return limits.MAX_WORDS
+        return limits.most().words
     if options.passage_mode == "paragraph":
         return 1
     return options.passage_words or LONG_TEXT_WORDS

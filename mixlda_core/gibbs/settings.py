@@ -2,10 +2,9 @@
 
 import math
 from dataclasses import dataclass, replace
-from numbers import Integral, Real
 from typing import NamedTuple
 
-from mixlda_core.errors import InputError
+from mixlda_core.validation import Checks
 
 MAX_TOPICS = 500
 MAX_SWEEPS = 100_000
@@ -22,6 +21,18 @@ MODEL_TITLES = {
     "smix": "Fixed mix (SMIX)",
 }
 ENGINES = ("fast", "exact")
+#: The smallest and largest value of each number. Whole limits mark a whole number.
+_LIMITS: dict[str, tuple[float, float]] = {
+    "topics": (2, MAX_TOPICS),
+    "seed": (0, MAX_SEED),
+    "dimensions": (1, MAX_DIMENSIONS),
+    "consensus_runs": (1, MAX_CONSENSUS_RUNS),
+    "count_weight": (0.0, 1.0),
+    "sweeps": (1, MAX_SWEEPS),
+    "refresh_every": (1, 1000),
+    "passage_prior": (0.0001, 100.0),
+    "word_prior": (0.0001, 100.0),
+}
 
 
 class Preset(NamedTuple):
@@ -78,30 +89,14 @@ class Settings:
     consensus_runs: int = 1
 
     def __post_init__(self) -> None:
-        for name, choices in (("model", MODEL_TITLES), ("preset", PRESETS), ("engine", ENGINES)):
-            choice = str(getattr(self, name)).strip().lower()
-            if choice not in choices:
-                raise InputError(f"There is no {name} {getattr(self, name)!r}. Choose {', '.join(choices)}.")
-            object.__setattr__(self, name, choice)
-        object.__setattr__(self, "embeddings", str(self.embeddings))
-        self._check("topics", int, 2, MAX_TOPICS)
-        self._check("seed", int, 0, MAX_SEED)
-        self._check("dimensions", int, 1, MAX_DIMENSIONS)
-        self._check("consensus_runs", int, 1, MAX_CONSENSUS_RUNS)
-        self._check("count_weight", float, 0, 1)
-        for name, most in (("sweeps", MAX_SWEEPS), ("refresh_every", 1000)):
-            if getattr(self, name) is not None:
-                self._check(name, int, 1, most)
-        for name in ("passage_prior", "word_prior"):
-            if getattr(self, name) is not None:
-                self._check(name, float, 0.0001, 100)
-
-    def _check(self, name: str, kind: type, low: float, high: float) -> None:
-        value = getattr(self, name)
-        if not isinstance(value, Integral if kind is int else Real) or not low <= float(value) <= high:
-            number = "a whole number" if kind is int else "a number"
-            raise InputError(f"Set {name.replace('_', ' ')} to {number} from {low:,} to {high:,}, not {value}.")
-        object.__setattr__(self, name, kind(value))
+        check = Checks(self)
+        check.choice("model", MODEL_TITLES)
+        check.choice("preset", PRESETS)
+        check.choice("engine", ENGINES)
+        check.set("embeddings", str(self.embeddings))
+        for name, (low, high) in _LIMITS.items():
+            check.number(name, low, high)
+        check.switches("bounded_degrees")
 
     @property
     def title(self) -> str:

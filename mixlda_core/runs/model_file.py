@@ -66,7 +66,7 @@ def read_model(file: IO[bytes]) -> Result:
     """The saved model, not yet checked."""
     groups: Mapping[str, dict[str, Any]] = {name: {} for name in ("result", "corpus", "embeddings", "state", "history")}
     with zipfile.ZipFile(file) as archive:
-        limits.check_size(sum(member.file_size for member in archive.infolist()), limits.MAX_TOTAL_BYTES)
+        limits.check_size(sum(member.file_size for member in archive.infolist()), limits.most().total_bytes)
         record = _tuples(json.loads(archive.read(_RECORD)))
         for name in set(archive.namelist()) - {_RECORD}:
             group, _, key = name.removesuffix(".npy").partition(".")

@@ -133,7 +133,7 @@ def read_project(source: Path | IO[bytes], name: str) -> tuple[Cover, Result]:
     """`name` stands for the file in messages."""
     with _reading(source, name) as archive:
         cover = _cover(archive)
-        limits.check_size(archive.getinfo(_MODEL).file_size, limits.MAX_TOTAL_BYTES)
+        limits.check_size(archive.getinfo(_MODEL).file_size, limits.most().total_bytes)
         result = read_model(BytesIO(archive.read(_MODEL)))
         check_model(result)
         return cover, result.with_notes(cover.notes)

@@ -11,6 +11,7 @@ from mixlda_core.errors import InputError
 from mixlda_core.stream.learner import Learner
 from mixlda_core.stream.packing import offsets_of, pack_words, stored_offsets, unpack_words
 from mixlda_core.stream.settings import StreamSettings
+from mixlda_core.validation import checked_number
 
 
 def _word_lists(documents: Iterable[Iterable[str]]) -> Iterator[list[str]]:
@@ -62,9 +63,7 @@ class StreamModel:
 
     def top_words(self, count: int = 10) -> list[list[str]]:
         """Each topic's commonest words; fewer than `count` if it has no more."""
-        if not isinstance(count, int | np.integer) or count < 0:
-            raise InputError(f"Ask for a whole number of words, 0 or more, not {count!r}.")
-        return self._current().lists.top_words(count)
+        return self._current().lists.top_words(checked_number("count", count, 0))
 
     @property
     def vocabulary_size(self) -> int:

@@ -1,9 +1,9 @@
 """The user's choices about a stream model."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
 
 from mixlda_core.errors import InputError
+from mixlda_core.validation import Checks
 
 #: Each way to choose the words, with its plain name. All but the first are baselines.
 VOCABULARIES = {
@@ -80,24 +80,16 @@ class StreamSettings:
     order: str = "date"
 
     def __post_init__(self) -> None:
+        check = Checks(self)
         for name, (low, high) in LIMITS.items():
-            value, whole = getattr(self, name), isinstance(low, int)
-            is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
-            if not is_number or not low <= value <= high:
-                kind = "a whole number" if whole else "a number"
-                plain = name.replace("_", " ")
-                raise InputError(f"Set {plain} to {kind} from {low:,.10g} to {high:,.10g}, not {value!r}.")
-            object.__setattr__(self, name, int(value) if whole else float(value))
+            check.number(name, low, high)
         for name, choices in _CHOICES.items():
-            choice = str(getattr(self, name)).strip().lower()
-            if choice not in choices:
-                raise InputError(f"Set {name} to one of {', '.join(choices)}, not {getattr(self, name)!r}.")
-            object.__setattr__(self, name, choice)
+            check.choice(name, choices)
         words = self.dictionary
         is_collection = isinstance(words, list | tuple | set | frozenset)
         if not is_collection or not all(isinstance(word, str) for word in words):
             raise InputError("Give the dictionary as a list of words.")
-        object.__setattr__(self, "dictionary", tuple(sorted(set(words) - {""})))
+        check.set("dictionary", tuple(sorted(set(words) - {""})))
         if "dictionary" in (self.vocabulary, self.base_distribution) and not self.dictionary:
             raise InputError("The dictionary is empty: give it words, or choose a setting that needs none.")
 

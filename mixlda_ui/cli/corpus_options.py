@@ -78,6 +78,8 @@ _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
         ("lemmas", bool, False, None, "Reduce words to their dictionary forms."),
         ("phrases", bool, False, None, "Join pairs such as united_states."),
         ("drop_names", bool | None, None, None, "Drop characters' names. Chosen for book-length works."),
+        ("thin_own_words", bool | None, None, None, "Thin the words that one work uses far more than the others."),
+        ("unit", _Text, None, "COLUMN", "Documents with one value in this column belong to one work."),
         ("pretokenized", bool, False, None, "Split at white space; no cleaning, stop list or passages."),
     ],
 }

@@ -15,22 +15,16 @@ RUN_SECONDS = 180
 #: (words + passages) × topics, summed over the models that are in memory at once: about 200 MB.
 RUN_CELLS = 3_000_000
 
-_READING = {
-    "MAX_FILES": 5_000,
-    "MAX_FILE_BYTES": 60 * limits.MEGABYTE,
-    "MAX_TOTAL_BYTES": 200 * limits.MEGABYTE,
-    "MAX_CELLS": 2_000_000,
-    "MAX_DOCUMENTS": 50_000,
-    "MAX_CHARACTERS": 20_000_000,
-    "MAX_WORDS": 3_000_000,
-    "MAX_PASSAGES": 50_000,
-}
-
-
-def lower_reading_limits() -> None:
-    """For the whole process. The readers look their limits up at each use, before they unpack or allocate."""
-    for name, limit in _READING.items():
-        setattr(limits, name, min(limit, getattr(limits, name)))
+READING = limits.Limits(
+    files=5_000,
+    file_bytes=60 * limits.MEGABYTE,
+    total_bytes=200 * limits.MEGABYTE,
+    cells=2_000_000,
+    documents=50_000,
+    characters=20_000_000,
+    words=3_000_000,
+    passages=50_000,
+)
 
 
 def check_run(corpus: Corpus, topics: int, seconds: float) -> None:

@@ -39,7 +39,6 @@ class Room:
         self.access_code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(2))
         # One core is left for the pages.
         self._queue, self._store = Queue(max(core_count() - 1, 1)), None
-        caps.lower_reading_limits()
 
     def _signed(self, name: str) -> str:
         return f"{name}.{hmac.new(self._secret, name.encode(), 'sha256').hexdigest()[:32]}"

@@ -51,6 +51,7 @@ class Workspace:
 
     def __init__(self, queue: Queue, store: ProjectStore | None) -> None:
         self.in_class = store is None
+        self.limits = caps.READING if self.in_class else limits.DEFAULT
         self.source: Source | None = None
         self.corpus: Corpus | None = None
         self.sample = ""
@@ -80,7 +81,7 @@ class Workspace:
             busy = sum(run.active for run, _ in self._runs.values())
             if self.in_class and busy >= caps.RUNS_AT_ONCE:
                 work = _refuse_another
-            run = Run(work, self._queue, **controls)
+            run = Run(limits.within(self.limits)(work), self._queue, **controls)
             self._runs[name] = run, about
             return run
 

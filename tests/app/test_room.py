@@ -9,7 +9,7 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from mixlda_core import InputError, Settings
-from mixlda_core.corpus import ReadOptions, Upload, limits
+from mixlda_core.corpus import ReadOptions, Upload
 from mixlda_core.progress import silent
 from mixlda_ui.server import gate
 from mixlda_ui.state import caps, jobs
@@ -22,8 +22,6 @@ QUICK = Settings(topics=4, sweeps=10, dimensions=4)
 
 @pytest.fixture
 def classroom(monkeypatch):
-    for name in filter(str.isupper, dir(limits)):
-        monkeypatch.setattr(limits, name, getattr(limits, name))
     room = Room()
     room.open_to_class()
     monkeypatch.setattr(gate, "room", room)

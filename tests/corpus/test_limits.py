@@ -22,7 +22,8 @@ def refusal(name, content):
 
 
 def test_the_limits_are_well_above_real_use():
-    assert limits.MAX_WORDS >= 20_000_000 and limits.MAX_PASSAGES >= 200_000 and limits.MAX_FILES >= 50_000
+    most = limits.most()
+    assert most.words >= 20_000_000 and most.passages >= 200_000 and most.files >= 50_000
 
 
 @pytest.mark.parametrize("name", ["a.zip", "a.docx", "a.xlsx", "a.epub"])
@@ -33,9 +34,8 @@ def test_an_archive_that_swells_is_refused_before_it_is_unpacked(name, monkeypat
     assert "200 times its size" in refusal(name, packed)
 
 
-def test_an_oversized_zip_or_gzip_is_refused(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_TOTAL_BYTES", 2_000_000)
-    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1_000_000)
+@limits.within(limits.Limits(total_bytes=2_000_000, file_bytes=1_000_000))
+def test_an_oversized_zip_or_gzip_is_refused():
     assert "limit of 2 MB" in refusal("a.zip", zipped({"a.txt": b"a" * 3_000_000}))
     assert "limit of 1 MB" in refusal("a.txt.gz", gzip.compress(b"a" * 3_000_000))
 
@@ -84,16 +84,18 @@ def test_a_far_off_cell_does_not_fill_the_memory():
 @pytest.mark.parametrize(
     ("limit", "things"),
     [
-        ("MAX_FILES", "files"),
-        ("MAX_DOCUMENTS", "documents"),
-        ("MAX_CHARACTERS", "characters of text"),
-        ("MAX_WORDS", "words"),
-        ("MAX_PASSAGES", "passages"),
+        ("files", "files"),
+        ("documents", "documents"),
+        ("characters", "characters of text"),
+        ("words", "words"),
+        ("passages", "passages"),
     ],
 )
-def test_each_limit_is_named(limit, things, monkeypatch):
-    monkeypatch.setattr(limits, limit, 2)
-    with pytest.raises(InputError, match=f"more {things} than the limit of 2"):
+def test_each_limit_is_named(limit, things):
+    with (
+        limits.within(limits.Limits(**{limit: 2})),
+        pytest.raises(InputError, match=f"more {things} than the limit of 2"),
+    ):
         load(dict.fromkeys(["a.txt", "b.txt", "c.txt"], "ship sea"), passage_words=1)
 
 

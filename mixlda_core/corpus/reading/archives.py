@@ -15,7 +15,7 @@ _ENCRYPTED = 0x1
 def members(archive: zipfile.ZipFile, byte_limit: int) -> list[zipfile.ZipInfo]:
     """The files of an archive, once its directory shows that they fit."""
     files = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
-    limits.check_count(len(files), limits.MAX_FILES, "files")
+    limits.check_count(len(files), limits.most().files, "files")
     unpacked = sum(member.file_size for member in files)
     limits.check_size(unpacked, byte_limit)
     # Members that overlap, to count the same packed bytes again, cannot reach past the directory.
@@ -33,7 +33,7 @@ def member_name(member: zipfile.ZipInfo) -> str:
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     """A member's bytes; never more than its header declares."""
-    limits.check_size(member.file_size, limits.MAX_FILE_BYTES)
+    limits.check_size(member.file_size, limits.most().file_bytes)
     if member.flag_bits & _ENCRYPTED:
         raise InputError("It is protected by a password. Unpack the zip and load the files.")
     # The other methods give no way to bound what one read unpacks.
@@ -47,7 +47,7 @@ def open_package(data: bytes) -> io.BytesIO:
     """An unpacked copy of a DOCX, XLSX, EPUB or the like, which another library can read without limits."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as plain:
-        for name, member in {member_name(each): each for each in members(archive, limits.MAX_FILE_BYTES)}.items():
+        for name, member in {member_name(each): each for each in members(archive, limits.most().file_bytes)}.items():
             plain.writestr(name, read_member(archive, member))
     copy.seek(0)
     return copy
@@ -59,7 +59,7 @@ def gunzip(data: bytes) -> bytes:
     with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
         while piece := stream.read(limits.MEGABYTE):
             size += len(piece)
-            limits.check_size(size, limits.MAX_FILE_BYTES)
+            limits.check_size(size, limits.most().file_bytes)
             limits.check_packing(len(data), size)
             pieces.append(piece)
     return b"".join(pieces)

@@ -44,7 +44,7 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
             rows, how = table_documents(file, table, options, len(tables) > 1 or bool(documents))
             documents += rows
             receipt.append(ReceiptLine(file.name, "read", how))
-    limits.check_count(len(documents), limits.MAX_DOCUMENTS, "documents")
+    limits.check_count(len(documents), limits.most().documents, "documents")
     receipt.sort(key=lambda line: (natural_key(line.name), line.detail))
     if not documents:
         raise InputError(_why_nothing(receipt))
@@ -86,7 +86,7 @@ def _read_all(
                 raise InputError("The same file was given twice.")
             by_name.setdefault(file.name, []).append((file, content))
             characters += sum(map(len, _texts(content)))
-        limits.check_count(characters, limits.MAX_CHARACTERS, "characters of text")
+        limits.check_count(characters, limits.most().characters, "characters of text")
     # Files of the same name are ordered by content, so that the order of uploading never matters.
     return [
         each

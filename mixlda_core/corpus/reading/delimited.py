@@ -15,7 +15,7 @@ _SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
 _SAMPLE_CHARACTERS = 1_000_000
 _EXCEL_HINT = re.compile(r'"?sep=([\t,;|])"?[\t,;|]*(?=\n)', re.IGNORECASE)
 
-csv.field_size_limit(limits.MAX_FILE_BYTES)
+csv.field_size_limit(limits.DEFAULT.file_bytes)
 
 
 def read_delimited(text: str, encoding: str, wanted: Sequence[str]) -> Table:
@@ -41,7 +41,7 @@ def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
     try:
         for cells in reader:
             cell_count += len(cells)
-            limits.check_count(cell_count, limits.MAX_CELLS, "cells")
+            limits.check_count(cell_count, limits.most().cells, "cells")
             if cells:
                 yield line, cells
             line = reader.line_num + 1

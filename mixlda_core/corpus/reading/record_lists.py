@@ -57,7 +57,7 @@ def _values(text: str) -> Iterator[tuple[int, object]]:
         gap = _BETWEEN_VALUES.match(text, end)
         if not gap or gap.end() == len(text):
             return
-        limits.check_count(count, limits.MAX_DOCUMENTS, "documents")
+        limits.check_count(count, limits.most().documents, "documents")
         line += text.count("\n", start, gap.end())
         start = gap.end()
         value, end = decoder.raw_decode(text, start)

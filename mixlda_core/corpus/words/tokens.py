@@ -101,7 +101,7 @@ def tokenize(texts: Sequence[str], language: str, options: CorpusOptions, progre
     with closing(map_in_order(work, batches, large=total > PARALLEL_CHARACTERS)) as results:
         for found in results:
             np.add.at(lengths, found.owners, found.word_counts)
-            limits.check_count(int(lengths.sum()), limits.MAX_WORDS, "words")
+            limits.check_count(int(lengths.sum()), limits.most().words, "words")
             renumbered = np.fromiter(map(numbers.__getitem__, found.spellings), np.int32)
             parts.append((renumbered[found.spelling], found.spans, found.gaps))
             done += found.characters
