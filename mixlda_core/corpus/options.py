@@ -9,6 +9,10 @@ from mixlda_core.errors import InputError
 from mixlda_core.validation import Checks
 
 DATE_ORDERS = ("day-first", "month-first")
+TEI_UNITS = ("work", "speaker", "act", "scene", "chapter", "poem")
+#: The kinds of text that are left out unless they are put back.
+PUT_BACK = ("stage-directions", "headings", "speaker-labels", "running-heads")
+STAGE_DIRECTIONS, HEADINGS, SPEAKER_LABELS, RUNNING_HEADS = PUT_BACK
 PASSAGE_MODES = ("length", "paragraph")
 #: The key in `CorpusOptions.stop_lists` that stands for every language without a list of its own there.
 ANY_LANGUAGE = "*"
@@ -43,6 +47,8 @@ class ReadOptions:
         name_fields: Names for the parts of file names between underscores; "" passes over a part.
         paired_columns: A text column for each language: "en", "Spanish", or "original=la" to give the code.
         paired_folders: A folder for each language, named likewise, with matching file names in each.
+        tei_unit: What becomes a document of a TEI file: the work, or each speaker, act, scene, chapter or poem.
+        put_back: The kinds of text in `PUT_BACK` to keep, such as "stage-directions".
     """
 
     text_column: str | None = None
@@ -57,9 +63,14 @@ class ReadOptions:
     name_fields: tuple[str, ...] = ()
     paired_columns: tuple[str, ...] = ()
     paired_folders: tuple[str, ...] = ()
+    tei_unit: str = "work"
+    put_back: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        _make_tuples(self, "name_fields", "paired_columns", "paired_folders")
+        _make_tuples(self, "name_fields", "paired_columns", "paired_folders", "put_back")
+        Checks(self).choice("tei_unit", TEI_UNITS)
+        if unknown := [kind for kind in self.put_back if kind not in PUT_BACK]:
+            raise InputError(f"'{unknown[0]}' cannot be put back. These can: {', '.join(PUT_BACK)}.")
         if self.date_order not in (None, *DATE_ORDERS):
             raise InputError(f"The date order must be day-first or month-first, not '{self.date_order}'.")
         if self.paired_columns and self.paired_folders:

@@ -3,9 +3,11 @@
 Saved projects hold these records, so every field is an array or plain JSON data.
 """
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 from scipy import sparse
@@ -15,16 +17,24 @@ from mixlda_core.corpus.options import CorpusOptions
 
 @dataclass(frozen=True)
 class Document:
-    """One work: a file or a table row.
+    """A file, a table row, or a part of a file such as a chapter or an article.
 
     `texts` has one original text for each language of its collection, empty for a missing translation.
-    `date` is ISO at the precision known ("1848", "1848-12", "1848-12-03"), or empty.
+    `date` is ISO at the precision known ("1848", "1848-12", "1848-12-03"), or empty; `date_source` says where
+    it was found. `places` holds ascending offsets into `texts[0]`, each with a label such as "Chapter 4, p. 17".
     """
 
     id: str
     texts: tuple[str, ...]
     metadata: Mapping[str, str] = field(default_factory=dict)
     date: str = ""
+    places: tuple[tuple[int, str], ...] = ()
+    date_source: str = ""
+
+    def place_at(self, offset: int) -> str:
+        """How to cite the text at an offset into `texts[0]`; empty if the source does not say."""
+        following = bisect_right(self.places, offset, key=itemgetter(0))
+        return self.places[following - 1][1] if following else ""
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from mixlda_core.corpus import (
     read_text_file,
 )
 from mixlda_core.corpus.loading import split_options
-from mixlda_core.corpus.options import ANY_LANGUAGE
+from mixlda_core.corpus.options import ANY_LANGUAGE, PUT_BACK, TEI_UNITS
 from mixlda_core.progress import Progress, silent
 
 
@@ -59,6 +59,8 @@ _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
         ("name_fields", _Text, None, "A,B", "Names for the parts of file names, such as author,year,title."),
         ("paired_columns", _Text, None, "en,es", "A text column for each language."),
         ("paired_folders", _Text, None, "en,es", "A folder for each language."),
+        ("tei_unit", str, "work", "UNIT", f"A document for each {', '.join(TEI_UNITS)} of a TEI file."),
+        ("put_back", _Text, None, "A,B", f"Keep what is left out: {', '.join(PUT_BACK)}."),
     ],
     _WORDS: [
         ("language", _Text, None, "CODE", "The language, such as en or de. Detected if left out."),

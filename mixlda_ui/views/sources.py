@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from mixlda_core.corpus import Input, ReadOptions, TableSurvey, samples
+from mixlda_core.corpus.options import PUT_BACK, TEI_UNITS
 from mixlda_ui.state import jobs
 from mixlda_ui.state.workspace import Source, Workspace
 from mixlda_ui.widgets.notices import notice, remark, reporting
@@ -132,8 +133,28 @@ def _other_pickers(source: Source) -> dict[str, Any]:
         only = st.multiselect(
             "Of these files", files, list(reading.file_encodings), placeholder="All", select_all=False
         )
+    chosen["put_back"] = st.multiselect(
+        "Put back", PUT_BACK, reading.put_back, lambda kind: kind.replace("-", " "), select_all=False,
+        placeholder="Nothing", help="These are left out of the text. The receipt quotes what was.",
+    )  # fmt: skip
     overrides = dict.fromkeys(only, encoding) if encoding else {}
     return {**chosen, **picked, "encoding": None if only else encoding, "file_encodings": overrides}
+
+
+def _tei_unit(space: Workspace, source: Source) -> None:
+    def cut() -> None:
+        _load(space, source.inputs, replace(source.reading, tei_unit=st.session_state[key]))
+
+    key = f"tei-unit-{id(source)}"
+    st.segmented_control(
+        "In TEI files, a document for each",
+        TEI_UNITS,
+        default=source.reading.tei_unit,
+        required=True,
+        key=key,
+        on_change=cut,
+        help="A speaker’s speeches are joined, and bring the speaker’s sex. The column “work” says where each is from.",
+    )
 
 
 def reading_options(space: Workspace) -> None:
@@ -147,6 +168,8 @@ def reading_options(space: Workspace) -> None:
         notice(f"These look like texts with their translations: {', '.join(languages or survey.language_folders)}.")
         paired = replace(reading, paired_columns=languages, paired_folders=() if languages else survey.language_folders)
         st.button("Pair the languages", on_click=_load, args=(space, source.inputs, paired))
+    if survey.has_xml:
+        _tei_unit(space, source)
     ambiguous = space.corpus.collection.ambiguous_date if space.corpus else ""
     if ambiguous:
         notice(

@@ -72,18 +72,53 @@ def open_document(kind, body):
     )
 
 
-def pdf(text):
-    """One page, with no text layer if `text` is empty."""
-    page = f"BT /F1 12 Tf 20 100 Td ({text}) Tj ET" if text else ""
+def pdf(*pages):
+    """A page for each text, with no text layer where that is empty."""
+    kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Contents 4 0 R/Resources<</Font<</F1 5 0 R>>>>>>",
-        f"<</Length {len(page)}>>\nstream\n{page}\nendstream",
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
     ]
-    content, table = "%PDF-1.4\n", "xref\n0 6\n0000000000 65535 f \n"
+    for text in pages:
+        shown = " 0 -20 Td ".join(f"({line}) Tj" for line in text.split("\n"))
+        page = f"BT /F1 12 Tf 20 180 Td {shown} ET" if text else ""
+        contents = f"/Contents {len(objects) + 2} 0 R"
+        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]{contents}/Resources<</Font<</F1 3 0 R>>>>>>")
+        objects.append(f"<</Length {len(page)}>>\nstream\n{page}\nendstream")
+    return pdf_of(objects)
+
+
+def pdf_of(objects):
+    size = len(objects) + 1
+    content, table = "%PDF-1.4\n", f"xref\n0 {size}\n0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += f"{len(content):010} 00000 n \n"
         content += f"{number} 0 obj\n{body}\nendobj\n"
-    return f"{content}{table}trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n{len(content)}\n%%EOF".encode()
+    return f"{content}{table}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{len(content)}\n%%EOF".encode("latin-1")
+
+
+def epub(chapters, metadata="", contents=""):
+    """Chapters are {file name: body}; `contents` holds the links of a table of contents."""
+    items = "".join(f"<item id='{name}' href='{name}'/><itemref idref='{name}'/>" for name in chapters)
+    items += "<item id='toc' href='toc.html' properties='nav'/>" * bool(contents)
+    return zipped(
+        {
+            "META-INF/container.xml": "<c><rootfile full-path='index.opf'/></c>",
+            "index.opf": f"<p xmlns:opf='o'><metadata>{metadata}</metadata>{items}</p>",
+            "toc.html": f"<nav epub:type='toc'>{contents}</nav>",
+            **chapters,
+        }
+    )
+
+
+def tei(body, header="", beside=""):
+    return (
+        '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><titleStmt><title>The Mill</title></titleStmt>'
+        f'<publicationStmt><date when="2020"/></publicationStmt>{header}</teiHeader>{beside}'
+        f"<text><body>{body}</body></text></TEI>"
+    )
+
+
+def notices(collection):
+    return " ".join(line.detail for line in collection.receipt if line.status == "notice")

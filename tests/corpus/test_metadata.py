@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from mixlda_core.corpus.reading.dates import parse_date
 from mixlda_core.errors import InputError
-from tests.corpus.files import SEEDED, lines, read, upload, workbook
+from tests.corpus.files import SEEDED, lines, notices, read, upload, workbook
 
 
 def dated(*dates, **options):
@@ -19,10 +19,6 @@ def dated(*dates, **options):
 
 def dates_of(collection):
     return [document.date for document in collection.documents]
-
-
-def notices(collection):
-    return " ".join(line.detail for line in collection.receipt if line.status == "notice")
 
 
 def test_a_sheet_is_joined_by_key_whatever_its_spelling():

@@ -16,9 +16,10 @@ from mixlda_core.corpus.reading.documents import (
 from mixlda_core.corpus.reading.files import File, list_files, natural_key, single_file, skipping
 from mixlda_core.corpus.reading.formats import read_file
 from mixlda_core.corpus.reading.pairing import pair_folders, paired_languages
+from mixlda_core.corpus.reading.remarks import remarks
 from mixlda_core.corpus.reading.sheet import DocumentIndex, join_sheet
-from mixlda_core.corpus.reading.tables import TEXT_NAMES, Table, usual_name
-from mixlda_core.corpus.reading.works import Work
+from mixlda_core.corpus.reading.tables import TEXT_NAMES, Table, distinct, usual_name
+from mixlda_core.corpus.reading.work import Work
 from mixlda_core.corpus.records import Collection, Document, ReceiptLine
 from mixlda_core.errors import InputError
 from mixlda_core.progress import Progress
@@ -105,15 +106,15 @@ def _file_documents(
     contents: Sequence[tuple[File, Table | list[Work]]], options: ReadOptions, receipt: list[ReceiptLine]
 ) -> list[Document]:
     documents = []
-    for file, works in contents:
-        if isinstance(works, Table):
-            continue
+    read = [(file, works) for file, works in contents if not isinstance(works, Table)]
+    for (file, works), name in zip(read, distinct([file.stem for file, _ in read]), strict=True):
         if options.paired_columns:
             receipt.append(ReceiptLine(file.name, "skipped", "It is not a table, so it has no paired columns."))
             continue
-        documents += work_documents(file, works, options)
+        documents += work_documents(file, name, works, options)
         count = f"{len(works):,} texts, " if len(works) > 1 else ""
         receipt.append(ReceiptLine(file.name, "read", count + works[0].how))
+    receipt += remarks([(file.name, works) for file, works in read])
     return with_dates_from_names(documents)
 
 

@@ -6,24 +6,35 @@ from dataclasses import replace
 from mixlda_core.corpus.options import ReadOptions
 from mixlda_core.corpus.reading.files import File
 from mixlda_core.corpus.reading.tables import ID_NAMES, Table, distinct, match_name, usual_name
-from mixlda_core.corpus.reading.works import Work
+from mixlda_core.corpus.reading.work import Work
 from mixlda_core.corpus.records import Document, ReceiptLine
 from mixlda_core.errors import InputError
 
 
-def work_documents(file: File, works: Sequence[Work], options: ReadOptions) -> list[Document]:
-    """Documents named for their file, with its folder and the parts of its name as metadata."""
+def work_documents(file: File, name: str, works: Sequence[Work], options: ReadOptions) -> list[Document]:
+    """Documents named for their file, with its folder and the parts of its name as metadata.
+
+    Where works are cut into units, the column "work" tells them apart, by the file's distinct `name`.
+    """
     folder, _, stem = file.stem.rpartition("/")
     parts = stem.split("_", max(len(options.name_fields) - 1, 0))
     from_name = {"folder": folder, **dict(zip(options.name_fields, parts, strict=False))}
-    return [
-        Document(
-            file.stem if len(works) == 1 else f"{file.stem}#{number}",
-            (work.text,),
-            {name: value for name, value in (work.metadata | from_name).items() if name and value},
+    several = len(works) > 1 and works[-1].whole != 1
+    documents = []
+    for number, work in enumerate(works, 1):
+        whole = f"{name}#{work.whole or number}" if several else name
+        metadata = ({"work": whole} if options.tei_unit != "work" else {}) | work.metadata | from_name
+        part = f"{work.whole}-{work.part}" if several and work.whole and work.part else work.part
+        documents.append(
+            Document(
+                f"{file.stem}#{part or number}" if part or len(works) > 1 else file.stem,
+                (work.text,),
+                {column: value for column, value in metadata.items() if column and value},
+                places=work.places,
+                date_source="" if "date" in from_name or not work.metadata.get("date") else work.date_source,
+            )
         )
-        for number, work in enumerate(works, 1)
-    ]
+    return documents
 
 
 def table_documents(file: File, table: Table, options: ReadOptions, among_others: bool) -> tuple[list[Document], str]:

@@ -1,16 +1,19 @@
 """Which reader takes which file."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from mixlda_core.corpus.options import Input, ReadOptions
 from mixlda_core.corpus.reading import works
 from mixlda_core.corpus.reading.decoding import decode
 from mixlda_core.corpus.reading.delimited import read_delimited
+from mixlda_core.corpus.reading.epub import read_epub
 from mixlda_core.corpus.reading.files import File, single_file, skipping
+from mixlda_core.corpus.reading.pdf import read_pdf
 from mixlda_core.corpus.reading.record_lists import read_json
 from mixlda_core.corpus.reading.tables import Table, names_in
+from mixlda_core.corpus.reading.work import Work
 from mixlda_core.corpus.reading.workbooks import read_workbook, workbook_text
-from mixlda_core.corpus.reading.works import Work
 from mixlda_core.corpus.reading.xml_texts import read_xml
 from mixlda_core.corpus.records import ReceiptLine
 from mixlda_core.errors import InputError
@@ -19,14 +22,14 @@ _DELIMITED = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _JSON = (".jsonl", ".ndjson", ".json")
 _XML = (".xml", ".tei")
-_WORK_READERS: dict[str, Callable[[bytes, str | None], Work]] = {
+_WORK_READERS: dict[str, Callable[[bytes, ReadOptions], Work]] = {
     **dict.fromkeys((".txt", ".text", ""), works.read_plain),
     **dict.fromkeys((".md", ".markdown"), works.read_markdown),
     **dict.fromkeys((".html", ".htm", ".xhtml"), works.read_html),
     ".docx": works.read_docx,
     ".odt": works.read_odt,
-    ".epub": works.read_epub,
-    ".pdf": works.read_pdf,
+    ".epub": read_epub,
+    ".pdf": read_pdf,
 }
 _ADVICE = {
     **dict.fromkeys((".doc", ".rtf", ".pages"), "Save it as DOCX or plain text."),
@@ -47,18 +50,19 @@ def read_file(file: File, options: ReadOptions) -> Table | list[Work]:
         raise InputError(f"Files of type {file.suffix} are not read. {advice}")
     if not file.size and _WORK_READERS.get(file.suffix) is not works.read_plain:
         raise InputError("The file is empty.")
-    encoding = options.file_encodings.get(file.name, options.encoding)
+    if file.name in options.file_encodings:
+        options = replace(options, encoding=options.file_encodings[file.name])
     texts = options.text_columns
     wanted = [*texts, *filter(None, (options.id_column, options.date_column, options.metadata_key))]
     if file.suffix in _WORK_READERS:
-        work = _WORK_READERS[file.suffix](file.content(), encoding)
+        work = _WORK_READERS[file.suffix](file.content(), options)
         if not _is_table(work, wanted):
             return [works.without_gutenberg_licence(work)]
     if file.suffix in _XML:
-        return read_xml(file.content(), encoding, texts)
+        return read_xml(file.content(), options)
     if file.suffix in _WORKBOOKS:
         return read_workbook(file.content(), options.sheet, wanted)
-    text, label = decode(file.content(), encoding)
+    text, label = decode(file.content(), options.encoding)
     return read_json(text, label) if file.suffix in _JSON else read_delimited(text, label, wanted)
 
 
@@ -75,5 +79,5 @@ def read_text_file(source: Input) -> str:
     with skipping(file.name, problems):
         if file.suffix in _WORKBOOKS:
             return workbook_text(file.content())
-        return _WORK_READERS[".docx" if file.suffix == ".docx" else ".txt"](file.content(), None).text
+        return _WORK_READERS[".docx" if file.suffix == ".docx" else ".txt"](file.content(), ReadOptions()).text
     raise InputError(f"{file.name}: {problems[0].detail}")

@@ -62,4 +62,5 @@ def _merge(name: str, group: dict[int, Document], sides: int) -> Document:
     metadata.pop("folder", None)
     if "/" in name:
         metadata["folder"] = name.rpartition("/")[0]
-    return Document(name, tuple(group[side].texts[0] if side in group else "" for side in range(sides)), metadata)
+    texts = tuple(group[side].texts[0] if side in group else "" for side in range(sides))
+    return Document(name, texts, metadata, places=group[0].places if 0 in group else ())

@@ -40,6 +40,11 @@ class Survey:
     files: tuple[str, ...] = ()
     language_folders: tuple[str, ...] = ()
 
+    @property
+    def has_xml(self) -> bool:
+        """Whether any file could be TEI."""
+        return any(name.lower().removesuffix(".gz").endswith((".xml", ".tei")) for name in self.files)
+
 
 def survey_files(inputs: Sequence[Input], options: ReadOptions) -> Survey:
     """Read only the tables. What cannot be read is passed over here, and reported by `read_documents`."""

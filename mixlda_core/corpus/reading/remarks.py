@@ -1,0 +1,29 @@
+"""The receipt's lines on what the readers left out or doubted. Like remarks fold into one."""
+
+from collections.abc import Sequence
+
+from mixlda_core.corpus.reading.tables import listed
+from mixlda_core.corpus.reading.work import Work
+from mixlda_core.corpus.records import ReceiptLine
+
+_QUOTATIONS = 3
+
+
+def remarks(files: Sequence[tuple[str, Sequence[Work]]]) -> list[ReceiptLine]:
+    """A notice for each kind of text that was left out, and for each remark, with the files concerned."""
+    removed: dict[str, dict[str, str]] = {}
+    noticed: dict[str, dict[str, None]] = {}
+    for name, works in files:
+        for work in works:
+            for kind, quotation in work.removed.items():
+                if quotation:
+                    removed.setdefault(kind, {}).setdefault(name, quotation)
+            for notice in work.notices:
+                noticed.setdefault(notice, {})[name] = None
+    lines = [ReceiptLine(listed(list(names)), "notice", notice) for notice, names in noticed.items()]
+    for kind, found in removed.items():
+        quoted = ", ".join(f"“{quotation}”" for quotation in list(dict.fromkeys(found.values()))[:_QUOTATIONS])
+        detail = f"{kind.replace('-', ' ').capitalize()} were left out, such as {quoted}. "
+        detail += f"They can be put back (--put-back {kind})."
+        lines.append(ReceiptLine(listed(list(found), 2), "notice", detail))
+    return lines
