@@ -56,14 +56,16 @@ def draft_corpus(
     progress(0.9, "Choosing the words")
     min_count = options.min_count or _MIN_COUNTS[bisect(_SIZES, max(len(each.spelling) for each in found))]
     cleaning = not options.pretokenized
-    drop_names = cleaning and (is_book_length(found[0]) if options.drop_names is None else options.drop_names)
+    drop_names = cleaning and (
+        is_book_length(found[0], _works(collection)) if options.drop_names is None else options.drop_names
+    )
     phrases = None if cleaning and options.phrases else ()
     sides, names = [], []
     for tokens, first_tokens in zip(found, passages.first_tokens.T, strict=True):
         cleaner = Cleaner(tokens.language, options, tokens.lemmas)
-        names.append(tuple(droppable_names(tokens, cleaner)) if drop_names else ())
+        names.append(tuple(droppable_names(collection, tokens, cleaner)) if drop_names else ())
         content = content_words(tokens, first_tokens, cleaner, set(names[-1]), phrases, min_count)
-        sides.append(_apply_limits(content, passages, cleaner, min_count))
+        sides.append(_apply_limits(content.spelled(tokens.usual_spellings), passages, cleaner, min_count))
     return replace(
         _assemble(collection, options, languages, passages, sides),
         min_count=min_count,
@@ -87,19 +89,27 @@ def prepare_like(collection: Collection, trained: Corpus, progress: Progress = s
         phrases = trained.phrases[side] if trained.phrases else ()
         content = content_words(tokens, passages.first_tokens[:, side], cleaner, names, phrases, 1)
         vocabulary = trained.vocabulary[trained.words_of(side)]
+        content = content.spelled(cleaner.spellings_in(vocabulary))
         used = {content.words[word] for word in np.flatnonzero(np.bincount(content.word)).tolist()}
         sides.append(_Side(content, vocabulary, sorted(used.difference(vocabulary))))
     corpus = _assemble(collection, trained.options, trained.languages, passages, sides)
     return replace(corpus, min_count=trained.min_count, dropped_names=trained.dropped_names, phrases=trained.phrases)
 
 
-def droppable_names(tokens: Tokens, cleaner: Cleaner) -> dict[str, int]:
+def droppable_names(collection: Collection, tokens: Tokens, cleaner: Cleaner) -> dict[str, int]:
     """The likely names that no other rule drops or keeps, with their uses."""
     return {
         name: uses
-        for name, uses in find_names(tokens).items()
+        for name, uses in find_names(tokens, _works(collection)).items()
         if name not in cleaner.keep_words and not cleaner.judge(name)[1]
     }
+
+
+def _works(collection: Collection) -> np.ndarray:
+    """(D,) the source work of each document, so that a novel cut into chapters keeps its names."""
+    numbers: dict[str, int] = {}
+    names = (document.metadata.get("work") or document.id for document in collection.documents)
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)
 
 
 def _languages(collection: Collection, options: CorpusOptions) -> tuple[str, ...]:
@@ -142,7 +152,8 @@ def _apply_limits(content: Content, passages: Passages, cleaner: Cleaner, min_co
     if options.max_vocabulary:
         ranked = sorted(np.flatnonzero(frequent & ~common), key=lambda word: (-counts[word], words[word]))
         frequent[ranked[options.max_vocabulary :]] = False
-    protected = np.array([word in cleaner.keep_words for word in content.words], bool)
+    kept = cleaner.keep_words
+    protected = np.array([bool(kept) and cleaner.spell(word) in kept for word in content.words], bool)
     modelled = (counts > 0) & (protected | (frequent & ~common))
     return _Side(content, sorted(words[modelled]), sorted(words[(counts > 0) & ~modelled & ~common]))
 

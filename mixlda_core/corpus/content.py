@@ -1,13 +1,13 @@
 """The content words of one language: what is left after cleaning, before any frequency limit."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mixlda_core.corpus.words.boundaries import Gap
 from mixlda_core.corpus.words.cleaning import Cleaner
-from mixlda_core.corpus.words.phrases import find_phrases, locate_phrases
+from mixlda_core.corpus.words.phrases import JOINER, find_phrases, locate_phrases
 from mixlda_core.corpus.words.tokens import Tokens
 
 
@@ -29,6 +29,13 @@ class Content:
     passage: np.ndarray
     phrases: tuple[str, ...] = ()
 
+    def spelled(self, usual: Mapping[str, str]) -> "Content":
+        """With the words, and the parts of phrases, in their usual spellings."""
+        if not usual:
+            return self
+        parts = (JOINER.join(usual.get(part, part) for part in word.split(JOINER)) for word in self.words)
+        return replace(self, words=[usual.get(word, each) for word, each in zip(self.words, parts, strict=True)])
+
 
 def content_words(
     tokens: Tokens,
@@ -39,12 +46,13 @@ def content_words(
     min_count: int,
 ) -> Content:
     """Drop what is no content word and join `phrases`, or with `None` the phrases that the text shows."""
-    verdicts = {normalised: cleaner.judge(normalised) for normalised in dict.fromkeys(tokens.words)}
+    forms = list(zip(tokens.words, tokens.nouns.tolist(), strict=True))
+    verdicts = {form: cleaner.judge(*form) for form in dict.fromkeys(forms)}
     numbers: dict[str, int] = {}
     spelling_word = np.full(len(tokens.words), -1, np.int32)
-    for index, (normalised, capital) in enumerate(zip(tokens.words, tokens.capitalised.tolist(), strict=True)):
-        word, reason = verdicts[normalised]
-        if not reason and not (capital and normalised in names):
+    for index, (form, capital) in enumerate(zip(forms, tokens.capitalised.tolist(), strict=True)):
+        word, reason = verdicts[form]
+        if not reason and not (capital and form[0] in names):
             spelling_word[index] = numbers.setdefault(word, len(numbers))
 
     kept = np.flatnonzero((spelling_word >= 0)[tokens.spelling])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixlda_core.corpus.build import droppable_names
+from mixlda_core.corpus.language_checks import language_notices
 from mixlda_core.corpus.passages import LONG_TEXT_WORDS, PASSAGE_WORDS
 from mixlda_core.corpus.records import Corpus, ReceiptLine
 from mixlda_core.corpus.words import cleaning
@@ -69,7 +70,7 @@ def full_receipt(corpus: Corpus) -> tuple[ReceiptLine, ...]:
     emptied = (corpus.documents[index] for index in corpus.empty_documents.tolist())
     detail = "No word is left after cleaning, so it has no topics and is left out of averages."
     lines = (ReceiptLine(each.id, "empty", detail) for each in emptied if any(map(str.strip, each.texts)))
-    return (*corpus.collection.receipt, *lines)
+    return (*corpus.collection.receipt, *lines, *language_notices(corpus))
 
 
 def commonest_words(corpus: Corpus, count: int = 50, language: int = 0) -> list[tuple[str, int]]:
@@ -84,7 +85,9 @@ def suggested_names(corpus: Corpus, language: int = 0) -> list[tuple[str, int]]:
     if corpus.options.pretokenized:
         return []
     tokens = collection_tokens(corpus.collection, corpus.languages, corpus.options)[language]
-    return list(droppable_names(tokens, Cleaner(tokens.language, corpus.options, tokens.lemmas)).items())
+    return list(
+        droppable_names(corpus.collection, tokens, Cleaner(tokens.language, corpus.options, tokens.lemmas)).items()
+    )
 
 
 def stop_list_text(corpus: Corpus, language: int = 0) -> str:
@@ -97,9 +100,17 @@ def normalise_word(corpus: Corpus, typed: str, language: int = 0) -> str:
     """A word or phrase that the user typed, spelled as the vocabulary would hold it."""
     code = corpus.languages[language]
     cleaner = Cleaner(code, corpus.options)
-    if (code, cleaner.spell(typed)) in corpus.word_index or corpus.options.pretokenized:
-        return cleaner.spell(typed)
-    return JOINER.join(cleaner.judge(word)[0] for word in tokenize([typed], code, corpus.options).words)
+    word = cleaner.spell(typed)
+    if (code, word) in corpus.word_index or corpus.options.pretokenized:
+        return word
+    usual = cleaner.spellings_in(corpus.vocabulary[corpus.words_of(language)])
+    if word not in usual:
+        tokens = tokenize([typed], code, corpus.options)
+        judged = (
+            cleaner.judge(tokens.words[each], code == "de" and tokens.capitalised[each]) for each in tokens.spelling
+        )
+        word = JOINER.join(part for part, _ in judged)
+    return usual.get(word, word)
 
 
 def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[WordFate]:
@@ -109,7 +120,10 @@ def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[Wor
     cleaner = Cleaner(tokens.language, corpus.options)
     names = set(corpus.dropped_names[language] if corpus.dropped_names else ())
     phrases = set(corpus.phrases[language] if corpus.phrases else ())
-    rare = {corpus.rare_vocabulary[word] for word in corpus.rare_tokens[corpus.rare_tokens[:, 0] == passage, 1]}
+    rare = {
+        cleaner.spell(corpus.rare_vocabulary[word])
+        for word in corpus.rare_tokens[corpus.rare_tokens[:, 0] == passage, 1]
+    }
     modelled = {
         int(corpus.token_spans[token, 0]): corpus.vocabulary[corpus.token_word[token]]
         for token in range(*corpus.passage_offsets[passage : passage + 2])
@@ -120,7 +134,7 @@ def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[Wor
     words: list[tuple[int, int, str, str]] = []
     for token in range(*np.searchsorted(tokens.spans[:, 0], corpus.passage_spans[passage, language])):
         (start, end), spelling = tokens.spans[token].tolist(), tokens.spelling[token]
-        word, reason = cleaner.judge(tokens.words[spelling])
+        word, reason = cleaner.judge(tokens.words[spelling], tokens.nouns[spelling])
         if not reason and tokens.capitalised[spelling] and tokens.words[spelling] in names:
             reason = cleaning.NAME
         touches = words and not (reason or words[-1][3] or tokens.gaps[token])
@@ -132,7 +146,9 @@ def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[Wor
 
     fates = []
     for start, end, word, reason in words:
-        if not reason and start not in modelled:
+        if start in modelled:
+            word, reason = modelled[start], ""
+        elif not reason:
             reason = cleaning.RARE if word in rare else cleaning.COMMON
         fates.append(WordFate(start - origin, end - origin, text[start:end], word, reason))
     return fates

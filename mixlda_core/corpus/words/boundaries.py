@@ -13,7 +13,8 @@ from itertools import count
 import numpy as np
 from icu4py.breakers import WordBreaker
 
-from mixlda_core.corpus.words.spelling import APOSTROPHES
+from mixlda_core.corpus.words.mending import UNSPACED
+from mixlda_core.corpus.words.spelling import APOSTROPHES, SOFT_HYPHEN
 
 
 class Gap(IntEnum):
@@ -28,7 +29,8 @@ class Gap(IntEnum):
 
 #: Chinese and Japanese go on after an address without a space.
 ADDRESS = re.compile(
-    r"(?:https?://|ftp://|www\.)[^\s\u3000-\u9fff\uff00-\uffef]+|(?a:\w[\w.+!%-]{0,80}@\w[\w.-]*\w)",
+    r"(?:https?://|ftp://|www\.)[^\s\u3000-\u9fff\uff00-\uffef]+|(?a:\w[\w.+!%-]{0,80}@\w[\w.-]*\w)"
+    r"|(?a:(?:[a-z0-9-]{1,40}\.){1,4}(?:com|org|net|gov|ly|co|be|me|gl)/[\w/?=&%#.-]*\w)",
     re.IGNORECASE,
 )
 
@@ -43,6 +45,15 @@ _APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
 _ELISION = re.compile(r"\b(l|d|qu)'", re.IGNORECASE)
 _FRENCH_ELISION = re.compile(r"\b([cdjlmnst]|(?:jus|lors|puis|quoi|pres|quel)?qu)'", re.IGNORECASE)
 _LANGUAGE_ELISIONS = {"fr": _FRENCH_ELISION, "ca": _FRENCH_ELISION, "it": re.compile(r"(\w)'")}
+_RUSSIAN_PARTICLE = re.compile(r"-(?:нибудь|либо|то|ка|таки|де|с)\b|\bко[ей]-", re.IGNORECASE)
+#: Latin words in which -que is not "and".
+_OWN_QUE = re.compile(
+    r"(?:at|ne|nam|ita|abs|deni|undi|ubi|uti|quin|quando|utrim|utrin|(?:ad|per)?ae|ini|obli|anti|longin|propin"
+    r"|(?:ab|ad|quo|huc|us)?us|(?:qu|ub|ut|cu|und)\w*c[ou][mn]|(?:re|de|dere)?lin|(?:con|de|ex|re|in)?(?:tor|co)|uter|utr[aeiou]\w{0,3}"
+    r"|pler[aiou]\w{0,3}|(?:un\w{1,3})?(?:qu(?:is?|ae?|o|id|od|[ae]m|[ao]s|[ao]rum|ibus)|cu[ij](?:us)?))que",
+    re.IGNORECASE,
+)
+_WRAPPED = re.compile(f"{SOFT_HYPHEN}(?<=[{UNSPACED}].)")
 _HAS_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -72,6 +83,8 @@ def find_words(
 
     listing = "\n".join(chunks)
     listed_spans = _segment(listing, language)
+    if language == "la":
+        listed_spans = _split_que(listing, listed_spans)
     listed_words = np.array([spellings[listing[start:end]] for start, end in listed_spans.tolist()], np.int32)
     chunk_starts = np.cumsum([0, *(len(chunk) + 1 for chunk in chunks)])
     first_words = np.searchsorted(listed_spans[:, 0], chunk_starts)
@@ -90,12 +103,27 @@ def _segment(listing: str, language: str) -> np.ndarray:
     masked = _ENTITY.sub(lambda match: "\n" * len(match[0]), masked)
     masked = _APOSTROPHE.sub("'", _JOINERS.sub("\n", masked))
     masked = _LANGUAGE_ELISIONS.get(language, _ELISION).sub("\\1\n", masked)
+    if language == "ru":
+        masked = _RUSSIAN_PARTICLE.sub(lambda match: "\n" * len(match[0]), masked)
+    # ICU's dictionaries do not look past a mended line end, so it is taken out and counted in again.
+    wraps = np.array([match.start() for match in _WRAPPED.finditer(masked)], np.int64)
+    masked = _WRAPPED.sub("", masked) if len(wraps) else masked
     # ICU's own offsets count UTF-16 units; the lengths of its pieces count characters.
     pieces = list(WordBreaker(masked, "en"))
     lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
     is_word = np.fromiter(map(_HAS_LETTER_OR_DIGIT.search, pieces), bool, len(pieces))
     ends = np.cumsum(lengths)
-    return np.column_stack([ends - lengths, ends])[is_word]
+    spans, places = np.column_stack([ends - lengths, ends])[is_word], wraps - np.arange(len(wraps))
+    return spans + np.searchsorted(places, spans - [0, 1], "right")
+
+
+def _split_que(listing: str, spans: np.ndarray) -> np.ndarray:
+    split = []
+    for start, end in spans.tolist():
+        word = listing[start:end].lower()
+        is_joined = len(word) > 4 and word.endswith("que") and not _OWN_QUE.fullmatch(word.replace(SOFT_HYPHEN, ""))
+        split += [(start, end - 3), (end - 3, end)] if is_joined else [(start, end)]
+    return np.array(split, np.int64).reshape(-1, 2)
 
 
 def _gaps(classes: np.ndarray, spans: np.ndarray) -> np.ndarray:

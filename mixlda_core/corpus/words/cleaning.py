@@ -19,6 +19,7 @@ RARE = "too rare"
 COMMON = "too common"
 
 _LONGEST_WORD = 80
+_UNLESS_NOUN = "~"
 _LETTER = re.compile(r"[^\W\d_]")
 #: Arabic and Hebrew vowel signs are optional, so stop lists match with or without them.
 _VOWEL_SIGNS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\u0670]")
@@ -37,7 +38,8 @@ class Cleaner:
         self._replacements = {self.spell(old): self.spell(new) for old, new in options.replacements.items()}
         self.keep_words = self._spell_all(options.keep_words)
         listed = () if options.pretokenized else listed_stop_words(language, options)
-        self.stop_words = self._spell_all([*listed, *options.extra_stop_words]) - self.keep_words
+        kept = self.keep_words | {word + _UNLESS_NOUN for word in self.keep_words}
+        self.stop_words = self._spell_all([*listed, *options.extra_stop_words]) - kept
 
     def spell(self, written: str) -> str:
         """The normalised form of a word that the user typed."""
@@ -45,8 +47,11 @@ class Cleaner:
             return written.strip()
         return normalise(written, self.language, self.options.repair)
 
-    def judge(self, normalised: str) -> tuple[str, str]:
-        """The word that stands for a normalised spelling, and why it is dropped ("" if it is not)."""
+    def judge(self, normalised: str, noun: bool = False) -> tuple[str, str]:
+        """The word that stands for a normalised spelling, and why it is dropped ("" if it is not).
+
+        A German `noun` has a dictionary form of its own, and is spared by entries such as "macht~".
+        """
         if self.options.pretokenized:
             return normalised, STOP_WORD if normalised in self.stop_words else ""
         replaced = self._replacements.get(normalised, normalised)
@@ -54,17 +59,24 @@ class Cleaner:
             return replaced, ""
         if reason := _not_a_word(replaced):
             return replaced, reason
-        if self._is_stopped(normalised) or self._is_stopped(replaced):
+        if self._is_stopped(normalised, noun) or self._is_stopped(replaced, noun):
             return replaced, STOP_WORD
         if not self.options.lemmas:
             return replaced, ""
-        lemma = self._lemma(replaced)
-        return lemma, STOP_WORD if self._is_stopped(lemma) else ""
+        lemma = self._lemma(replaced.capitalize() if noun else replaced)
+        return lemma, STOP_WORD if self._is_stopped(lemma, noun) else ""
+
+    def spellings_in(self, vocabulary: Iterable[str]) -> dict[str, str]:
+        """The words of a vocabulary that are not spelled in their normalised forms, by those forms."""
+        forms = {word: self.spell(word) for word in vocabulary}
+        return {form: word for word, form in forms.items() if form not in forms}
 
     def _spell_all(self, words: Iterable[str]) -> set[str]:
         return set(map(self.spell, words)) - {""}
 
-    def _is_stopped(self, word: str) -> bool:
+    def _is_stopped(self, word: str, noun: bool) -> bool:
+        if not noun and word + _UNLESS_NOUN in self.stop_words:
+            return True
         return word in self.stop_words or (not word.isascii() and _VOWEL_SIGNS.sub("", word) in self.stop_words)
 
     def _lemma(self, word: str) -> str:
@@ -77,7 +89,7 @@ class Cleaner:
                 raise InputError(
                     f"There are no lemmas for the language '{self.language}'. Switch lemmas off."
                 ) from None
-            self._lemmas[word] = word if _not_a_word(lemma) else lemma
+            self._lemmas[word] = word.lower() if _not_a_word(lemma) else lemma
         return self._lemmas[word]
 
 

@@ -17,7 +17,7 @@ UNDETERMINED = "und"
 _SAMPLE_TEXTS = 200
 _SAMPLE_CHARACTERS = 100_000
 #: Languages told by their script: its letters, and the share of all letters that settles it.
-_SCRIPTS = {
+SCRIPTS = {
     "ja": (re.compile("[\u3041-\u30ff]"), 0.1),
     "ko": (re.compile("[\uac00-\ud7a3]"), 0.3),
     "zh": (re.compile("[\u3400-\u9fff]"), 0.3),
@@ -36,6 +36,11 @@ def _catalogue() -> dict[str, dict[str, str]]:
 def language_names() -> dict[str, str]:
     """The English name of each known language, by code. Other codes work too, with no default stop list."""
     return {code: entry["name"] for code, entry in _catalogue().items()}
+
+
+def marker_words() -> dict[str, list[str]]:
+    """The commonest function words of each language, by which it is recognised."""
+    return {code: entry["markers"].split() for code, entry in _catalogue().items()}
 
 
 def known_language(name: str) -> str | None:
@@ -60,15 +65,12 @@ def suggest_language(texts: Sequence[str]) -> str:
     """The likeliest language, from a sample. Plain ASCII that shows no sign of another counts as English."""
     sample = _sample(texts)
     letters = sum(map(str.isalpha, sample))
-    for code, (script, share) in _SCRIPTS.items():
+    for code, (script, share) in SCRIPTS.items():
         if len(script.findall(sample)) > share * letters:
             return code
     counts = Counter(_SEPARATORS.split(sample))
     del counts[""]
-    found = {
-        code: [counts[word] for word in entry["markers"].split() if word in counts]
-        for code, entry in _catalogue().items()
-    }
+    found = {code: [counts[word] for word in words if word in counts] for code, words in marker_words().items()}
     best = max(found, key=lambda code: sum(found[code]))
     plain = sum(count for word, count in counts.items() if word.isascii()) >= 0.95 * counts.total()
     if len(found[best]) >= (2 if plain else 1) and sum(found[best]) >= _LEAST_MARKER_SHARE * counts.total():

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from mixlda_core.corpus.words.boundaries import Gap
+from mixlda_core.corpus.words.german import DETERMINERS, is_common_noun
 from mixlda_core.corpus.words.tokens import Tokens
 
 BOOK_WORDS = 20_000
@@ -13,44 +14,42 @@ _LEAST_CAPITALISED_SHARE = 0.8
 #: A name is confined if one work in `_FEW_WORKS` holds `_CONFINED_SHARE` of its uses.
 _FEW_WORKS = 6
 _CONFINED_SHARE = 0.65
-#: German capitalises every noun, but its names seldom follow an article.
-_GERMAN_ARTICLES = {
-    *("der", "die", "das", "des", "dem", "den", "im", "am", "zum", "zur", "vom", "ins", "beim"),
-    *(stem + ending for stem in ("ein", "sein", "ihr", "dies") for ending in ("", "e", "er", "es", "em", "en")),
-}
-_MOST_ARTICLE_SHARE = 0.1
+#: German capitalises every noun. Its names seldom follow a determiner, and crowd into single works.
+_MOST_DETERMINED_SHARE = 0.2
+_LEAST_GERMAN_USES = 8
+_GERMAN_CROWDING = 20
 
 
-def is_book_length(tokens: Tokens) -> bool:
-    """Whether the typical text is as long as a short novel."""
-    lengths = np.diff(tokens.offsets)
+def is_book_length(tokens: Tokens, work: np.ndarray) -> bool:
+    """Whether the typical work is as long as a short novel. `work` (D,) numbers each text's work."""
+    lengths = np.bincount(work, np.diff(tokens.offsets))
     return bool(lengths.any() and np.median(lengths[lengths > 0]) >= BOOK_WORDS)
 
 
-def find_names(tokens: Tokens) -> dict[str, int]:
+def find_names(tokens: Tokens, work: np.ndarray) -> dict[str, int]:
     """Words that are capitalised in mid-sentence and confined to few works, with their uses, commonest first.
 
     Capitals are weighed work by work, so that one novel's Rose is found among the roses of the others.
     """
     numbers: dict[str, int] = {}
     spelling_word = np.array([numbers.setdefault(word, len(numbers)) for word in tokens.words], np.int32)
-    words, works = list(numbers), len(tokens.offsets) - 1
+    words, works = list(numbers), int(work.max(initial=0)) + 1
     titled = tokens.capitalised & np.array([not written.isupper() for written in tokens.spellings], bool)
     mid_sentence = tokens.gaps == Gap.SPACE
 
     def uses_by_work(chosen: np.ndarray) -> sparse.csr_array:
         at = np.flatnonzero(chosen)
-        cells = (spelling_word[tokens.spelling[at]], tokens.document[at])
+        cells = (spelling_word[tokens.spelling[at]], work[tokens.document[at]])
         return sparse.csr_array((np.ones(len(at), np.float32), cells), shape=(len(words), works))
 
-    is_capital = mid_sentence & titled[tokens.spelling]
+    is_capital = tokens.nouns[tokens.spelling] if tokens.language == "de" else mid_sentence & titled[tokens.spelling]
     capitals = uses_by_work(is_capital)
     totals = capitals.sum(axis=1)
     likely = totals >= _LEAST_USES
     if tokens.language == "de":
-        is_article = np.array([word in _GERMAN_ARTICLES for word in tokens.words], bool)
-        after_article = uses_by_work(is_capital & np.roll(is_article[tokens.spelling], 1)).sum(axis=1)
-        likely &= after_article <= _MOST_ARTICLE_SHARE * totals
+        determined = uses_by_work(is_capital & _after_determiner(tokens)).sum(axis=1)
+        likely &= determined <= _MOST_DETERMINED_SHARE * totals
+        likely &= _crowded(capitals, np.bincount(work, np.diff(tokens.offsets)))
     lower = uses_by_work(mid_sentence & (likely[spelling_word] & ~tokens.capitalised)[tokens.spelling])
     as_name = capitals.multiply(capitals * (1 - _LEAST_CAPITALISED_SHARE) > lower * _LEAST_CAPITALISED_SHARE)
     as_name = as_name.tocsr()
@@ -62,4 +61,22 @@ def find_names(tokens: Tokens) -> dict[str, int]:
         by_work = as_name.data[as_name.indptr[word] : as_name.indptr[word + 1]]
         if np.sort(by_work)[-few:].sum() >= _CONFINED_SHARE * totals[word]:
             names[words[word]] = int(uses[word])
+    if tokens.language == "de":
+        names = {name: count for name, count in names.items() if not is_common_noun(name)}
     return dict(sorted(names.items(), key=lambda item: (-item[1], item[0])))
+
+
+def _after_determiner(tokens: Tokens) -> np.ndarray:
+    """(n,) whether a token follows a determiner or a number, at once or after an adjective."""
+    determines = np.array([word in DETERMINERS or word[:1].isdigit() for word in tokens.words], bool)
+    declined = np.array([word.endswith(("e", "en", "er", "es", "em")) for word in tokens.words], bool)
+    touches = tokens.gaps == Gap.SPACE
+    after = np.roll(determines[tokens.spelling], 1) & touches
+    return after | (np.roll(after & (declined & ~tokens.capitalised)[tokens.spelling], 1) & touches)
+
+
+def _crowded(uses: sparse.csr_array, lengths: np.ndarray) -> np.ndarray:
+    """Whether each word is frequent in one work, and far rarer in the others."""
+    most, home = uses.max(axis=1).toarray().ravel(), lengths[uses.argmax(axis=1)]
+    elsewhere = (uses.sum(axis=1) - most) / np.maximum(lengths.sum() - home, 1)
+    return (most >= _LEAST_GERMAN_USES) & (most >= _GERMAN_CROWDING * elsewhere * home)

@@ -37,10 +37,15 @@ def built_in_list(name: str) -> tuple[str, ...]:
     return parse_word_list(path.read_text(encoding="utf-8")) if path.is_file() else ()
 
 
+def own_list(language: str, options: CorpusOptions) -> tuple[str, ...] | None:
+    """The user's list for a language, if there is one."""
+    own = {key if key == ANY_LANGUAGE else language_code(key): words for key, words in options.stop_lists.items()}
+    return own.get(language, own.get(ANY_LANGUAGE))
+
+
 def listed_stop_words(language: str, options: CorpusOptions) -> Iterable[str]:
     """The user's list for a language or else the default, with the add-ons that are switched on."""
-    own = {key if key == ANY_LANGUAGE else language_code(key): words for key, words in options.stop_lists.items()}
-    words = own.get(language, own.get(ANY_LANGUAGE))
+    words = own_list(language, options)
     if words is None:
         words = built_in_list(language) + (built_in_list(f"{language}-light") if options.light_words else ())
     return words + (built_in_list(f"{language}-archaic") if options.archaic_words else ())

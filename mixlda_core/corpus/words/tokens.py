@@ -1,7 +1,7 @@
 """Every word of a collection, before any is dropped. Found once and kept while the collection lives."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -16,7 +16,9 @@ from mixlda_core.corpus import limits
 from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.records import Collection
 from mixlda_core.corpus.words.boundaries import Gap, find_words
-from mixlda_core.corpus.words.spelling import mend_hyphens, normalise
+from mixlda_core.corpus.words.german import find_nouns
+from mixlda_core.corpus.words.mending import mend
+from mixlda_core.corpus.words.spelling import VARIANTS, normalise, plain_spelling
 from mixlda_core.corpus.words.workers import map_in_order
 from mixlda_core.progress import Progress, silent
 
@@ -25,6 +27,8 @@ BATCH_CHARACTERS = 2_000_000
 #: Below this, starting worker processes takes longer than it saves.
 PARALLEL_CHARACTERS = 30_000_000
 
+#: Ends the spelling of a noun while the words are being numbered.
+_NOUN = " "
 _WORD_END = re.compile(r"\s(?<=\w\s)")
 #: A full stop after these ends no sentence.
 _TITLES = {"mr", "mrs", "ms", "messrs", "dr", "st", "rev", "prof", "capt", "col", "mme", "mlle", "hr", "sr"}
@@ -39,6 +43,7 @@ class Tokens:
         spellings: S spellings as written, with soft hyphens where a line break was mended.
         words: The normalised form of each spelling.
         capitalised: (S,) whether each spelling starts with a capital.
+        nouns: (S,) whether it is a German noun or name. Such a spelling is listed apart from its other uses.
         spelling: (n,) int32 index into `spellings`.
         spans: (n, 2) int32 start and end in the token's text.
         gaps: (n,) uint8 `Gap` before each token.
@@ -49,6 +54,7 @@ class Tokens:
     spellings: list[str]
     words: list[str]
     capitalised: np.ndarray
+    nouns: np.ndarray
     spelling: np.ndarray
     spans: np.ndarray
     gaps: np.ndarray
@@ -63,6 +69,17 @@ class Tokens:
     def lemmas(self) -> dict[str, str]:
         """The dictionary forms looked up so far; filled by whoever needs them."""
         return {}
+
+    @cached_property
+    def usual_spellings(self) -> dict[str, str]:
+        """The commonest spelling of each word, in a language with `VARIANTS`."""
+        if self.language not in VARIANTS or self.words is self.spellings:
+            return {}
+        uses: Counter[tuple[str, str]] = Counter()
+        counts = np.bincount(self.spelling, minlength=len(self.words)).tolist()
+        for word, written, number in zip(self.words, self.spellings, counts, strict=True):
+            uses[word, plain_spelling(written, self.language)] += number
+        return dict(sorted(uses, key=lambda pair: (uses[pair], pair)))
 
 
 _FOUND: WeakKeyDictionary[Collection, tuple[object, tuple[Tokens, ...]]] = WeakKeyDictionary()
@@ -94,8 +111,8 @@ def tokenize(texts: Sequence[str], language: str, options: CorpusOptions, progre
     parts = [(np.empty(0, np.int32), np.empty((0, 2), np.int32), np.empty(0, np.uint8))]
     lengths = np.zeros(len(texts), np.int64)
     done, total = 0, sum(map(len, texts)) + 1
-    mend = options.repair and not options.pretokenized
-    batches = _batches(mend_hyphens(text, language) if mend else text for text in texts)
+    mending = options.repair and not options.pretokenized
+    batches = _batches(mend(text, language) if mending else text for text in texts)
     work = partial(_batch_words, language=language, pretokenized=options.pretokenized)
     progress(0, "Finding the words")
     with closing(map_in_order(work, batches, large=total > PARALLEL_CHARACTERS)) as results:
@@ -109,13 +126,14 @@ def tokenize(texts: Sequence[str], language: str, options: CorpusOptions, progre
 
     spelling, spans, gaps = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
     parts.clear()
-    spellings = list(numbers)
+    spellings = [written.removesuffix(_NOUN) for written in numbers]
+    nouns = np.array([written.endswith(_NOUN) for written in numbers], bool)
     words = spellings
     if not options.pretokenized:
         words = [normalise(written, language, options.repair) for written in spellings]
     capitalised = np.array([written[0].isupper() for written in spellings], bool)
     offsets = np.append(0, np.cumsum(lengths))
-    tokens = Tokens(language, spellings, words, capitalised, spelling, spans, gaps, offsets)
+    tokens = Tokens(language, spellings, words, capitalised, nouns, spelling, spans, gaps, offsets)
     _discount_abbreviations(tokens)
     gaps[offsets[:-1][lengths > 0]] = Gap.PARAGRAPH
     return tokens
@@ -136,9 +154,16 @@ class _BatchWords(NamedTuple):
 def _batch_words(batch: list[tuple[int, int, str]], language: str, pretokenized: bool) -> _BatchWords:
     owners, origins, stretches = zip(*batch, strict=True)
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    spelling, spans, gaps = find_words(" ".join(stretches), language, pretokenized, numbers)
+    text = " ".join(stretches)
+    spelling, spans, gaps = find_words(text, language, pretokenized, numbers)
     starts = np.cumsum([0, *(len(stretch) + 1 for stretch in stretches)])
     word_counts = np.diff(np.searchsorted(spans[:, 0], starts))
+    if language == "de" and not pretokenized:
+        written = list(numbers)
+        is_noun = find_nouns(text, written, spelling, spans)
+        is_noun[(np.cumsum(word_counts) - word_counts)[word_counts > 0]] = False
+        nouns, uses = np.unique(spelling[is_noun], return_inverse=True)
+        spelling[is_noun] = np.array([numbers[written[noun] + _NOUN] for noun in nouns.tolist()], np.int32)[uses]
     spans += np.repeat(np.array(origins) - starts[:-1], word_counts).astype(np.int32)[:, None]
     characters = sum(map(len, stretches))
     return _BatchWords(list(numbers), spelling, spans, gaps, list(owners), word_counts, characters)

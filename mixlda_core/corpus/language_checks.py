@@ -1,0 +1,74 @@
+"""What a corpus's language means for its topics: a missing stop list, foreign documents, heavy inflection."""
+
+import numpy as np
+from scipy import sparse
+
+from mixlda_core.corpus.reading.tables import listed
+from mixlda_core.corpus.records import Corpus, ReceiptLine
+from mixlda_core.corpus.words.languages import SCRIPTS, language_names, marker_words
+from mixlda_core.corpus.words.stop_lists import built_in_list, own_list
+
+#: Languages with lemmas in which one word has many forms.
+_INFLECTED = {"de", "fr", "es", "it", "pt", "ro", "la", "ru", "uk", "pl", "cs", "fi", "hu", "tr", "el"}
+#: A document is foreign if so many of another language's function words make up this share of its tokens.
+_LEAST_MARKERS, _LEAST_SHARE = 3, 0.15
+
+
+def lemma_advice(corpus: Corpus) -> str:
+    """A sentence that recommends lemmas, where they would help and are not in use."""
+    inflected = [language_names()[code] for code in corpus.languages if code in _INFLECTED]
+    if not inflected or corpus.options.lemmas or corpus.options.pretokenized:
+        return ""
+    return f"In {' and '.join(inflected)} a word has many forms, which crowd the topics. Lemmas count them as one."
+
+
+def language_notices(corpus: Corpus) -> list[ReceiptLine]:
+    """Lines for a language with no stop list, and for documents in another language than the corpus."""
+    if corpus.options.pretokenized:
+        return []
+    names, lines = language_names(), []
+    for code in corpus.languages:
+        if not built_in_list(code) and own_list(code, corpus.options) is None:
+            name = names.get(code, f"'{code}'") if code != "und" else "this language, which was not recognised"
+            detail = (
+                f"There is no stop list for {name}, so its function words will lead every topic. "
+                "Give a list of your own, under Stop lists or with --stopwords FILE."
+            )
+            lines.append(ReceiptLine("Language", "notice", detail))
+    for code, documents in (_foreign(corpus) if len(corpus.languages) == 1 else {}).items():
+        ids = [corpus.documents[document].id for document in documents]
+        detail = (
+            f"{len(ids):,} document{' seems' if len(ids) == 1 else 's seem'} to be in {names[code]}, whose function "
+            f"words are not stopped: {listed(ids, 50)}. Leave them out, load them apart, or stop those words too."
+        )
+        lines.append(ReceiptLine(listed(ids, 2), "notice", detail))
+    return lines
+
+
+def _foreign(corpus: Corpus) -> dict[str, list[int]]:
+    """By language, the documents in which its function words or its script are left after cleaning."""
+    words, markers = (*corpus.vocabulary, *corpus.rare_vocabulary), marker_words()
+    languages: dict[str, list[int]] = {}
+    for number, listing in enumerate(markers.values()):
+        for word in listing:
+            languages.setdefault(word, []).append(number)
+    scripts = [(list(markers).index(code), script) for code, (script, _) in SCRIPTS.items()]
+    if corpus.languages[0] == "ja":
+        scripts = scripts[:1]  # it is written with Chinese characters too
+    cells = [(row, column) for row, word in enumerate(words) for column in languages.get(word, ())]
+    cells += [
+        (row, n) for row, word in enumerate(words) if word > "\u0e00" for n, script in scripts if script.match(word)
+    ]
+    if not cells:
+        return {}
+    signs = sparse.csr_array((np.ones(len(cells)), np.transpose(cells)), shape=(len(words), len(markers)))
+    word = np.concatenate([corpus.token_word, corpus.rare_tokens[:, 1] + len(corpus.vocabulary)])
+    document = corpus.passage_document[np.concatenate([corpus.token_passage, corpus.rare_tokens[:, 0]])]
+    telling, shape = (np.diff(signs.indptr) > 0)[word], (len(corpus.documents), len(words))
+    uses = sparse.csr_array((np.ones(telling.sum()), (document[telling], word[telling])), shape=shape)
+    counts, kinds = (uses @ signs).toarray(), (uses.sign() @ signs).toarray()
+    best, rows = counts.argmax(axis=1), np.arange(len(counts))
+    lengths = np.bincount(document, minlength=len(counts))
+    is_foreign = (kinds[rows, best] >= _LEAST_MARKERS) & (counts[rows, best] >= _LEAST_SHARE * lengths)
+    found = {code: np.flatnonzero(is_foreign & (best == number)).tolist() for number, code in enumerate(markers)}
+    return {code: documents for code, documents in found.items() if documents and code != corpus.languages[0]}

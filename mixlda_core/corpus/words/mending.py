@@ -1,0 +1,71 @@
+"""Joining words that print or an editor has parted.
+
+Each break is overwritten with as many soft hyphens, so offsets into the mended text are offsets into the original.
+"""
+
+import re
+
+from mixlda_core.corpus.words.spelling import SOFT_HYPHEN
+
+#: Chinese characters and kana, between which a line may end anywhere.
+UNSPACED = "\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff"
+
+_BROKEN_WORD = re.compile(r"[-‐⸗¬\u00ad](?<=[^\W\d_].|[\u0300-\u036f].)([ \t]*(?:\r?\n\s*)?)(?=([^\W\d_]{1,40}))")
+_FIRST_HALF = re.compile(r"[^\W\d_]+$")
+_COMPOUND = re.compile(r"\b[^\W\d_]+-[^\W\d_]+")
+#: After these, a hyphen stands for a part that two words share: "Ein- und Ausfuhr".
+_CONJUNCTIONS = {"und", "oder", "sowie", "bis", "and", "or", "och", "og", "eller"}
+_LANGUAGE_CONJUNCTIONS = {"nl": {"en", "of"}, "de": {"u", "als", "wie", "noch", "bzw", "resp"}}
+_WRAP = re.compile(f"\n(?<=[{UNSPACED}]\n)(?=[{UNSPACED}])")
+#: The Text Creation Partnership's signs for a word that goes on in the next line.
+_LINE_JOIN = re.compile(r"[∣¦](?<=[^\W\d_].)\n?(?=[^\W\d_])")
+_SUPPLIED = re.compile(r"[\[⟨](?!sic\])([^\W\d_]{1,20})[\]⟩]")
+_SIGNS_OF_CODE = re.compile(r"[={}_]|\w\(\)")
+
+
+def mend(text: str, language: str) -> str:
+    """The text with its words whole, and of the same length."""
+    text = _mend_hyphens(text, language)
+    if not text.isascii():
+        text = _LINE_JOIN.sub(lambda match: SOFT_HYPHEN * len(match[0]), _WRAP.sub(SOFT_HYPHEN, text))
+    if "[" in text or "⟨" in text:
+        text = _mend_brackets(text)
+    return text
+
+
+def _mend_brackets(text: str) -> str:
+    """Letters that an editor supplied belong to their word: rec[eive]d. An index, as in list[item], does not."""
+    is_code = bool(_SIGNS_OF_CODE.search(text))
+
+    def join(match: re.Match[str]) -> str:
+        before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
+        starts, ends = before.isalpha() and match[1].islower(), after.islower()
+        is_supplied = (starts and ends) or (not is_code and (starts or ends))
+        return f"{SOFT_HYPHEN}{match[1]}{SOFT_HYPHEN}" if is_supplied else match[0]
+
+    return _SUPPLIED.sub(join, text)
+
+
+def _mend_hyphens(text: str, language: str) -> str:
+    """A hyphen stays before a capital or a conjunction, and where the text has the compound in mid-line."""
+    conjunctions = _CONJUNCTIONS | _LANGUAGE_CONJUNCTIONS.get(language, set())
+    compounds: set[str] | None = None
+
+    def join(match: re.Match[str]) -> str:
+        nonlocal compounds
+        sign, gap, after = match[0][0], match[1], match[2]
+        # German OCR often has its lines run together, and German has no other use for "word- word".
+        at_line_end = "\n" in gap or sign in "¬\u00ad" or (gap != "" and (language == "de" or sign == "⸗"))
+        if not at_line_end or (gap and after.lower() in conjunctions):
+            return match[0]
+        before = text[max(0, match.start() - 40) : match.start()]
+        if after[0].isupper() and not (after.isupper() and before[-2:].isupper()):
+            return match[0]
+        if sign == "-" and (first_half := _FIRST_HALF.search(before)):
+            if compounds is None:
+                compounds = set(_COMPOUND.findall(text.lower()))
+            if gap.count("\n") > 1 or f"{first_half[0]}-{after}".lower() in compounds:
+                return match[0]
+        return SOFT_HYPHEN * len(match[0])
+
+    return _BROKEN_WORD.sub(join, text)
