@@ -1,6 +1,5 @@
 """The built-in sources. Each gives a word the mean of its pieces' rows in a model's token table."""
 
-import io
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -13,7 +12,7 @@ from safetensors import safe_open
 from scipy import sparse
 from tokenizers import Tokenizer
 
-from mixlda_core.errors import InputError
+from mixlda_core.embeddings.download import cached_file, download_file
 from mixlda_core.progress import Progress
 
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -57,47 +56,14 @@ def english_vectors(words: Sequence[str]) -> np.ndarray:
     )
 
 
-def _cached(name: str) -> str | None:
-    from huggingface_hub import try_to_load_from_cache
-
-    path = try_to_load_from_cache(MULTILINGUAL_MODEL, name)
-    return path if isinstance(path, str) else None
-
-
 def multilingual_is_downloaded() -> bool:
-    return all(_cached(name) for name in (_TOKENIZER_FILE, _WEIGHTS_FILE))
-
-
-def _download(name: str, progress: Progress) -> str:
-    """The path of one of the model's files. Once it is on disk, no request is made."""
-    if path := _cached(name):
-        return path
-    import httpx2
-    from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
-
-    class Bar(tqdm):
-        def __init__(self, **options: Any) -> None:
-            super().__init__(**{**options, "file": io.StringIO(), "disable": False})
-
-        def display(self, *_: Any, **__: Any) -> None:
-            if self.total:
-                phrase = f"Downloading multilingual vectors: {self.n / 1e6:.0f} of {self.total / 1e6:.0f} MB"
-                progress(min(self.n / self.total, 1), phrase)
-
-    progress(0, "Asking huggingface.co for the multilingual vectors")
-    try:
-        return str(hf_hub_download(MULTILINGUAL_MODEL, name, token=False, tqdm_class=Bar))
-    except (OSError, RuntimeError, httpx2.HTTPError) as error:
-        raise InputError(
-            "The multilingual vectors need one download of about 480 MB from huggingface.co, and it failed. "
-            "Check the connection and the free disk space, or choose the corpus embeddings, "
-            "which work offline."
-        ) from error
+    return all(cached_file(MULTILINGUAL_MODEL, name) for name in (_TOKENIZER_FILE, _WEIGHTS_FILE))
 
 
 def multilingual_vectors(words: Sequence[str], progress: Progress) -> np.ndarray:
     """384-dimensional vectors in one space for some 50 languages."""
-    tokenizer, weights = _download(_TOKENIZER_FILE, progress), _download(_WEIGHTS_FILE, progress)
+    tokenizer, weights = (
+        download_file(MULTILINGUAL_MODEL, name, progress) for name in (_TOKENIZER_FILE, _WEIGHTS_FILE)
+    )
     progress(1, "Looking up multilingual vectors")
     return _mean_of_pieces(words, tokenizer, weights, "embeddings.word_embeddings.weight", _MULTILINGUAL_UNKNOWN)
