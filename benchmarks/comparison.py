@@ -9,14 +9,14 @@ import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.protocol import corpus_of, newsgroup_split, passage_words, print_table, run_parts
-from mixlda_core.analysis.coherence import Reference, diversity
 from mixlda_core.analysis.diagnostics import mean_npmi
 from mixlda_core.analysis.matching import kept_words
 from mixlda_core.analysis.windows import c_v, window_npmi
+from mixlda_core.coherence import Reference, diversity
 from mixlda_core.comparison import CONSENSUS_RUNS, Grid, model_differences, run_grid
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
-from mixlda_core.fitting import start_sampler
+from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
 
 SPLITS = 5
@@ -53,7 +53,7 @@ def consensus(options: argparse.Namespace) -> None:
         filled = corpus.passage_lengths > 0
         for runs, seed in ((1, 0), (1, 2), (1, 4), (CONSENSUS_RUNS, 0)):
             settings = [Settings(seed=seed + n, consensus_runs=runs) for n in (0, 1)]
-            pair = [start_sampler(corpus, each, embeddings).run() for each in settings]
+            pair = [start_fit(corpus, each, embeddings).run() for each in settings]
             shared = kept_words(*(result.top_words() for result in pair)).mean()
             for result in pair:
                 groups = result.passage_shares[filled].argmax(axis=1)
@@ -87,7 +87,7 @@ def against_gensim(options: argparse.Namespace) -> None:
     once = [list(dict.fromkeys(post)) for post in posts]
     known = {word for post in posts for word in post}
     topics = [
-        [word for word in top if word in known] for top in start_sampler(split.training, Settings()).run().top_words()
+        [word for word in top if word in known] for top in start_fit(split.training, Settings()).run().top_words()
     ]
     topics = [words for words in topics if len(words) > 1]
     pairs = [list(pair) for words in topics for pair in combinations(words, 2)]

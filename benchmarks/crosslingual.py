@@ -7,13 +7,13 @@ import numpy as np
 
 from benchmarks.paper import MODELS, beside
 from benchmarks.protocol import data_file, print_table, random_split, run_parts
-from mixlda_core.analysis.coherence import Reference
 from mixlda_core.analysis.diagnostics import mean_npmi
 from mixlda_core.analysis.inference import retrieval_accuracy
+from mixlda_core.coherence import Reference
 from mixlda_core.corpus import Corpus, load_corpus
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
-from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
 
 #: The paper's rows for 1,000 pairs of Wikipedia articles.
@@ -47,7 +47,7 @@ def measure(corpus: Corpus) -> np.ndarray:
         training, reference = split.training, Reference(split.held_out)
         prepared = {name: prepare_embeddings(training, v, Settings().dimensions) for name, v in vectors.items()}
         results = (
-            Sampler(training, run, embeddings=prepared[run.embeddings], traced=False).run() for run in RUNS.values()
+            start_fit(training, run, embeddings=prepared[run.embeddings], traced=False).run() for run in RUNS.values()
         )
         scores.append([(mean_npmi(r, reference), retrieval_accuracy(r, split.held_out)) for r in results])
     return np.array(scores)

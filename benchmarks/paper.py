@@ -7,11 +7,11 @@ import numpy as np
 from scipy.stats import ttest_rel
 
 from benchmarks.protocol import newsgroup_split, print_table, run_parts
-from mixlda_core.analysis.coherence import Reference
 from mixlda_core.analysis.diagnostics import mean_npmi
+from mixlda_core.coherence import Reference
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
-from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
 
 MODELS = ("disc", "gaus", "smix", "adap")
@@ -44,7 +44,7 @@ def row(data: Path | None, size: int, dimensions: int) -> dict[str, object]:
         corpus, reference = split.training, Reference(split.held_out)
         embeddings = prepare_embeddings(corpus, load_vectors(corpus, "english"), dimensions)
         runs = (Settings(model=model, preset="paper", dimensions=dimensions, seed=seed) for model in MODELS)
-        results = [Sampler(corpus, run, embeddings=embeddings, traced=False).run() for run in runs]
+        results = [start_fit(corpus, run, embeddings=embeddings, traced=False).run() for run in runs]
         scores.append([mean_npmi(result, reference) for result in results])
         largest.append(results[MODELS.index("gaus")].topic_shares.max())
     return (

@@ -12,13 +12,13 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.peers import Fitted, mallet_fit, tomotopy_fit
 from benchmarks.protocol import Split, print_table, run_parts, split_of
-from mixlda_core.analysis.coherence import Reference, diversity, mean_of_known
 from mixlda_core.analysis.matching import kept_words
+from mixlda_core.coherence import Reference, diversity, mean_of_known
 from mixlda_core.corpus import Corpus
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
+from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.counts import tally
-from mixlda_core.gibbs.sampler import Sampler
 from mixlda_core.gibbs.settings import Settings
 
 Fit = Callable[[Corpus, int], Fitted]
@@ -31,7 +31,7 @@ def ours(corpus: Corpus, seed: int, averaged: bool = True, noisy: bool = False, 
         vectors = load_vectors(corpus, "english")
         noise = np.random.default_rng(seed).standard_normal(vectors.matrix.shape, np.float32)
         embeddings = prepare_embeddings(corpus, replace(vectors, matrix=noise), settings.dimensions)
-    result = Sampler(corpus, settings, embeddings=embeddings).run()
+    result = start_fit(corpus, settings, embeddings=embeddings).run()
     if not averaged:
         draw = result.assignments, settings.topics
         result = replace(

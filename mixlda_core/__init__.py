@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from mixlda_core.corpus import Corpus, load_corpus
     from mixlda_core.export.files import export_result
     from mixlda_core.gibbs.settings import Settings
+    from mixlda_core.projects.project import open_project, save_project
     from mixlda_core.result import Result
-    from mixlda_core.runs.project import open_project, save_project
     from mixlda_core.stream import StreamModel, StreamSettings
 
 __all__ = [
@@ -48,7 +48,7 @@ _HOMES = {
     "export.files": ("export_result",),
     "gibbs.settings": ("Settings",),
     "result": ("Result",),
-    "runs.project": ("open_project", "save_project"),
+    "projects.project": ("open_project", "save_project"),
     "stream": ("StreamModel", "StreamSettings"),
 }
 

@@ -5,31 +5,32 @@ from typing import Any
 import pandas as pd
 
 from mixlda_core.analysis.inference import infer_shares
-from mixlda_core.corpus import Collection, Corpus, Input, ReadOptions, prepare_like, read_documents
+from mixlda_core.corpus import Collection, Corpus, CorpusOptions, Input, prepare_like, read_documents
+from mixlda_core.corpus.loading import split_options
+from mixlda_core.corpus.words.languages import language_code
 from mixlda_core.errors import InputError
 from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_table, table_makers
-from mixlda_core.fitting import start_sampler
-from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.fitting import resume_fit, start_fit
+from mixlda_core.fitting.streams import infer_stream
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.progress import Progress, silent
 from mixlda_core.result import Result, document_shares
-from mixlda_core.stream import infer_stream
 
 
 def fit(corpus: Corpus, settings: Settings | None = None, *, progress: Progress = silent) -> Result:
     """Fit a model; by default ADAP with 20 topics. `progress` is called with the share done and a phrase."""
-    return start_sampler(corpus, settings or Settings(), progress=progress).run(progress)
+    return start_fit(corpus, settings or Settings(), progress=progress).run(progress)
 
 
 def resume(result: Result, sweeps: int, *, progress: Progress = silent) -> Result:
     """Do `sweeps` more, exactly as one unbroken run would have. Topics keep their labels."""
-    longer = Sampler.resume(result, sweeps).run(progress)
-    return longer.with_notes(result.notes) if result.notes else longer
+    longer = resume_fit(result, sweeps).run(progress)
+    return longer.with_notes(result.notes, result.loose_notes) if result.notes else longer
 
 
 def inferred_tables(result: Result, collection: Collection, progress: Progress = silent) -> dict[str, pd.DataFrame]:
     """document_topics, passage_topics and the receipt, for documents that the model has not seen."""
-    if isinstance(result.settings, Settings):
+    if result.gibbs:
         corpus = prepare_like(collection, result.corpus, progress)
         shares = infer_shares(result, corpus)
     else:
@@ -45,7 +46,19 @@ def inferred_tables(result: Result, collection: Collection, progress: Progress =
 
 def infer(result: Result, *inputs: Input, **reading: Any) -> pd.DataFrame:
     """The topic shares of new documents, laid out as document_topics.csv. Keywords say how files are read."""
-    return inferred_tables(result, read_documents(inputs, ReadOptions(**reading)))["document_topics"]
+    options, cleaning = split_options(**reading)
+    check_cleaning(result, cleaning)
+    return inferred_tables(result, read_documents(inputs, options))["document_topics"]
+
+
+def check_cleaning(result: Result, options: CorpusOptions) -> None:
+    """New documents are cleaned as the model's were. Options may repeat that, but not change it."""
+    own, defaults = vars(result.corpus.options), vars(CorpusOptions())
+    for name, value in vars(options).items():
+        is_its_language = name == "language" and value and language_code(value) in result.corpus.languages
+        if not is_its_language and value not in (defaults[name], own[name]):
+            option = name.replace("_", " ")
+            raise InputError(f"New documents are cleaned as the project's own were, so leave out '{option}'.")
 
 
 def result_table(result: Result, name: str = "topics") -> pd.DataFrame:

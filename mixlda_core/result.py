@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.errors import InputError
+from mixlda_core.gibbs.settings import Settings
+from mixlda_core.gibbs.trace import Snapshot
+from mixlda_core.stream.settings import StreamSettings
 from mixlda_core.version import __version__
-
-if TYPE_CHECKING:
-    from mixlda_core.embeddings.records import Embeddings
-    from mixlda_core.gibbs.settings import Settings
-    from mixlda_core.gibbs.trace import Snapshot
-    from mixlda_core.stream.settings import StreamSettings
 
 Found = TypeVar("Found")
 
@@ -30,6 +28,15 @@ class TopicNote:
     label: str = ""
     note: str = ""
     hidden: bool = False
+
+
+@dataclass(frozen=True)
+class LooseNote:
+    """A label or note whose topic has no counterpart in a later model, with that topic's words."""
+
+    label: str
+    note: str
+    words: str
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,7 +54,9 @@ class Result:
         sampling_seconds: Time in sweeps and refreshes, without compiling, scoring or I/O.
         history: The recorded sweeps of a Gibbs run.
         state: Whatever else its sampler needs to go on, as plain numeric arrays.
+        planned_sweeps: The sweeps that were asked for, if the run was stopped before them; else 0.
         notes: One for each topic, or none at all.
+        loose_notes: Labels and notes that wait for the user to place them.
     """
 
     corpus: Corpus = field(repr=False)
@@ -62,6 +71,8 @@ class Result:
     history: tuple[Snapshot, ...] = field(default=(), repr=False)
     state: Mapping[str, np.ndarray] = field(default_factory=dict, repr=False)
     notes: tuple[TopicNote, ...] = field(default=(), repr=False)
+    loose_notes: tuple[LooseNote, ...] = field(default=(), repr=False)
+    planned_sweeps: int = 0
     version: str = __version__
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
@@ -70,6 +81,21 @@ class Result:
         if key not in self._memory:
             self._memory[key] = work()
         return self._memory[key]
+
+    @property
+    def gibbs(self) -> Settings | None:
+        """The settings of a Gibbs run; None for a stream."""
+        return self.settings if isinstance(self.settings, Settings) else None
+
+    @property
+    def stream(self) -> StreamSettings | None:
+        """The settings of a stream; None for a Gibbs run."""
+        return self.settings if isinstance(self.settings, StreamSettings) else None
+
+    @property
+    def chosen_settings(self) -> Settings | None:
+        """What to fit a Gibbs run with again: its settings, undiminished by an early stop."""
+        return self.gibbs and replace(self.gibbs, sweeps=self.planned_sweeps or self.gibbs.sweeps)
 
     @property
     def topic_count(self) -> int:
@@ -112,13 +138,19 @@ class Result:
     def note(self, topic: int) -> TopicNote:
         return self.notes[topic] if self.notes else TopicNote()
 
-    def with_notes(self, notes: Sequence[TopicNote]) -> Result:
+    def with_notes(self, notes: Sequence[TopicNote], loose: Sequence[LooseNote] | None = None) -> Result:
         """The same model with other labels. What has been worked out from it is shared, not redone."""
         if len(notes) != self.topic_count:
             raise InputError(f"Give one note for each of the {self.topic_count} topics, not {len(notes)}.")
         twin = copy.copy(self)
         object.__setattr__(twin, "notes", tuple(notes))
+        object.__setattr__(twin, "loose_notes", self.loose_notes if loose is None else tuple(loose))
         return twin
+
+    @property
+    def all_notes(self) -> tuple[TopicNote, ...]:
+        """A note for each topic, blank or not."""
+        return tuple(map(self.note, range(self.topic_count)))
 
     @cached_property
     def _word_labels(self) -> list[str]:

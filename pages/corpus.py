@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mixlda_ui.state import jobs
+from mixlda_ui.state.workspace import LOADING
 from mixlda_ui.views import corpus_overview, sources, word_choices
 from mixlda_ui.widgets.headings import heading
 from mixlda_ui.widgets.running import finished
@@ -22,7 +22,7 @@ with st.expander("Load other texts") if corpus else st.container():
     if not corpus and space.store.listings():
         page_link("Projects", "Or reopen a saved project")
 with st.container():
-    finished(space, jobs.LOADING)
+    finished(space, LOADING)
 with st.container():
     if corpus:
         corpus_overview.summary(space, corpus)

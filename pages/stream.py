@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from mixlda_core.stream import StreamSettings
-from mixlda_ui.state import jobs
+from mixlda_ui.state.workspace import STREAMING
 from mixlda_ui.views import stream_playing, stream_review
 from mixlda_ui.widgets.headings import corpus_page
 from mixlda_ui.widgets.running import live
@@ -11,8 +10,8 @@ from mixlda_ui.widgets.session import open_tab, workspace
 
 space = workspace()
 corpus = corpus_page(space, "Stream")
-model, run = space.model, space.run(jobs.STREAMING)
-has_stream = model and isinstance(model.result.settings, StreamSettings) and not (run and run.active)
+model, run = space.model, space.run(STREAMING)
+has_stream = model and model.result.stream and not (run and run.active)
 parts = {
     "A word’s rank": stream_review.ranks,
     "New words": stream_review.arrivals,
@@ -26,4 +25,4 @@ with tab:
         parts[title](space, model)
     else:
         stream_playing.choose_settings(space)
-        live(space, jobs.STREAMING, partial(stream_playing.watch, space, corpus))
+        live(space, STREAMING, partial(stream_playing.watch, space, corpus))

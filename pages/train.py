@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mixlda_ui.state import jobs
+from mixlda_ui.state.workspace import TRAINING
 from mixlda_ui.views import model_settings, sampling
 from mixlda_ui.widgets.headings import corpus_page
 from mixlda_ui.widgets.running import live
@@ -11,4 +11,4 @@ from mixlda_ui.widgets.session import workspace
 space = workspace()
 corpus = corpus_page(space, "Train")
 model_settings.choose_settings(space, corpus)
-live(space, jobs.TRAINING, partial(sampling.watch, space, corpus))
+live(space, TRAINING, partial(sampling.watch, space, corpus))

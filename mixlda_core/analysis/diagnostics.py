@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from mixlda_core.analysis.coherence import Reference, mean_of_known
 from mixlda_core.analysis.evidence import word_evidence
 from mixlda_core.analysis.matching import profiles
+from mixlda_core.coherence import Reference, mean_of_known
 from mixlda_core.result import Result, top_rows
 
 #: A topic is "mostly one work" when a document gives this share of it, and thrice its share of the corpus.

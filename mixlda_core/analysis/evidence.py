@@ -7,7 +7,6 @@ import numpy as np
 from mixlda_core.gibbs.counts import tally
 from mixlda_core.gibbs.gaussians import Gaussians, gaussian_prior
 from mixlda_core.gibbs.mixing import alpha_base, count_weights
-from mixlda_core.gibbs.settings import Settings
 from mixlda_core.result import Result
 from mixlda_core.threads import serial_blas
 
@@ -38,16 +37,16 @@ class Explanation:
 
 
 def uses_vectors(result: Result) -> bool:
-    return isinstance(result.settings, Settings) and result.settings.model != "disc"
+    return bool(result.gibbs and result.gibbs.model != "disc")
 
 
 def _evidence(result: Result, word_counts: np.ndarray, words: slice, left_out: int) -> Evidence:
-    corpus, settings, embeddings = result.corpus, result.settings, result.embeddings
+    corpus, settings, embeddings = result.corpus, result.gibbs, result.embeddings
     smoothed = word_counts + np.float64(result.word_prior)
     totals = np.array([smoothed[corpus.words_of(side)].sum(axis=0) for side in range(len(corpus.languages))])
     disc = smoothed[words] / totals[corpus.word_language[words]]
     disc /= disc.sum(axis=1, keepdims=True)
-    if not (uses_vectors(result) and isinstance(settings, Settings) and embeddings):
+    if not (uses_vectors(result) and settings and embeddings):
         return Evidence(disc, np.zeros_like(disc), np.ones_like(disc))
     cont, unused = np.zeros(disc.shape, np.float32), np.zeros(disc.shape, np.float32)
     with serial_blas():

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from mixlda_core.embeddings.reduction import unit_rows
-from mixlda_core.result import Result, TopicNote
+from mixlda_core.result import LooseNote, Result, TopicNote
 
 #: Below this similarity, two topics are not the same topic, and a label does not carry over.
 SAME_TOPIC = 0.5
@@ -62,16 +62,26 @@ def kept_words(first: Sequence[Sequence[str]], second: Sequence[Sequence[str]]) 
 
 
 def carry_notes(old: Result, new: Result) -> Result:
-    """Give each new topic the label and note of its old counterpart, if it has one."""
+    """Give each new topic the label and note of its old counterpart. Those that find none are kept as loose."""
     if not old.notes:
         return new
     scores = similarities(new, old)
-    return new.with_notes(
-        [
-            old.note(partner) if partner >= 0 and scores[topic, partner] >= SAME_TOPIC else TopicNote()
-            for topic, partner in enumerate(best_pairs(scores))
-        ]
-    )
+    partners = [
+        partner if partner >= 0 and scores[topic, partner] >= SAME_TOPIC else -1
+        for topic, partner in enumerate(best_pairs(scores))
+    ]
+    return hand_on_notes(old, new, partners)
+
+
+def hand_on_notes(old: Result, new: Result, partners: Sequence[int]) -> Result:
+    """`partners` has the old topic whose note each new one takes, or -1."""
+    loose = [
+        LooseNote(note.label, note.note, " ".join(words))
+        for topic, (note, words) in enumerate(zip(old.all_notes, old.top_words(), strict=True))
+        if topic not in partners and (note.label or note.note)
+    ]
+    notes = [old.note(partner) if partner >= 0 else TopicNote() for partner in partners]
+    return new.with_notes(notes, [*old.loose_notes, *loose])
 
 
 def side_by_side(results: dict[str, Result], count: int = 10) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numba import njit
 
-from mixlda_core.analysis.coherence import Reference, mean_of_known, topic_npmi
+from mixlda_core.coherence import Reference, mean_of_known, topic_npmi
 
 NPMI_WINDOW = 10
 CV_WINDOW = 110

@@ -16,8 +16,8 @@ from mixlda_core.comparison.differences import Answer, model_differences
 from mixlda_core.comparison.grid import Comparison, run_grid
 from mixlda_core.comparison.lockstep import Lockstep, LockstepResult
 from mixlda_core.comparison.plan import MAX_RUNS, Grid
-from mixlda_core.comparison.reruns import topic_stability
 from mixlda_core.comparison.scores import MEASURES, score_table
+from mixlda_core.comparison.stability import topic_stability
 from mixlda_core.gibbs.settings import CONSENSUS_RUNS
 
 __all__ = [

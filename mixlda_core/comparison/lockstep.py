@@ -4,16 +4,15 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from mixlda_core.analysis.coherence import Reference
+from mixlda_core.coherence import Reference
 from mixlda_core.comparison.scores import score_table
 from mixlda_core.comparison.split import check_reference, describe_split, reference_name, split_corpus
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.records import WordVectors
+from mixlda_core.fitting import embeddings_for, start_fit
+from mixlda_core.fitting.starts import choose_start
 from mixlda_core.gibbs.budget import check_size
-from mixlda_core.gibbs.sampler import Sampler
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
-from mixlda_core.gibbs.start import choose_start
 from mixlda_core.progress import Progress, silent
 from mixlda_core.result import Result
 
@@ -56,11 +55,10 @@ class Lockstep:
             describe_split(corpus, reference=reference),
             reference_name(reference),
         )
-        progress(0, "Preparing the word embeddings")
-        embeddings = prepare_embeddings(self.corpus, vectors, settings.dimensions)
+        embeddings = embeddings_for(self.corpus, settings, lambda *_: vectors, progress)
         start, scorer = choose_start(self.corpus, settings, embeddings), Reference(self.held_out)
         self.samplers = {
-            model: Sampler(
+            model: start_fit(
                 self.corpus,
                 replace(settings, model=model),
                 embeddings=embeddings,

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.checks import SIMILAR_WORDS, mixture_overlap
-from mixlda_core.analysis.coherence import Reference, diversity, mean_of_known, pair_npmi
 from mixlda_core.analysis.diagnostics import NOISE_NPMI, language_npmi, mean_npmi
 from mixlda_core.analysis.inference import retrieval_accuracy
 from mixlda_core.analysis.matching import word_overlaps
 from mixlda_core.analysis.windows import c_v, window_npmi
+from mixlda_core.coherence import Reference, diversity, mean_of_known, pair_npmi
 from mixlda_core.comparison.split import check_reference
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.errors import InputError

@@ -4,7 +4,6 @@ import hashlib
 import json
 from dataclasses import asdict
 from pathlib import Path
-from uuid import uuid4
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from mixlda_core.comparison.trials import Outcome, Trials
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.records import WordVectors
 from mixlda_core.errors import InputError
+from mixlda_core.saving import replacing
 from mixlda_core.version import __version__
 
 
@@ -48,10 +48,8 @@ class Store:
             try:
                 folder.mkdir(parents=True, exist_ok=True)
             except OSError as error:
-                raise self._unwritable(error) from None
-
-    def _unwritable(self, error: OSError) -> InputError:
-        return InputError(f"Runs cannot be kept in {self._folder} ({error.strerror}). Choose another folder.")
+                cause = f"Runs cannot be kept in {folder} ({error.strerror})."
+                raise InputError(f"{cause} Choose another folder.") from None
 
     def _name(self, cell: Cell) -> str:
         vectors = self._vectors[cell.settings.embeddings] if cell.settings.needs_embeddings else None
@@ -72,9 +70,5 @@ class Store:
         if not self._folder or outcome.error:
             return
         kept = {"cell": asdict(cell), "outcome": vars(outcome), "check": _digest(vars(outcome))}
-        partial = self._folder / f"{uuid4().hex}.partial"
-        try:
-            partial.write_text(json.dumps(kept), "utf-8")
-            partial.replace(self._folder / self._name(cell))
-        except OSError as error:
-            raise self._unwritable(error) from None
+        with replacing(self._folder / self._name(cell)) as file:
+            file.write(json.dumps(kept).encode())

@@ -8,18 +8,17 @@ from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
-from mixlda_core.analysis.coherence import Reference
-from mixlda_core.comparison.consensus import consensus_sampler
+from mixlda_core.coherence import Reference
 from mixlda_core.comparison.plan import Cell
 from mixlda_core.comparison.scores import coherent_and_distinct, measure
 from mixlda_core.comparison.split import split_corpus
 from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.records import Collection, Corpus, Document
-from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.records import WordVectors
 from mixlda_core.errors import InputError
+from mixlda_core.fitting import start_fit
+from mixlda_core.fitting.vectors import embeddings_for, embeddings_key
 from mixlda_core.gibbs.budget import check_size
-from mixlda_core.gibbs.sampler import Sampler
 from mixlda_core.gibbs.trace import Recorder
 from mixlda_core.progress import Progress, silent
 from mixlda_core.threads import serial_blas
@@ -105,16 +104,11 @@ class Trials:
         settings, text = cell.settings, (cell.split, cell.held_out, cell.size)
         training, reference = self._once(text, lambda: self._texts(cell))
         check_size(training, settings)
-        embeddings = None
-        if settings.needs_embeddings:
-            embeddings = self._once(
-                (text, settings.embeddings, settings.dimensions),
-                lambda: prepare_embeddings(training, self.vectors[settings.embeddings], settings.dimensions),
-            )
-        if settings.consensus_runs > 1:
-            sampler = consensus_sampler(training, settings, embeddings, progress, jobs=1, traced=False)
-        else:
-            sampler = Sampler(training, settings, embeddings=embeddings, traced=False)
+        embeddings = self._once(
+            (text, settings.embeddings, embeddings_key(settings)),
+            lambda: embeddings_for(training, settings, lambda _, source, __: self.vectors[source]),
+        )
+        sampler = start_fit(training, settings, embeddings, progress, jobs=1, traced=False)
         result = sampler.run(progress)
         result = replace(result, history=(Recorder(sampler.engine, reference).snapshot(sampler.steps_done),))
         scores = {

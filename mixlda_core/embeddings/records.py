@@ -47,6 +47,7 @@ class Embeddings:
         has_vector: (V,) bool.
         passage_vectors: (P, G) float32 meanings of the passages, on their principal axes, for the guide.
         notices: What the user should know about these vectors, in plain sentences.
+        from_file: What was read from the user's file, which may not be at hand when the model is fitted again.
     """
 
     source: str
@@ -54,6 +55,7 @@ class Embeddings:
     has_vector: np.ndarray
     passage_vectors: np.ndarray
     notices: tuple[str, ...] = ()
+    from_file: WordVectors | None = None
 
     @property
     def dimensions(self) -> int:

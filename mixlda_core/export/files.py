@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -11,17 +12,16 @@ from typing import IO
 import pandas as pd
 
 from mixlda_core.errors import InputError
+from mixlda_core.export.folder import Writer, write_files
 from mixlda_core.export.mallet import MalletFiles
 from mixlda_core.export.methods import methods_paragraph, run_record
 from mixlda_core.export.report import report_html
 from mixlda_core.export.sheets import csv_bytes, xlsx_bytes
 from mixlda_core.export.tables import table_makers
+from mixlda_core.projects.project import write_project
 from mixlda_core.result import Result
-from mixlda_core.runs.project import replacing, write_project
 
 EXTRAS = ("xlsx", "mallet", "report")
-
-Writer = Callable[[IO[bytes]], object]
 
 
 def workbook(result: Result) -> bytes:
@@ -29,14 +29,14 @@ def workbook(result: Result) -> bytes:
     return xlsx_bytes(tables | {"methods": pd.DataFrame({"methods": [methods_paragraph(result)]})})
 
 
+def _write_table(make: Callable[[], pd.DataFrame], decimal_comma: bool, file: IO[bytes]) -> None:
+    file.write(csv_bytes(make(), decimal_comma))
+
+
 def table_writers(result: Result, decimal_comma: bool = False) -> dict[str, Writer]:
     """The CSV tables, run.json and methods.txt."""
-
-    def write_table(make: Callable[[], pd.DataFrame], file: IO[bytes]) -> None:
-        file.write(csv_bytes(make(), decimal_comma))
-
     return {
-        **{f"{name}.csv": partial(write_table, make) for name, make in table_makers(result).items()},
+        **{f"{name}.csv": partial(_write_table, make, decimal_comma) for name, make in table_makers(result).items()},
         "run.json": lambda file: file.write(json.dumps(run_record(result), indent=2).encode()),
         "methods.txt": lambda file: file.write(f"{methods_paragraph(result)}\n".encode("utf-8", "replace")),
     }
@@ -49,28 +49,36 @@ def checked_extras(extras: str | Iterable[str]) -> set[str]:
     return names
 
 
-def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path, decimal_comma: bool = False) -> None:
-    for name, table in tables.items():
-        with replacing(folder / f"{name}.csv") as file:
-            file.write(csv_bytes(table, decimal_comma))
+def csv_writers(tables: Mapping[str, pd.DataFrame], decimal_comma: bool = False) -> dict[str, Writer]:
+    return {f"{name}.csv": partial(_write_table, table.copy, decimal_comma) for name, table in tables.items()}
 
 
-def export_result(
-    result: Result, folder: str | Path, *, extras: str | Iterable[str] = (), decimal_comma: bool = False
-) -> None:
-    """Write the project, the CSV tables, run.json and methods.txt; `extras` adds "xlsx", "mallet" or "report"."""
+def write_result(
+    result: Result, folder: Path, extras: str | Iterable[str], decimal_comma: bool, inputs: Iterable[object] = ()
+) -> list[str]:
+    """As `export_result`, sparing the `inputs`. Returns a sentence on each file that was in the way."""
     extras = checked_extras(extras)
     writers: dict[str, Writer] = {"project.mixlda": partial(write_project, result)}
     writers |= table_writers(result, decimal_comma)
+    del writers["run.json"]
     if "xlsx" in extras:
         writers["results.xlsx"] = lambda file: file.write(workbook(result))
     if "mallet" in extras:
         writers |= MalletFiles(result).writers
     if "report" in extras:
         writers["report.html"] = lambda file: file.write(report_html(result))
-    for name, write in writers.items():
-        with replacing(Path(folder) / name) as file:
-            write(file)
+    return write_files(folder, writers, inputs, run_record(result))
+
+
+def export_result(
+    result: Result, folder: str | Path, *, extras: str | Iterable[str] = (), decimal_comma: bool = False
+) -> None:
+    """Write the project, the CSV tables, run.json and methods.txt; `extras` adds "xlsx", "mallet" or "report".
+
+    An earlier model's files there are replaced. Whatever has to be kept or named otherwise is logged as a warning.
+    """
+    for notice in write_result(result, Path(folder), extras, decimal_comma):
+        logging.getLogger("mixlda").warning(notice)
 
 
 def zip_bytes(writers: Mapping[str, Writer]) -> bytes:

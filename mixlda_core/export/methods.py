@@ -66,8 +66,8 @@ def _gibbs_sentences(result: Result, settings: Settings) -> str:
 
 def methods_paragraph(result: Result) -> str:
     settings = result.settings
-    if isinstance(settings, Settings):
-        model = _gibbs_sentences(result, settings)
+    if result.gibbs:
+        model = _gibbs_sentences(result, result.gibbs)
     else:
         model = f"The model was {settings.title}, after {_STREAM_MODEL} ({_listed(asdict(settings))}). "
     return (

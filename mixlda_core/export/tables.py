@@ -8,8 +8,8 @@ import pandas as pd
 
 from mixlda_core.analysis.diagnostics import language_npmi, language_weights, topic_measures
 from mixlda_core.analysis.evidence import word_evidence
+from mixlda_core.analysis.streams import stream_words
 from mixlda_core.corpus import Corpus, full_receipt
-from mixlda_core.gibbs.settings import Settings
 from mixlda_core.result import Result
 
 WORDS_LISTED = 100
@@ -140,11 +140,9 @@ def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
         "document_topics": lambda: document_topics_table(corpus, result.document_shares),
         "passage_topics": lambda: passage_topics_table(corpus, result.passage_shares),
     }
-    if isinstance(result.settings, Settings):
+    if result.gibbs:
         makers["trace"] = partial(trace_table, result)
     else:
-        from mixlda_core.stream import stream_words
-
         makers["stream_words"] = partial(stream_words, result)
     if len(corpus.languages) > 1:
         makers["languages"] = partial(languages_table, result)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from mixlda_core.analysis.coherence import Reference, mean_of_known
+from mixlda_core.coherence import Reference, mean_of_known
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.gibbs.engines import Engine
 

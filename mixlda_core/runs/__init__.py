@@ -1,1 +1,1 @@
-"""Work in the background, and saved projects."""
+"""Work in a background thread, and its turns on the processor."""

@@ -1,4 +1,4 @@
-"""A handle on work in a background thread: watch it, pause it, step it, pace it or stop it."""
+"""A handle on work in a background thread: watch it, pause it, step it, pace it, stop it or cancel it."""
 
 import logging
 import threading
@@ -34,17 +34,25 @@ class Run:
         error: Why it failed, in a plain sentence, or "".
         stepper: What is being driven, once it is set up.
         pace: Steps a second, or None for full speed.
+        whole: Whether only the finished work is of use, so that stopping it cancels it.
+        cancelled: Whether the work must leave no trace.
     """
 
     def __init__(
-        self, work: Callable[["Run"], Any], queue: Queue, *, paused: bool = False, pace: float | None = None
+        self,
+        work: Callable[["Run"], Any],
+        queue: Queue,
+        *,
+        paused: bool = False,
+        pace: float | None = None,
+        whole: bool = False,
     ) -> None:
         self.outcome: Any = None
         self.stepper: Any = None
         self.error, self.share, self.phrase = "", 0.0, "Starting"
         self.paused, self.pace, self.stopped = paused, pace, False
         self._queue, self._single_steps, self._turn_began = queue, 0, 0.0
-        self._resting = False
+        self._resting, self.whole, self.cancelled = False, whole, False
         self._thread = threading.Thread(target=self._carry_out, args=(work,), daemon=True)
         self._thread.start()
 
@@ -83,7 +91,15 @@ class Run:
 
     def stop(self) -> None:
         """End after this step, keeping the steps done. Work that has done none is cancelled."""
-        self._control(stopped=True)
+        self._control(stopped=True, cancelled=self.cancelled or self.whole)
+
+    def cancel(self) -> None:
+        """End as soon as possible, keeping nothing."""
+        self._control(stopped=True, cancelled=True)
+
+    def end_if_cancelled(self) -> None:
+        if self.cancelled:
+            raise Cancelled
 
     def set_pace(self, pace: float | None) -> None:
         self._control(pace=pace)
@@ -116,7 +132,7 @@ class Run:
             stepper.step()
             with self._queue.changed:
                 self._single_steps = max(self._single_steps - 1, 0)
-        if stepper.steps_done == first and self.stopped:
+        if self.cancelled or (stepper.steps_done == first and self.stopped):
             raise Cancelled
         self.phrase = "Saving"
 
@@ -146,7 +162,8 @@ class Run:
     def _carry_out(self, work: Callable[["Run"], Any]) -> None:
         try:
             self.progress(0, self.phrase)
-            self.outcome = work(self)
+            outcome = work(self)
+            self.outcome = None if self.cancelled else outcome
         except Cancelled:
             pass
         except InputError as error:

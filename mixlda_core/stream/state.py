@@ -5,13 +5,12 @@ places in the vocabulary or -1; and `measures`, (batches, 4). The learner is the
 batch, since added documents go to fill a short one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mixlda_core.errors import InputError
-from mixlda_core.result import Result
+from mixlda_core.corpus.records import Corpus
 from mixlda_core.stream.budget import check_size
 from mixlda_core.stream.learner import Learner
 from mixlda_core.stream.packing import stored
@@ -57,23 +56,8 @@ def state_arrays(schedule: Schedule, settled: Learner, history: Sequence[StreamS
     return settled.to_arrays() | {"order": schedule.passages, "top_words": top_words, "measures": measures}
 
 
-def check_state(result: Result) -> None:
-    """Raise ValueError unless `result.state` is that of a stream over `result.corpus` with its settings."""
-    saved_stream(result)
-
-
-def saved_stream(result: Result) -> SavedStream:
-    settings = result.settings
-    if not isinstance(settings, StreamSettings):
-        raise InputError("This model is not a stream. Start a stream, or open the project of one.")
-    try:
-        return result.remember("stream", lambda: _read(result, settings))
-    except ValueError as error:
-        raise InputError(f"The saved stream cannot be used: {str(error).rstrip('.')}.") from error
-
-
-def _read(result: Result, settings: StreamSettings) -> SavedStream:
-    corpus, state = result.corpus, result.state
+def read_state(corpus: Corpus, settings: StreamSettings, state: Mapping[str, np.ndarray]) -> SavedStream:
+    """Raise ValueError unless `state` is that of a stream over this corpus with these settings."""
     order = stored(state, "order", np.int64)
     if len(corpus.languages) != 1 or not np.array_equal(np.sort(order), np.flatnonzero(corpus.passage_lengths)):
         raise ValueError("its order is not that of its corpus's passages")

@@ -53,9 +53,11 @@ def compare(
     from mixlda_core.comparison import Grid, run_grid
     from mixlda_core.comparison.differences import check_measure
     from mixlda_core.embeddings.sources import choose_source, load_vectors
+    from mixlda_core.export.folder import check_folder
 
     measure = measure.strip().lower()
     check_measure(measure)
+    check_folder(out)
     grid = Grid(
         settings=Settings(preset=preset, sweeps=sweeps, seed=seed, engine=engine),
         models=_values("models", models, str, "adap,disc"),
@@ -83,7 +85,7 @@ def compare(
         )
     for notice in (notice for loaded in vectors.values() if loaded for notice in loaded.notices):
         typer.echo(notice, err=True)
-    _report(comparison, measure, out)
+    _report(comparison, measure, out, *request.paths, *reference or ())
 
 
 def _values(name: str, text: str, kind: Callable[[str], Value], example: str) -> tuple[Value, ...]:
@@ -122,10 +124,11 @@ def _reference(
         raise InputError(f"In the reference corpus: {error}") from None
 
 
-def _report(comparison: "Comparison", measure: str, out: Path) -> None:
+def _report(comparison: "Comparison", measure: str, out: Path, *inputs: object) -> None:
     """Write every table, and print the answers to the questions that the grid asked."""
     from mixlda_core.comparison import embedding_choice, learning_curve, model_differences, topic_sweep
-    from mixlda_core.export.sheets import csv_bytes
+    from mixlda_core.export.files import csv_writers
+    from mixlda_core.export.folder import write_files
 
     grid, runs, failures = comparison.grid, comparison.runs, comparison.failures
     tables, lines = {"comparison": runs, "side_by_side": comparison.side_by_side, "failures": failures}, []
@@ -145,12 +148,7 @@ def _report(comparison: "Comparison", measure: str, out: Path) -> None:
             f"The first: {failures['error'][0]}"
         )
     typer.echo("\n".join(lines))
-    files = {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
-    for name, content in (files | {"verdict.txt": "\n".join([*lines, ""]).encode()}).items():
-        try:
-            (out / name).write_bytes(content)
-        except OSError as error:
-            raise InputError(
-                f"{out / name} cannot be written ({error.strerror}). Close it and run the command again."
-            ) from None
+    verdict = "\n".join([*lines, ""]).encode()
+    for notice in write_files(out, csv_writers(tables) | {"verdict.txt": lambda file: file.write(verdict)}, inputs):
+        typer.echo(notice)
     typer.echo(f"Wrote {len(runs):,} runs to {out} ({comparison.reused:,} were finished before).")

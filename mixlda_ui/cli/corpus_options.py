@@ -32,6 +32,11 @@ class CorpusRequest:
     reading: ReadOptions
     options: CorpusOptions
 
+    @property
+    def paths(self) -> tuple[object, ...]:
+        """What a command must not write over."""
+        return (*self.inputs, self.reading.metadata)
+
     def read(self, progress: Progress = silent) -> Collection:
         return read_documents(self.inputs, self.reading, progress)
 

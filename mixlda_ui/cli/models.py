@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mixlda_core.corpus import CorpusOptions, full_receipt, parse_word_list, read_text_file
+from mixlda_core.corpus import full_receipt, parse_word_list, read_text_file
 from mixlda_core.errors import InputError
 from mixlda_core.gibbs.settings import CONSENSUS_RUNS, Settings
 from mixlda_ui.cli.corpus_options import CorpusRequest, with_corpus_options
@@ -31,28 +31,30 @@ def _expert(text: str) -> object:
 def _check_outputs(out: Path, export: str = "") -> None:
     """Refuse now what would otherwise fail after the run."""
     from mixlda_core.export.files import checked_extras
+    from mixlda_core.export.folder import check_folder
 
     checked_extras(export)
-    if not next(path for path in (out, *out.parents) if path.exists()).is_dir():
-        raise InputError(f"The results cannot go to {out}: a file is in the way. Give a folder.")
+    check_folder(out)
 
 
-def _finish(result: "Result", out: Path, export: str, decimal_comma: bool) -> None:
-    """Write the files, and say what was found."""
+def _finish(result: "Result", out: Path, export: str, decimal_comma: bool, *inputs: object) -> None:
+    """Write the files, sparing the `inputs`, and say what was found."""
     from mixlda_core.analysis.diagnostics import mean_npmi
-    from mixlda_core.export.files import export_result
+    from mixlda_core.export.files import write_result
     from mixlda_core.export.methods import coverage_sentence
     from mixlda_core.export.tables import topics_table
 
     with progress_bar() as progress:
         progress(1, "Writing the results")
-        export_result(result, out, extras=export, decimal_comma=decimal_comma)
+        notices = write_result(result, out, export, decimal_comma, inputs)
     for row in topics_table(result).itertuples():
         typer.echo(f"{row.topic:>3} {row.share:>6.1%}  {row.top_words}")
     if unusual := sum(line.status != "read" for line in full_receipt(result.corpus)):
         typer.echo(f"receipt.csv lists what was skipped, empty, repeated or otherwise notable: {unusual:,} in all.")
     if result.embeddings:
         typer.echo("\n".join([coverage_sentence(result.corpus, result.embeddings), *result.embeddings.notices]))
+    for notice in notices:
+        typer.echo(notice)
     typer.echo(f"Coherence (NPMI) on the training text: {mean_npmi(result):.3f}. The results are in {out}.")
 
 
@@ -99,7 +101,7 @@ def fit(
     typer.echo(f"{settings.title} on {corpus.token_count:,} tokens should take {duration}.")
     with progress_bar() as progress:
         result = api.fit(corpus, settings, progress=progress)
-    _finish(result, out, export, decimal_comma)
+    _finish(result, out, export, decimal_comma, *request.paths, embeddings)
 
 
 def resume(
@@ -115,31 +117,23 @@ def resume(
     _check_outputs(out, export)
     with progress_bar() as progress:
         result = api.resume(open_project(project), sweeps, progress=progress)
-    _finish(result, out, export, decimal_comma)
-
-
-def _check_no_cleaning(request: CorpusRequest, result: "Result") -> None:
-    """New documents are cleaned as the project's were. Options may repeat that, but not change it."""
-    own, defaults = vars(result.corpus.options), vars(CorpusOptions())
-    for name, value in vars(request.options).items():
-        repeats = value in (defaults[name], own[name]) or (name == "language" and value in result.corpus.languages)
-        if not repeats:
-            option = name.replace("_", " ")
-            raise InputError(f"New documents are cleaned as the project's own were, so leave out '{option}'.")
+    _finish(result, out, export, decimal_comma, project)
 
 
 @with_corpus_options
 def infer(project: Project, request: CorpusRequest, out: Out, decimal_comma: DecimalComma = False) -> None:
     """Write the topic shares of new documents, under a saved model."""
     from mixlda_core import api, open_project
-    from mixlda_core.export.files import write_tables
+    from mixlda_core.export.files import csv_writers
+    from mixlda_core.export.folder import write_files
 
     _check_outputs(out)
     result = open_project(project)
-    _check_no_cleaning(request, result)
+    api.check_cleaning(result, request.options)
     with progress_bar() as progress:
         tables = api.inferred_tables(result, request.read(progress), progress)
-    write_tables(tables, out, decimal_comma)
+    for notice in write_files(out, csv_writers(tables, decimal_comma), request.paths):
+        typer.echo(notice)
     typer.echo(f"The topic shares of {len(tables['document_topics']):,} documents are in {out}.")
 
 
@@ -166,8 +160,10 @@ def stream(
     base_distribution: Annotated[str | None, _expert("flat, seen-words or dictionary.")] = None,
 ) -> None:
     """Follow dated documents with online LDA, whose topics take in new words."""
-    from mixlda_core import open_project
-    from mixlda_core.stream import StreamPlayer, StreamSettings, extend, stream_corpus, stream_notices
+    from mixlda_core import api, open_project
+    from mixlda_core.analysis.streams import stream_notices
+    from mixlda_core.fitting.streams import StreamPlayer, extend
+    from mixlda_core.stream import StreamSettings, stream_corpus
 
     chosen: dict = {
         "topics": topics, "seed": seed, "batch_size": batch_size, "order": order, "vocabulary": vocabulary,
@@ -180,9 +176,9 @@ def stream(
     with progress_bar() as progress:
         if earlier:
             saved = open_project(earlier)
-            if isinstance(saved.settings, StreamSettings) and replace(saved.settings, **chosen) != saved.settings:
+            if saved.stream and replace(saved.stream, **chosen) != saved.stream:
                 raise InputError("A stream goes on with the settings that it was saved with, so leave them out.")
-            _check_no_cleaning(request, saved)
+            api.check_cleaning(saved, request.options)
             player = extend(saved, request.read(progress), progress)
         else:
             settings = StreamSettings(**chosen)
@@ -190,4 +186,4 @@ def stream(
         result = player.run(progress)
     for notice in stream_notices(result):
         typer.echo(notice)
-    _finish(result, out, export, decimal_comma)
+    _finish(result, out, export, decimal_comma, *request.paths, earlier)

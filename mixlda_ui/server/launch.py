@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 from mixlda_core.corpus import load_corpus
-from mixlda_core.runs.project import SUFFIX, open_project
+from mixlda_core.projects.project import SUFFIX, open_project
 from mixlda_ui.server.site import SITE
 from mixlda_ui.state import caps
 from mixlda_ui.state.room import room

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from mixlda_core.corpus import samples
 from mixlda_core.errors import InputError
 from mixlda_core.gibbs.settings import Settings
-from mixlda_ui.state import jobs
+from mixlda_ui.state import loading
 from mixlda_ui.state.workspace import Workspace
 
 #: A value of each setting's type.
@@ -42,4 +42,4 @@ def follow_link(space: Workspace, query: Mapping[str, str]) -> None:
     if chosen:
         space.settings = replace(Settings(topics=space.settings.topics), **chosen)
     if sample:
-        jobs.load_sample(space, sample, **chosen)
+        loading.load_sample(space, sample, **chosen)

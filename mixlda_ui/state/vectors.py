@@ -7,11 +7,11 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from mixlda_core.corpus import Corpus
-from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.pretrained import multilingual_is_downloaded
 from mixlda_core.embeddings.records import Embeddings, WordVectors
 from mixlda_core.embeddings.sources import SOURCE_TITLES, choose_source, load_vectors, vectors_from_files
 from mixlda_core.errors import InputError
+from mixlda_core.fitting.vectors import embeddings_for, embeddings_key, kept_vectors
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.progress import Progress
 
@@ -38,6 +38,7 @@ class VectorSources:
     def __init__(self, may_download: bool) -> None:
         self._may_download = may_download
         self._files: dict[str, Mapping[str, Path]] = {}
+        self._kept: dict[str, WordVectors] = {}
 
     def titles(self) -> dict[str, str]:
         titles = dict(SOURCE_TITLES)
@@ -45,7 +46,11 @@ class VectorSources:
             titles["multilingual"] = "Multilingual"
         elif not self._may_download:
             del titles["multilingual"]
-        return titles | {name: name for name in self._files}
+        return (
+            titles
+            | {name: f"{kept.source} (from the project)" for name, kept in self._kept.items()}
+            | {name: name for name in self._files}
+        )
 
     def add_files(self, paths: Mapping[str, Path]) -> str:
         """Offer a file for each language code, and return the new source's name."""
@@ -54,11 +59,16 @@ class VectorSources:
         self._files[name] = paths
         return name
 
+    def add_kept(self, source: str, corpus: Corpus, embeddings: Embeddings | None) -> None:
+        """Offer the vectors that a project keeps of a file, in place of those of the project opened before."""
+        if embeddings and source not in SOURCE_TITLES:
+            self._kept = {source: kept_vectors(corpus, embeddings)}
+
     def _identity(self, corpus: Corpus, source: str) -> Hashable:
         paths = self._files.get(source)
         if source not in self.titles() or (paths and not set(corpus.languages) <= set(paths)):
             raise InputError(f"The embeddings “{source}” are not at hand. Choose embeddings on the Train page.")
-        return tuple(paths.items()) if paths else choose_source(corpus, source)
+        return tuple(paths.items()) if paths else self._kept.get(source) or choose_source(corpus, source)
 
     def load(self, corpus: Corpus, source: str, progress: Progress) -> WordVectors | None:
         def work() -> WordVectors | None:
@@ -66,7 +76,7 @@ class VectorSources:
                 return vectors_from_files(
                     corpus, {code: self._files[source][code] for code in corpus.languages}, progress
                 )
-            return load_vectors(corpus, source, progress)
+            return self._kept.get(source) or load_vectors(corpus, source, progress)
 
         return _remembered(corpus, self._identity(corpus, source), work)
 
@@ -74,8 +84,5 @@ class VectorSources:
         if not settings.needs_embeddings:
             return None
 
-        def work() -> Embeddings:
-            progress(0, "Preparing the word embeddings")
-            return prepare_embeddings(corpus, self.load(corpus, settings.embeddings, progress), settings.dimensions)
-
-        return _remembered(corpus, (self._identity(corpus, settings.embeddings), settings.dimensions), work)
+        key = (self._identity(corpus, settings.embeddings), embeddings_key(settings))
+        return _remembered(corpus, key, lambda: embeddings_for(corpus, settings, self.load, progress))

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from mixlda_core.corpus import Corpus, load_corpus
-from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.result import Result
 
@@ -34,7 +34,7 @@ class Lesson:
 @cache
 def lesson() -> Lesson:
     settings = Settings(topics=4, preset="random", sweeps=_LESSON_SWEEPS, refresh_every=1)
-    sampler = Sampler(sample_corpus("teaching"), settings)
+    sampler = start_fit(sample_corpus("teaching"), settings)
     draws = [sampler.counts.assignments.copy()]
     for _ in range(_LESSON_SWEEPS):
         sampler.step()

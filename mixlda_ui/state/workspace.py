@@ -3,7 +3,8 @@
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,13 +14,17 @@ from mixlda_core.corpus import Collection, Corpus, Input, ReadOptions, Survey, l
 from mixlda_core.errors import InputError
 from mixlda_core.gibbs.budget import most_topics
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.projects.cover import Step
+from mixlda_core.projects.store import ProjectStore, data_folder
 from mixlda_core.result import Result
 from mixlda_core.runs.queue import Queue
 from mixlda_core.runs.run import Run
-from mixlda_core.runs.store import ProjectStore, changed, data_folder
 from mixlda_core.stream.settings import StreamSettings
 from mixlda_ui.state import caps
 from mixlda_ui.state.vectors import VectorSources
+
+#: The names of the runs that make the corpus, a Gibbs model and a stream.
+LOADING, TRAINING, STREAMING = "loading", "training", "streaming"
 
 
 @dataclass(frozen=True)
@@ -33,11 +38,12 @@ class Source:
 
 @dataclass(eq=False)
 class Model:
-    """A result and its project. `key` is empty while it is unsaved, and `problem` then says why."""
+    """A result and its step of a project. `key` is empty while it is unsaved, and `problem` then says why."""
 
     result: Result
     name: str
     key: str = ""
+    step: int = 1
     problem: str = ""
 
 
@@ -91,7 +97,14 @@ class Workspace:
     def dismiss(self, name: str) -> None:
         with self._lock:
             if name in self._runs:
-                self._runs.pop(name)[0].stop()
+                self._runs.pop(name)[0].cancel()
+
+    @contextmanager
+    def changed_by(self, run: Run) -> Iterator[None]:
+        """Where a run changes the workspace. One that was cancelled ends here, and none is cancelled halfway."""
+        with self._lock:
+            run.end_if_cancelled()
+            yield
 
     def _dismiss_outdated(self) -> None:
         with self._lock:
@@ -111,22 +124,37 @@ class Workspace:
         self.model = model
         self._dismiss_outdated()
 
-    def save(self, model: Model) -> None:
-        """Save as a new project. A failure leaves the model in memory, with its `problem`."""
+    def save(self, model: Model, parent: Model | None = None, change: str = "") -> None:
+        """Save as a step after its `parent`, or as a new project. A failure leaves the model with its `problem`."""
         try:
-            model.key, model.problem = self.store.add(model.result, model.name), ""
+            if parent and parent.key and self.store.path(parent.key).exists():
+                model.key, model.step = (
+                    parent.key,
+                    self.store.add_step(parent.key, model.result, parent.step, change).current,
+                )
+            else:
+                model.key, model.step = self.store.add(model.result, model.name), 1
+            model.problem = ""
         except InputError as error:
             model.key, model.problem = "", str(error)
 
-    def annotate(self, model: Model, topic: int, **changes: Any) -> None:
-        """Change a topic's label, note or hiding, and take in what other windows have saved."""
+    def annotate(self, model: Model, change: Callable[[Step], Step]) -> None:
+        """Change a model's labels and notes, and take in what other windows have saved."""
         with self._lock:
-            notes = changed(tuple(map(model.result.note, range(model.result.topic_count))), topic, **changes)
+            step = change(Step.of(model.result))
             try:
-                notes = self.store.annotate(model.key, topic, **changes) if model.key else notes
+                step = self.store.change_step(model.key, model.step, change) if model.key else step
             except InputError as error:
                 model.key, model.problem = "", str(error)
-            model.result = model.result.with_notes(notes)
+            model.result = model.result.with_notes(step.notes, step.loose_notes)
+
+    def refresh(self, model: Model) -> None:
+        """Take in the name, labels and notes that other windows have saved."""
+        with self._lock, suppress(InputError):
+            if model.key:
+                cover = self.store.cover(model.key)
+                step = cover.step(model.step)
+                model.name, model.result = cover.name, model.result.with_notes(step.notes, step.loose_notes)
 
     def check_run(self, corpus: Corpus, topics: int, seconds: float) -> None:
         if self.in_class:

@@ -13,8 +13,8 @@ from mixlda_core.export.methods import methods_paragraph
 from mixlda_core.export.report import report_html
 from mixlda_core.export.sheets import file_stem
 from mixlda_core.export.tables import table_makers
+from mixlda_core.projects.project import SUFFIX, write_project
 from mixlda_core.result import Result
-from mixlda_core.runs.project import SUFFIX, write_project
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.widgets.display import download, download_csv, show_table

@@ -14,7 +14,7 @@ from mixlda_core.export.sheets import file_stem
 from mixlda_core.gibbs import settings as choices
 from mixlda_core.gibbs.budget import estimate_seconds
 from mixlda_core.progress import rough_duration
-from mixlda_core.runs.project import replacing
+from mixlda_core.saving import replacing
 from mixlda_ui.state.links import link_query
 from mixlda_ui.state.workspace import Workspace
 from mixlda_ui.widgets.notices import reporting

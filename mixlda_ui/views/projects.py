@@ -6,9 +6,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from mixlda_core.export.sheets import file_stem
-from mixlda_core.runs.project import SUFFIX
-from mixlda_core.runs.store import Listing
-from mixlda_ui.state import jobs
+from mixlda_core.projects.project import SUFFIX
+from mixlda_core.projects.store import Listing
+from mixlda_ui.state import models
 from mixlda_ui.state.workspace import Workspace
 from mixlda_ui.widgets.display import download, paged
 from mixlda_ui.widgets.notices import notice, reporting
@@ -32,9 +32,9 @@ def _delete(space: Workspace, key: str) -> None:
 
 def _row(space: Workspace, listing: Listing) -> None:
     key, cover = listing.key, listing.cover
-    labelled = sum(bool(note.label) for note in cover.notes)
+    labelled = sum(bool(note.label) for note in cover.step().notes)
     facts = [
-        cover.description,
+        cover.step().description,
         f"{labelled} labelled" * bool(labelled),
         f"{listing.saved:%d %b %Y, %H:%M}",
         f"{listing.size / 1e6:.1f} MB",
@@ -48,7 +48,7 @@ def _row(space: Workspace, listing: Listing) -> None:
             notice(listing.problem, "warning")
     if st.button("Open", key=f"open-{key}", type="primary", disabled=bool(listing.problem)):
         with reporting(), st.spinner("Opening"):
-            jobs.open_saved(space, key)
+            models.open_saved(space, key)
             go_to("Topics")
         st.rerun()
     with st.popover("Rename", disabled=bool(listing.problem)):
@@ -67,5 +67,5 @@ def project_list(space: Workspace, listings: Sequence[Listing]) -> None:
 def upload(space: Workspace) -> None:
     if file := st.file_uploader("Open a project file (.mixlda)"):
         with st.spinner("Opening"):
-            jobs.open_upload(space, file)
+            models.open_upload(space, file)
         go_to("Topics")

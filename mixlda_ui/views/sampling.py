@@ -14,7 +14,7 @@ from mixlda_core.gibbs.settings import MAX_SWEEPS, Settings
 from mixlda_core.gibbs.trace import Snapshot
 from mixlda_core.runs.run import Run
 from mixlda_ui.state import jobs
-from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.state.workspace import TRAINING, Model, Workspace
 from mixlda_ui.widgets.display import chart
 from mixlda_ui.widgets.headings import save_problem
 from mixlda_ui.widgets.notices import notice, remark
@@ -58,7 +58,7 @@ def _afterwards(space: Workspace, model: Model, settings: Settings) -> None:
         more = st.number_input("More sweeps", 1, MAX_SWEEPS, 100, 100, width=130, label_visibility="collapsed")
         if st.button("Run more sweeps"):
             jobs.train_more(space, model, settings, more, pace=chosen_pace())
-            give_a_moment(space, jobs.TRAINING)
+            give_a_moment(space, TRAINING)
             st.rerun()
     save_problem(space, model)
 
@@ -69,20 +69,20 @@ def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
     def start(**steering: Any) -> None:
         jobs.train(space, corpus, space.settings, **steering)
 
-    controls(space, jobs.TRAINING, start, ("Start", "One sweep"))
+    controls(space, TRAINING, start, ("Start", "One sweep"))
     sampler, model, is_active = run and run.stepper, space.model, bool(run and run.active)
     finish, replaying = st.container(), st.container()
     if sampler:
         source, history, planned = sampler, list(sampler.history), sampler.steps_planned
-    elif model and model.result.history and isinstance(model.result.settings, Settings):
+    elif model and model.result.history and model.result.gibbs:
         source, history, planned = (
             model.result,
             list(model.result.history),
-            model.result.settings.planned_sweeps,
+            model.result.gibbs.planned_sweeps,
         )
         if not is_active:
             with finish:
-                _afterwards(space, model, model.result.settings)
+                _afterwards(space, model, model.result.gibbs)
                 if source.corpus is not corpus:
                     notice("The corpus has changed since this run. Click Start to model it as it is now.")
     else:

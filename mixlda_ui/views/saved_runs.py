@@ -6,8 +6,8 @@ import streamlit as st
 from mixlda_core.analysis.matching import side_by_side
 from mixlda_core.comparison import score_table
 from mixlda_core.corpus import Corpus
+from mixlda_core.projects.cover import corpus_key
 from mixlda_core.result import Result
-from mixlda_core.runs.project import corpus_key
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.workspace import Workspace
 from mixlda_ui.views.comparison_settings import SCORE_TITLES, SCORES_EXPLAINED, reference_corpus
@@ -21,18 +21,20 @@ _MOST_RUNS = 5
 
 def saved_runs(space: Workspace, corpus: Corpus) -> None:
     key = corpus_key(corpus)
-    listings = [listing for listing in reversed(space.store.listings()) if listing.cover.corpus_key == key]
-    if len(listings) < 2:
+    covers = [(listing.key, listing.cover) for listing in reversed(space.store.listings())]
+    steps = [(each, cover.name, step) for each, cover in covers if cover.corpus_key == key for step in cover.steps]
+    if len(steps) < 2:
         return notice(
             "This takes two or more saved runs of these documents. Train again with another model, seed or "
             "number of topics."
         )
     titles = {
-        each.key: f"Run {number}: {each.cover.description.partition(';')[0]}" for number, each in enumerate(listings, 1)
+        (each, step.number): f"Run {number}: {step.description.partition(';')[0]}"
+        for number, (each, _, step) in enumerate(steps, 1)
     }
-    names = {each.key: each.cover.name for each in listings}
+    names = {each: name for each, name, _ in steps}
     chosen = st.multiselect(
-        "Runs", list(titles), list(titles)[-2:], lambda each: f"{titles[each]} ({names[each]})",
+        "Runs", list(titles), list(titles)[-2:], lambda each: f"{titles[each]} ({names[each[0]]})",
         max_selections=_MOST_RUNS, select_all=False,
     )  # fmt: skip
 
@@ -40,7 +42,7 @@ def saved_runs(space: Workspace, corpus: Corpus) -> None:
         results: dict[str, Result] = {}
         for each in chosen:
             run.progress(len(results) / len(chosen), "Opening the projects")
-            results[titles[each]] = space.store.open(each)[1]
+            results[titles[each]] = space.store.open(*each)[1]
         return score_table(results, reference_corpus(space, corpus, run), run.progress), side_by_side(results)
 
     if run := start_button(space, "saved runs", "Put them side by side", work, corpus):

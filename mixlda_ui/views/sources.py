@@ -8,8 +8,8 @@ import streamlit as st
 
 from mixlda_core.corpus import Input, ReadOptions, TableSurvey, samples
 from mixlda_core.corpus.options import PUT_BACK, TEI_UNITS
-from mixlda_ui.state import jobs
-from mixlda_ui.state.workspace import Source, Workspace
+from mixlda_ui.state import jobs, loading
+from mixlda_ui.state.workspace import LOADING, Source, Workspace
 from mixlda_ui.widgets.notices import notice, remark, reporting
 from mixlda_ui.widgets.pickers import as_uploads
 from mixlda_ui.widgets.running import give_a_moment
@@ -31,8 +31,8 @@ _LISTED_FILES = 2000
 
 def _load(space: Workspace, inputs: Sequence[Input], reading: ReadOptions) -> None:
     if inputs:
-        jobs.load_files(space, inputs, reading)
-        give_a_moment(space, jobs.LOADING)
+        loading.load_files(space, inputs, reading)
+        give_a_moment(space, LOADING)
 
 
 def _own_texts(space: Workspace) -> None:
@@ -62,8 +62,8 @@ def _sample(space: Workspace) -> None:
             jobs.train_on_sample(space, name)
             go_to("Topics", **{"topics tab": "All topics"})
         if st.button("Only load it"):
-            jobs.load_sample(space, name)
-            give_a_moment(space, jobs.LOADING)
+            loading.load_sample(space, name)
+            give_a_moment(space, LOADING)
             st.rerun()
     remark(catalogue[name].credit)
 
@@ -159,7 +159,7 @@ def _tei_unit(space: Workspace, source: Source) -> None:
 
 def reading_options(space: Workspace) -> None:
     """Shown also when reading failed, since another column or encoding may mend that."""
-    source, run = space.source, space.run(jobs.LOADING)
+    source, run = space.source, space.run(LOADING)
     if not source or (run and run.active):
         return
     reading, survey = source.reading, source.survey

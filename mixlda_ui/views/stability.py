@@ -11,7 +11,6 @@ from mixlda_core.corpus import Corpus
 from mixlda_core.figures.style import axis
 from mixlda_core.figures.topics import topic_bars
 from mixlda_core.gibbs.budget import estimate_seconds
-from mixlda_core.gibbs.settings import Settings
 from mixlda_core.runs.run import Run
 from mixlda_ui.state import jobs
 from mixlda_ui.state.workspace import Workspace
@@ -33,7 +32,7 @@ _TITLES = {
 
 def topic_stability_view(space: Workspace, _: Corpus) -> None:
     model = space.model
-    if not model or not isinstance(settings := model.result.settings, Settings):
+    if not model or not (settings := model.result.chosen_settings):
         notice("This checks the topics of a trained model, and there is none yet.")
         return page_link("Train", "Go to Train")
     result = model.result

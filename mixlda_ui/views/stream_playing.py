@@ -5,13 +5,14 @@ from typing import Any
 
 import streamlit as st
 
+from mixlda_core.analysis.streams import stream_notices, stream_snapshots
 from mixlda_core.corpus import Corpus
 from mixlda_core.figures.markup import live_cards
 from mixlda_core.figures.streams import stream_trace
 from mixlda_core.runs.run import Run
-from mixlda_core.stream import LIMITS, StreamSettings, StreamSnapshot, stream_notices, stream_snapshots
-from mixlda_ui.state import jobs
-from mixlda_ui.state.workspace import Workspace
+from mixlda_core.stream import LIMITS, StreamSnapshot
+from mixlda_ui.state import streaming
+from mixlda_ui.state.workspace import STREAMING, Workspace
 from mixlda_ui.views.model_settings import setting
 from mixlda_ui.widgets.display import chart
 from mixlda_ui.widgets.headings import save_problem
@@ -86,14 +87,14 @@ def _picture(history: Sequence[StreamSnapshot], shown: StreamSnapshot, planned: 
 
 def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
     def start(**steering: Any) -> None:
-        jobs.play_stream(space, corpus.collection, corpus.options, space.stream_settings, **steering)
+        streaming.play_stream(space, corpus.collection, corpus.options, space.stream_settings, **steering)
 
-    controls(space, jobs.STREAMING, start, ("Play the stream", "One batch"))
+    controls(space, STREAMING, start, ("Play the stream", "One batch"))
     player, model, is_active = run and run.stepper, space.model, bool(run and run.active)
     above = st.container()
     if player and player.history:
         history, planned = list(player.history), player.steps_planned
-    elif model and isinstance(model.result.settings, StreamSettings) and not is_active:
+    elif model and model.result.stream and not is_active:
         history = list(stream_snapshots(model.result))
         planned = len(history)
         with above:

@@ -5,13 +5,14 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from mixlda_core import stream
+from mixlda_core.analysis.streams import new_words, stream_snapshots, word_passages
 from mixlda_core.analysis.trends import calendar_units
+from mixlda_core.comparison.replays import SWEPT, compare_baselines, sensitivity_sweep, word_ranks
 from mixlda_core.corpus import parse_word_list, read_text_file
 from mixlda_core.figures import streams as figures
 from mixlda_core.figures.markup import word_card
 from mixlda_core.runs.run import Run
-from mixlda_ui.state import jobs
+from mixlda_ui.state import streaming
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.widgets.display import chart, download_csv, paged, show_table
 from mixlda_ui.widgets.notices import notice
@@ -31,7 +32,7 @@ def _replayed(
 
 
 def ranks(space: Workspace, model: Model) -> None:
-    arrived = stream.new_words(model.result).dropna(subset="topic")
+    arrived = new_words(model.result).dropna(subset="topic")
     examples = arrived[arrived["batch"] > arrived["batch"].median()].nlargest(3, "uses")["word"]
     typed = st.text_input("Words to follow", **kept(f"followed-{id(model)}", ", ".join(examples)))
     words = parse_word_list(typed)[:_MOST_WORDS]
@@ -42,11 +43,11 @@ def ranks(space: Workspace, model: Model) -> None:
         model,
         "ranks",
         "Follow them",
-        lambda run: stream.word_ranks(model.result, words, progress=run.progress),
+        lambda run: word_ranks(model.result, words, progress=run.progress),
     )
     if table is not None:
         how = "A line starts when its word enters the topic, and climbs as the word catches on. Rank 1 is the top word."
-        chart(figures.ranks_over_time(table, stream.stream_snapshots(model.result)), "word-ranks", how)
+        chart(figures.ranks_over_time(table, stream_snapshots(model.result)), "word-ranks", how)
         download_csv(table.copy, "word_ranks")
     return None
 
@@ -55,7 +56,7 @@ def arrivals(_: Workspace, model: Model) -> None:
     result = model.result
     units, suggested = result.remember("calendar units", lambda: calendar_units(result.corpus))
     with st.container(horizontal=True):
-        table = stream.new_words(
+        table = new_words(
             result, select("Periods of a", "unit", units, units, suggested, width=160) if suggested else None
         )
         if table.empty:
@@ -79,7 +80,7 @@ def arrivals(_: Workspace, model: Model) -> None:
         )
         download_csv(lambda: table.drop(columns="passage"), "new_words")
     with passages:
-        for passage in paged(stream.word_passages(result, word)[:_LISTED_ARRIVALS], f"uses-{hash(word)}"):
+        for passage in paged(word_passages(result, word)[:_LISTED_ARRIVALS], f"uses-{hash(word)}"):
             st.html(word_card(result, passage, word))
     return None
 
@@ -96,12 +97,12 @@ def baselines(space: Workspace, model: Model) -> None:
         model,
         "baselines",
         "Play them all",
-        lambda run: stream.compare_baselines(model.result, words, run.progress),
+        lambda run: compare_baselines(model.result, words, run.progress),
     )
     if table is None:
         return
     history, groups = (
-        stream.stream_snapshots(model.result),
+        stream_snapshots(model.result),
         [(str(name), rows) for name, rows in table.groupby("vocabulary", sort=False)],
     )
     missed, coherence = st.columns(2)
@@ -134,16 +135,16 @@ def sensitivity(space: Workspace, model: Model) -> None:
         model,
         "sensitivity",
         "Try other settings",
-        lambda run: stream.sensitivity_sweep(model.result, run.progress),
+        lambda run: sensitivity_sweep(model.result, run.progress),
     )
     if table is None:
         return
-    history, columns = stream.stream_snapshots(model.result), st.columns(2)
+    history, columns = stream_snapshots(model.result), st.columns(2)
     for place, (name, rows) in enumerate(table.groupby("setting", sort=False)):
         groups = [(f"{value:,g}" + " (yours)" * bool(each["own"].any()), each) for value, each in rows.groupby("value")]
         with columns[place % 2]:
             chart(
-                figures.over_batches(groups, history, "npmi", stream.SWEPT[str(name)][0]),
+                figures.over_batches(groups, history, "npmi", SWEPT[str(name)][0]),
                 f"sensitivity-{name}",
             )
     st.caption("Coherence (NPMI) as the stream plays. Where the lines lie together, the setting matters little.")
@@ -154,6 +155,6 @@ def add_documents(space: Workspace, model: Model) -> None:
     label = "Later documents. The stream goes on from where it stood, as if it had never stopped."
     inputs, reading = more_documents(label, "later documents", model.result.corpus)
     if st.button("Go on", type="primary"):
-        jobs.continue_stream(space, model, inputs, reading, pace=chosen_pace())
+        streaming.continue_stream(space, model, inputs, reading, pace=chosen_pace())
         view()["stream tab"] = "Play"
         st.rerun()

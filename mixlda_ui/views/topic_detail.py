@@ -25,7 +25,8 @@ _WORDS = 20
 
 def _note_field(space: Workspace, model: Model, topic: int, name: str) -> dict[str, Any]:
     def change(value: Any) -> None:
-        space.annotate(model, topic, **{name: value.strip() if isinstance(value, str) else value})
+        typed = {name: value.strip() if isinstance(value, str) else value}
+        space.annotate(model, lambda step: step.with_note(topic, **typed))
 
     return bound(f"{name}-{id(model)}-{topic}", getattr(model.result.note(topic), name), change)
 

@@ -7,7 +7,6 @@ from mixlda_core.analysis.evidence import Explanation, explain_token, uses_vecto
 from mixlda_core.analysis.reading import strongest_passages
 from mixlda_core.figures import evidence as figures
 from mixlda_core.figures.markup import passage_card, topic_key
-from mixlda_core.gibbs.settings import Settings
 from mixlda_core.result import Result
 from mixlda_ui.widgets.display import chart, pickable
 from mixlda_ui.widgets.notices import notice
@@ -105,7 +104,7 @@ def why_this_topic(result: Result) -> None:
         else "This model uses counts alone. Their vote, times the passage’s, is each topic’s chance."
     )
     chart(figures.why_this_topic(result, explanation, token), "why-this-topic", how)
-    if isinstance(result.settings, Settings) and result.settings.model == "adap":
+    if result.gibbs and result.gibbs.model == "adap":
         chart(
             figures.weight_by_frequency(result, int(corpus.token_word[token])),
             "weight-by-frequency",

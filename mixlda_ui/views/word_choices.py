@@ -17,8 +17,8 @@ from mixlda_core.corpus import (
     suggested_names,
 )
 from mixlda_core.figures import topics as figures
-from mixlda_ui.state import jobs
-from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.state import loading
+from mixlda_ui.state.workspace import LOADING, Workspace
 from mixlda_ui.widgets.display import chart, download
 from mixlda_ui.widgets.notices import notice, reporting
 from mixlda_ui.widgets.pickers import as_uploads, select_language
@@ -31,8 +31,8 @@ _PASSAGES = {"length": "By length", "paragraph": "By paragraph", "whole": "Whole
 
 def _apply(space: Workspace, corpus: Corpus, **changes: Any) -> None:
     with reporting():
-        jobs.choose_words(space, corpus.collection, replace(corpus.options, **changes))
-        give_a_moment(space, jobs.LOADING)
+        loading.choose_words(space, corpus.collection, replace(corpus.options, **changes))
+        give_a_moment(space, LOADING)
     st.rerun()
 
 

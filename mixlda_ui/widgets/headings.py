@@ -4,8 +4,7 @@ import streamlit as st
 
 from mixlda_core.corpus import Corpus
 from mixlda_core.result import Result
-from mixlda_ui.state import jobs
-from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.state.workspace import LOADING, STREAMING, TRAINING, Model, Workspace
 from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.running import finished
 from mixlda_ui.widgets.session import page_link, select
@@ -31,7 +30,7 @@ def corpus_page(space: Workspace, title: str) -> Corpus:
         else ""
     )
     heading(title, about)
-    waits_for = (jobs.LOADING,) if corpus else (jobs.LOADING, jobs.TRAINING)
+    waits_for = (LOADING,) if corpus else (LOADING, TRAINING)
     is_busy = _is_busy(space, *waits_for)
     with st.container():
         for name in waits_for:
@@ -58,14 +57,15 @@ def save_problem(space: Workspace, model: Model) -> None:
 
 def current_model(space: Workspace, title: str) -> Model | None:
     """Head a page about the current model, with the progress of any that is on its way."""
-    model = space.model
+    if model := space.model:
+        space.refresh(model)
     heading(
         title,
         f"{model.name} · {model.result.settings.title} · {model.result.topic_count} topics" if model else "",
     )
     with st.container():
-        finished(space, jobs.TRAINING)
-        finished(space, jobs.STREAMING)
+        finished(space, TRAINING)
+        finished(space, STREAMING)
         if model:
             save_problem(space, model)
     if space.model is not model:
@@ -74,7 +74,7 @@ def current_model(space: Workspace, title: str) -> Model | None:
 
 
 def point_to_training(space: Workspace) -> None:
-    if not _is_busy(space, jobs.TRAINING, jobs.STREAMING):
+    if not _is_busy(space, TRAINING, STREAMING):
         notice("There are no topics yet. " + ("Train a model." if space.corpus else "Load texts, or try a sample."))
         page_link(*(("Train", "Go to Train") if space.corpus else ("Corpus", "Go to Corpus")))
 

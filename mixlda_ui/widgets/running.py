@@ -119,7 +119,10 @@ def controls(space: Workspace, name: str, start: Callable[..., None], labels: tu
         else:
             button("Pause", "pause", run.pause, **main)
         button(labels[1], "skip_next", step, key=f"{name}-step")
-        button("Stop and keep", "stop", lambda: run.stop() if run else None, key=f"{name}-stop", disabled=not run)
+        can_keep = run and not run.whole
+        button("Stop and keep", "stop", lambda: run.stop() if run else None, key=f"{name}-stop", disabled=not can_keep)
+        if run:
+            button("Cancel", "close", run.cancel, key=f"{name}-cancel")
         _pace_control(run)
         if run:
             with st.container(gap=None):

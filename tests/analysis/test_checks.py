@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mixlda_core.analysis.checks import SIMILAR_WORDS, mixture_overlap, settling_hint
-from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.trace import Snapshot
 from tests.support import embeddings_of, planted, planted_embeddings
@@ -39,7 +39,7 @@ def test_the_hint_follows_the_trace(history, settled, words):
 @pytest.fixture(scope="module")
 def result():
     corpus = planted()
-    return Sampler(corpus, Settings(topics=4, sweeps=80), embeddings=planted_embeddings(corpus)).run()
+    return start_fit(corpus, Settings(topics=4, sweeps=80), embeddings=planted_embeddings(corpus)).run()
 
 
 def test_a_run_on_planted_topics_settles(result):

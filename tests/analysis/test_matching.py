@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mixlda_core.analysis.matching import best_pairs, carry_notes, kept_words, side_by_side, similarities
-from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.result import TopicNote
 from tests.support import planted, planted_embeddings, planted_topic, recovered
@@ -18,7 +18,7 @@ from tests.support import planted, planted_embeddings, planted_topic, recovered
 def fitted(topics, seed, words=12):
     corpus = planted(topics, words=words, seed=seed)
     chosen = Settings(topics=topics, sweeps=40, seed=seed)
-    return Sampler(corpus, chosen, embeddings=planted_embeddings(corpus)).run()
+    return start_fit(corpus, chosen, embeddings=planted_embeddings(corpus)).run()
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from mixlda_core.analysis.evidence import explain_token
 from mixlda_core.analysis.inference import counterparts, retrieval_accuracy
 from mixlda_core.analysis.reading import find_word, passage_pieces, strongest_passages, uses_in_context
 from mixlda_core.corpus import Upload
-from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.fitting import resume_fit, start_fit
 from tests.support import corpus_of, embeddings_of, planted
 
 PLAIN = Settings(model="disc", preset="random", topics=2, sweeps=60)
@@ -46,12 +46,12 @@ def test_uses_in_context(town):
 def test_why_this_topic_shows_the_samplers_own_probabilities(model):
     corpus = planted(topics=3, documents=12, length=8, words=4)
     chosen = Settings(model=model, preset="random", topics=3, sweeps=2, engine="exact")
-    sampler = Sampler(
+    sampler = start_fit(
         corpus, chosen, embeddings=embeddings_of(corpus, missing=[corpus.vocabulary[corpus.token_word[1]]])
     )
     result = sampler.run()
     for token in range(3):
-        engine = Sampler.resume(result, 1).engine
+        engine = resume_fit(result, 1).engine
         randoms = (np.random.default_rng(seed) for seed in range(600 if model == "adap" else 1))
         weights = np.mean([engine.redraw(token, token + 1, random) for random in randoms], axis=0)
         shown = explain_token(result, token).probability

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mixlda_core.analysis.coherence import Reference
 from mixlda_core.analysis.windows import c_v, window_npmi
+from mixlda_core.coherence import Reference
 from tests.support import corpus_of
 
 

@@ -1,29 +1,14 @@
 import json
 import re
-import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import mixlda_core
-from mixlda_ui.cli import main
 
 ROOT = Path(__file__).resolve().parents[2]
 TOWN = ["sample:teaching", "--topics", "4", "--dimensions", "6"]
-
-
-@pytest.fixture
-def mixlda(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["mixlda", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code or 0, capsys.readouterr().err
-
-    return run
 
 
 def test_fit_and_resume_give_the_apis_numbers(mixlda, town):

@@ -12,9 +12,10 @@ from mixlda_core import InputError, Settings
 from mixlda_core.corpus import ReadOptions, Upload
 from mixlda_core.progress import silent
 from mixlda_ui.server import gate
-from mixlda_ui.state import caps, jobs
+from mixlda_ui.state import caps, jobs, loading, models
 from mixlda_ui.state.links import follow_link, link_query
 from mixlda_ui.state.room import Room
+from mixlda_ui.state.workspace import LOADING, TRAINING
 from tests.corpus.files import zipped
 
 QUICK = Settings(topics=4, sweeps=10, dimensions=4)
@@ -42,7 +43,7 @@ def error_of(space, name):
 def trained(space, corpus, settings=QUICK):
     space.adopt_corpus(corpus)
     jobs.train(space, corpus, settings)
-    assert error_of(space, jobs.TRAINING) == ""
+    assert error_of(space, TRAINING) == ""
     return space.model
 
 
@@ -82,13 +83,13 @@ def test_a_visitors_runs_and_files_are_capped(classroom, town):
     space = classroom.workspace("a")
     model = trained(space, town.corpus)
     jobs.train(space, town.corpus, replace(QUICK, engine="exact", sweeps=100_000, topics=50, dimensions=200))
-    assert "In a classroom a run may take" in error_of(space, jobs.TRAINING)
-    jobs.load_files(space, [Upload("many.zip", zipped({f"{n}.txt": "sea" for n in range(5001)}))], ReadOptions())
-    assert "limit of 5,000" in error_of(space, jobs.LOADING)
+    assert "In a classroom a run may take" in error_of(space, TRAINING)
+    loading.load_files(space, [Upload("many.zip", zipped({f"{n}.txt": "sea" for n in range(5001)}))], ReadOptions())
+    assert "limit of 5,000" in error_of(space, LOADING)
     for name in ("one", "two"):
-        space.start(name, lambda run: run.drive(jobs.start_sampler(town.corpus, QUICK), "Sweep"), paused=True)
+        space.start(name, lambda run: run.drive(jobs.start_fit(town.corpus, QUICK), "Sweep"), paused=True)
     jobs.train(space, town.corpus, QUICK)
-    assert "2 runs at a time" in error_of(space, jobs.TRAINING)
+    assert "2 runs at a time" in error_of(space, TRAINING)
     assert space.corpus is town.corpus and space.model is model
 
 
@@ -106,7 +107,7 @@ def test_abandoned_work_expires(classroom, town):
     gone, present = classroom.workspace("a"), classroom.workspace("b")
     trained(gone, town.corpus)
     jobs.train(gone, town.corpus, QUICK, paused=True)
-    paused = gone.run(jobs.TRAINING)
+    paused = gone.run(TRAINING)
     assert gone.store.listings() and not present.store.listings()
     gone.last_seen -= caps.IDLE_SECONDS + 1
     classroom.expire()
@@ -119,17 +120,17 @@ def test_old_models_leave_memory(town):
     first = weakref.ref(trained(space, town.corpus).result)
     trained(space, town.corpus)
     gc.collect()
-    assert first() is None and len(space.store.listings()) == 2
+    assert first() is None and len(space.store.cover(space.model.key).steps) == 2
 
 
 def test_a_link_carries_the_sample_and_every_setting():
     room = Room()
     teacher, student = room.workspace("a"), room.workspace("b")
-    jobs.load_sample(teacher, "teaching", seed=9, topics=3, word_prior=0.5, bounded_degrees=False, model="smix")
-    assert error_of(teacher, jobs.LOADING) == ""
+    loading.load_sample(teacher, "teaching", seed=9, topics=3, word_prior=0.5, bounded_degrees=False, model="smix")
+    assert error_of(teacher, LOADING) == ""
     student.settings = Settings(sweeps=7)
     follow_link(student, dict(parse_qsl(link_query(teacher))))
-    assert error_of(student, jobs.LOADING) == ""
+    assert error_of(student, LOADING) == ""
     assert (student.settings, student.corpus) == (teacher.settings, teacher.corpus)
     with pytest.raises(InputError, match="seed cannot be 'x'"):
         follow_link(student, {"seed": "x"})
@@ -139,12 +140,12 @@ def test_two_windows_on_one_project_keep_each_others_labels(town):
     room = Room()
     first, second = room.workspace("a"), room.workspace("b")
     key = trained(first, town.corpus).key
-    jobs.open_saved(second, key)
-    first.annotate(first.model, 0, label="One")
-    second.annotate(second.model, 1, label="Two")
+    models.open_saved(second, key)
+    first.annotate(first.model, lambda step: step.with_note(0, label="One"))
+    second.annotate(second.model, lambda step: step.with_note(1, label="Two"))
     assert first.store.open(key)[1].labels[:2] == second.model.result.labels[:2] == ["One", "Two"]
     first.store.delete(key)
-    second.annotate(second.model, 2, label="Three")
+    second.annotate(second.model, lambda step: step.with_note(2, label="Three"))
     assert second.model.problem and not second.model.key
     second.save(second.model)
     assert second.store.open(second.model.key)[1].labels[:3] == ["One", "Two", "Three"]

@@ -4,7 +4,7 @@ import io
 
 from playwright.sync_api import expect
 
-from mixlda_core.runs.project import write_project
+from mixlda_core.projects.project import write_project
 from tests.browser.driving import Server
 from tests.hostile import PAYLOADS, hostile_result
 

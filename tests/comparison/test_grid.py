@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
-from mixlda_core.analysis.coherence import Reference
 from mixlda_core.analysis.diagnostics import mean_npmi
-from mixlda_core.comparison import Grid, Lockstep, cluster, pool, run_grid, score_table, store, trials
+from mixlda_core.coherence import Reference
+from mixlda_core.comparison import Grid, Lockstep, cluster, run_grid, score_table, store, trials
 from mixlda_core.corpus import select_passages
 from mixlda_core.errors import InputError
-from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.fitting import Fit, pool, start_fit
 from mixlda_core.gibbs.settings import Settings
 from tests.support import planted, planted_vectors
 
@@ -55,7 +55,7 @@ def test_one_job_two_jobs_and_a_cluster_agree(tmp_path, monkeypatch):
         local_directory=str(tmp_path / "dask"),
     ) as workers:
         # Only the workers, which are other processes, can still fit a model.
-        monkeypatch.setattr(trials, "Sampler", None)
+        monkeypatch.setattr(trials, "start_fit", None)
         assert_same(one, run_grid(CORPUS, grid, VECTORS, folder=tmp_path, scheduler=workers.scheduler_address))
     assert run_grid(CORPUS, grid, VECTORS, folder=tmp_path).reused == 14
 
@@ -80,7 +80,7 @@ def test_a_worker_of_another_version_does_not_run():
 
 
 def test_an_interrupted_grid_continues(tmp_path, expected, monkeypatch):
-    started, cancelled, run = [], threading.Event(), Sampler.run
+    started, cancelled, run = [], threading.Event(), Fit.run
 
     def stalling(sampler, report):
         started.append(sampler)
@@ -93,7 +93,7 @@ def test_an_interrupted_grid_continues(tmp_path, expected, monkeypatch):
         if len(started) > 3:
             raise Cancelled
 
-    monkeypatch.setattr(Sampler, "run", stalling)
+    monkeypatch.setattr(Fit, "run", stalling)
     with pytest.raises(Cancelled):
         run_grid(CORPUS, GRID, VECTORS, progress, folder=tmp_path, jobs=1)
     cancelled.set()
@@ -103,7 +103,7 @@ def test_an_interrupted_grid_continues(tmp_path, expected, monkeypatch):
 
 
 def test_a_failed_run_loses_no_other_and_is_tried_again(tmp_path, expected, monkeypatch):
-    run = Sampler.run
+    run = Fit.run
 
     def failing(sampler, report):
         if (sampler.settings.model, sampler.settings.seed) == ("gaus", 1):
@@ -111,7 +111,7 @@ def test_a_failed_run_loses_no_other_and_is_tried_again(tmp_path, expected, monk
         return run(sampler, report)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Sampler, "run", failing)
+        patch.setattr(Fit, "run", failing)
         partial = run_grid(CORPUS, GRID, VECTORS, folder=tmp_path)
     assert partial.failures[["model", "seed", "error"]].values.tolist() == [["gaus", 1, "MemoryError: none left"]]
     again = run_grid(CORPUS, GRID, VECTORS, folder=tmp_path)
@@ -201,7 +201,7 @@ def test_disc_is_repeated_for_each_embedding_only_where_that_guides_it(preset, c
 def test_a_reference_replaces_the_held_out_text():
     reference = planted(words=30, seed=9)
     run = run_grid(CORPUS, replace(GRID, models=("disc",), seeds=1), {}, reference=reference).runs.iloc[0]
-    alone = Sampler(CORPUS, replace(SETTINGS, model="disc")).run()
+    alone = start_fit(CORPUS, replace(SETTINGS, model="disc")).run()
     assert (run["tokens"], run["reference"]) == (CORPUS.token_count, "reference corpus")
     assert run["npmi"] == mean_npmi(alone, Reference(reference))
 
@@ -229,10 +229,10 @@ def test_lockstep_shares_one_start_and_equals_the_grids_first_seed(expected):
 
 def test_saved_runs_are_scored_against_one_named_text():
     settings = replace(SETTINGS, model="disc")
-    whole, part = (Sampler(each, settings).run() for each in (CORPUS, select_passages(CORPUS, range(60))))
+    whole, part = (start_fit(each, settings).run() for each in (CORPUS, select_passages(CORPUS, range(60))))
     assert score_table({"a": whole, "b": whole})["reference"].tolist() == ["training text"] * 2
     table = score_table({"a": whole, "b": part})
     assert table["reference"][1] == "training text of a"
     assert table["npmi"].tolist() == [mean_npmi(whole), mean_npmi(part, Reference(CORPUS))]
     with pytest.raises(InputError, match="different languages"):
-        score_table({"a": whole, "b": Sampler(planted(languages=("en", "es")), settings).run()})
+        score_table({"a": whole, "b": start_fit(planted(languages=("en", "es")), settings).run()})

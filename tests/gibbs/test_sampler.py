@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from mixlda_core import InputError, Settings, fit
 from mixlda_core.analysis.diagnostics import topic_measures
+from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.averaging import RecentAverage
 from mixlda_core.gibbs.budget import estimate_seconds
 from mixlda_core.gibbs.counts import Counts
 from mixlda_core.gibbs.fast import fill_uniforms
-from mixlda_core.gibbs.sampler import Sampler
 from tests.support import corpus_of, embeddings_of, planted, planted_embeddings, recovered
 
 MODELS = pytest.mark.parametrize("model", ["disc", "gaus", "smix", "adap"])
@@ -35,7 +35,7 @@ TEXTS = st.lists(st.lists(st.sampled_from("abcdefg"), max_size=9).map(" ".join),
 )
 def test_counts_always_follow_from_the_assignments(texts, chosen):
     corpus = corpus_of("a b c d a b c d", *texts)
-    sampler = Sampler(corpus, chosen, embeddings=embeddings_of(corpus, missing=["b"]))
+    sampler = start_fit(corpus, chosen, embeddings=embeddings_of(corpus, missing=["b"]))
     for _ in range(4):
         sampler.step()
         fresh = Counts.of(corpus, sampler.counts.assignments, chosen.topics)
@@ -52,7 +52,7 @@ def test_counts_always_follow_from_the_assignments(texts, chosen):
 def test_planted_topics_are_recovered(model, engine, preset, languages):
     corpus = planted(documents=100, languages=languages)
     chosen = Settings(model=model, engine=engine, preset=preset, topics=4, sweeps=40, refresh_every=2, seed=1)
-    result = Sampler(corpus, chosen, embeddings=planted_embeddings(corpus)).run()
+    result = start_fit(corpus, chosen, embeddings=planted_embeddings(corpus)).run()
     assert set(recovered(result)) == {0, 1, 2, 3}
     assert recovered(result, len(corpus.languages) - 1) == recovered(result)
 
@@ -69,7 +69,7 @@ def test_the_seed_decides_the_result(engine):
 def test_all_four_models_share_a_random_start():
     corpus = planted(documents=10)
     starts = [
-        Sampler(corpus, Settings(model=model, preset="random", topics=3), embeddings=embeddings_of(corpus))
+        start_fit(corpus, Settings(model=model, preset="random", topics=3), embeddings=embeddings_of(corpus))
         for model in ("disc", "gaus", "smix", "adap")
     ]
     assert len({each.counts.assignments.tobytes() for each in starts}) == 1
@@ -107,7 +107,7 @@ def awkward(case):
 def test_awkward_corpora_give_no_nan(case, preset, engine, model):
     corpus, embeddings, topics = awkward(case)
     chosen = Settings(model=model, engine=engine, preset=preset, topics=topics, sweeps=4)
-    sampler = Sampler(corpus, chosen, embeddings=embeddings)
+    sampler = start_fit(corpus, chosen, embeddings=embeddings)
     result = sampler.run()
     if engine == "exact":
         weights = [sampler.engine.redraw(0, 1, np.random.default_rng(0))]

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from mixlda_core.corpus import Collection, CorpusOptions, Document
-from mixlda_core.stream import StreamPlayer, StreamSettings, stream_corpus
+from mixlda_core.fitting.streams import StreamPlayer
+from mixlda_core.stream import StreamSettings, stream_corpus
 
 THEMES = (
     ["ship", "sail", "tide", "mast", "harbour", "anchor", "cargo", "sailor"],

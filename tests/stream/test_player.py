@@ -6,28 +6,17 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from mixlda_core.analysis.coherence import Reference
 from mixlda_core.analysis.diagnostics import topic_measures
 from mixlda_core.analysis.evidence import explain_token
 from mixlda_core.analysis.reading import passage_pieces, strongest_passages
+from mixlda_core.analysis.streams import saved_stream, stream_notices, stream_snapshots, stream_words
 from mixlda_core.analysis.trends import by_date
+from mixlda_core.coherence import Reference
 from mixlda_core.corpus import Collection, CorpusOptions, Document, build_corpus, select_passages
 from mixlda_core.errors import InputError
+from mixlda_core.fitting.streams import StreamPlayer, extend, infer_stream
 from mixlda_core.result import TopicNote
-from mixlda_core.stream import (
-    VOCABULARIES,
-    StreamModel,
-    StreamPlayer,
-    budget,
-    check_state,
-    extend,
-    infer_stream,
-    stream_corpus,
-    stream_notices,
-    stream_snapshots,
-    stream_words,
-    trace,
-)
+from mixlda_core.stream import VOCABULARIES, StreamModel, budget, stream_corpus, trace
 from tests.stream.dated import ENGLISH, SETTINGS, THEMES, collection_of, letters, player_of
 
 
@@ -223,11 +212,11 @@ def test_size_limits(monkeypatch):
 )
 def test_a_missing_short_or_mistyped_array_is_refused(damage):
     result = player_of(letters(), vocabulary="hashed").run()
-    check_state(result)
+    saved_stream(result)
     for name, array in result.state.items():
         state = {key: value for key, value in {**result.state, name: damage(array)}.items() if value is not None}
         with pytest.raises(ValueError, match="cannot be used"):
-            check_state(replace(result, state=state))
+            saved_stream(replace(result, state=state))
 
 
 @pytest.mark.parametrize(
@@ -247,4 +236,4 @@ def test_an_impossible_value_is_refused(result, name, value):
     array = result.state[name].copy()
     array.flat[0] = value
     with pytest.raises(ValueError, match="cannot be used"):
-        check_state(replace(result, state={**result.state, name: array}))
+        saved_stream(replace(result, state={**result.state, name: array}))

@@ -16,6 +16,7 @@ from mixlda_core.corpus.options import Input, Upload
 from mixlda_core.corpus.reading import archives
 from mixlda_core.corpus.records import ReceiptLine
 from mixlda_core.errors import InputError
+from mixlda_core.own_files import is_own_file
 
 _SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 
@@ -143,6 +144,8 @@ class _Listing:
     def _add(self, file: File, depth: int, path: Path | None = None) -> None:
         if _is_hidden(file.name):
             self._skip(file.name, "It is a hidden or system file.")
+        elif depth and is_own_file(file.name.rpartition("/")[2], file.read):
+            self._skip(file.name, "It is a result that MixLDA wrote.")
         elif not file.name.lower().endswith(".zip"):
             self.files.append(file)
             self.size += file.size

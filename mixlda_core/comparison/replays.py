@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mixlda_core.analysis.streams import saved_stream, word_place
 from mixlda_core.errors import InputError
 from mixlda_core.progress import Progress, silent
 from mixlda_core.result import Result
 from mixlda_core.stream.learner import Learner
-from mixlda_core.stream.review import word_place
 from mixlda_core.stream.schedule import spelt_as
 from mixlda_core.stream.settings import VOCABULARIES, StreamSettings
-from mixlda_core.stream.state import SavedStream, saved_stream
+from mixlda_core.stream.state import SavedStream
 from mixlda_core.stream.trace import Gauge
 
 #: A replay is measured after at most this many batches, evenly spaced.

@@ -4,26 +4,27 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from mixlda_core.analysis.streams import saved_stream
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.gibbs.counts import padded
-from mixlda_core.gibbs.settings import Settings
+from mixlda_core.gibbs.settings import MAX_SWEEPS, Settings
 from mixlda_core.gibbs.trace import TOP_WORDS
 from mixlda_core.result import Result
 
 
-def _require(condition: object) -> None:
+def require(condition: object) -> None:
     if not condition:
         raise ValueError("The parts of the model do not fit together.")
 
 
 def _check(array: np.ndarray, kind: str, shape: tuple[int, ...], low: float = 0, below: float = np.inf) -> None:
     """`kind` is NumPy's: "i" for integers, "f" for floats, "b" for booleans."""
-    _require(array.dtype.kind == kind and array.dtype.isnative and array.shape == shape)
-    _require(not array.size or low <= array.min() <= array.max() < below)
+    require(array.dtype.kind == kind and array.dtype.isnative and array.shape == shape)
+    require(not array.size or low <= array.min() <= array.max() < below)
 
 
 def require_texts(values: Iterable[object]) -> None:
-    _require(all(isinstance(value, str) for value in values))
+    require(all(isinstance(value, str) for value in values))
 
 
 def _check_corpus(corpus: Corpus) -> None:
@@ -33,7 +34,7 @@ def _check_corpus(corpus: Corpus) -> None:
     require_texts(corpus.rare_vocabulary)
     for document in corpus.documents:
         require_texts((document.id, document.date, *document.texts, *document.metadata.values()))
-        _require(len(document.texts) == languages)
+        require(len(document.texts) == languages)
     np.array([document.date for document in corpus.documents], "M8[D]")
     _check(corpus.word_language, "i", (len(corpus.vocabulary),), below=languages)
     _check(corpus.token_word, "i", (tokens,), below=len(corpus.vocabulary))
@@ -44,16 +45,16 @@ def _check_corpus(corpus: Corpus) -> None:
     _check(corpus.rare_language, "i", (rare,), below=languages)
     _check(corpus.rare_tokens[:, 0], "i", (len(corpus.rare_tokens),), below=passages)
     _check(corpus.rare_tokens[:, 1], "i", (len(corpus.rare_tokens),), below=rare)
-    _require(corpus.passage_offsets[0] == 0 < tokens == corpus.passage_offsets[-1])
-    _require(len(corpus.word_index) == len(corpus.vocabulary))
+    require(corpus.passage_offsets[0] == 0 < tokens == corpus.passage_offsets[-1])
+    require(len(corpus.word_index) == len(corpus.vocabulary))
     for ascending in (corpus.word_language, corpus.passage_offsets, corpus.passage_document):
-        _require((np.diff(ascending) >= 0).all())
+        require((np.diff(ascending) >= 0).all())
 
 
 def _check_chain(result: Result, settings: Settings) -> None:
     corpus, state, topics = result.corpus, result.state, settings.topics
     words, width = len(corpus.vocabulary), padded(np.zeros((0, topics)), int).shape[1]
-    _require(result.embeddings or not settings.needs_embeddings)
+    require(result.embeddings or not settings.needs_embeddings)
     _check(state["basis"], "i", (0 if settings.model == "disc" else words, topics))
     blocks = len(state["block_starts"])
     _check(state["block_starts"], "i", (max(blocks, 1),), below=settings.planned_sweeps)
@@ -73,15 +74,17 @@ def check_model(result: Result) -> None:
     _check(result.passage_counts, "f", (passages, topics))
     _check(result.passage_prior, "f", (passages, topics))
     _check(result.assignments, "i", (corpus.token_count,), below=topics)
-    _require(result.word_prior > 0 and result.sampling_seconds >= 0)
+    require(result.word_prior > 0 and result.sampling_seconds >= 0)
     if embeddings:
         require_texts((embeddings.source, *embeddings.notices))
         _check(embeddings.vectors, "f", (words, embeddings.dimensions), -1e6, 1e6)
         _check(embeddings.has_vector, "b", (words,))
         _check(embeddings.passage_vectors, "f", (passages, embeddings.passage_vectors.shape[1]), -1e6, 1e6)
-    if isinstance(result.settings, Settings):
-        _check_chain(result, result.settings)
+    if embeddings and (given := embeddings.from_file):
+        require_texts((given.source, *given.notices))
+        _check(given.matrix, "f", (len(given.rows), given.matrix.shape[1]), -1e15, 1e15)
+    require(isinstance(result.planned_sweeps, int) and 0 <= result.planned_sweeps <= MAX_SWEEPS)
+    if result.gibbs:
+        _check_chain(result, result.gibbs)
     else:
-        from mixlda_core.stream import check_state
-
-        check_state(result)
+        saved_stream(result)

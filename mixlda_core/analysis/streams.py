@@ -11,13 +11,23 @@ from mixlda_core.errors import InputError
 from mixlda_core.result import Result
 from mixlda_core.stream.corpus import RECEIPT_NAME
 from mixlda_core.stream.schedule import Schedule
-from mixlda_core.stream.state import saved_stream
+from mixlda_core.stream.state import SavedStream, read_state
 from mixlda_core.stream.trace import Chronicle, StreamSnapshot
 
 #: With fewer batches than this, the topics have had too few updates to take shape.
 _FEW_BATCHES = 10
 #: A stream without a calendar is cut into at most this many periods.
 _PERIODS = 20
+
+
+def saved_stream(result: Result) -> SavedStream:
+    """A stream's checked state."""
+    if not (settings := result.stream):
+        raise InputError("This model is not a stream. Start a stream, or open the project of one.")
+    try:
+        return result.remember("stream", lambda: read_state(result.corpus, settings, result.state))
+    except ValueError as error:
+        raise InputError(f"The saved stream cannot be used: {str(error).rstrip('.')}.") from error
 
 
 def stream_snapshots(result: Result) -> tuple[StreamSnapshot, ...]:

@@ -4,17 +4,11 @@ import numpy as np
 from scipy.special import entr
 
 from mixlda_core.analysis.matching import profiles
-from mixlda_core.comparison.reruns import derived_seeds, rerun
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.embeddings.prepare import prepare_embeddings
-from mixlda_core.embeddings.records import Embeddings
-from mixlda_core.embeddings.sources import load_vectors
 from mixlda_core.errors import InputError
-from mixlda_core.gibbs.budget import MAX_CELLS, cell_count, check_size
-from mixlda_core.gibbs.sampler import Sampler
+from mixlda_core.gibbs.budget import MAX_CELLS, cell_count
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
-from mixlda_core.progress import Progress, silent
 from mixlda_core.threads import serial_blas
 
 #: The most topics of all the runs together; every pair of them is compared.
@@ -71,35 +65,7 @@ def consensus_start(corpus: Corpus, settings: Settings, words: np.ndarray, passa
     return Start(np.concatenate(assignments), prior.astype(np.float32))
 
 
-def consensus_sampler(
-    corpus: Corpus,
-    settings: Settings,
-    embeddings: Embeddings | None,
-    progress: Progress = silent,
-    *,
-    jobs: int | None = None,
-    traced: bool = True,
-) -> Sampler:
-    """Do `settings.consensus_runs` runs, and return the final model's sampler at sweep 0."""
-    check_size(corpus, settings)
+def check_consensus(corpus: Corpus, settings: Settings) -> None:
     most = min(MAX_POOLED_TOPICS // settings.topics, 4 * MAX_CELLS // cell_count(corpus, settings.topics))
     if settings.consensus_runs > most:
         raise InputError(f"At this size a consensus has {most} runs at most. Ask for fewer runs or fewer topics.")
-    if embeddings is None and settings.needs_embeddings:
-        progress(0, "Preparing the word embeddings")
-        pretrained = load_vectors(corpus, settings.embeddings, progress)
-        embeddings = prepare_embeddings(corpus, pretrained, settings.dimensions)
-    members = rerun(
-        corpus,
-        settings,
-        embeddings,
-        derived_seeds(settings.seed, 0, settings.consensus_runs),
-        lambda result: (result.word_counts, result.passage_counts, result.sampling_seconds),
-        jobs,
-        progress,
-    )
-    words, passages, seconds = zip(*members, strict=True)
-    start = consensus_start(corpus, settings, np.hstack(words), np.hstack(passages))
-    sampler = Sampler(corpus, settings, embeddings=embeddings, start=start, traced=traced)
-    sampler.sampling_seconds = sum(seconds)
-    return sampler

@@ -8,8 +8,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from joblib import Parallel, delayed
-
 from mixlda_core.errors import InputError
 from mixlda_core.progress import Progress
 from mixlda_core.threads import core_count, serial_blas
@@ -43,6 +41,8 @@ def map_in_threads(
     `progress` is called in the caller's thread alone. While it blocks, the work waits at its next report;
     if it raises, the work ends there.
     """
+    from joblib import Parallel, delayed  # Here, so that a single run does not wait for it.
+
     threads = job_count(jobs)
     shares = [0.0] * len(items)
     outcomes: dict[int, Outcome] = {}

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from mixlda_core.analysis.streams import saved_stream
 from mixlda_core.corpus.records import Collection, Corpus
 from mixlda_core.errors import InputError
 from mixlda_core.progress import Progress, silent
@@ -14,7 +15,7 @@ from mixlda_core.stream.corpus import check_stream_corpus, further_corpus, join_
 from mixlda_core.stream.learner import Learner, compile_kernels
 from mixlda_core.stream.schedule import Schedule, play_order, spelt_as
 from mixlda_core.stream.settings import StreamSettings
-from mixlda_core.stream.state import saved_stream, state_arrays
+from mixlda_core.stream.state import state_arrays
 from mixlda_core.stream.trace import Chronicle, Gauge, StreamSnapshot
 
 #: Added to a result's word counts, so that no word is impossible in a topic.

@@ -16,11 +16,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mixlda_core import InputError, Settings, fit, infer, open_project, result_table, resume, save_project
+from mixlda_core.analysis.streams import stream_words
 from mixlda_core.corpus import Upload
+from mixlda_core.fitting.streams import StreamPlayer
+from mixlda_core.projects.project import read_project, write_project
+from mixlda_core.projects.store import ProjectStore
 from mixlda_core.result import TopicNote
-from mixlda_core.runs.project import read_project, write_project
-from mixlda_core.runs.store import ProjectStore
-from mixlda_core.stream import StreamPlayer, StreamSettings, stream_corpus, stream_words
+from mixlda_core.stream import StreamSettings, stream_corpus
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -29,6 +31,10 @@ def packed(result):
     file = io.BytesIO()
     write_project(result, file)
     return file.getvalue()
+
+
+def annotate(store, key, topic, **changes):
+    store.change_step(key, 0, lambda step: step.with_note(topic, **changes))
 
 
 def opened(data):
@@ -97,12 +103,14 @@ def with_array(data, name, change):
         np.save(file, change(np.load(io.BytesIO(saved))))
         return file.getvalue()
 
-    return with_member(data, "model.npz", lambda model: with_member(model, f"{name}.npy", rewrite))
+    for part in zipfile.ZipFile(io.BytesIO(data)).namelist()[1:]:
+        data = with_member(data, part, lambda model: with_member(model, f"{name}.npy", rewrite))
+    return data
 
 
 def test_a_newer_project_says_so(town):
-    newer = with_member(packed(town), "project.json", lambda cover: cover.replace(b'"format": 1', b'"format": 2'))
-    with pytest.raises(InputError, match=r"newer MixLDA \(format 2\)"):
+    newer = with_member(packed(town), "project.json", lambda cover: cover.replace(b'"format": 2', b'"format": 3'))
+    with pytest.raises(InputError, match=r"newer MixLDA \(format 3\)"):
         opened(newer)
 
 
@@ -143,8 +151,8 @@ def test_damage_anywhere_is_refused_or_harmless(place, cut):
 _KILLER = """
 import os, random, signal, sys, time
 from pathlib import Path
-from mixlda_core.runs.project import open_project, save_project
-from mixlda_core.runs.store import ProjectStore
+from mixlda_core.projects.project import open_project, save_project
+from mixlda_core.projects.store import ProjectStore
 path = Path(sys.argv[1])
 result, store = open_project(path), ProjectStore(path.parent)
 random.seed(0)
@@ -154,7 +162,7 @@ for _ in range(50):
         os.write(told, b".")
         while True:
             save_project(result, path)
-            store.annotate(path.stem, 0, label="Changed")
+            store.change_step(path.stem, 1, lambda step: step.with_note(0, label="Changed"))
     os.read(saving, 1)
     time.sleep(random.uniform(0, 0.05))
     os.kill(saver, signal.SIGKILL)
@@ -190,13 +198,13 @@ def test_projects_are_listed_renamed_and_deleted(town, tmp_path):
 def test_a_full_or_read_only_disk_is_named_and_loses_nothing(town, tmp_path, monkeypatch, number):
     store = ProjectStore(tmp_path)
     key = store.add(town)
-    store.annotate(key, 0, label="Kept")
+    annotate(store, key, 0, label="Kept")
 
     def refuse(_):
         raise OSError(number, os.strerror(number))
 
     monkeypatch.setattr(os, "fsync", refuse)
-    for attempt in (lambda: store.add(town), lambda: store.annotate(key, 0, label="Lost")):
+    for attempt in (lambda: store.add(town), lambda: annotate(store, key, 0, label="Lost")):
         with pytest.raises(InputError, match=os.strerror(number)):
             attempt()
     assert store.open(key)[1].labels[0] == "Kept" and len(list(tmp_path.iterdir())) == 1

@@ -1,0 +1,45 @@
+"""Which documents belong together as one work. Thinning and every interval count works, not documents."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mixlda_core.corpus.reading.tables import listed, match_name
+from mixlda_core.corpus.records import Document
+from mixlda_core.errors import InputError
+
+#: The column in which a reader names the work that it has cut into documents.
+SOURCE_WORK = "work"
+
+
+class Units(NamedTuple):
+    """The works' `names`, and each document's place among them. `column` is "" if each is a work by itself."""
+
+    column: str
+    names: tuple[str, ...]
+    of_document: np.ndarray
+
+
+def metadata_columns(documents: Sequence[Document]) -> list[str]:
+    return list(dict.fromkeys(name for document in documents for name in document.metadata))
+
+
+def find_column(documents: Sequence[Document], typed: str) -> str:
+    """The metadata column that the user means, in any letter case and spacing."""
+    columns = metadata_columns(documents)
+    if found := match_name(typed, columns):
+        return found
+    known = f"The columns are: {listed(columns, 20)}." if columns else "These documents have no metadata."
+    raise InputError(f"There is no column '{typed}'. {known}")
+
+
+def document_units(documents: Sequence[Document], column: str | None) -> Units:
+    """By default the source works, if there are any. A document with no value in `column` is a work by itself."""
+    if column is None:
+        column = match_name(SOURCE_WORK, metadata_columns(documents)) or ""
+    column = column and find_column(documents, column)
+    places: dict[tuple[str, str], int] = {}
+    keys = ((each.metadata.get(column, "").strip() if column else "", each.id) for each in documents)
+    of_document = [places.setdefault((value, "" if value else name), len(places)) for value, name in keys]
+    return Units(column, tuple(value or name for value, name in places), np.array(of_document, np.int32))

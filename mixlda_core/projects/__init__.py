@@ -1,0 +1,1 @@
+"""The saved format, its versions and migrations, and the folder of projects."""

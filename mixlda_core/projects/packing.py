@@ -1,0 +1,66 @@
+"""Groups of named values as one zip: arrays as .npy members, and all else in record.json. No pickle."""
+
+import json
+import zipfile
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import IO, Any
+
+import numpy as np
+
+from mixlda_core.corpus import limits
+
+#: Values by group and name. Each is an array or plain JSON data.
+Groups = Mapping[str, Mapping[str, Any]]
+
+_RECORD = "record.json"
+
+
+class Package:
+    """Groups that are ready to be written. Equal ones have the same `digest`."""
+
+    def __init__(self, groups: Groups) -> None:
+        self._arrays = {
+            f"{group}.{name}": np.asarray(value, order="C")
+            for group, values in groups.items()
+            for name, value in values.items()
+            if isinstance(value, np.ndarray)
+        }
+        plain = {
+            group: {name: value for name, value in values.items() if not isinstance(value, np.ndarray)}
+            for group, values in groups.items()
+        }
+        self._record = json.dumps(plain, ensure_ascii=False, default=dict).encode("utf-8", "surrogatepass")
+        whole = sha256(self._record)
+        for name, array in self._arrays.items():
+            whole.update(f"{name}{array.shape}{array.dtype}".encode())
+            whole.update(array.ravel().data)
+        self.digest = whole.hexdigest()[:16]
+
+    def write(self, file: IO[bytes]) -> None:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            with archive.open(_RECORD, "w", force_zip64=True) as member:
+                member.write(self._record)
+            for name, array in self._arrays.items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
+
+
+def tuples(value: Any) -> Any:
+    """JSON's lists as the tuples that the records hold."""
+    if isinstance(value, dict):
+        return {key: tuples(each) for key, each in value.items()}
+    return tuple(map(tuples, value)) if isinstance(value, list) else value
+
+
+def unpack(file: IO[bytes]) -> dict[str, Any]:
+    """What `Package.write` wrote."""
+    with zipfile.ZipFile(file) as archive:
+        limits.check_size(sum(member.file_size for member in archive.infolist()), limits.most().total_bytes)
+        groups = tuples(json.loads(archive.read(_RECORD)))
+        for name in sorted(set(archive.namelist()) - {_RECORD}):
+            group, _, key = name.removesuffix(".npy").partition(".")
+            with archive.open(name) as member:
+                array = np.lib.format.read_array(member, allow_pickle=False)
+            groups.setdefault(group, {})[key] = np.asarray(array, order="C")
+    return groups

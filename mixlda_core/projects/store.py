@@ -1,0 +1,140 @@
+"""A folder of saved projects."""
+
+import os
+import secrets
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import IO
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from mixlda_core.errors import InputError
+from mixlda_core.projects import project
+from mixlda_core.projects.cover import Cover, Step
+from mixlda_core.projects.project import SUFFIX
+from mixlda_core.result import Result
+from mixlda_core.saving import replacing, sweep_partials
+
+_WAIT_SECONDS = 60
+_ABANDONED_SECONDS = 3600
+
+
+def data_folder() -> Path:
+    """Where the user's projects are kept: $MIXLDA_DATA, or else the system's place for a program's data."""
+    return Path(os.environ.get("MIXLDA_DATA") or user_data_path("MixLDA", appauthor=False))
+
+
+@dataclass(frozen=True)
+class Listing:
+    """One saved project. A damaged one is listed too, with the `problem` and an empty cover."""
+
+    key: str
+    cover: Cover
+    saved: datetime
+    size: int
+    problem: str = ""
+
+
+class ProjectStore:
+    """Projects are known by random keys, so that no name of the user's becomes a file name.
+
+    A change reads the saved cover afresh, under a lock that other processes respect, so that two windows or two
+    servers on one project keep each other's labels.
+    """
+
+    def __init__(self, folder: Path, most_bytes: float = float("inf")) -> None:
+        self.folder, self._most_bytes = folder, most_bytes
+        self._lock = threading.RLock()
+
+    def path(self, key: str) -> Path:
+        return self.folder / f"{key}{SUFFIX}"
+
+    def listings(self) -> list[Listing]:
+        """The newest first."""
+        found = []
+        for path in self.folder.glob(f"*{SUFFIX}"):
+            with self._lock, suppress(OSError):
+                status, problem = path.stat(), ""
+                try:
+                    cover = project.read_cover(path)
+                except InputError as error:
+                    cover, problem = Cover(path.name, "", (Step(1, 0, "", "", ()),)), str(error)
+                found.append(
+                    Listing(path.stem, cover, datetime.fromtimestamp(status.st_mtime), status.st_size, problem)
+                )
+        return sorted(found, key=lambda listing: listing.saved, reverse=True)
+
+    def add(self, result: Result, name: str = "") -> str:
+        """Save a new project, and return its key."""
+        key = self._new_key()
+        project.save_project(result, self.path(key), name)
+        return key
+
+    def add_file(self, file: IO[bytes]) -> str:
+        """Keep a copy of a project that has been read, with all its steps."""
+        key = self._new_key()
+        file.seek(0)
+        with replacing(self.path(key)) as copy:
+            shutil.copyfileobj(file, copy)
+        return key
+
+    def add_step(self, key: str, result: Result, parent: int, change: str) -> Cover:
+        """Save a model as a project's latest and current step."""
+        self._check_room()
+        with self._locked():
+            cover = project.read_cover(self.path(key))
+            number = cover.steps[-1].number + 1
+            step = Step.of(result, number, cover.step(parent).number, change)
+            cover = replace(cover.with_step(step), current=number)
+            return project.rewrite_project(self.path(key), cover, {number: result})
+
+    def cover(self, key: str) -> Cover:
+        with self._lock:
+            return project.read_cover(self.path(key))
+
+    def open(self, key: str, step: int = 0) -> tuple[Cover, Result]:
+        with self._lock:
+            return project.read_project(self.path(key), "The project", step)
+
+    def change(self, key: str, change: Callable[[Cover], Cover]) -> Cover:
+        """Change a cover, and return it as it is now saved."""
+        with self._locked():
+            return project.rewrite_project(self.path(key), change(project.read_cover(self.path(key))), {})
+
+    def rename(self, key: str, name: str) -> None:
+        self.change(key, lambda cover: replace(cover, name=name))
+
+    def change_step(self, key: str, number: int, change: Callable[[Step], Step]) -> Step:
+        return self.change(key, lambda cover: cover.with_step(change(cover.step(number)))).step(number)
+
+    def delete(self, key: str) -> None:
+        try:
+            with self._locked():
+                self.path(key).unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"The project could not be deleted: {error.strerror}.") from error
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with self._lock, ExitStack() as stack:
+            try:
+                stack.enter_context(FileLock(f"{self.folder}.lock", _WAIT_SECONDS))
+            except OSError as error:
+                cause = error.strerror or "another MixLDA is writing to it"
+                raise InputError(f"The project could not be changed: {cause}.") from error
+            yield
+
+    def _check_room(self) -> None:
+        if sum(path.stat().st_size for path in self.folder.glob(f"*{SUFFIX}")) > self._most_bytes:
+            raise InputError(f"Your projects fill the limit of {self._most_bytes / 1e6:,.0f} MB. Delete some.")
+        sweep_partials(self.folder, _ABANDONED_SECONDS)
+
+    def _new_key(self) -> str:
+        self._check_room()
+        return f"{datetime.now():%Y-%m-%d}-{secrets.token_hex(4)}"
