@@ -16,6 +16,8 @@ SMALL_ARCHIVE_BYTES = 50 * MEGABYTE
 #: Fixed by libxml2; stated here for messages.
 MAX_MARKUP_DEPTH = 256
 MAX_COLUMNS = 2_000
+#: Word processors do not record pages reliably, so a file is also as long as its markup.
+TAGS_IN_A_PAGE = 500
 
 
 class Limits(NamedTuple):
@@ -29,6 +31,7 @@ class Limits(NamedTuple):
     characters: int = 400_000_000
     words: int = 50_000_000
     passages: int = 1_000_000
+    pages: int = 10_000
 
 
 DEFAULT = Limits()
@@ -53,6 +56,11 @@ def check_count(count: int, limit: int, things: str, advice: str = "Load fewer a
     """Refuse more `things` than the limit allows."""
     if count > limit:
         raise InputError(f"There are more {things} than the limit of {limit:,}. {advice}")
+
+
+def check_pages(pages: int, markup: bytes = b"") -> None:
+    """Refuse one file of more pages than the limit allows."""
+    check_count(max(pages, markup.count(b"<") // TAGS_IN_A_PAGE), most().pages, "pages", "Split the file.")
 
 
 def check_size(size: int, limit: int) -> None:

@@ -11,8 +11,16 @@ from mixlda_core.validation import Checks
 DATE_ORDERS = ("day-first", "month-first")
 TEI_UNITS = ("work", "speaker", "act", "scene", "chapter", "poem")
 #: The kinds of text that are left out unless they are put back.
-PUT_BACK = ("stage-directions", "headings", "speaker-labels", "running-heads")
-STAGE_DIRECTIONS, HEADINGS, SPEAKER_LABELS, RUNNING_HEADS = PUT_BACK
+PUT_BACK = (
+    "stage-directions",
+    "headings",
+    "speaker-labels",
+    "running-heads",
+    "boilerplate",
+    "quoted-replies",
+    "handles",
+)
+STAGE_DIRECTIONS, HEADINGS, SPEAKER_LABELS, RUNNING_HEADS, BOILERPLATE, QUOTED_REPLIES, HANDLES = PUT_BACK
 PASSAGE_MODES = ("length", "paragraph")
 #: The key in `CorpusOptions.stop_lists` that stands for every language without a list of its own there.
 ANY_LANGUAGE = "*"
@@ -49,6 +57,7 @@ class ReadOptions:
         paired_folders: A folder for each language, named likewise, with matching file names in each.
         tei_unit: What becomes a document of a TEI file: the work, or each speaker, act, scene, chapter or poem.
         put_back: The kinds of text in `PUT_BACK` to keep, such as "stage-directions".
+        leave_out: Files, by their names in the receipt, and documents, by their ids.
     """
 
     text_column: str | None = None
@@ -65,9 +74,10 @@ class ReadOptions:
     paired_folders: tuple[str, ...] = ()
     tei_unit: str = "work"
     put_back: tuple[str, ...] = ()
+    leave_out: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        _make_tuples(self, "name_fields", "paired_columns", "paired_folders", "put_back")
+        _make_tuples(self, "name_fields", "paired_columns", "paired_folders", "put_back", "leave_out")
         Checks(self).choice("tei_unit", TEI_UNITS)
         if unknown := [kind for kind in self.put_back if kind not in PUT_BACK]:
             raise InputError(f"'{unknown[0]}' cannot be put back. These can: {', '.join(PUT_BACK)}.")
@@ -88,6 +98,11 @@ class ReadOptions:
         """The columns of text that the user has named."""
         paired = [entry.partition("=")[0].strip() for entry in self.paired_columns]
         return paired or ([self.text_column] if self.text_column else [])
+
+    @property
+    def named_columns(self) -> list[str]:
+        """Every column that the user has named, which helps to find a table's header."""
+        return [*self.text_columns, *filter(None, (self.id_column, self.date_column, self.metadata_key))]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -66,6 +66,7 @@ _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
         ("paired_folders", _Text, None, "en,es", "A folder for each language."),
         ("tei_unit", str, "work", "UNIT", f"A document for each {', '.join(TEI_UNITS)} of a TEI file."),
         ("put_back", _Text, None, "A,B", f"Keep what is left out: {', '.join(PUT_BACK)}."),
+        ("leave_out", _Texts, None, "NAME", "A file's name or a document's id to leave out. Repeatable."),
     ],
     _WORDS: [
         ("language", _Text, None, "CODE", "The language, such as en or de. Detected if left out."),

@@ -24,6 +24,7 @@ READING = limits.Limits(
     characters=20_000_000,
     words=3_000_000,
     passages=50_000,
+    pages=2_000,
 )
 
 

@@ -3,13 +3,30 @@
 import gzip
 import io
 import zipfile
-from contextlib import suppress
+from collections.abc import Sequence
 
 from mixlda_core.corpus import limits
 from mixlda_core.errors import InputError
 
 _UTF8_NAMES = 0x800
 _ENCRYPTED = 0x1
+_UNICODE_PATH = b"up"
+#: The code pages that Windows uses for names in a zip.
+_ZIP_CODE_PAGES = (
+    "cp850",
+    "cp852",
+    "cp857",
+    "cp866",
+    "cp737",
+    "cp775",
+    "cp862",
+    "cp874",
+    "cp932",
+    "cp949",
+    "gb18030",
+    "big5hkscs",
+)
+_LEAST_CONFIDENCE = 0.04
 
 
 def members(archive: zipfile.ZipFile, byte_limit: int) -> list[zipfile.ZipInfo]:
@@ -23,12 +40,36 @@ def members(archive: zipfile.ZipFile, byte_limit: int) -> list[zipfile.ZipInfo]:
     return files
 
 
-def member_name(member: zipfile.ZipInfo) -> str:
-    """A member's path. macOS writes UTF-8 names without saying so."""
-    if not member.flag_bits & _UTF8_NAMES:
-        with suppress(UnicodeError):
-            return member.filename.encode("cp437").decode("utf-8")
-    return member.filename
+def member_names(files: Sequence[zipfile.ZipInfo]) -> tuple[list[str], str]:
+    """The members' paths, and the code page that was guessed for them, if any.
+
+    macOS writes UTF-8 names without saying so, and Windows writes them in the code page of its language.
+    """
+    written = [_written_name(member) for member in files]
+    unknown = b"\n".join(name for name in written if not _is_utf8(name))
+    guess = ""
+    if unknown:
+        import chardet
+
+        found = chardet.detect(
+            unknown, include_encodings=_ZIP_CODE_PAGES, no_match_encoding="cp850", compat_names=False
+        )
+        guess = found["encoding"] if found["encoding"] and found["confidence"] >= _LEAST_CONFIDENCE else "cp850"
+    return [name.decode("utf-8" if _is_utf8(name) else guess, "replace") for name in written], guess
+
+
+def _written_name(member: zipfile.ZipInfo) -> bytes:
+    extra = member.extra
+    while len(extra) >= 4:
+        size = int.from_bytes(extra[2:4], "little")
+        if extra.startswith(_UNICODE_PATH) and size > 5:
+            return extra[9 : 4 + size]
+        extra = extra[4 + size :]
+    return member.orig_filename.encode("utf-8" if member.flag_bits & _UTF8_NAMES else "cp437", "replace")
+
+
+def _is_utf8(name: bytes) -> bool:
+    return name.isascii() or name.decode("utf-8", "ignore").encode() == name
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
@@ -47,7 +88,8 @@ def open_package(data: bytes) -> io.BytesIO:
     """An unpacked copy of a DOCX, XLSX, EPUB or the like, which another library can read without limits."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as plain:
-        for name, member in {member_name(each): each for each in members(archive, limits.most().file_bytes)}.items():
+        files = members(archive, limits.most().file_bytes)
+        for name, member in dict(zip(member_names(files)[0], files, strict=True)).items():
             plain.writestr(name, read_member(archive, member))
     copy.seek(0)
     return copy

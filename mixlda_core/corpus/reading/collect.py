@@ -5,60 +5,67 @@ from dataclasses import replace
 from pathlib import Path
 
 from mixlda_core.corpus import limits
-from mixlda_core.corpus.options import Input, ReadOptions, Upload
-from mixlda_core.corpus.reading.dating import with_dates, with_dates_from_names
+from mixlda_core.corpus.options import BOILERPLATE, Input, ReadOptions, Upload
+from mixlda_core.corpus.reading.boilerplate import without_boilerplate
+from mixlda_core.corpus.reading.dating import date_columns, with_dates
 from mixlda_core.corpus.reading.documents import (
+    FROM_NAME,
     table_documents,
     text_problems,
     with_distinct_ids,
     work_documents,
 )
+from mixlda_core.corpus.reading.epub import EBOOK_DATE
 from mixlda_core.corpus.reading.files import File, list_files, natural_key, single_file, skipping
 from mixlda_core.corpus.reading.formats import read_file
+from mixlda_core.corpus.reading.name_dates import dates_in_names
 from mixlda_core.corpus.reading.pairing import pair_folders, paired_languages
-from mixlda_core.corpus.reading.remarks import remarks
-from mixlda_core.corpus.reading.sheet import DocumentIndex, join_sheet
-from mixlda_core.corpus.reading.tables import TEXT_NAMES, Table, distinct, usual_name
+from mixlda_core.corpus.reading.remarks import folded, remarks
+from mixlda_core.corpus.reading.sheet import Sheet, find_sheets, join_sheets
+from mixlda_core.corpus.reading.tables import Table, distinct
 from mixlda_core.corpus.reading.work import Work
 from mixlda_core.corpus.records import Collection, Document, ReceiptLine
 from mixlda_core.errors import InputError
 from mixlda_core.progress import Progress
 
+_LEFT_OUT = "You left it out."
+
 
 def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress) -> Collection:
     """Files first, by name, and then the rows of tables, in their order."""
     receipt: list[ReceiptLine] = []
-    sheets = [read_sheet(options.metadata, options)] if options.metadata else []
+    given = [Sheet(*read_sheet(options.metadata, options))] if options.metadata else []
+    unwanted = set(options.leave_out)
     with list_files(inputs, receipt) as files:
-        contents = _read_all(files, options, receipt, progress)
-    documents = _file_documents(contents, options, receipt)
-    tables = []
-    for file, table in contents:
-        if not isinstance(table, Table) or any(table.rows == sheet.rows for _, sheet in sheets):
-            continue
-        if _describes(table, documents):
-            sheets.append((file.name, table))
-        else:
-            tables.append((file, table))
+        left_out = {file.name for file in files} & unwanted
+        contents = _read_all([file for file in files if file.name not in left_out], options, receipt, progress)
+    receipt += [ReceiptLine(name, "skipped", _LEFT_OUT) for name in left_out]
+    read = _tidied([(file, each) for file, each in contents if not isinstance(each, Table)], options, receipt)
+    documents = _file_documents(read, options, receipt)
+    tables = [(file, each) for file, each in contents if isinstance(each, Table)]
+    tables, sheets = find_sheets(
+        [each for each in tables if not (given and each[1].rows == given[0].table.rows)], documents
+    )
     for file, table in tables:
         with skipping(file.name, receipt):
-            rows, how = table_documents(file, table, options, len(tables) > 1 or bool(documents))
+            rows, account = table_documents(file, table, options, len(tables) > 1 or bool(documents))
             documents += rows
-            receipt.append(ReceiptLine(file.name, "read", how))
-    limits.check_count(len(documents), limits.most().documents, "documents")
+            receipt.append(ReceiptLine(file.name, "read", account.how))
+            read.append((file, [account]))
+        limits.check_count(len(documents), limits.most().documents, "documents")
     receipt.sort(key=lambda line: (natural_key(line.name), line.detail))
     if not documents:
         raise InputError(_why_nothing(receipt))
+    receipt += remarks([(file.name, works) for file, works in read])
     if options.paired_folders:
         documents = pair_folders(documents, options.paired_folders, receipt)
-    documents = with_distinct_ids(documents, receipt)
-    for name, sheet in sheets:
-        documents = join_sheet(documents, name, sheet, options.metadata_key, receipt)
-    sheet_columns = [column for _, sheet in sheets for column in sheet.columns]
+    documents = join_sheets(with_distinct_ids(documents, receipt), sheets + given, options.metadata_key, receipt)
+    documents = _without(documents, unwanted - left_out, receipt)
+    sheet_columns = [column for sheet in given + sheets for column in sheet.table.columns]
     documents, ambiguous = with_dates(documents, options, sheet_columns, receipt)
     languages = paired_languages(options.paired_columns or options.paired_folders, documents)
     receipt += text_problems(documents, languages)
-    return Collection(_name(inputs), tuple(documents), languages, tuple(receipt), ambiguous_date=ambiguous)
+    return Collection(_name(inputs), tuple(documents), languages, folded(receipt), ambiguous_date=ambiguous)
 
 
 def read_sheet(source: Input, options: ReadOptions) -> tuple[str, Table]:
@@ -77,7 +84,7 @@ def _read_all(
     files: Sequence[File], options: ReadOptions, receipt: list[ReceiptLine], progress: Progress
 ) -> list[tuple[File, Table | list[Work]]]:
     by_name: dict[str, list[tuple[File, Table | list[Work]]]] = {}
-    done, total, characters = 0, sum(file.size + 1 for file in files), 0
+    done, total, characters, count = 0, sum(file.size + 1 for file in files), 0, 0
     for file in files:
         progress(done / total, f"Reading {file.path.name}")
         done += file.size + 1
@@ -87,6 +94,8 @@ def _read_all(
                 raise InputError("The same file was given twice.")
             by_name.setdefault(file.name, []).append((file, content))
             characters += sum(map(len, _texts(content)))
+            count += 0 if isinstance(content, Table) else len(content)
+        limits.check_count(count, limits.most().documents, "documents")
         limits.check_count(characters, limits.most().characters, "characters of text")
     # Files of the same name are ordered by content, so that the order of uploading never matters.
     return [
@@ -102,11 +111,38 @@ def _texts(content: Table | list[Work]) -> list[str]:
     return [work.text for work in content]
 
 
+def _tidied(
+    read: list[tuple[File, list[Work]]], options: ReadOptions, receipt: list[ReceiptLine]
+) -> list[tuple[File, list[Work]]]:
+    """What only shows among many files: boilerplate, and whether their names hold dates."""
+    # An edition marks what is not its author's, and an article is dated by its own fields.
+    single = [place for place, (_, works) in enumerate(read) if len(works) == 1 and not works[0].how.startswith("TEI")]
+    if BOILERPLATE not in options.put_back:
+        folders = [read[place][0].stem.rpartition("/")[0] for place in single]
+        for place, work in zip(
+            single, without_boilerplate([read[each][1][0] for each in single], folders), strict=True
+        ):
+            read[place] = read[place][0], [work]
+    undated = [(file, works) for file, works in read if _lacks_date(works)]
+    named = date_columns(options.name_fields) or options.date_column == ""
+    dates = {} if named else dates_in_names([file.stem for file, _ in undated], receipt)
+    for file, works in undated:
+        if date := dates.get(file.stem):
+            works[:] = [replace(work, metadata=work.metadata | {"date": date}, date_source=FROM_NAME) for work in works]
+    return read
+
+
+def _lacks_date(works: list[Work]) -> bool:
+    if " download" in works[0].how:
+        return False
+    filled = [name for work in works for name, value in work.metadata.items() if value]
+    return works[0].date_source == EBOOK_DATE or not filled or not date_columns(list(dict.fromkeys(filled)))
+
+
 def _file_documents(
-    contents: Sequence[tuple[File, Table | list[Work]]], options: ReadOptions, receipt: list[ReceiptLine]
+    read: Sequence[tuple[File, list[Work]]], options: ReadOptions, receipt: list[ReceiptLine]
 ) -> list[Document]:
     documents = []
-    read = [(file, works) for file, works in contents if not isinstance(works, Table)]
     for (file, works), name in zip(read, distinct([file.stem for file, _ in read]), strict=True):
         if options.paired_columns:
             receipt.append(ReceiptLine(file.name, "skipped", "It is not a table, so it has no paired columns."))
@@ -114,21 +150,24 @@ def _file_documents(
         documents += work_documents(file, name, works, options)
         count = f"{len(works):,} texts, " if len(works) > 1 else ""
         receipt.append(ReceiptLine(file.name, "read", count + works[0].how))
-    receipt += remarks([(file.name, works) for file, works in read])
-    return with_dates_from_names(documents)
+    return documents
 
 
-def _describes(table: Table, documents: Sequence[Document]) -> bool:
-    """Whether a table that came with files is their metadata sheet: it has no text, and it names them."""
-    if not documents or usual_name(TEXT_NAMES, table.columns):
-        return False
-    return DocumentIndex(documents).best_column(table)[1] >= max(1, min(len(documents), len(table.rows)) / 2)
+def _without(documents: list[Document], ids: set[str], receipt: list[ReceiptLine]) -> list[Document]:
+    found = ids.intersection(document.id for document in documents)
+    receipt += [ReceiptLine(name, "skipped", _LEFT_OUT) for name in sorted(found)]
+    receipt += [
+        ReceiptLine(name, "notice", "No such file or document is there to leave out.") for name in sorted(ids - found)
+    ]
+    if len(found) == len(documents):
+        raise InputError("Every document is left out. Keep at least one.")
+    return [document for document in documents if document.id not in found]
 
 
 def _why_nothing(receipt: Sequence[ReceiptLine]) -> str:
     if not receipt:
         return "There is no file to read. Give text files, a table, a folder or a zip."
-    first = min(receipt, key=lambda line: "hidden" in line.detail)
+    first = min(receipt, key=lambda line: (line.status != "skipped", "hidden" in line.detail))
     others = f" ({len(receipt) - 1:,} more could not be read either.)" if len(receipt) > 1 else ""
     return f"{first.name}: {first.detail}{others}"
 

@@ -34,6 +34,15 @@ _BEFORE_OUR_ERA = re.compile(r"^-\d|\bb\.? ?c\b|\bbce\b|\bv\. ?chr|\bav\. ?j|\ba
 #: The second year of 1848-1850, and of the double years of 12 February 1701/2.
 _SECOND_YEAR = re.compile(r"(?<=\d{4}) ?(?:[-–—/]|to|bis) ?\d{4}\b|(?<=[^\W\d][ ,.]\d{4})/\d\d?$|(?<=\d{4})\.0$")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t\d{4,6}z?)?")
+#: Numbers that count something else than months and days.
+_OTHER_NUMBER = re.compile(
+    r"\b(?:vol(?:ume)?|v|n[or°]|num(?:ber|ero)?|issue|iss|part|pt|pp?|page|bd|band|heft|jg|jahrgang|tome|t|ed(?:ition)?"
+    r"|q|quarter|quartal|trimestre|w|wk|week|kw|woche|h|s|semester)[.: ]{0,3}(?!\d{4})\d{1,3}(?:[-/]\d\d?\b)?"
+    r"|#\d{1,3}\b|(?<=\d{4})[qwh]\d\d?(?:-?\d\b)?|\(\d\d?\)|\b\d\d?(?:st|nd|rd|th|e|er|\.)? ?"
+    r"(?:q\b|quarter|quartal|qtr|trimestre|week|woche|half|halfte|semester|ed\b|edition|aufl|jahrgang|jg|band|heft|vol)"
+)
+#: Seconds or milliseconds since 1970, from 2001 to 2033.
+_TIMESTAMP = re.compile(r"(1[0-9]{9})(?:[0-9]{3}|\.[0-9]+)?")
 _LONGEST = 80
 _SERIAL = re.compile(r"([0-9]{1,5})(?:(?<=[0-9]{5})[.,][0-9]+|\.0)?")
 _SERIAL_ORIGIN = datetime.date(1899, 12, 30)
@@ -91,7 +100,9 @@ def _readings(written: str) -> dict[str, str]:
     text = " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
     if _BEFORE_OUR_ERA.search(text):
         return {}
-    text = _SECOND_YEAR.sub("", _TIME.sub("", text).strip())
+    if stamp := _TIMESTAMP.fullmatch(text):
+        text = datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC).date().isoformat()
+    text = _SECOND_YEAR.sub("", _OTHER_NUMBER.sub("", _TIME.sub("", text)).strip())
     compact = _COMPACT.fullmatch(text)
     numbers = list(compact.groups()) if compact else re.findall(r"\d+", text)
     years = [place for place, number in enumerate(numbers) if len(number) > 2]
@@ -101,6 +112,8 @@ def _readings(written: str) -> dict[str, str]:
     rest = [int(number) for number in numbers]
     if month := _named_month(text):
         date = _iso(year, month, *rest) if len(rest) < 2 else _iso(year, month)
+    elif re.search(r"\d[^\d年月년월]*?[a-z:,][^\d年月년월]*\d", text) and len(rest) == 1:
+        date = _iso(year)  # a number apart from the year, such as 12, 1848
     elif len(rest) == 2 and years[0] == 2:
         return {"day-first": _iso(year, rest[1], rest[0]), "month-first": _iso(year, *rest)}
     elif len(rest) == 1 and years[0] == 0 and rest[0] > max(12, year % 100):

@@ -1,4 +1,4 @@
-"""Giving documents their dates, from their metadata or their file names."""
+"""Giving documents their dates, from their metadata."""
 
 import re
 from collections.abc import Sequence
@@ -11,30 +11,16 @@ from mixlda_core.corpus.reading.tables import DATE_NAMES, column_key, listed, ma
 from mixlda_core.corpus.records import Document, ReceiptLine
 from mixlda_core.errors import InputError
 
-_DATE_IN_NAME = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:([-_.]?)(0[1-9]|1[0-2])\2([0-3]\d)|-(0[1-9]|1[0-2]))?(?!\d)")
-#: Files that are merely numbered also have some names that look like years.
-_LEAST_DATED_NAMES = 0.7
+#: Dates of people, and of what a catalogue did with its record.
+_OTHER_DATES = re.compile("(?i)birth|death|added|modif|updat|access|load|retriev")
 
 
 def date_columns(names: Sequence[str]) -> list[str]:
     """The names that usually hold a date, the likeliest first."""
     usual = [name for name in names if column_key(name) in DATE_NAMES]
     usual.sort(key=lambda name: DATE_NAMES.index(column_key(name)))
-    worded = [name for name in names if re.search(r"(?i)(?<![a-z])(date|datum|year)(?![a-z])", name)]
-    return usual + [name for name in worded if name not in usual and not re.search("(?i)birth|death", name)]
-
-
-def with_dates_from_names(documents: list[Document]) -> list[Document]:
-    """Add a "date" to files that have none but carry one in their names, if most of them do."""
-    undated = [each for each in documents if not date_columns(list(each.metadata))]
-    matches = {each.id: _DATE_IN_NAME.search(each.id.rpartition("/")[2]) for each in undated}
-    dates = {name: "-".join(filter(None, match.group(1, 3, 4, 5))) for name, match in matches.items() if match}
-    if len(dates) < _LEAST_DATED_NAMES * len(matches):
-        return documents
-    return [
-        replace(each, metadata={"date": dates[each.id], **each.metadata}) if each.id in dates else each
-        for each in documents
-    ]
+    worded = [name for name in names if re.search(r"(?i)(?<![a-z])(date|datum|year|created_at)(?![a-z])", name)]
+    return usual + [name for name in worded if name not in usual and not _OTHER_DATES.search(name)]
 
 
 def with_dates(
@@ -46,12 +32,15 @@ def with_dates(
     """
     columns = _chosen_columns(documents, options, preferred)
     if not columns:
-        return documents, ""
+        return [replace(each, date_source="") if each.date_source else each for each in documents], ""
     has_date = cache(lambda value: bool(parse_date(value)))
-    written = []
+    written, sources = [], []
+    names = {column: f"the column “{column}”" for column in columns}
     for document in documents:
-        values = [value for column in columns if (value := document.metadata.get(column))]
-        written.append(next(filter(has_date, values), values[0] if values else ""))
+        filled = [column for column in columns if document.metadata.get(column)]
+        column = next((each for each in filled if has_date(document.metadata[each])), filled[0] if filled else "")
+        written.append(document.metadata[column] if column else "")
+        sources.append((column == "date" and document.date_source) or names.get(column, ""))
     distinct = list(dict.fromkeys(filter(None, written)))
     ambiguous = list(filter(is_ambiguous, distinct))
     order = options.date_order or (evident_order(distinct) if ambiguous else None)
@@ -74,14 +63,19 @@ def with_dates(
     if undated := sum(not dates[value] for value in written):
         notices.append(f"{undated:,} of {len(documents):,} documents have no date.")
     receipt += [ReceiptLine("Dates", "notice", notice) for notice in notices]
-    dated = [replace(each, date=dates[value]) for each, value in zip(documents, written, strict=True)]
+    dated = [
+        replace(each, date=dates[value], date_source=source if dates[value] else "")
+        for each, value, source in zip(documents, written, sources, strict=True)
+    ]
     return dated, ambiguous[0] if ambiguous and not order else ""
 
 
 def _chosen_columns(documents: list[Document], options: ReadOptions, preferred: Sequence[str]) -> list[str]:
     names = list(dict.fromkeys(name for document in documents for name in document.metadata))
     if options.date_column is None:
-        return list(dict.fromkeys(date_columns(preferred) + date_columns(names)))
+        return list(
+            dict.fromkeys([match_name(name, names) or name for name in date_columns(preferred)] + date_columns(names))
+        )
     if options.date_column and not match_name(options.date_column, names):
         others = f" The columns are: {listed(names, 20)}." if names else ""
         raise InputError(f"There is no date column '{options.date_column}'.{others}")

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from mixlda_core.corpus import limits
+from mixlda_core.corpus.options import ReadOptions
 from mixlda_core.corpus.reading.tables import HEADER_SEARCH_ROWS, Row, Table, make_table, names_in
 from mixlda_core.errors import InputError
 
@@ -18,30 +19,59 @@ _EXCEL_HINT = re.compile(r'"?sep=([\t,;|])"?[\t,;|]*(?=\n)', re.IGNORECASE)
 csv.field_size_limit(limits.DEFAULT.file_bytes)
 
 
-def read_delimited(text: str, encoding: str, wanted: Sequence[str]) -> Table:
+def read_delimited(text: str, options: ReadOptions) -> Table:
     """Read every cell as text, so that 007 and NA stay as they are."""
+    wanted = options.named_columns
     if hint := _EXCEL_HINT.match(text):
         separator, text = hint[1], text[hint.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(text[:_SAMPLE_CHARACTERS], each, wanted))
+    # One line can hold any number of cells. Prose has a comma in every twenty characters at most.
+    limits.check_count(text.count(separator) - len(text) // 20, limits.most().cells, "cells")
+    lines = _even_lines(text) if separator == "\t" and '"' in text else []
     try:
         rows = list(_rows(text, separator))
     except InputError:
-        # Plain TSV has no quoting, so a cell may well begin with a quotation mark.
-        rows = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-        if separator != "\t" or len({len(cells) for _, cells in rows}) > 1:
+        if not lines:
             raise
-    how = f"{encoding}, separated by {_SEPARATORS[separator]}"
+        rows = []
+    # Plain TSV has no quoting, so a cell may well begin with a quotation mark.
+    if len(rows) < len(lines) and not (rows and names_in(rows[0][1], wanted)):
+        rows = lines
+    how = f"separated by {_SEPARATORS[separator]}"
     return make_table(rows, how, wanted, ragged_is_error=True)
+
+
+def is_tabbed_table(text: str, options: ReadOptions) -> bool:
+    """Whether a .txt is a table: Excel's, with known names for its columns, or MALLET's, with id, label and text."""
+    lines = [line.split("\t") for line in text[:_SAMPLE_CHARACTERS].split("\n", 200)[:200] if line.strip()]
+    if not lines or names_in(lines[0], options.named_columns) > 1:
+        return bool(lines)
+    lines = lines[:-1] if len(text) > _SAMPLE_CHARACTERS else lines
+    ids = {cells[0] for cells in lines if len(cells) == len(lines[0]) > 1 and re.fullmatch(r"\S{1,200}", cells[0])}
+    is_prose = 2 * sum(" " in cells[-1].strip() for cells in lines) > len(lines)
+    # Numbered verses and paragraphs are one text.
+    is_numbered = bool(lines) and len(lines[0]) == 2 and not any(map(str.isalpha, "".join(ids)))
+    return len(ids) == len(lines) > 1 and is_prose and not is_numbered
+
+
+def _even_lines(text: str) -> list[Row]:
+    """The lines cut at their tabs, if that gives each as many cells."""
+    if text.count("\n") > 2 * limits.most().documents:
+        return []
+    rows = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    return rows if len({len(cells) for _, cells in rows}) == 1 else []
 
 
 def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
-    line, cell_count = 1, 0
+    line, cell_count, row_count, most = 1, 0, 0, limits.most()
     try:
         for cells in reader:
             cell_count += len(cells)
-            limits.check_count(cell_count, limits.most().cells, "cells")
+            row_count += any(cells)
+            limits.check_count(cell_count, most.cells, "cells")
+            limits.check_count(row_count - HEADER_SEARCH_ROWS, most.documents, "documents")
             if cells:
                 yield line, cells
             line = reader.line_num + 1

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mixlda_core.corpus.options import ReadOptions
+from mixlda_core.corpus.reading.dates import parse_date
 from mixlda_core.corpus.reading.files import File
-from mixlda_core.corpus.reading.tables import ID_NAMES, Table, distinct, match_name, usual_name
+from mixlda_core.corpus.reading.posts import clean_posts
+from mixlda_core.corpus.reading.tables import Table, distinct, match_name
 from mixlda_core.corpus.reading.work import Work
 from mixlda_core.corpus.records import Document, ReceiptLine
 from mixlda_core.errors import InputError
+
+FROM_NAME = "the file name"
 
 
 def work_documents(file: File, name: str, works: Sequence[Work], options: ReadOptions) -> list[Document]:
@@ -31,39 +35,52 @@ def work_documents(file: File, name: str, works: Sequence[Work], options: ReadOp
                 (work.text,),
                 {column: value for column, value in metadata.items() if column and value},
                 places=work.places,
-                date_source="" if "date" in from_name or not work.metadata.get("date") else work.date_source,
+                date_source=FROM_NAME if "date" in from_name else work.date_source,
             )
         )
     return documents
 
 
-def table_documents(file: File, table: Table, options: ReadOptions, among_others: bool) -> tuple[list[Document], str]:
-    """A document for each row, and how they were read. Rows with no id are numbered from 1."""
+def table_documents(file: File, table: Table, options: ReadOptions, among_others: bool) -> tuple[list[Document], Work]:
+    """A document for each row, and a work with no text that says how they were read.
+
+    Rows with no id are numbered from 1.
+    """
     if not table.rows:
         raise InputError("The table has a header but no rows.")
     texts = [table.column(name) for name in options.text_columns or [table.guess_text_column()]]
     others = [name for index, name in enumerate(table.columns) if index not in texts]
-    id_name = usual_name(ID_NAMES, others) if options.id_column is None else options.id_column
+    id_name = table.guess_id_column(others) if options.id_column is None else options.id_column
     id_index = table.column(id_name) if id_name else None
     id_is_date = options.date_column and id_name and match_name(options.date_column, [id_name])
     described = [
         (name, index)
         for index, name in enumerate(table.columns)
-        if index not in texts and (index != id_index or id_is_date)
+        if index not in texts and (index != id_index or id_is_date or not table.has_header)
     ]
+    if not table.has_header:
+        described += [("date", index) for _, index in described if index != id_index and _holds_dates(table, index)][:1]
+    sides = [clean_posts([cells[index] for _, cells in table.rows], options) for index in texts]
     prefix = f"{file.stem}#" if among_others else ""
     origin = {"file": file.name} if among_others else {}
     documents = [
         Document(
             (cells[id_index] if id_index is not None else "") or f"{prefix}{number}",
-            tuple(cells[index] for index in texts),
+            tuple(cleaned[number - 1] for cleaned, _, _ in sides),
             origin | {name: cells[index] for name, index in described},
         )
         for number, (_, cells) in enumerate(table.rows, 1)
     ]
     how = f"{len(documents):,} row{'s' * (len(documents) > 1)}, {table.how}; text from "
-    how += ", ".join(f"'{table.columns[index]}'" for index in texts)
-    return documents, how + (f", ids from '{table.columns[id_index]}'" if id_index is not None else "")
+    how += ", ".join(f"'{table.columns[index]}'{remark}" for index, (_, remark, _) in zip(texts, sides, strict=True))
+    how += f", ids from '{table.columns[id_index]}'" if id_index is not None else ""
+    removed = {kind: quotation for _, _, each in sides for kind, quotation in each.items()}
+    return documents, Work("", how, removed=removed, notices=table.notices)
+
+
+def _holds_dates(table: Table, column: int) -> bool:
+    sample = [cells[column] for _, cells in table.rows[:200] if cells[column]]
+    return bool(sample) and all(len(cell) < 30 and parse_date(cell) >= "1000" for cell in sample)
 
 
 def with_distinct_ids(documents: list[Document], receipt: list[ReceiptLine]) -> list[Document]:

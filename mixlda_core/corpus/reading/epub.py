@@ -5,6 +5,7 @@ import re
 import zipfile
 from urllib.parse import unquote
 
+from mixlda_core.corpus import limits
 from mixlda_core.corpus.options import ReadOptions
 from mixlda_core.corpus.reading.archives import open_package
 from mixlda_core.corpus.reading.decoding import decode
@@ -18,16 +19,17 @@ _EVENTS = ("creation", "original-publication", "publication")
 _PLACEHOLDER = re.compile(r"0[01]0[01]\b")
 
 
-def read_epub(data: bytes, options: ReadOptions) -> Work:
+def read_epub(data: bytes, options: ReadOptions) -> list[Work]:
     with zipfile.ZipFile(open_package(data)) as package:
         index_path = find_all(parse_xml(package.read("META-INF/container.xml")), "rootfile")[0].get("full-path", "")
         index = parse_xml(package.read(index_path))
         links = {item.get("id"): _resolve(index_path, item.get("href", "")) for item in find_all(index, "item")}
         paths = dict.fromkeys(links[item.get("idref")] for item in find_all(index, "itemref"))
+        limits.check_pages(len(paths), b"".join(map(package.read, paths)))
         titles = _contents(package, index, links)
         chapters, chapter, page = [], "", ""
         for number, path in enumerate(paths, 1):
-            root = parse_html(decode(package.read(path))[0])
+            root = parse_html(decode(package.read(path)).text)
             headings = list(root.iter("h1", "h2")) or list(root.iter("h3"))
             starts = {} if titles else {each: one_line(each) for each in headings}
             labels = {}
@@ -45,7 +47,7 @@ def read_epub(data: bytes, options: ReadOptions) -> Work:
     date, source = _date(index)
     metadata = {"title": first_text(index, "metadata", "title"), "author": first_text(index, "metadata", "creator")}
     text, places = joined(chapters, "\n\n")
-    return Work(text, "EPUB", metadata | {"date": date}, places, source)
+    return [Work(text, "EPUB", metadata | {"date": date}, places, source)]
 
 
 def _resolve(origin: str, link: str) -> str:
@@ -58,7 +60,7 @@ def _contents(package: zipfile.ZipFile, index: Element, links: dict[str, str]) -
         if (path := links[item.get("id")]) not in package.NameToInfo:
             continue
         if "nav" in item.get("properties", "").split():
-            lists = parse_html(decode(package.read(path))[0]).iter("nav")
+            lists = parse_html(decode(package.read(path)).text).iter("nav")
             entries = [link for each in lists if each.get("epub:type", "toc") == "toc" for link in each.iter("a")]
             return {_resolve(path, link.get("href", "")): one_line(link) for link in entries}
         if item.get("media-type") == "application/x-dtbncx+xml":

@@ -165,9 +165,15 @@ class _Listing:
         if not members:
             raise InputError("The zip holds no file.")
         prefix = f"{file.stem}/" if depth or self._name_containers else ""
-        for member in members:
-            name = _clean_name(prefix + archives.member_name(member))
-            self._add(File(name, member.file_size, partial(archives.read_member, archive, member)), depth + 1)
+        names, guess = archives.member_names(members)
+        if guess:
+            detail = f"The zip does not say how its names are spelled, so they were read as {guess}, a doubtful guess."
+            self._receipt.append(ReceiptLine(file.name, "notice", detail))
+        for name, member in zip(names, members, strict=True):
+            self._add(
+                File(_clean_name(prefix + name), member.file_size, partial(archives.read_member, archive, member)),
+                depth + 1,
+            )
 
     def _skip(self, name: str, reason: str) -> None:
         self._receipt.append(ReceiptLine(name, "skipped", reason))

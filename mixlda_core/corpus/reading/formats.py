@@ -1,38 +1,63 @@
 """Which reader takes which file."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from mixlda_core.corpus.options import Input, ReadOptions
-from mixlda_core.corpus.reading import works
+from mixlda_core.corpus.options import SPEAKER_LABELS, Input, ReadOptions
+from mixlda_core.corpus.reading import mail, tagged, transcripts, works
 from mixlda_core.corpus.reading.decoding import decode
-from mixlda_core.corpus.reading.delimited import read_delimited
+from mixlda_core.corpus.reading.delimited import is_tabbed_table, read_delimited
 from mixlda_core.corpus.reading.epub import read_epub
 from mixlda_core.corpus.reading.files import File, single_file, skipping
+from mixlda_core.corpus.reading.news import split_download
+from mixlda_core.corpus.reading.office import read_docx, read_odt
 from mixlda_core.corpus.reading.pdf import read_pdf
 from mixlda_core.corpus.reading.record_lists import read_json
-from mixlda_core.corpus.reading.tables import Table, names_in
+from mixlda_core.corpus.reading.tables import Table
 from mixlda_core.corpus.reading.work import Work
 from mixlda_core.corpus.reading.workbooks import read_workbook, workbook_text
 from mixlda_core.corpus.reading.xml_texts import read_xml
 from mixlda_core.corpus.records import ReceiptLine
 from mixlda_core.errors import InputError
 
+Content = Table | list[Work]
+
+_PLAIN = (".txt", ".text", "")
 _DELIMITED = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _JSON = (".jsonl", ".ndjson", ".json")
-_XML = (".xml", ".tei")
-_WORK_READERS: dict[str, Callable[[bytes, ReadOptions], Work]] = {
-    **dict.fromkeys((".txt", ".text", ""), works.read_plain),
+_XML = (".xml", ".tei", ".alto")
+_TEXT_READERS: dict[str, Callable[[str, ReadOptions], Content]] = {
+    **dict.fromkeys(_PLAIN, works.read_plain),
     **dict.fromkeys((".md", ".markdown"), works.read_markdown),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), works.read_html),
-    ".docx": works.read_docx,
-    ".odt": works.read_odt,
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".hocr"), works.read_html),
+    ".rtf": works.read_rtf,
+    **dict.fromkeys((".vtt", ".srt", ".sbv"), transcripts.read_subtitles),
+    **dict.fromkeys((".conllu", ".conll", ".vrt", ".vert"), tagged.read_tagged),
+    **dict.fromkeys(_DELIMITED, read_delimited),
+    **dict.fromkeys(_JSON, read_json),
+}
+_BYTE_READERS: dict[str, Callable[[bytes, ReadOptions], Content]] = {
+    ".docx": read_docx,
+    ".odt": read_odt,
     ".epub": read_epub,
     ".pdf": read_pdf,
+    **dict.fromkeys((".mbox", ".mbx", ".eml"), mail.read_mail),
+    **dict.fromkeys(_XML, read_xml),
+    **dict.fromkeys(_WORKBOOKS, read_workbook),
 }
+#: How a format begins, for a file whose extension hides it.
+_SIGNATURE = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s{0,80}(?:(?P<rtf>\{\\rtf)|(?P<pdf>%PDF-)|(?P<vtt>WEBVTT)|(?P<mbox>"
+    + mail.SEPARATOR.pattern
+    + rb")"
+    rb"|(?P<eml>(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?i:MIME-Version|Content-Transfer-Encoding):)"
+    rb"|(?:<[?!][^>]*>\s*+)*+(?:(?P<xml><(?:TEI|teiCorpus|alto|PcGts)\b)|(?P<html><(?i:html)\b)))"
+)
+_BEGINNING = 5000
 _ADVICE = {
-    **dict.fromkeys((".doc", ".rtf", ".pages"), "Save it as DOCX or plain text."),
+    **dict.fromkeys((".doc", ".pages"), "Save it as DOCX or plain text."),
     **dict.fromkeys((".jpg", ".jpeg", ".png", ".tif", ".tiff"), "A picture of a page needs OCR first."),
     **dict.fromkeys((".tar", ".tgz", ".rar", ".7z"), "Unpack it, or pack the files as a zip."),
     ".numbers": "Save it as XLSX or CSV.",
@@ -40,36 +65,57 @@ _ADVICE = {
 
 TABLE_SUFFIXES = (*_DELIMITED, *_WORKBOOKS, *_JSON)
 #: Every extension that is read, for file pickers.
-SUFFIXES = (*filter(None, _WORK_READERS), *_XML, *TABLE_SUFFIXES, ".zip", ".gz")
+SUFFIXES = (*filter(None, _TEXT_READERS), *_BYTE_READERS, ".zip", ".gz")
 
 
-def read_file(file: File, options: ReadOptions) -> Table | list[Work]:
-    """What a file holds, by its extension."""
-    if file.suffix and file.suffix not in SUFFIXES[:-2]:
-        advice = _ADVICE.get(file.suffix, "If it is plain text, give it the extension .txt.")
-        raise InputError(f"Files of type {file.suffix} are not read. {advice}")
-    if not file.size and _WORK_READERS.get(file.suffix) is not works.read_plain:
+def read_file(file: File, options: ReadOptions) -> Content:
+    """What a file holds, by its extension; or by its beginning, if it is named as plain text or as a Word file."""
+    suffix = file.suffix
+    if suffix != ".doc":
+        _check_type(suffix)
+    if not file.size and suffix not in _PLAIN:
         raise InputError("The file is empty.")
     if file.name in options.file_encodings:
         options = replace(options, encoding=options.file_encodings[file.name])
-    texts = options.text_columns
-    wanted = [*texts, *filter(None, (options.id_column, options.date_column, options.metadata_key))]
-    if file.suffix in _WORK_READERS:
-        work = _WORK_READERS[file.suffix](file.content(), options)
-        if not _is_table(work, wanted):
-            return [works.without_gutenberg_licence(work)]
-    if file.suffix in _XML:
-        return read_xml(file.content(), options)
-    if file.suffix in _WORKBOOKS:
-        return read_workbook(file.content(), options.sheet, wanted)
-    text, label = decode(file.content(), options.encoding)
-    return read_json(text, label) if file.suffix in _JSON else read_delimited(text, label, wanted)
+    data = file.content()
+    if suffix in (*_PLAIN, ".doc") and (signature := _SIGNATURE.match(data, 0, _BEGINNING)):
+        suffix = f".{signature.lastgroup}"
+    _check_type(suffix)
+    content = _BYTE_READERS[suffix](data, options) if suffix in _BYTE_READERS else _read_text(data, suffix, options)
+    if isinstance(content, Table) or len(content) > 1 or suffix in _XML:
+        return content
+    found = split_download(works.without_gutenberg_licence(content[0]))
+    if len(found) > 1 or SPEAKER_LABELS in options.put_back:
+        return found
+    return [transcripts.without_speaker_labels(found[0])]
 
 
-def _is_table(work: Work, wanted: list[str]) -> bool:
-    """Excel saves tab-separated tables as .txt; the names of the columns give them away."""
-    first_line = work.text[:5000].partition("\n")[0]
-    return work.how.startswith("text") and "\t" in first_line and names_in(first_line.split("\t"), wanted) > 1
+def _check_type(suffix: str) -> None:
+    if suffix not in _TEXT_READERS and suffix not in _BYTE_READERS:
+        advice = _ADVICE.get(suffix, "If it is plain text, give it the extension .txt.")
+        raise InputError(f"Files of type {suffix} are not read. {advice}")
+
+
+def _read_text(data: bytes, suffix: str, options: ReadOptions) -> Content:
+    text, label, notices = decode(data, options.encoding)
+    if suffix in _PLAIN:
+        suffix = _layout(text, options)
+        if suffix == ".txt":
+            return [Work(text, f"text, {label}", notices=notices)]
+    content = _TEXT_READERS[suffix](text, options)
+    if isinstance(content, Table):
+        return replace(content, how=f"{label}, {content.how}", notices=content.notices + notices)
+    return [replace(work, how=f"{work.how}, {label}", notices=work.notices + notices) for work in content]
+
+
+def _layout(text: str, options: ReadOptions) -> str:
+    """The extension that suits a file named as plain text."""
+    beginning = text[:_BEGINNING]
+    if "-->" in beginning[:200] and transcripts.TIMING.search(beginning[:200]):
+        return ".srt"
+    if "\t" not in beginning:
+        return ".txt"
+    return ".tsv" if is_tabbed_table(text, options) else ".vrt" if tagged.is_tagged(beginning) else ".txt"
 
 
 def read_text_file(source: Input) -> str:
@@ -77,7 +123,11 @@ def read_text_file(source: Input) -> str:
     file = single_file(source)
     problems: list[ReceiptLine] = []
     with skipping(file.name, problems):
+        data = file.content()
         if file.suffix in _WORKBOOKS:
-            return workbook_text(file.content())
-        return _WORK_READERS[".docx" if file.suffix == ".docx" else ".txt"](file.content(), ReadOptions()).text
+            return workbook_text(data)
+        if file.suffix == ".docx":
+            return read_docx(data, ReadOptions())[0].text
+        text = decode(data).text
+        return works.read_rtf(text, ReadOptions())[0].text if text.startswith("{\\rtf") else text
     raise InputError(f"{file.name}: {problems[0].detail}")

@@ -19,7 +19,7 @@ _LONGEST_ENTITY = 200
 def parse_xml(data: bytes, encoding: str | None = None) -> Element:
     """The root of a well-formed document."""
     if encoding:  # libxml2 knows fewer names of encodings than Python does
-        data, encoding = decode(data, encoding)[0].encode(), "utf-8"
+        data, encoding = decode(data, encoding).text.encode(), "utf-8"
     parser = etree.XMLParser(
         encoding=encoding,
         resolve_entities=False,

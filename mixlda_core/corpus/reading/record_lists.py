@@ -1,15 +1,20 @@
 """Lists of records, from JSON or XML, as tables."""
 
 import json
+import random
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from mixlda_core.corpus import limits
-from mixlda_core.corpus.reading.tables import Table, check_shape, column_key
+from mixlda_core.corpus.options import ReadOptions
+from mixlda_core.corpus.reading.tables import TEXT_NAMES, Table, check_shape, column_key
 from mixlda_core.errors import InputError
 
 #: Also comment lines, and the fence of a listing that was copied from Markdown.
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\x1e\ufeff]++|(?:#|//|```).*)*+")
+_COUNTS = ("unigramCount", "bigramCount", "trigramCount")
+_ONLY_COUNTS = "Some records have word counts and no running text. They can be modelled, but not read or quoted."
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -33,21 +38,45 @@ def records_table(records: Sequence[tuple[int, dict[str, str]]], how: str) -> Ta
     return Table(list(columns.values()), rows, how)
 
 
-def read_json(text: str, encoding: str) -> Table:
+def read_json(text: str, options: ReadOptions) -> Table:
     """JSON Lines, or one JSON list of records, which may be wrapped in an object."""
-    records = []
+    records, counted = [], 0
     try:
         values = list(_values(text))
         if len(values) == 1:
             values = list(enumerate(_unwrap(values[0][1]), 1))
+        limits.check_count(len(values), limits.most().documents, "documents")
         for line, value in values:
+            counts = _take_counts(value)
+            counted += sum((len(word) + 1) * count for word, count in counts.items())
+            limits.check_count(counted, limits.most().characters, "characters of text")
+            limits.check_packing(len(text), counted)
+            if counts and isinstance(value, dict):
+                value["fullText"] = _bag_of_words(counts)
             if fields := dict(_fields(value, "" if isinstance(value, dict) else "text")):
                 records.append((line, fields))
     except json.JSONDecodeError as error:
         raise InputError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
     except RecursionError:
         raise InputError("Its JSON is nested too deeply.") from None
-    return records_table(records, f"{encoding}, JSON")
+    return replace(records_table(records, "JSON"), notices=(_ONLY_COUNTS,) if counted else ())
+
+
+def _take_counts(record: object) -> dict[str, int]:
+    """Take the counts of n-grams out, as they are no columns. Those of words are returned if there is no text."""
+    if not isinstance(record, dict):
+        return {}
+    taken = {name: record.pop(name) for name in _COUNTS if isinstance(record.get(name), dict)}
+    if not taken or any(record[name] for name in record if column_key(name) in TEXT_NAMES):
+        return {}
+    return {word: int(str(count)[:12]) for word, count in taken.get(_COUNTS[0], {}).items() if str(count).isdecimal()}
+
+
+def _bag_of_words(counts: dict[str, int]) -> str:
+    """Shuffled, so that no passage is all one word."""
+    words = [word for word, count in sorted(counts.items()) for _ in range(count)]
+    random.Random(0).shuffle(words)
+    return " ".join(words)
 
 
 def _values(text: str) -> Iterator[tuple[int, object]]:
@@ -78,6 +107,8 @@ def _fields(value: object, name: str) -> Iterator[tuple[str, str]]:
         for key, inner in value.items():
             yield from _fields(inner, f"{name}.{key}" if name else key or "unnamed")
     else:
+        if isinstance(value, list) and column_key(name) in TEXT_NAMES:
+            value = "\n".join(map(_plain, value))  # pages
         yield _LONE_SURROGATE.sub("\ufffd", name), _LONE_SURROGATE.sub("\ufffd", _plain(value))
 
 

@@ -7,6 +7,7 @@ from mixlda_core.corpus.reading.work import Work
 from mixlda_core.corpus.records import ReceiptLine
 
 _QUOTATIONS = 3
+_MOST_ALIKE, _MOST_NAMED = 10, 100
 
 
 def remarks(files: Sequence[tuple[str, Sequence[Work]]]) -> list[ReceiptLine]:
@@ -23,7 +24,24 @@ def remarks(files: Sequence[tuple[str, Sequence[Work]]]) -> list[ReceiptLine]:
     lines = [ReceiptLine(listed(list(names)), "notice", notice) for notice, names in noticed.items()]
     for kind, found in removed.items():
         quoted = ", ".join(f"“{quotation}”" for quotation in list(dict.fromkeys(found.values()))[:_QUOTATIONS])
-        detail = f"{kind.replace('-', ' ').capitalize()} were left out, such as {quoted}. "
-        detail += f"They can be put back (--put-back {kind})."
+        detail = f"{kind.replace('-', ' ').capitalize()} left out, such as {quoted}. "
+        detail += f"To keep such text, put it back (--put-back {kind})."
         lines.append(ReceiptLine(listed(list(found), 2), "notice", detail))
     return lines
+
+
+def folded(receipt: Sequence[ReceiptLine]) -> tuple[ReceiptLine, ...]:
+    """The receipt with one line in place of many notices that say the same."""
+    alike: dict[str, list[str]] = {}
+    for line in receipt:
+        if line.status == "notice":
+            alike.setdefault(line.detail, []).append(line.name)
+    lines = []
+    for line in receipt:
+        names = alike.get(line.detail, []) if line.status == "notice" else []
+        if len(names) <= _MOST_ALIKE:
+            lines.append(line)
+        elif line.name == names[0]:
+            detail = f"{line.detail} The same holds for each of these: {listed(names, _MOST_NAMED)}."
+            lines.append(ReceiptLine(f"{len(names):,} documents", "notice", detail))
+    return tuple(lines)

@@ -8,7 +8,7 @@ from mixlda_core.corpus.reading.dating import date_columns
 from mixlda_core.corpus.reading.files import list_files, skipping
 from mixlda_core.corpus.reading.formats import TABLE_SUFFIXES, read_file
 from mixlda_core.corpus.reading.pairing import named_language
-from mixlda_core.corpus.reading.tables import ID_NAMES, Table, usual_name
+from mixlda_core.corpus.reading.tables import Table
 
 _FIRST_ROWS = 5
 _CELL_CHARACTERS = 200
@@ -68,7 +68,7 @@ def _survey_table(name: str, table: Table) -> TableSurvey:
         first_rows=tuple(tuple(cell[:_CELL_CHARACTERS] for cell in row) for _, row in table.rows[:_FIRST_ROWS]),
         sheets=table.sheets,
         text_column=text,
-        id_column=usual_name(ID_NAMES, others),
+        id_column=table.guess_id_column(others),
         date_column=next(iter(date_columns(others)), None),
         language_columns=_in_languages(table.columns),
     )

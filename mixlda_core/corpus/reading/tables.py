@@ -17,8 +17,12 @@ TEXT_NAMES = (
 ID_NAMES = ("id", "docid", "documentid", "identifier", "filename", "file")
 DATE_NAMES = (
     *("date", "datum", "fecha", "publicationdate", "pubdate", "published", "datetime", "timestamp"),
+    *("datepublished", "publishedat", "createdat", "createdutc", "createtime", "postedat", "created"),
     *("year", "jahr", "année", "año", "anno", "publicationyear", "firstedition"),
 )
+#: Zotero's abstracts may be few, and posts short, and still be the text.
+_OTHER_TEXT_NAMES = ("abstractnote", "tweet", "selftext")
+_PATH = re.compile(r"[a-z]+://|[A-Za-z]:[\\/]|[~.]{0,2}[\\/]{1,2}[^\\/]+[\\/]")
 _USUAL_NAMES = {*TEXT_NAMES, *ID_NAMES, *DATE_NAMES, "title", "author"}
 
 HEADER_SEARCH_ROWS = 40
@@ -36,6 +40,8 @@ class Table:
     rows: list[Row]
     how: str
     sheets: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    has_header: bool = True
 
     def column(self, name: str) -> int:
         """The index of a column that the user names."""
@@ -48,9 +54,19 @@ class Table:
         """A column with a usual name for text, or else the one with the most words."""
         sample = self.rows[:: len(self.rows) // 500 + 1]
         letters = [
-            sum(sum(map(str.isalpha, cells[index][:2000])) for _, cells in sample) for index in range(len(self.columns))
+            sum(sum(map(str.isalpha, cells[index][:2000])) for _, cells in sample if not _PATH.match(cells[index]))
+            for index in range(len(self.columns))
         ]
-        return usual_name(TEXT_NAMES, self.columns) or self.columns[letters.index(max(letters))]
+        filled = [name for name, count in zip(self.columns, letters, strict=True) if count]
+        usual = usual_name(TEXT_NAMES, self.columns) or usual_name(_OTHER_TEXT_NAMES, filled)
+        return usual or self.columns[letters.index(max(letters))]
+
+    def guess_id_column(self, others: Sequence[str]) -> str | None:
+        """The one of `others` with a usual name for ids. With no header, a first column of distinct single words."""
+        if self.has_header or self.columns[0] not in others:
+            return usual_name(ID_NAMES, others)
+        ids = {cells[0] for _, cells in self.rows if len(cells[0].split()) == 1}
+        return self.columns[0] if len(ids) == len(self.rows) else None
 
 
 def column_key(name: str) -> str:
@@ -100,7 +116,8 @@ def make_table(grid: Iterable[Row], how: str, wanted: Sequence[str], ragged_is_e
     header = rows[start][1]
     if start:
         how += f", below {start} title row{'s' * (start > 1)}"
-    if _is_data(header, wanted):
+    has_header = not _is_data(header, [cells for _, cells in rows[start + 1 : start + HEADER_SEARCH_ROWS]], wanted)
+    if not has_header:
         how += ", no header row"
         rows, names = rows[start:], [""] * width
     else:
@@ -123,7 +140,7 @@ def make_table(grid: Iterable[Row], how: str, wanted: Sequence[str], ragged_is_e
     if len(used) < width:
         rows = [(line, [cells[index] for index in used]) for line, cells in rows]
     columns = [" ".join(names[index].split()) or f"column {place}" for place, index in enumerate(used, 1)]
-    return Table(distinct(columns), rows, how)
+    return Table(distinct(columns), rows, how, has_header=has_header)
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -171,8 +188,16 @@ def _is_total(cells: list[str]) -> bool:
     return labelled and not any(character.isalpha() for cell in cells[1:] for character in cell)
 
 
-def _is_data(cells: list[str], wanted: Sequence[str]) -> bool:
-    """Whether the first row holds a sentence or starts with a number, as a header does not."""
+def _is_data(cells: list[str], below: list[list[str]], wanted: Sequence[str]) -> bool:
+    """Whether the first row holds a sentence, starts with a number or is like the rows below, as a header is not."""
     if names_in(cells, wanted):
         return False
-    return cells[0].isdigit() or any(len(cell) > _LONGEST_NAME or len(cell.split()) > 5 for cell in cells)
+    if cells[0].isdigit() or any(len(cell) > _LONGEST_NAME or len(cell.split()) > 5 for cell in cells):
+        return True
+    others = [row for row in below if row != cells and len(row) == len(cells)]
+    for cell, *column in zip(cells, *others, strict=True) if others else ():
+        shape = re.sub(r"\d", "0", cell)
+        is_numbered = "0" in shape and 2 * sum(re.sub(r"\d", "0", each) == shape for each in column) > len(column)
+        if is_numbered or (cell and cell in column):
+            return True
+    return False

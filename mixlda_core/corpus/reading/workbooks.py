@@ -2,14 +2,14 @@
 
 import datetime
 import io
-import re
-import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
+from mixlda_core.corpus.options import ReadOptions
 from mixlda_core.corpus.reading.archives import open_package
+from mixlda_core.corpus.reading.extents import check_extent
 from mixlda_core.corpus.reading.tables import (
     HEADER_SEARCH_ROWS,
     Row,
@@ -22,13 +22,11 @@ from mixlda_core.corpus.reading.tables import (
 )
 from mixlda_core.errors import InputError
 
-_CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,12})["']""")
 
-
-def read_workbook(data: bytes, sheet: str | None, wanted: Sequence[str]) -> Table:
+def read_workbook(data: bytes, options: ReadOptions) -> Table:
     """The named worksheet, or else the visible one that looks most like a table of texts."""
     workbook = _open(data)
-    names = workbook.sheet_names
+    names, sheet, wanted = workbook.sheet_names, options.sheet, options.named_columns
     if sheet is None:
         visible = [each.name for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         grids = ((name, _grid(workbook, name)) for name in visible or names)
@@ -52,31 +50,8 @@ def _open(data: bytes) -> CalamineWorkbook:
     stream = io.BytesIO(data)
     if data.startswith(b"PK"):
         stream = open_package(data)
-        _check_extent(stream)
+        check_extent(stream)
     return CalamineWorkbook.from_filelike(stream)
-
-
-def _check_extent(package: io.BytesIO) -> None:
-    """A worksheet is loaded as a full rectangle, so one far-off cell could take all the memory."""
-    with zipfile.ZipFile(package) as archive:
-        for name in archive.namelist():
-            content = archive.read(name)
-            if b"sheetData" not in content:
-                continue
-            height, last_column = 0, (0, b"")
-            for address in _CELL_ADDRESS.finditer(content):
-                if address[1] and not _is_blank_cell(content, address.end()):
-                    height = max(height, int(address[2]))
-                    last_column = max(last_column, (len(address[1]), address[1].upper()))
-            letters = enumerate(reversed(last_column[1]))
-            check_shape(height, sum((letter - ord("@")) * 26**place for place, letter in letters))
-    package.seek(0)
-
-
-def _is_blank_cell(content: bytes, position: int) -> bool:
-    """Cells that hold only formatting close their own tag, and take no room."""
-    end = content.find(b">", position, position + 200)
-    return end > 0 and content[end - 1] == ord("/")
 
 
 def _grid(workbook: CalamineWorkbook, name: str) -> list[Row]:

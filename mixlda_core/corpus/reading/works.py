@@ -1,14 +1,12 @@
-"""Formats in which a file is one work: plain text, Markdown, HTML, DOCX and ODT."""
+"""Text formats in which a file is one work: plain text, Markdown, HTML and RTF."""
 
 import re
-import zipfile
 from dataclasses import replace
 
 from mixlda_core.corpus.options import ReadOptions
-from mixlda_core.corpus.reading import markup
-from mixlda_core.corpus.reading.archives import open_package
-from mixlda_core.corpus.reading.decoding import decode
-from mixlda_core.corpus.reading.running_text import first_text, html_text, running_text
+from mixlda_core.corpus.reading.markup import parse_html
+from mixlda_core.corpus.reading.news import factiva_articles
+from mixlda_core.corpus.reading.running_text import first_text, html_text
 from mixlda_core.corpus.reading.work import Work
 
 _GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,400}\*\*\*", re.IGNORECASE)
@@ -19,11 +17,12 @@ _GUTENBERG_END = re.compile(
 _GUTENBERG_FIELD = re.compile(r"^(Title|Author|Original publication): +(.+)", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---\n(\w+:.{0,5000}?)\n---\n", re.DOTALL)
 _FRONT_FIELD = re.compile(r"^(\w+): +(.+)", re.MULTILINE)
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
 def without_gutenberg_licence(work: Work) -> Work:
     """Only the book, with the title and author from the header. The release date is not the book's date."""
+    if "gutenberg" not in work.text.lower():
+        return work
     start = _GUTENBERG_START.search(work.text)
     end = _GUTENBERG_END.search(work.text, start.end() if start else 0)
     if not start and not end:
@@ -38,47 +37,38 @@ def without_gutenberg_licence(work: Work) -> Work:
     return replace(book, how=how, metadata=known | fields, date_source="Project Gutenberg: original publication")
 
 
-def read_plain(data: bytes, options: ReadOptions) -> Work:
-    text, label = decode(data, options.encoding)
-    return Work(text, f"text, {label}")
+def read_plain(text: str, options: ReadOptions) -> list[Work]:
+    return [Work(text, "text")]
 
 
-def read_markdown(data: bytes, options: ReadOptions) -> Work:
+def read_markdown(text: str, options: ReadOptions) -> list[Work]:
     from markdown_it import MarkdownIt
 
-    text, label = decode(data, options.encoding)
     metadata = {}
     if front := _FRONT_MATTER.match(text):
         metadata = {name: value.strip(" \"'") for name, value in _FRONT_FIELD.findall(front[1])}
         text = text[front.end() :]
-    page = markup.parse_html(MarkdownIt().enable("table").render(text))
-    return Work(html_text(page), f"Markdown, {label}", metadata)
+    page = parse_html(MarkdownIt().enable("table").render(text))
+    return [Work(html_text(page), "Markdown", metadata, date_source="front matter")]
 
 
-def read_html(data: bytes, options: ReadOptions) -> Work:
-    text, label = decode(data, options.encoding)
-    page = markup.parse_html(text)
+def read_html(text: str, options: ReadOptions) -> list[Work]:
+    """A web page, a page of hOCR, or a saved page of Factiva's articles."""
+    page = parse_html(text)
+    if articles := factiva_articles(page):
+        return articles
     named = {tag.get("name", "").lower().removeprefix("dc."): tag.get("content", "") for tag in page.iter("meta")}
     metadata = {
         "title": first_text(page, "title"),
         "author": named.get("author") or named.get("creator", ""),
         "date": named.get("date", ""),
     }
-    return Work(html_text(page), f"HTML, {label}", metadata)
+    return [Work(html_text(page), "HTML", metadata, date_source="HTML header")]
 
 
-def read_docx(data: bytes, options: ReadOptions) -> Work:
-    """Paragraphs in order, those of tables and tracked insertions too; no notes, headers or comments."""
-    import docx
+def read_rtf(text: str, options: ReadOptions) -> list[Work]:
+    from striprtf.striprtf import rtf_to_text
 
-    body = docx.Document(open_package(data)).element.body
-    paragraphs = (
-        "".join(run.text for run in paragraph.xpath("w:r | */w:r | */*/w:r")) for paragraph in body.iter(f"{_WORD}p")
-    )
-    return Work("\n\n".join(filter(str.strip, paragraphs)), "Word document")
-
-
-def read_odt(data: bytes, options: ReadOptions) -> Work:
-    with zipfile.ZipFile(open_package(data)) as package:
-        content = markup.parse_xml(package.read("content.xml"))
-    return Work(running_text(content, {"note", "annotation", "tracked-changes"}), "OpenDocument text")
+    # RTF writes a character beyond 16 bits as two, and the library parts a table's cells with bars.
+    plain = rtf_to_text(text, errors="replace").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return [Work(plain.replace("|", "\t").replace("\x00", " ").strip(), "RTF")]

@@ -1,14 +1,19 @@
-"""XML files: TEI, lists of records, and any other vocabulary."""
+"""XML files: TEI, OCR, lists of records, and any other vocabulary."""
+
+from dataclasses import replace
 
 from mixlda_core.corpus.options import ReadOptions
 from mixlda_core.corpus.reading.markup import Element, parse_xml, tag_name
+from mixlda_core.corpus.reading.ocr import read_alto, read_page_xml
 from mixlda_core.corpus.reading.record_lists import records_table
 from mixlda_core.corpus.reading.running_text import first_text, html_text, running_text
 from mixlda_core.corpus.reading.tables import TEXT_NAMES, Table, column_key
 from mixlda_core.corpus.reading.tei.units import read_edition
 from mixlda_core.corpus.reading.work import Work
+from mixlda_core.errors import InputError
 
 _TEI_ROOTS = ("tei", "tei.2")
+_OCR_READERS = {"alto": read_alto, "pcgts": read_page_xml}
 _RECORD_TAGS = {"doc", "document", "record", "row", "article", "letter", "entry", "post", "speech"}
 _MOST_WRAPPERS = 3
 
@@ -24,6 +29,11 @@ def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
             for number, edition in enumerate(innermost, 1)
             for work in read_edition(edition, number, f"TEI, {label}", options)
         ]
+    if reader := _OCR_READERS.get(tag_name(root)):
+        work = reader(root, options)
+        return [replace(work, how=f"{work.how}, {label}")]
+    if tag_name(root) == "mets":
+        raise InputError("It is a METS file, which lists the pages and holds no text.")
     if tag_name(root) == "html":
         return [Work(html_text(root), f"HTML, {label}", {"title": first_text(root, "title")})]
     if records := _records(root, {*TEXT_NAMES, *map(column_key, options.text_columns)}):

@@ -1,0 +1,62 @@
+"""Lines that open or close file after file, and so are a site's or a publisher's."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mixlda_core.corpus.options import BOILERPLATE
+from mixlda_core.corpus.reading.work import Work, excerpt
+
+_LEAST_FILES, _LEAST_SHARE = 5, 0.5
+_MOST_LINES = 20
+_LONGEST_LINE = 500
+_LEAST_WORDS = 3
+
+
+def without_boilerplate(works: Sequence[Work], folders: Sequence[str]) -> list[Work]:
+    """Peel lines off each end while half of the texts in a folder share them. No text loses its last line."""
+    result = list(works)
+    groups: dict[str, list[int]] = {}
+    for number, folder in enumerate(folders):
+        groups.setdefault(folder, []).append(number)
+    for members in [*groups.values(), *([list(range(len(works)))] if len(groups) > 1 else [])]:
+        least = max(_LEAST_FILES, _LEAST_SHARE * len(members))
+        for at_end in (False, True) if len(members) >= least else ():
+            peeled = _peel([result[number].text for number in members], at_end, least)
+            for place, (span, line) in peeled.items():
+                work = result[members[place]]
+                result[members[place]] = replace(
+                    work.without([span]), removed=work.removed | {BOILERPLATE: excerpt(line)}
+                )
+    return result
+
+
+def _peel(texts: list[str], at_end: bool, least: float) -> dict[int, tuple[tuple[int, int], str]]:
+    """By text, the stretch that goes and one of its lines. A short line goes only on the way to a telling one."""
+    rests = dict(enumerate(text.rstrip() if at_end else text.lstrip() for text in texts))
+    peeled = {}
+    for _ in range(_MOST_LINES):
+        lines = {place: line for place, rest in rests.items() if (line := _edge(rest, at_end))}
+        # Copies of one text share every line, and count once.
+        counts = Counter({rests[place]: line.strip() for place, line in lines.items()}.values())
+        lines = {place: line for place, line in lines.items() if counts[line.strip()] >= least}
+        rests = {
+            place: rests[place][: -len(line)].rstrip() if at_end else rests[place][len(line) :].lstrip()
+            for place, line in lines.items()
+        }
+        for place, line in lines.items():
+            if _is_telling(line.strip()):
+                length, rest = len(texts[place]), len(rests[place])
+                peeled[place] = (rest, length) if at_end else (0, length - rest), line
+    return peeled
+
+
+def _edge(text: str, at_end: bool) -> str:
+    line, newline, _ = text[-_LONGEST_LINE:].rpartition("\n")[::-1] if at_end else text[:_LONGEST_LINE].partition("\n")
+    return line if newline else ""
+
+
+def _is_telling(line: str) -> bool:
+    """A greeting, "Chapter I" and "The End" are the author's."""
+    is_notice = any(sign in line for sign in ("©", "http", "www.", "|"))
+    return is_notice or (len(line.split()) >= _LEAST_WORDS and not line.endswith((",", ":", "!")))

@@ -1,0 +1,63 @@
+"""Mailboxes and single messages."""
+
+import email
+import email.policy
+import re
+from contextlib import suppress
+from email.message import EmailMessage
+from email.utils import parsedate_to_datetime
+
+from mixlda_core.corpus import limits
+from mixlda_core.corpus.options import QUOTED_REPLIES, ReadOptions
+from mixlda_core.corpus.reading.decoding import decode
+from mixlda_core.corpus.reading.markup import parse_html
+from mixlda_core.corpus.reading.running_text import html_text
+from mixlda_core.corpus.reading.work import Work, excerpt
+
+#: The standard library's mailboxes need a file on disk, and take any "From " in a body for a new message.
+SEPARATOR = re.compile(rb"^From \S.{0,200}\d:\d\d.{0,40}\n(?=[\w-]+:)", re.MULTILINE)
+_QUOTED = re.compile(r"^(?:.{1,200}(?:wrote|schrieb.{0,80}|écrit ?):\n+)?(?:>.*\n?)+", re.MULTILINE)
+_ESCAPED_FROM = re.compile(r"^>(?=>*From )", re.MULTILINE)
+
+
+def read_mail(data: bytes, options: ReadOptions) -> list[Work]:
+    """A work for each message: its own text, without attachments. Its headers are metadata."""
+    messages = [message for message in SEPARATOR.split(data) if message.strip()]
+    limits.check_count(len(messages), limits.most().documents, "documents")
+    works = [_message(email.message_from_bytes(each, policy=email.policy.default), options) for each in messages]
+    return works or [Work("", "e-mail")]
+
+
+def _message(message: EmailMessage, options: ReadOptions) -> Work:
+    text, notices = _body(message, options)
+    text = _ESCAPED_FROM.sub("", text)
+    quoted = None if QUOTED_REPLIES in options.put_back else _QUOTED.search(text)
+    metadata = {
+        name: _header(message, header)
+        for name, header in {"title": "subject", "author": "from", "to": "to", "date": "date"}.items()
+    }
+    with suppress(ValueError, OverflowError):
+        metadata["date"] = parsedate_to_datetime(metadata["date"]).date().isoformat()
+    removed = {QUOTED_REPLIES: excerpt(quoted[0])} if quoted else {}
+    text = (_QUOTED.sub("", text) if quoted else text).strip()
+    return Work(text, "e-mail", metadata, date_source="the message's header", removed=removed, notices=notices)
+
+
+def _body(message: EmailMessage, options: ReadOptions) -> tuple[str, tuple[str, ...]]:
+    part = message.get_body(("plain", "html"))
+    content = part.get_payload(decode=True) if part is not None else None
+    if part is None or not isinstance(content, bytes):
+        return "", ()
+    declared = part.get_content_charset()
+    try:
+        text, _, notices = decode(content, options.encoding or (None if declared == "us-ascii" else declared))
+    except (LookupError, ValueError):  # such as "unknown-8bit"
+        text, _, notices = decode(content)
+    return html_text(parse_html(text)) if part.get_content_subtype() == "html" else text, notices
+
+
+def _header(message: EmailMessage, name: str) -> str:
+    """Read as plain words, since the parser of addresses fails on many that archives hold."""
+    raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
+    header = email.policy.default.header_factory("subject", " ".join(str(raw)[:2000].split()))
+    return str(header).encode("utf-8", "replace").decode()
