@@ -3,16 +3,141 @@
 python run.py               open the app
 python run.py test          run the tests; what follows goes to pytest
 python run.py fit ...       anything else goes to the `mixlda` command
+
+It needs nothing but Python, and an old Python can read it far enough to say that it is too old.
 """
 
+from __future__ import annotations
+
+import ctypes
+import os
+import platform
+import re
+import shutil
+import signal
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
+from typing import NamedTuple, NoReturn
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+#: What the libraries have ready-made packages for. .ci/wheels.py holds these to the truth.
+OLDEST_PYTHON, NEWEST_PYTHON, NEWEST_ON_INTEL_MAC, OLDEST_MACOS = (3, 11), (3, 15), (3, 13), 12
+#: Windows' limit of 259 characters, less ".venv\Lib\site-packages" and the longest name of a module in there.
+LONGEST_FOLDER = 135
+_GET_PYTHON = "https://www.python.org/downloads/"
+
+#: What an installer says, and what that means.
+_CAUSES = {
+    "No space left|not enough space|quota exceeded": "The disk is full. MixLDA needs about 1.5 GB.",
+    "Long Path|name (or extension )?(is )?too long": "A path is too long. Move this folder to a shorter one.",
+    "Permission denied|Access is denied|Read-only file|used by another process": (
+        "A file could not be written. Close MixLDA if it is open, or copy this folder to one of your own."
+    ),
+    "SOCKS support": "Python cannot install through a SOCKS proxy. Install uv (https://docs.astral.sh/uv/), which can.",
+    "certificate": "The network's certificate is not trusted. Ask for its pip settings, or use another network.",
+    "Retrying|connect|timed out": "The package index cannot be reached. Check the connection.",
+    "no (usable )?wheels|No matching distribution|ResolutionImpossible": (
+        "A library has no ready-made package for this system and this Python. docs/install.md lists those that work."
+    ),
+}
+
+
+class Machine(NamedTuple):
+    """`system` is the one that Python runs as, such as "win-amd64" or "macosx-arm64"."""
+
+    system: str
+    python: tuple[int, ...]
+    macos: int = OLDEST_MACOS
+    has_cpp_runtime: bool = True
+    has_long_paths: bool = True
+
+
+def this_machine() -> Machine:
+    python = sys.version_info[:2]
+    if sys.platform == "darwin":
+        # A Python built for an older macOS is told 10.16 on all from 11, which says nothing.
+        release = platform.mac_ver()[0]
+        macos = OLDEST_MACOS if release in ("", "10.16") else int(release.split(".")[0])
+        return Machine(f"macosx-{platform.machine()}", python, macos)
+    if sys.platform == "win32":
+        try:
+            has_cpp_runtime = bool(ctypes.WinDLL("msvcp140.dll"))
+        except OSError:
+            has_cpp_runtime = False
+        has_long_paths = getattr(ctypes.WinDLL("ntdll"), "RtlAreLongPathsEnabled", int)() & 0xFF != 0
+        return Machine(sysconfig.get_platform(), python, OLDEST_MACOS, has_cpp_runtime, has_long_paths)
+    return Machine(sysconfig.get_platform(), python)
+
+
+def obstacle(machine: Machine, folder: Path) -> str:
+    """Why MixLDA cannot be installed in `folder`, and the way out; "" if nothing is known to hinder it."""
+    if machine.macos < OLDEST_MACOS:
+        return f"MixLDA's libraries need macOS {OLDEST_MACOS} or later. Update macOS, or use another computer."
+    if machine.system in ("win-arm64", "win32"):
+        return (
+            f"MixLDA's libraries are not made for Windows' {'32-bit' if machine.system == 'win32' else 'ARM'} Python. "
+            f'Get the "Windows installer (64-bit)" from {_GET_PYTHON}, which Windows 11 on ARM runs too, and use that.'
+        )
+    newest = NEWEST_ON_INTEL_MAC if machine.system == "macosx-x86_64" else NEWEST_PYTHON
+    if not OLDEST_PYTHON <= machine.python <= newest:
+        oldest, last, this = (".".join(map(str, each)) for each in (OLDEST_PYTHON, newest, machine.python))
+        return f"On this computer MixLDA needs Python {oldest} to {last}, not {this}. Get it from {_GET_PYTHON}"
+    if not machine.has_cpp_runtime:
+        return (
+            "MixLDA needs Microsoft's Visual C++ runtime (MSVCP140.dll), which this Windows lacks. "
+            "Install https://aka.ms/vs/17/release/vc_redist.x64.exe and run this again."
+        )
+    if not machine.has_long_paths and len(str(folder)) > LONGEST_FOLDER:
+        return (
+            f"This folder's path has {len(str(folder))} characters, and past {LONGEST_FOLDER} Windows cannot open "
+            "the libraries inside it. Move it nearer the top of its drive, such as C:\\MixLDA."
+        )
+    return ""
+
+
+def cause(said: str) -> str:
+    """Why an installer that said this has failed."""
+    known = (meaning for signs, meaning in _CAUSES.items() if re.search(signs, said, re.IGNORECASE))
+    return next(known, "The messages above say why.")
+
+
+def _complaint(*command: object) -> str:
+    """Run an installer, showing its messages. Return them if it fails, and "" if not."""
+    arguments, lines = [str(part) for part in command], []
+    with subprocess.Popen(arguments, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        for line in process.stdout or ():
+            lines.append(line.decode("ascii", "ignore").rstrip())
+            if not lines[-1].startswith((" + ", " - ")):
+                print(lines[-1], file=sys.stderr, flush=True)
+    return "\n".join(["Failed", *lines]) if process.returncode else ""
+
+
+def _fill(extra: str) -> str:
+    """pip fetches uv, which fetches the rest many times as fast. Return the complaint, if there is one."""
+    pip = [PYTHON, "-m", "pip", "--disable-pip-version-check"]
+    pinned = ["--constraint", "requirements.txt", "--only-binary", ":all:"]
+    if not (uv := shutil.which("uv", path=PYTHON.parent)):
+        complaint = _complaint(*pip, "install", "--quiet", *pinned, "uv")
+        if not (uv := shutil.which("uv", path=PYTHON.parent) or shutil.which("uv")):
+            return complaint
+    # uv does not read pip's settings, in which a university may name its own index.
+    settings = subprocess.run([*map(str, pip), "config", "list"], capture_output=True).stdout.decode("utf-8", "replace")
+    for index in re.findall(r"\.index-url='(.+)'", settings)[:1]:
+        os.environ.setdefault("UV_DEFAULT_INDEX", index)
+    os.environ.setdefault("UV_SYSTEM_CERTS", "1")
+    downloads, project = ENVIRONMENT / "downloads", ["--editable", f".{extra}"]
+    places = ["--python", PYTHON, "--cache-dir", downloads, "--no-binary", "mixlda"]
+    if complaint := _complaint(uv, "pip", "install", *pinned, *places, *project):
+        print("Trying with pip, which takes a few minutes.", file=sys.stderr, flush=True)
+        complaint = _complaint(*pip, "install", *pinned, *project)
+    if not complaint:
+        shutil.rmtree(downloads, ignore_errors=True)
+    return complaint
 
 
 def install(extra: str) -> None:
@@ -21,29 +146,43 @@ def install(extra: str) -> None:
     wanted, receipt = "\n".join([str(ROOT), *sources]), ENVIRONMENT / f"installed{extra}.txt"
     if PYTHON.exists() and receipt.exists() and receipt.read_text(encoding="utf-8") == wanted:
         return
-    print(f"Installing MixLDA in {ENVIRONMENT}. This takes a few minutes, once.", flush=True)
-    if not PYTHON.exists() or not any(ENVIRONMENT.glob("*/pip*")):
-        venv.create(ENVIRONMENT, clear=True, symlinks=sys.platform != "win32", with_pip=True)
-    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--constraint", "requirements.txt"]
-    if subprocess.call([*pip, "--editable", f".{extra}"], cwd=ROOT):
-        sys.exit("The installation failed. Check the internet connection and the messages above, and run this again.")
+    if hindrance := obstacle(this_machine(), ROOT):
+        sys.exit(hindrance)
+    print("Installing MixLDA in the folder .venv. This downloads about 300 MB, once.", file=sys.stderr, flush=True)
+    try:
+        if not PYTHON.exists() or not any(ENVIRONMENT.glob("*/pip*")):
+            venv.create(ENVIRONMENT, clear=True, symlinks=sys.platform != "win32", with_pip=True)
+        complaint = _fill(extra)
+    except subprocess.CalledProcessError:
+        sys.exit("This Python cannot make an environment. On Debian or Ubuntu, install the package python3-venv.")
+    except OSError as error:
+        print(complaint := str(error), file=sys.stderr)
+    if complaint:
+        sys.exit(f"The installation failed. {cause(complaint)}")
     receipt.write_text(wanted, encoding="utf-8")
 
 
-def main() -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("MixLDA needs Python 3.11 or later. Get it from https://www.python.org/downloads/")
+def hand_over(*command: str) -> NoReturn:
+    """Leave Ctrl+C to `command`, which has work to save. `subprocess.call` would kill it within the second."""
+    if sys.platform != "win32":
+        os.execv(command[0], command)
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call(command))
+
+
+def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["test"]:
         install("[test]")
+        os.chdir(ROOT)
         parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"]
-        return subprocess.call([str(PYTHON), "-m", "pytest", *parallel, *arguments[1:]], cwd=ROOT)
+        hand_over(str(PYTHON), "-m", "pytest", *parallel, *arguments[1:])
     install("")
-    return subprocess.call([str(PYTHON), "-m", "mixlda_ui", *arguments])
+    hand_over(str(PYTHON), "-m", "mixlda_ui", *arguments)
 
 
 if __name__ == "__main__":
     try:
-        sys.exit(main())
+        main()
     except KeyboardInterrupt:
         sys.exit(130)

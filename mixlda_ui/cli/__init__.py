@@ -25,9 +25,10 @@ def _refuse(cause: str) -> NoReturn:
 
 def main() -> None:
     """Bad input ends in status 2 and one plain line on standard error."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A redirected console on Windows cannot encode most of the world's words.
-        sys.stdout.reconfigure(errors="replace")
+    for output in (sys.stdout, sys.stderr):
+        if isinstance(output, io.TextIOWrapper):
+            # Windows would give a file or a pipe its local code page, which lacks most of the world's letters.
+            output.reconfigure(encoding=output.encoding if output.isatty() else "utf-8", errors="replace")
     try:
         sys.exit(app(prog_name="mixlda", standalone_mode=False))
     except InputError as error:

@@ -1,6 +1,7 @@
 """Start the server from the `mixlda` command."""
 
 import runpy
+import signal
 import sys
 from typing import Any
 
@@ -26,6 +27,9 @@ def launch(port: int | None, browser: bool, classroom: bool, corpus: str | None,
             "server.allowedHosts": ["*"],
             "server.maxUploadSize": caps.UPLOAD_MEGABYTES,
         }
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        # Closing the terminal's window saves and tidies up, as Ctrl+C does.
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     # Streamlit looks for .streamlit/config.toml beside the script that it believes was run.
     sys.argv = [str(SITE / "app.py")]
     runpy.run_path(sys.argv[0])["app"].run(config=config)
