@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mixlda_ui.state.workspace import LOADING
-from mixlda_ui.views import corpus_overview, sources, word_choices
+from mixlda_ui.views import corpus_overview, reading_choices, sources, word_choices
 from mixlda_ui.widgets.headings import heading
 from mixlda_ui.widgets.running import finished
 from mixlda_ui.widgets.session import open_tab, page_link, workspace
@@ -27,7 +27,7 @@ with st.container():
     if corpus:
         corpus_overview.summary(space, corpus)
 with st.container():
-    sources.reading_options(space)
+    reading_choices.reading_options(space)
 if space.corpus is not corpus:
     st.rerun()
 
@@ -37,7 +37,7 @@ if corpus:
         "Stop lists": lambda: word_choices.edit_stop_lists(space, corpus),
         "Names": lambda: word_choices.review_names(space, corpus),
         "Before and after": lambda: corpus_overview.preview(corpus),
-        "Documents": lambda: corpus_overview.documents(corpus),
+        "Documents": lambda: corpus_overview.documents(space, corpus),
         "Receipt": lambda: corpus_overview.receipt(corpus),
     }
     title, tab = open_tab("corpus tab", list(parts))

@@ -7,7 +7,8 @@ import numpy as np
 from mixlda_core.corpus.build import droppable_names
 from mixlda_core.corpus.language_checks import language_notices
 from mixlda_core.corpus.passages import LONG_TEXT_WORDS, PASSAGE_WORDS
-from mixlda_core.corpus.records import Corpus, ReceiptLine
+from mixlda_core.corpus.reading.work import excerpt
+from mixlda_core.corpus.records import Corpus, Document, ReceiptLine
 from mixlda_core.corpus.words import cleaning
 from mixlda_core.corpus.words.cleaning import Cleaner
 from mixlda_core.corpus.words.languages import language_names
@@ -71,6 +72,13 @@ def full_receipt(corpus: Corpus) -> tuple[ReceiptLine, ...]:
     detail = "No word is left after cleaning, so it has no topics and is left out of averages."
     lines = (ReceiptLine(each.id, "empty", detail) for each in emptied if any(map(str.strip, each.texts)))
     return (*corpus.collection.receipt, *lines, *language_notices(corpus))
+
+
+def first_look(document: Document) -> str:
+    """How a document begins, with its date and where that came from."""
+    dated = f", dated {document.date}" if document.date else ""
+    source = f" ({document.date_source})" if document.date_source else ""
+    return f"{excerpt(document.id)}{dated}{source}, begins: “{excerpt(document.texts[0], 160)}”"
 
 
 def commonest_words(corpus: Corpus, count: int = 50, language: int = 0) -> list[tuple[str, int]]:

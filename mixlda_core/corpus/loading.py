@@ -1,7 +1,7 @@
 """The ways in: inputs to a collection, or in one call to a corpus."""
 
-from collections.abc import Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from mixlda_core.corpus.build import build_corpus
 from mixlda_core.corpus.catalogue import SAMPLE_PREFIX, read_sample
 from mixlda_core.corpus.options import CorpusOptions, Input, ReadOptions, Upload
 from mixlda_core.corpus.reading.collect import read_files
+from mixlda_core.corpus.reading.documents import without_documents
 from mixlda_core.corpus.reading.survey import Survey, survey_files
 from mixlda_core.corpus.records import Collection, Corpus
 from mixlda_core.errors import InputError
@@ -36,6 +37,13 @@ def read_documents(
 def survey_inputs(inputs: Sequence[Input], options: ReadOptions = DEFAULT_READING) -> Survey:
     """The tables, columns and language folders among the inputs, for a page to offer."""
     return survey_files([source for source in _as_list(inputs) if not _is_sample(source)], options)
+
+
+def leave_out(collection: Collection, ids: Iterable[str]) -> Collection:
+    """The collection without some of its documents, which its receipt names."""
+    receipt = list(collection.receipt)
+    documents = without_documents(collection.documents, set(ids), receipt)
+    return replace(collection, documents=tuple(documents), receipt=tuple(receipt))
 
 
 def split_options(**options: Any) -> tuple[ReadOptions, CorpusOptions]:

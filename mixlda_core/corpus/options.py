@@ -1,6 +1,7 @@
 """The user's choices: how files are read, and which words are modelled."""
 
 import codecs
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -166,6 +167,15 @@ class CorpusOptions:
         check.choice("passage_mode", PASSAGE_MODES)
         check.switches("light_words", "archaic_words", "repair", "lemmas", "phrases", "drop_names", "pretokenized")
         check.switches("thin_own_words")
+        for name in ("extra_stop_words", "keep_words"):
+            check.set(name, tuple(dict.fromkeys(word for entry in getattr(self, name) for word in self._words(entry))))
+
+    def _words(self, entry: str) -> list[str]:
+        """The words of an entry typed as "said, mr mrs". Two are one phrase where phrases are joined."""
+        if self.pretokenized and len(entry.split()) == 1:
+            return [entry]
+        parts = [part.split() for part in re.split("[,;，、]", entry)]
+        return [word for part in parts for word in ([" ".join(part)] if self.phrases and len(part) == 2 else part)]
 
 
 def _as_tuple(values: str | tuple[str, ...]) -> tuple[str, ...]:

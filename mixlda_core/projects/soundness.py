@@ -35,6 +35,8 @@ def _check_corpus(corpus: Corpus) -> None:
     for document in corpus.documents:
         require_texts((document.id, document.date, *document.texts, *document.metadata.values()))
         require(len(document.texts) == languages)
+        require_texts((document.date_source, *(label for _, label in document.places)))
+        require(all(isinstance(offset, int) for offset, _ in document.places))
     np.array([document.date for document in corpus.documents], "M8[D]")
     _check(corpus.word_language, "i", (len(corpus.vocabulary),), below=languages)
     _check(corpus.token_word, "i", (tokens,), below=len(corpus.vocabulary))

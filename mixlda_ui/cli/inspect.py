@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from mixlda_core.corpus import Corpus, commonest_words, describe_choices, draft_corpus, full_receipt
+from mixlda_core.corpus.explain import first_look
+from mixlda_core.corpus.language_checks import lemma_advice
 from mixlda_ui.cli.corpus_options import CorpusRequest, with_corpus_options
 
 _HEADINGS = {
@@ -16,7 +18,7 @@ _HEADINGS = {
     "duplicate": "Duplicates",
     "notice": "Notices",
 }
-_LINES_SHOWN = 20
+_LINES_SHOWN, _DOCUMENTS_SHOWN = 20, 3
 
 
 @with_corpus_options
@@ -39,6 +41,8 @@ def _as_data(corpus: Corpus) -> dict[str, object]:
                 "tokens": corpus.document_words(index),
                 "metadata": dict(document.metadata),
                 "date": document.date,
+                "date_source": document.date_source,
+                "places": document.places,
             }
             for index, document in enumerate(corpus.documents)
         ],
@@ -63,6 +67,9 @@ def _as_text(corpus: Corpus, every_line: bool) -> str:
     for side, language in enumerate(corpus.languages):
         words = ", ".join(f"{word} {count:,}" for word, count in commonest_words(corpus, 20, side))
         lines.append(f"Commonest words ({language}): {words or 'none is left'}")
+    if advice := lemma_advice(corpus):
+        lines.append(f"{advice} Try --lemmas.")
+    lines += ["", *map(first_look, corpus.documents[: None if every_line else _DOCUMENTS_SHOWN])]
     receipt = full_receipt(corpus)
     for status, heading in _HEADINGS.items():
         if group := [line for line in receipt if line.status == status]:

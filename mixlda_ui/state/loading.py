@@ -15,6 +15,7 @@ from mixlda_core.corpus import (
     samples,
     survey_inputs,
 )
+from mixlda_core.corpus.loading import leave_out
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.warm_up import sample_corpus
 from mixlda_ui.state.workspace import LOADING, Source, Workspace
@@ -34,24 +35,43 @@ def load_sample(space: Workspace, name: str, **settings: Any) -> None:
     space.start(LOADING, lambda run: adopt_sample(space, name, run, **settings))
 
 
-def load_files(space: Workspace, inputs: Sequence[Input], reading: ReadOptions) -> None:
-    """Choices about words stay when files are added or read again. On failure the loaded corpus stays."""
-    is_same = space.source and any(source in inputs for source in space.source.inputs[:1])
-    options = space.corpus.options if space.corpus and is_same and not space.sample else CorpusOptions()
+def _continues(space: Workspace, inputs: Sequence[Input]) -> bool:
+    """Whether these are the files last given, or some of them, or more."""
+    return bool(space.source and not set(inputs).isdisjoint(space.source.inputs))
+
+
+def load_files(space: Workspace, inputs: Sequence[Input], reading: ReadOptions | None = None) -> None:
+    """The choices about words stay when files are added or read again, and without `reading` so do the others.
+
+    On failure the loaded corpus stays, and so do the choices that made it, if the files are the same.
+    """
+    before = space.source if _continues(space, inputs) else None
+    options = space.corpus.options if space.corpus and before and not space.sample else CorpusOptions()
+    chosen = reading or (before.reading if before else ReadOptions())
 
     def work(run: Run) -> None:
         run.progress(0, "Looking at the files")
+        keeps_source = before and before.is_loaded
         with space.changed_by(run):
-            space.source = None
-        source = Source(tuple(inputs), reading, survey_inputs(inputs, reading))
+            space.source = before if keeps_source else None
+        source = Source(tuple(inputs), chosen, survey_inputs(inputs, chosen))
         with space.changed_by(run):
-            space.source = source
-        collection = read_documents(inputs, reading, lambda share, phrase: run.progress(share / 2, phrase))
+            space.source = before if keeps_source else source
+        collection = read_documents(inputs, chosen, lambda share, phrase: run.progress(share / 2, phrase))
         corpus = build_corpus(collection, options, lambda share, phrase: run.progress((1 + share) / 2, phrase))
         with space.changed_by(run):
+            space.source = replace(source, is_loaded=True)
             space.adopt_corpus(corpus)
 
     space.start(LOADING, work)
+
+
+def leave_documents_out(space: Workspace, corpus: Corpus, ids: Sequence[str]) -> None:
+    """While the files are at hand the choice is one of reading, and can be undone."""
+    if (source := space.source) and source.is_loaded:
+        load_files(space, source.inputs, replace(source.reading, leave_out=(*source.reading.leave_out, *ids)))
+    else:
+        choose_words(space, leave_out(corpus.collection, ids), corpus.options)
 
 
 def choose_words(space: Workspace, collection: Collection, options: CorpusOptions) -> None:

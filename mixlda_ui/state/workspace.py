@@ -34,6 +34,7 @@ class Source:
     inputs: tuple[Input, ...]
     reading: ReadOptions
     survey: Survey
+    is_loaded: bool = False
 
 
 @dataclass(eq=False)

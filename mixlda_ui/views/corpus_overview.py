@@ -7,16 +7,21 @@ import pandas as pd
 import streamlit as st
 
 from mixlda_core.corpus import Corpus, describe_choices, full_receipt, preview_passage
+from mixlda_core.corpus.explain import first_look
+from mixlda_core.corpus.reading.work import excerpt
 from mixlda_core.export.tables import metadata_table, receipt_table
 from mixlda_core.figures.markup import cleaning_preview, passage_name
-from mixlda_ui.state import jobs
-from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.state import jobs, loading
+from mixlda_ui.state.workspace import LOADING, Workspace
 from mixlda_ui.widgets.display import download_csv, show_table
-from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.notices import notice, remark, reporting
+from mixlda_ui.widgets.running import give_a_moment
 from mixlda_ui.widgets.session import go_to, kept, page_link
 
 _STATUSES = {"skipped": "skipped", "empty": "empty", "duplicate": "repeated", "notice": "with a notice"}
 _PREVIEWED_WORDS = 800
+_NOTICES_SHOWN = 8
+_EXCERPT = 160
 
 
 def summary(space: Workspace, corpus: Corpus) -> None:
@@ -35,12 +40,19 @@ def summary(space: Workspace, corpus: Corpus) -> None:
                 go_to("Topics", **{"topics tab": "All topics"})
             page_link("Train", "Or choose a model and watch it")
     remark(" · ".join(f"{choice.name}: {choice.value}" for choice in describe_choices(corpus)))
-    counts = Counter(line.status for line in full_receipt(corpus))
+    lines = full_receipt(corpus)
+    notices = [line for line in lines if line.status == "notice"][:_NOTICES_SHOWN]
+    counts = Counter(line.status for line in lines) - Counter(notice=len(notices))
     if parts := [f"{counts[status]:,} {title}" for status, title in _STATUSES.items() if counts[status]]:
         notice(
             f"Files, rows or documents to know about: {', '.join(parts)}. The Receipt tab says why.",
             "warning",
         )
+    if notices:
+        with st.expander(f"What was left out or guessed ({len(notices)})", icon=":material/info:"):
+            for line in notices:
+                remark(f"{line.name}: {line.detail}")
+    remark(first_look(corpus.documents[0]))
 
 
 def preview(corpus: Corpus) -> None:
@@ -58,13 +70,23 @@ def preview(corpus: Corpus) -> None:
         show_table(words.groupby("Why dropped", as_index=False).agg(", ".join), row_height=60)
 
 
-def documents(corpus: Corpus) -> None:
+def documents(space: Workspace, corpus: Corpus) -> None:
     own = {
         "id": [document.id for document in corpus.documents],
+        "text as read": [excerpt(document.texts[0], _EXCERPT) for document in corpus.documents],
         "passages": np.bincount(corpus.passage_document, minlength=len(corpus.documents)),
         "tokens": np.diff(corpus.document_offsets),
     }
-    show_table(pd.concat([pd.DataFrame(own), metadata_table(corpus, list(own))], axis=1))
+    table = pd.concat([pd.DataFrame(own), metadata_table(corpus, [*own, "date from"])], axis=1)
+    if any(sources := [document.date_source for document in corpus.documents]):
+        table.insert(list(table).index("date") + 1 if "date" in table else len(own), "date from", sources)
+    shown = show_table(table, key=f"documents-{id(corpus)}", on_select="rerun", selection_mode="multi-row")
+    ids = [corpus.documents[row].id for row in shown.selection.rows]
+    if st.button("Leave the ticked documents out", disabled=not ids):
+        with reporting():
+            loading.leave_documents_out(space, corpus, ids)
+            give_a_moment(space, LOADING)
+        st.rerun()
     if corpus.collection.credit:
         remark(corpus.collection.credit)
 

@@ -1,35 +1,19 @@
-"""Where the texts come from, and how their files are read."""
+"""Where the texts come from."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
-from mixlda_core.corpus import Input, ReadOptions, TableSurvey, samples
-from mixlda_core.corpus.options import PUT_BACK, TEI_UNITS
+from mixlda_core.corpus import Input, ReadOptions, samples
 from mixlda_ui.state import jobs, loading
-from mixlda_ui.state.workspace import LOADING, Source, Workspace
-from mixlda_ui.widgets.notices import notice, remark, reporting
+from mixlda_ui.state.workspace import LOADING, Workspace
+from mixlda_ui.widgets.notices import remark
 from mixlda_ui.widgets.pickers import as_uploads
 from mixlda_ui.widgets.running import give_a_moment
 from mixlda_ui.widgets.session import go_to, select
 
-_AUTOMATIC = "Choose for me"
-_ENCODINGS = (
-    "utf-8",
-    "windows-1252",
-    "windows-1250",
-    "windows-1251",
-    "mac-roman",
-    "utf-16",
-    "gb18030",
-    "shift_jis",
-)
-_LISTED_FILES = 2000
 
-
-def _load(space: Workspace, inputs: Sequence[Input], reading: ReadOptions) -> None:
+def load(space: Workspace, inputs: Sequence[Input], reading: ReadOptions | None = None) -> None:
     if inputs:
         loading.load_files(space, inputs, reading)
         give_a_moment(space, LOADING)
@@ -40,16 +24,19 @@ def _own_texts(space: Workspace) -> None:
     way = st.segmented_control("Load", ways, default=ways[0], required=True, label_visibility="collapsed")
     if way == "A path on this computer":
         path = st.text_input("The path of a file, folder or zip", help="For collections too large to upload.")
-        st.button("Read it", disabled=not path, on_click=_load, args=(space, [path.strip(' "')], ReadOptions()))
+        st.button("Read it", disabled=not path, on_click=load, args=(space, [path.strip(' "')]))
     else:
         st.file_uploader(
             "Your texts",
             accept_multiple_files="directory" if way == "A folder" else True,
             key=way,
-            on_change=lambda: _load(space, as_uploads(st.session_state[way]), ReadOptions()),
+            on_change=lambda: load(space, as_uploads(st.session_state[way])),
             label_visibility="collapsed",
         )
-    st.caption("Text, Markdown, Word, PDF, EPUB, HTML, TEI or XML files; or a CSV, Excel, ODS or JSON Lines table.")
+    st.caption(
+        "Text, Word, RTF, PDF, EPUB, HTML, TEI or OCR files; news downloads, mailboxes or subtitles; "
+        "or a CSV, Excel, ODS or JSON Lines table."
+    )
 
 
 def _sample(space: Workspace) -> None:
@@ -76,125 +63,3 @@ def choose_texts(space: Workspace) -> None:
     with sample:
         st.subheader("Or try a sample", anchor=False)
         _sample(space)
-
-
-def _pick(label: str, options: Sequence[str], value: str | None, **more: Any) -> str | None:
-    choices = [None, *dict.fromkeys([*options, *([] if value is None else [value])])]
-    titles: dict[str | None, str] = {None: _AUTOMATIC, "": "None"}
-    return st.selectbox(label, choices, choices.index(value), lambda each: titles.get(each, each), **more)
-
-
-def _column_pickers(table: TableSurvey, reading: ReadOptions) -> dict[str, Any]:
-    remark(f"The first rows of {table.name}, which has {table.row_count:,}:")
-    st.dataframe([dict(zip(table.columns, row, strict=False)) for row in table.first_rows[:3]], hide_index=True)
-    with st.container(horizontal=True):
-        chosen: dict[str, Any] = {
-            "text_column": _pick("Text column", table.columns, reading.text_column),
-            "id_column": _pick("Id column", ["", *table.columns], reading.id_column),
-            "date_column": _pick("Date column", ["", *table.columns], reading.date_column),
-        }
-        if len(table.sheets) > 1:
-            chosen["sheet"] = _pick("Worksheet", table.sheets, reading.sheet)
-    chosen["paired_columns"] = st.multiselect(
-        "For texts with their translations: a column for each language",
-        list(dict.fromkeys([*table.language_columns, *reading.paired_columns, *table.columns])),
-        reading.paired_columns,
-        accept_new_options=True,
-        select_all=False,
-        help="If a column is not named for its language, type its name and the language’s code: original=la.",
-    )
-    return chosen
-
-
-def _other_pickers(source: Source) -> dict[str, Any]:
-    reading, chosen = source.reading, {}
-    if folders := source.survey.language_folders:
-        label = "For texts with their translations: a folder for each language"
-        chosen["paired_folders"] = st.multiselect(label, folders, reading.paired_folders, select_all=False)
-    with st.container(horizontal=True):
-        orders = ["day-first", "month-first"]
-        parts = st.text_input("Parts of file names", ",".join(reading.name_fields), placeholder="author,year,title")
-        picked = {
-            "name_fields": parts,
-            "metadata_key": st.text_input("The sheet’s key column", reading.metadata_key, placeholder=_AUTOMATIC)
-            or None,
-            "date_order": _pick("Dates like 03/04/1848", orders, reading.date_order),
-        }
-        if not source.survey.tables:
-            column = st.text_input("The sheet’s date column", reading.date_column, placeholder=_AUTOMATIC)
-            picked["date_column"] = column or None
-    with st.container(horizontal=True):
-        encoding = _pick(
-            "Encoding, if letters look wrong",
-            _ENCODINGS,
-            reading.encoding or next(iter(reading.file_encodings.values()), None),
-        )
-        files = source.survey.files[:_LISTED_FILES]
-        only = st.multiselect(
-            "Of these files", files, list(reading.file_encodings), placeholder="All", select_all=False
-        )
-    chosen["put_back"] = st.multiselect(
-        "Put back", PUT_BACK, reading.put_back, lambda kind: kind.replace("-", " "), select_all=False,
-        placeholder="Nothing", help="These are left out of the text. The receipt quotes what was.",
-    )  # fmt: skip
-    overrides = dict.fromkeys(only, encoding) if encoding else {}
-    return {**chosen, **picked, "encoding": None if only else encoding, "file_encodings": overrides}
-
-
-def _tei_unit(space: Workspace, source: Source) -> None:
-    def cut() -> None:
-        _load(space, source.inputs, replace(source.reading, tei_unit=st.session_state[key]))
-
-    key = f"tei-unit-{id(source)}"
-    st.segmented_control(
-        "In TEI files, a document for each",
-        TEI_UNITS,
-        default=source.reading.tei_unit,
-        required=True,
-        key=key,
-        on_change=cut,
-        help="A speaker’s speeches are joined, and bring the speaker’s sex. The column “work” says where each is from.",
-    )
-
-
-def reading_options(space: Workspace) -> None:
-    """Shown also when reading failed, since another column or encoding may mend that."""
-    source, run = space.source, space.run(LOADING)
-    if not source or (run and run.active):
-        return
-    reading, survey = source.reading, source.survey
-    languages = next((table.language_columns for table in survey.tables), ())
-    if (languages or survey.language_folders) and not (reading.paired_columns or reading.paired_folders):
-        notice(f"These look like texts with their translations: {', '.join(languages or survey.language_folders)}.")
-        paired = replace(reading, paired_columns=languages, paired_folders=() if languages else survey.language_folders)
-        st.button("Pair the languages", on_click=_load, args=(space, source.inputs, paired))
-    if survey.has_xml:
-        _tei_unit(space, source)
-    ambiguous = space.corpus.collection.ambiguous_date if space.corpus else ""
-    if ambiguous:
-        notice(
-            f"Is {ambiguous} day-first or month-first? Until you say so below, only years are kept.",
-            "warning",
-        )
-
-    def join_sheet() -> None:
-        sheet = st.session_state["metadata sheet"]
-        _load(space, source.inputs, replace(reading, metadata=as_uploads([sheet])[0] if sheet else None))
-
-    is_open = bool(
-        ambiguous or (run and run.error) or (survey.tables and len(survey.files) == 1 and reading == ReadOptions())
-    )
-    with st.expander("Columns, dates, metadata sheet and encoding", expanded=is_open):
-        with st.form(f"reading-{id(source)}", border=False):
-            chosen = _column_pickers(survey.tables[0], reading) if survey.tables else {}
-            chosen |= _other_pickers(source)
-            if st.form_submit_button("Read again"):
-                with reporting():
-                    _load(space, source.inputs, replace(reading, **chosen))
-                st.rerun()
-        st.file_uploader("A metadata sheet, with a row about each document", key="metadata sheet", on_change=join_sheet)
-    if reading.metadata:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            remark(f"Metadata sheet: {getattr(reading.metadata, 'name', '')}. The receipt lists any mismatch.")
-            without = replace(reading, metadata=None)
-            st.button("Remove the sheet", type="tertiary", on_click=_load, args=(space, source.inputs, without))

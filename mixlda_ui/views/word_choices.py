@@ -16,11 +16,12 @@ from mixlda_core.corpus import (
     stop_list_text,
     suggested_names,
 )
+from mixlda_core.corpus.language_checks import lemma_advice
 from mixlda_core.figures import topics as figures
 from mixlda_ui.state import loading
 from mixlda_ui.state.workspace import LOADING, Workspace
 from mixlda_ui.widgets.display import chart, download
-from mixlda_ui.widgets.notices import notice, reporting
+from mixlda_ui.widgets.notices import notice, remark, reporting
 from mixlda_ui.widgets.pickers import as_uploads, select_language
 from mixlda_ui.widgets.running import give_a_moment
 
@@ -64,7 +65,7 @@ def _main_fields(corpus: Corpus) -> dict[str, Any]:
         "light_words": "Stop words that suit any theme (said, get, really)",
         "archaic_words": "Stop old function words (thou, hath, unto)",
         "repair": "Mend print and OCR (line-end hyphens, long s, ligatures)",
-        "lemmas": "Reduce words to their dictionary forms",
+        "lemmas": "Reduce words to their dictionary forms (lemmas)",
         "phrases": "Join phrases (united_states)",
     }
     return {
@@ -91,6 +92,11 @@ def _rarer_fields(options: CorpusOptions) -> tuple[dict[str, Any], str]:
 
 
 def choose_words(space: Workspace, corpus: Corpus) -> None:
+    if advice := lemma_advice(corpus):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            remark(advice)
+            if st.button("Use lemmas"):
+                _apply(space, corpus, lemmas=True)
     words, form = st.columns([2, 3], gap="large")
     with words:
         side = select_language(corpus)
@@ -114,6 +120,8 @@ def edit_stop_lists(space: Workspace, corpus: Corpus) -> None:
     code, lists = corpus.languages[side], corpus.options.stop_lists
     listed = stop_list_text(replace(corpus, options=replace(corpus.options, extra_stop_words=())), side)
     text = st.text_area("The stop list in force", " ".join(listed.split()), height=260, key=f"list-{id(corpus)}-{side}")
+    if "~" in listed:
+        st.caption("A word that ends in ~ is kept where it is a noun.")
     file = st.file_uploader("Or upload a list to take its place", key=f"list-file-{id(corpus)}-{side}")
     with st.container(horizontal=True):
         if st.button("Use this list"):

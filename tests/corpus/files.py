@@ -122,3 +122,10 @@ def tei(body, header="", beside=""):
 
 def notices(collection):
     return " ".join(line.detail for line in collection.receipt if line.status == "notice")
+
+
+def word_file(body):
+    main = "<Relationships><Relationship Type='x/officeDocument' Target='/word/main.xml'/></Relationships>"
+    return zipped(
+        {"_rels/.rels": main, "word/main.xml": f"<w:document xmlns:w='w'><w:body>{body}</w:body></w:document>"}
+    )

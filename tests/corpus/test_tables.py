@@ -7,6 +7,7 @@ import io
 import json
 
 import pytest
+import xlwt
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -23,7 +24,19 @@ XML_ROWS = "".join("<row id='{id}'><date>{date}</date><text>{text}</text></row>"
 ODS_CELL = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
 ODS_ROWS = "".join(f"<table:table-row>{''.join(map(ODS_CELL.format, row))}</table:table-row>" for row in ROWS)
 
+
+def old_excel(rows):
+    book, stream = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Letters")
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(stream)
+    return stream.getvalue()
+
+
 SAVED = {
+    "old.xls": old_excel(ROWS),
     "clean.csv": CLEAN,
     "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "old-mac.csv": CLEAN.replace("\n", "\r"),

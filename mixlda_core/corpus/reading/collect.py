@@ -10,9 +10,11 @@ from mixlda_core.corpus.reading.boilerplate import without_boilerplate
 from mixlda_core.corpus.reading.dating import date_columns, with_dates
 from mixlda_core.corpus.reading.documents import (
     FROM_NAME,
+    LEFT_OUT,
     table_documents,
     text_problems,
     with_distinct_ids,
+    without_documents,
     work_documents,
 )
 from mixlda_core.corpus.reading.epub import EBOOK_DATE
@@ -28,8 +30,6 @@ from mixlda_core.corpus.records import Collection, Document, ReceiptLine
 from mixlda_core.errors import InputError
 from mixlda_core.progress import Progress
 
-_LEFT_OUT = "You left it out."
-
 
 def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress) -> Collection:
     """Files first, by name, and then the rows of tables, in their order."""
@@ -39,7 +39,7 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
     with list_files(inputs, receipt) as files:
         left_out = {file.name for file in files} & unwanted
         contents = _read_all([file for file in files if file.name not in left_out], options, receipt, progress)
-    receipt += [ReceiptLine(name, "skipped", _LEFT_OUT) for name in left_out]
+    receipt += [ReceiptLine(name, "skipped", LEFT_OUT) for name in left_out]
     read = _tidied([(file, each) for file, each in contents if not isinstance(each, Table)], options, receipt)
     documents = _file_documents(read, options, receipt)
     tables = [(file, each) for file, each in contents if isinstance(each, Table)]
@@ -60,7 +60,7 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
     if options.paired_folders:
         documents = pair_folders(documents, options.paired_folders, receipt)
     documents = join_sheets(with_distinct_ids(documents, receipt), sheets + given, options.metadata_key, receipt)
-    documents = _without(documents, unwanted - left_out, receipt)
+    documents = without_documents(documents, unwanted - left_out, receipt)
     sheet_columns = [column for sheet in given + sheets for column in sheet.table.columns]
     documents, ambiguous = with_dates(documents, options, sheet_columns, receipt)
     languages = paired_languages(options.paired_columns or options.paired_folders, documents)
@@ -151,17 +151,6 @@ def _file_documents(
         count = f"{len(works):,} texts, " if len(works) > 1 else ""
         receipt.append(ReceiptLine(file.name, "read", count + works[0].how))
     return documents
-
-
-def _without(documents: list[Document], ids: set[str], receipt: list[ReceiptLine]) -> list[Document]:
-    found = ids.intersection(document.id for document in documents)
-    receipt += [ReceiptLine(name, "skipped", _LEFT_OUT) for name in sorted(found)]
-    receipt += [
-        ReceiptLine(name, "notice", "No such file or document is there to leave out.") for name in sorted(ids - found)
-    ]
-    if len(found) == len(documents):
-        raise InputError("Every document is left out. Keep at least one.")
-    return [document for document in documents if document.id not in found]
 
 
 def _why_nothing(receipt: Sequence[ReceiptLine]) -> str:

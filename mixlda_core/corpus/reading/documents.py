@@ -13,6 +13,7 @@ from mixlda_core.corpus.records import Document, ReceiptLine
 from mixlda_core.errors import InputError
 
 FROM_NAME = "the file name"
+LEFT_OUT = "You left it out."
 
 
 def work_documents(file: File, name: str, works: Sequence[Work], options: ReadOptions) -> list[Document]:
@@ -109,3 +110,15 @@ def text_problems(documents: Sequence[Document], languages: Sequence[str]) -> li
         if (first := first_with.setdefault(document.texts, document.id)) != document.id:
             lines.append(ReceiptLine(document.id, "duplicate", f"It has the same text as {first}; both are kept."))
     return lines
+
+
+def without_documents(documents: Sequence[Document], ids: set[str], receipt: list[ReceiptLine]) -> list[Document]:
+    """The others, with a line for each document that the user leaves out."""
+    found = ids.intersection(document.id for document in documents)
+    receipt += [ReceiptLine(name, "skipped", LEFT_OUT) for name in sorted(found)]
+    receipt += [
+        ReceiptLine(name, "notice", "No such file or document is there to leave out.") for name in sorted(ids - found)
+    ]
+    if len(found) == len(documents):
+        raise InputError("Every document is left out. Keep at least one.")
+    return [document for document in documents if document.id not in found]

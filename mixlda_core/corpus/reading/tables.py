@@ -198,6 +198,8 @@ def _is_data(cells: list[str], below: list[list[str]], wanted: Sequence[str]) ->
     for cell, *column in zip(cells, *others, strict=True) if others else ():
         shape = re.sub(r"\d", "0", cell)
         is_numbered = "0" in shape and 2 * sum(re.sub(r"\d", "0", each) == shape for each in column) > len(column)
-        if is_numbered or (cell and cell in column):
+        is_dated = all(re.match(r"[12]\d{3}\b", each) for each in (cell, *column))
+        is_prose = len(cell.split()) >= max(4, max(len(each.split()) for each in column) / 2)
+        if is_numbered or is_dated or is_prose or (cell and cell in column):
             return True
     return False

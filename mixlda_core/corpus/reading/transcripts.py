@@ -49,6 +49,8 @@ def without_speaker_labels(work: Work) -> Work:
     recurring = sum(count for count in uses.values() if count > 1)
     if recurring < max(_LEAST_TURNS, 0.6 * len(turns)) or len(uses) < 2:
         return work
+    # What opens one line only may be part of a sentence, unless it has capitals or a time.
+    turns = [each for each in turns if uses[each[1].casefold()] > 1 or each[0].isupper() or re.search(_CLOCK, each[0])]
     paragraphs = len(re.findall(r"\n[ \t]*+\n\s*+(?=\S)", text)) + 1
     if len(turns) < (0.4 * paragraphs if paragraphs >= _LEAST_TURNS else 0.15 * text.count("\n")):
         return work
