@@ -1,7 +1,6 @@
 """One topic: its words, measures and relatives, and what the user says about it."""
 
 import math
-from typing import Any
 
 import streamlit as st
 
@@ -13,22 +12,15 @@ from mixlda_core.figures.topics import topic_words
 from mixlda_core.result import Result
 from mixlda_ui.state import jobs
 from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.views.topic_notes import label_fields, note_field
 from mixlda_ui.views.topic_overview import show_topic
 from mixlda_ui.widgets.display import chart, pickable
 from mixlda_ui.widgets.headings import select_topic
 from mixlda_ui.widgets.notices import notice
 from mixlda_ui.widgets.pickers import language_titles
-from mixlda_ui.widgets.session import bound, go_to, kept, view
+from mixlda_ui.widgets.session import go_to, kept, view
 
 _WORDS = 20
-
-
-def _note_field(space: Workspace, model: Model, topic: int, name: str) -> dict[str, Any]:
-    def change(value: Any) -> None:
-        typed = {name: value.strip() if isinstance(value, str) else value}
-        space.annotate(model, lambda step: step.with_note(topic, **typed))
-
-    return bound(f"{name}-{id(model)}-{topic}", getattr(model.result.note(topic), name), change)
 
 
 def _measures(result: Result, topic: int) -> None:
@@ -72,17 +64,7 @@ def one_topic(space: Workspace, model: Model) -> None:
     result = model.result
     with st.container(horizontal=True, vertical_alignment="bottom"):
         topic = select_topic(result, with_hidden=True)
-        st.text_input(
-            "Your label",
-            max_chars=120,
-            placeholder="Name this topic",
-            **_note_field(space, model, topic, "label"),
-        )
-        st.checkbox(
-            "Hide it",
-            help="From charts and the report. Tables keep it.",
-            **_note_field(space, model, topic, "hidden"),
-        )
+        label_fields(space, model, topic)
         st.button("Next topic", on_click=show_topic, args=((topic + 1) % result.topic_count,))
     left, right = st.columns([1, 1] if len(result.corpus.languages) == 1 else [3, 2], gap="large")
     with left:
@@ -101,7 +83,7 @@ def one_topic(space: Workspace, model: Model) -> None:
                 st.rerun()
     with right:
         _measures(result, topic)
-        st.text_area("Your note", max_chars=5000, height=70, **_note_field(space, model, topic, "note"))
+        note_field(space, model, topic)
         for passage in strongest_passages(result, topic, 1):
             with st.container(height=260, border=False):
                 st.html(passage_card(result, passage, {topic}, limit=150))

@@ -18,6 +18,7 @@ OnPick = Callable[[Any], object]
 Item = TypeVar("Item")
 _MOST_ROWS = 5000
 _PAGE = 8
+TYPING_PAUSE_MS = 300
 
 
 @cache
@@ -48,6 +49,13 @@ def chart(figure: Figure, name: str, how_to_read: str = "", on_pick: OnPick | No
 
 def pickable(html: Markup | Sequence[Markup], key: str, on_pick: OnPick) -> None:
     _mount("pickable", key, {"html": str(html if isinstance(html, Markup) else Markup().join(html))}, on_pick)
+
+
+def live_text_area(label: str, container: str, **more: Any) -> None:
+    """A text area that reports what is typed at every pause, as `st.text_input` can."""
+    with st.container(key=container, gap=None):
+        st.text_area(label, **more)
+        _mount("typing", f"typing-{container}", {"container": container, "pause": TYPING_PAUSE_MS}, None)
 
 
 def download(label: str, make: Callable[[], bytes | str], file_name: str, **more: Any) -> None:

@@ -1,0 +1,38 @@
+"""What the user says about a topic: its label, its note and whether it is hidden. Each is saved as it is typed."""
+
+from typing import Any
+
+import streamlit as st
+
+from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.widgets.display import TYPING_PAUSE_MS, live_text_area
+from mixlda_ui.widgets.session import bound
+
+
+def _trimmed(value: Any) -> Any:
+    return value.strip() if isinstance(value, str) else value
+
+
+def _field(space: Workspace, model: Model, topic: int, name: str) -> dict[str, Any]:
+    def change(value: Any) -> None:
+        space.annotate(model, lambda step: step.with_note(topic, **{name: _trimmed(value)}))
+
+    key, saved = f"{name}-{id(model)}-{topic}", getattr(model.result.note(topic), name)
+    # A space that has just been typed is not saved, but must stay in the field.
+    typed = st.session_state.get(key)
+    return bound(key, typed if _trimmed(typed) == saved else saved, change)
+
+
+def label_fields(space: Workspace, model: Model, topic: int) -> None:
+    st.text_input(
+        "Your label",
+        max_chars=120,
+        placeholder="Name this topic",
+        live=f"{TYPING_PAUSE_MS}ms",
+        **_field(space, model, topic, "label"),
+    )
+    st.checkbox("Hide it", help="From charts and the report. Tables keep it.", **_field(space, model, topic, "hidden"))
+
+
+def note_field(space: Workspace, model: Model, topic: int) -> None:
+    live_text_area("Your note", "topic-note", max_chars=5000, height=70, **_field(space, model, topic, "note"))
