@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mixlda_ui.views import four_models, questions, saved_runs, stability
-from mixlda_ui.views.comparison_settings import shared_settings
+from mixlda_ui.views.comparison_settings import settings_title, shared_settings
 from mixlda_ui.widgets.headings import corpus_page
 from mixlda_ui.widgets.session import open_tab, workspace
 
@@ -18,7 +18,7 @@ parts = {
     "Is this topic real?": stability.topic_stability_view,
     "Saved runs": saved_runs.saved_runs,
 }
-with st.expander(f"Settings: {space.settings.topics} topics, seed {space.settings.seed}", key="comparison settings"):
+with st.expander(settings_title(space), key="comparison settings"):
     shared_settings(space, corpus)
 title, tab = open_tab("compare tab", list(parts))
 with tab:

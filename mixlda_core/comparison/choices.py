@@ -1,7 +1,7 @@
 """Which embeddings, how many topics, and does the size of the corpus matter?
 
 Each table covers the whole grid. Each sentence is about ADAP (or else the first model), with the settings
-that are not in question at the first value tried.
+that are not in question at the first value tried. It names those of which the grid has several.
 """
 
 import numpy as np
@@ -15,6 +15,8 @@ from mixlda_core.comparison.differences import (
     against_disc,
     check_measure,
     listed,
+    span,
+    used_dimensions,
     why_untested,
 )
 from mixlda_core.comparison.grid import SETTING
@@ -32,6 +34,26 @@ def _leading(table: pd.DataFrame, *varying: str) -> pd.DataFrame:
     return next(iter(rows.groupby(fixed, dropna=False, sort=False)))[1]
 
 
+def _subject(table: pd.DataFrame, rows: pd.DataFrame, *varying: str) -> str:
+    """What sets the `_leading` rows apart from their model's other rows, as a bracket for the sentence."""
+    first, own = rows.iloc[0], table[table["model"] == rows["model"].iloc[0]]
+    phrases = {
+        "topics": f"{first['topics']} topics",
+        "embeddings": f"{first['embeddings']} embeddings",
+        "dimensions": f"{span(used_dimensions(rows))} dimensions" * (first["model"] != "disc"),
+        "size": f"{first['size']:.0%} of the training text",
+    }
+    named = [phrase for name, phrase in phrases.items() if phrase and name not in varying and own[name].nunique() > 1]
+    return f" (with {listed(named)})" if named else ""
+
+
+def embedding_names(runs: pd.DataFrame) -> pd.Series:
+    """Each run's source of vectors, with the dimensions that the runs of its setting really used."""
+    setting = [runs[column] for column in SETTING]
+    used = used_dimensions(runs).groupby(setting, dropna=False)
+    return runs["embeddings"] + used.transform(lambda each: f" with {span(each)} dimensions" * bool(each.count()))
+
+
 def embedding_choice(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
     """Which embeddings? The rows of `model_differences` for the runs that use vectors, the best first."""
     table = against_disc(runs, measure)
@@ -40,8 +62,9 @@ def embedding_choice(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
     if users.empty:
         return Answer(table, "No model that uses embeddings has a score.")
     rows = _leading(users, "embeddings", "dimensions")
-    names = rows["embeddings"] + " with " + rows["dimensions"].astype(str) + " dimensions"
-    scores = rows.assign(name=names).pivot(index="seed", columns="name", values=measure)
+    # Asking for more dimensions than the vectors have repeats a choice.
+    named = rows.assign(name=embedding_names(rows)).drop_duplicates(["seed", "name"])
+    scores = named.pivot(index="seed", columns="name", values=measure)
     best, *others = scores.mean().sort_values(ascending=False, kind="stable").index
     if not others:
         return Answer(table, f"Only {best} was tried. Give more sources or dimensions to compare them.")
@@ -56,7 +79,8 @@ def embedding_choice(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
         ending = f"there is no clear difference from {rivals}"
     else:
         ending = "it is clearly ahead of the rest"
-    model, score = rows["model"].iloc[0].upper(), f"{MEASURES[measure]} {scores[best].mean():.3f}"
+    model = rows["model"].iloc[0].upper() + _subject(users, rows, "embeddings", "dimensions")
+    score = f"{MEASURES[measure]} {scores[best].mean():.3f}"
     return Answer(table, f"For {model}, {best} scores highest ({score}); {ending}.")
 
 
@@ -64,46 +88,54 @@ def topic_sweep(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
     """How many topics? A row for each model and setting, by number of topics.
 
     Columns: model, topics, embeddings, dimensions, size, seeds; the means of the measure, diversity,
-    stability and sound_topics, each with a column NAME_sd; mean_alpha, mean_beta and mean_pi; and
-    `suggested`, which is true in each model's suggested range.
+    stability and sound_topics, each with a column NAME_sd; mean_alpha, mean_beta and mean_pi;
+    `suggested`, which is true in each model's suggested range; and dimensions_kept.
 
     Mean coherence, diversity and stability all favour very few topics. So the range rests on how many topics
-    are sound by all three. It holds the numbers that give nearly the most sound topics, from the smallest
-    such number up to twice that.
+    are sound by all three. It holds only numbers that give nearly the most sound topics: the smallest such
+    number, and those that follow it without a gap, up to twice that.
     """
     check_measure(measure)
     columns = {"seeds": ("seed", "size")}
     for name in (measure, "diversity", "stability", "sound_topics"):
         columns |= {name: (name, "mean"), f"{name}_sd": (name, "std")}
     columns |= {name: (name, "mean") for name in ("mean_alpha", "mean_beta", "mean_pi")}
-    table = runs.groupby(SETTING, dropna=False, sort=False).agg(**columns).reset_index()
-    table = table.sort_values("topics", kind="stable", ignore_index=True).assign(suggested=False)
+    groups = runs.assign(dimensions_kept=used_dimensions(runs)).groupby(SETTING, dropna=False, sort=False)
+    table = groups.agg(**columns).assign(suggested=False, dimensions_kept=groups["dimensions_kept"].max())
+    table = table.astype({"dimensions_kept": "Int64"}).reset_index()
+    table = table.sort_values("topics", kind="stable", ignore_index=True)
     for _, curve in table.groupby([column for column in SETTING if column != "topics"], dropna=False):
         sound = curve["sound_topics"]
         if len(curve) > 1 and sound.any():
             peak, variances = sound.idxmax(), (curve["sound_topics_sd"] ** 2 / curve["seeds"]).fillna(0)
             slack = np.maximum(np.sqrt(variances + variances[peak]), _NEAR_BEST * sound[peak])
-            near = curve["topics"][(sound >= sound[peak] - slack) & (sound > 0)]
-            chosen = curve["topics"].between(near.min(), near[near <= 2 * near.min()].max())
-            table.loc[curve.index[chosen], "suggested"] = True
-    return Answer(table, _suggestion(_leading(table, "topics")))
+            near = (sound >= sound[peak] - slack) & (sound > 0)
+            onward = curve["topics"][near.cummax()]
+            table.loc[onward.index, "suggested"] = near[onward.index].cummin() & (onward <= 2 * onward.min())
+    curve = _leading(table, "topics")
+    return Answer(table, _suggestion(curve, curve["model"].iloc[0].upper() + _subject(table, curve, "topics")))
 
 
-def _suggestion(curve: pd.DataFrame) -> str:
-    tried, chosen = curve["topics"].tolist(), curve["topics"][curve["suggested"]].tolist()
-    if len(tried) < 2:
+def _suggestion(curve: pd.DataFrame, model: str) -> str:
+    """Every figure in it is a point of the curve."""
+    chosen, peak = curve[curve["suggested"]], curve.loc[curve["sound_topics"].idxmax()]
+    if len(curve) < 2:
         return "Only one number of topics was tried. Give several to get a suggested range."
     sound = "coherent, distinct and stable" if curve["stability"].notna().any() else "coherent and distinct"
-    if not chosen:
+    if chosen.empty:
         return f"No number of topics is suggested, since no topic was {sound}; more text may help."
-    span = f"{chosen[0]} to {chosen[-1]}" if len(chosen) > 1 else f"about {chosen[0]}"
+    points = listed([f"{row.sound_topics:.1f} of {row.topics}" for row in chosen.itertuples()])
     sentence = (
-        f"For {curve['model'].iloc[0].upper()}, try {span} topics: that gives about the most topics that are "
-        f"{sound} ({curve['sound_topics'][curve['suggested']].max():.1f} on average)"
+        f"For {model}, try {'about ' * (len(chosen) == 1)}{span(chosen['topics'])} topics: "
+        f"on average, {points} are {sound}. "
     )
-    if tried[curve["sound_topics"].argmax()] == chosen[-1] == tried[-1]:
-        return f"{sentence}, though a larger number, which was not tried, may give more."
-    return f"{sentence}."
+    most = f"{peak['sound_topics']:.1f} of {peak['topics']}"
+    if peak["suggested"]:
+        sentence += "No number tried gives more."
+    else:
+        sentence += f"That is within {_NEAR_BEST:.0%} or a standard error of the most, {most}."
+    is_rising = peak["topics"] == curve["topics"].max()
+    return sentence + " A larger number, which was not tried, may give more." * bool(is_rising)
 
 
 def learning_curve(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
@@ -121,4 +153,4 @@ def learning_curve(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
     ):
         if sizes := [f"{passages:,}" for passages in rows["passages"][rows["verdict"] == verdict]]:
             clauses.append(f"{phrase} at {listed(sizes)} passages")
-    return Answer(ordered, f"By {MEASURES[measure]}, {'; '.join(clauses)}.")
+    return Answer(ordered, f"By {MEASURES[measure]}{_subject(table, rows, 'size')}, {'; '.join(clauses)}.")

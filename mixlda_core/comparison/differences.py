@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mixlda_core.comparison.grid import SETTING
-from mixlda_core.comparison.paired import FEWEST_SEEDS, LEVEL, PairedTest, holm, paired_test
+from mixlda_core.comparison.paired import FEWEST_SEEDS, LEVEL, PairedTest, corrected_tests, holm
 from mixlda_core.comparison.scores import MEASURES
 from mixlda_core.errors import InputError
 
@@ -31,27 +31,39 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
+def span(values: pd.Series) -> str:
+    """Whole numbers as "5", or as "3 to 5" if they differ."""
+    return " to ".join(f"{value:,.0f}" for value in dict.fromkeys([values.min(), values.max()]))
+
+
+def used_dimensions(runs: pd.DataFrame) -> pd.Series:
+    """Each run's dimensions: fewer than were asked for if the vectors have fewer, and none for DISC."""
+    return runs.get("dimensions_kept", runs["dimensions"]).astype(float).mask(runs["model"] == "disc")
+
+
 def against_disc(runs: pd.DataFrame, measure: str) -> pd.DataFrame:
     """The table of `model_differences`."""
     check_measure(measure)
-    disc, rows = runs[runs["model"] == "disc"], []
+    disc, rows, differences, used = runs[runs["model"] == "disc"], [], [], []
     # DISC has embeddings only where they guide its start.
     shared = ["topics", "size", "seed", *(["embeddings", "dimensions"] if disc["embeddings"].any() else [])]
     paired = runs.merge(disc[[*shared, measure]].rename(columns={measure: "disc"}), "left", shared)
     for setting, group in paired.groupby(SETTING, dropna=False, sort=False):
         scores = group[measure]
-        differences = np.empty(0) if setting[0] == "disc" else (scores - group["disc"]).to_numpy()
+        differences.append(np.empty(0) if setting[0] == "disc" else (scores - group["disc"]).to_numpy())
+        used.append(used_dimensions(group).max())
         spread = (scores.count(), scores.mean(), scores.std(), scores.min(), scores.max())
-        rows.append((*setting, round(group["passages"].mean()), measure, *spread, *paired_test(differences)))
+        rows.append((*setting, round(group["passages"].mean()), measure, *spread))
     spread_names = ["seeds", "mean", "sd", "lowest", "highest"]
-    table = pd.DataFrame(rows, columns=[*SETTING, "passages", "measure", *spread_names, *PairedTest._fields])
+    table = pd.DataFrame(rows, columns=[*SETTING, "passages", "measure", *spread_names])
+    table = table.join(pd.DataFrame(corrected_tests(differences), columns=PairedTest._fields))
     table["p_corrected"] = corrected = holm(table["p_value"].to_numpy())
     table["verdict"] = np.select(
         [table["model"] == "disc", np.isnan(corrected), corrected >= LEVEL, table["difference"] > 0],
         ["", UNTESTED, UNCLEAR, BETTER],
         WORSE,
     )
-    return table.astype({"dimensions": "Int64"})
+    return table.assign(dimensions_kept=used).astype({"dimensions": "Int64", "dimensions_kept": "Int64"})
 
 
 def why_untested(table: pd.DataFrame) -> str:
@@ -70,7 +82,8 @@ def model_differences(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
 
     A row for each model and setting: model, topics, embeddings, dimensions, size, passages, measure; the
     spread (seeds, mean, sd, lowest, highest); the paired t-test against DISC (pairs, difference,
-    difference_low, difference_high, p_value); p_corrected, by Holm's method over all rows; and the verdict.
+    difference_low, difference_high, p_value); p_corrected, by Holm's method over all rows; the verdict; and
+    dimensions_kept, the most that its runs used. The interval is corrected as the p-value is, so the two agree.
     """
     table = against_disc(runs, measure)
     return Answer(table, why_untested(table) or _verdict(table[table["p_value"].notna()], MEASURES[measure]))
@@ -99,4 +112,4 @@ def _verdict(tested: pd.DataFrame, title: str) -> str:
                 if verdict in counts
             ]
             clauses.append(" and ".join(parts) or f"there is no clear difference between DISC and {name}")
-    return f"By {title} over {tested['pairs'].max()} seeds, {'; '.join(clauses)}."
+    return f"By {title} over {span(tested['pairs'])} seeds, {'; '.join(clauses)}."

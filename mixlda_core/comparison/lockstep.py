@@ -1,6 +1,6 @@
 """The four models stepped together, for watching them side by side."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -13,18 +13,32 @@ from mixlda_core.fitting import embeddings_for, start_fit
 from mixlda_core.fitting.starts import choose_start
 from mixlda_core.gibbs.budget import check_size
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
+from mixlda_core.gibbs.trace import Snapshot
 from mixlda_core.progress import Progress, silent
 from mixlda_core.result import Result
 
 
 @dataclass(frozen=True, eq=False)
 class LockstepResult:
-    """Each model code's `Result`, the text that scored them, their `score_table`, and a note on that text."""
+    """Each model code's `Result`, the text that scored them, their `score_table`, and a note on that text.
+
+    `settings` are those asked for: a run that was stopped has fewer sweeps.
+    """
 
     results: dict[str, Result]
     held_out: Corpus
     scores: pd.DataFrame
     note: str
+    settings: Settings = field(default_factory=Settings)
+
+    @property
+    def curves(self) -> dict[str, tuple[Snapshot, ...]]:
+        """Each history, ending at the model's score in the table rather than at that of its last draw."""
+        ends = self.scores.set_index("model")["npmi"]
+        return {
+            model: (*result.history[:-1], replace(result.history[-1], npmi=ends[model]))
+            for model, result in self.results.items()
+        }
 
 
 class Lockstep:
@@ -80,4 +94,5 @@ class Lockstep:
         """The models after the steps done so far, of which there must be one."""
         results = {model: sampler.result() for model, sampler in self.samplers.items()}
         scores = score_table(results, self.held_out).assign(reference=self._reference_name)
-        return LockstepResult(results, self.held_out, scores, self.note)
+        scores["sweeps"] = self.steps_done
+        return LockstepResult(results, self.held_out, scores, self.note, self.settings)

@@ -1,6 +1,7 @@
 """Paired t-tests over seeds, corrected for their number."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ FEWEST_SEEDS = 3
 
 
 class PairedTest(NamedTuple):
-    """The mean difference over `pairs` seeds, its uncorrected 95% interval, and the two-sided p-value."""
+    """The mean difference over `pairs` seeds, its 95% interval, and the uncorrected two-sided p-value."""
 
     pairs: int
     difference: float
@@ -20,22 +21,37 @@ class PairedTest(NamedTuple):
     p_value: float
 
 
-def paired_test(differences: np.ndarray) -> PairedTest:
-    """NaNs are left out. With too few pairs there is no interval and no p-value."""
+def paired_test(differences: np.ndarray, factor: float = 1) -> PairedTest:
+    """NaNs are left out. With too few pairs there is no interval and no p-value.
+
+    The interval leaves out 0 exactly when the p-value times `factor` is below `LEVEL`.
+    """
     # Rounding keeps two orders of summing the same scores from counting as a difference.
     known = np.round(differences[~np.isnan(differences)], 12)
     pairs, mean = len(known), float(known.mean()) if len(known) else math.nan
     if pairs < FEWEST_SEEDS:
         return PairedTest(pairs, mean, math.nan, math.nan, math.nan)
     error = float(known.std(ddof=1)) / math.sqrt(pairs)
-    margin = float(stdtrit(pairs - 1, 1 - LEVEL / 2)) * error
+    margin = float(stdtrit(pairs - 1, 1 - LEVEL / factor / 2)) * error
     p_value = 2 * float(stdtr(pairs - 1, -abs(mean) / error)) if error else float(mean == 0)
     return PairedTest(pairs, mean, mean - margin, mean + margin, p_value)
 
 
-def holm(p_values: np.ndarray) -> np.ndarray:
-    """Holm's corrected p-values. A NaN stays, and does not count as a test."""
+def holm_factors(p_values: np.ndarray) -> np.ndarray:
+    """What Holm's method multiplies each p-value by. A NaN does not count as a test, and gets 1."""
     order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
-    corrected = np.full(len(p_values), np.nan)
-    corrected[order] = np.minimum(np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)), 1)
-    return corrected
+    rising, left = p_values[order], np.arange(len(order), 0, -1.0)
+    factors = np.ones(len(p_values))
+    factors[order] = np.divide(np.maximum.accumulate(rising * left), rising, out=left, where=rising > 0)
+    return factors
+
+
+def holm(p_values: np.ndarray) -> np.ndarray:
+    """Holm's corrected p-values. A NaN stays."""
+    return np.minimum(p_values * holm_factors(p_values), 1)
+
+
+def corrected_tests(differences: Sequence[np.ndarray]) -> list[PairedTest]:
+    """Several tests, each with an interval that is widened by the factor that corrects its p-value."""
+    factors = holm_factors(np.array([paired_test(each).p_value for each in differences]))
+    return list(map(paired_test, differences, factors))

@@ -1,9 +1,10 @@
 """Figures of a comparison's tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from mixlda_core.figures.sampling import coherence_race
 from mixlda_core.figures.style import (
     SYMBOLS,
     Figure,
@@ -17,8 +18,31 @@ from mixlda_core.figures.style import (
     plain,
 )
 from mixlda_core.gibbs.settings import MODEL_TITLES
+from mixlda_core.gibbs.trace import Snapshot
 
 _MODELS = list(MODEL_TITLES)
+
+
+def race(histories: Mapping[str, Sequence[Snapshot]], planned: int, reference: str) -> Figure:
+    """Each model's coherence over the sweeps, with a marker where it stands."""
+    chart = coherence_race({MODEL_TITLES[model]: each for model, each in histories.items()}, planned, reference)
+    for trace in chart["data"]:
+        sizes = [0] * (len(trace["x"]) - 1) + [11]
+        trace.update(mode="lines+markers", cliponaxis=False, marker=trace["marker"] | {"size": sizes, "opacity": 1})
+    return chart
+
+
+def say_by_uses(table: pd.DataFrame) -> Figure:
+    """The bands of `EmbeddingEffect.by_uses`."""
+    bars = {
+        "type": "bar",
+        "x": table["uses"].tolist(),
+        "y": numbers(table["say"]),
+        "marker": {"color": colour(0)},
+        "hovertemplate": "Used %{x} times: %{y:.0%}<extra></extra>",
+    }
+    x = axis("Uses of the word", type="category", showgrid=False)
+    return figure("The embeddings’ say in ADAP", [bars], x, axis(tickformat=".0%", rangemode="tozero"), 320)
 
 
 def seed_spread(runs: pd.DataFrame, measure: str, title: str, labels: Sequence[str]) -> Figure:

@@ -5,11 +5,13 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
+from mixlda_core.comparison import Grid
 from mixlda_core.corpus import Corpus, prepare_like, read_documents
 from mixlda_core.gibbs.settings import MODEL_TITLES, PRESETS, Settings
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.workspace import Workspace
 from mixlda_ui.views.model_settings import common_settings
+from mixlda_ui.widgets.answers import Asked
 from mixlda_ui.widgets.notices import remark
 from mixlda_ui.widgets.pickers import more_documents
 from mixlda_ui.widgets.running import start_button
@@ -42,8 +44,20 @@ def compared_settings(space: Workspace) -> Settings:
     return replace(space.settings, preset=view().get("compared start", _START), consensus_runs=1)
 
 
+def asked_of(space: Workspace, grid: Grid) -> Asked:
+    """All that decides a comparison's runs."""
+    shared = {name.replace("_", " "): value for name, value in vars(grid.settings).items()}
+    own = {"model": grid.models, "topics": grid.topics, "embeddings": grid.embeddings, "dimensions": grid.dimensions}
+    return {"start": shared.pop("preset"), **shared, **own, "seeds": grid.seeds, "reference corpus": space.reference}
+
+
 def reference_corpus(space: Workspace, corpus: Corpus, run: Run) -> Corpus | None:
     return prepare_like(space.reference, corpus, run.progress) if space.reference else None
+
+
+def settings_title(space: Workspace) -> str:
+    settings = compared_settings(space)
+    return f"Settings: {settings.topics} topics, seed {settings.seed}, start “{PRESETS[settings.preset].title}”"
 
 
 def shared_settings(space: Workspace, corpus: Corpus) -> None:

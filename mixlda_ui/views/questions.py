@@ -9,6 +9,8 @@ import streamlit as st
 
 from mixlda_core import comparison
 from mixlda_core.comparison import MEASURES, Answer, Comparison, Grid
+from mixlda_core.comparison.choices import embedding_names
+from mixlda_core.comparison.race import start_note
 from mixlda_core.corpus import Corpus
 from mixlda_core.embeddings.sources import choose_source
 from mixlda_core.errors import InputError
@@ -17,10 +19,10 @@ from mixlda_core.gibbs.budget import estimate_seconds, most_topics
 from mixlda_core.progress import rough_duration
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.workspace import Workspace
-from mixlda_ui.views.comparison_settings import compared_settings, reference_corpus, with_model_titles
+from mixlda_ui.views.comparison_settings import asked_of, compared_settings, reference_corpus, with_model_titles
+from mixlda_ui.widgets.answers import answer_button
 from mixlda_ui.widgets.display import chart, download_csv, show_table
 from mixlda_ui.widgets.notices import notice
-from mixlda_ui.widgets.running import start_button
 from mixlda_ui.widgets.session import kept, select
 
 _TEST_TITLES = {
@@ -28,12 +30,17 @@ _TEST_TITLES = {
     "mean": "Mean",
     "sd": "Spread (SD)",
     "difference": "Lead over DISC",
-    "difference_low": "95% from",
+    "difference_low": "Corrected 95%: from",
     "difference_high": "to",
     "p_corrected": "p (corrected)",
     "verdict": "Verdict",
 }
 _DOTS = "Each dot is one seed with its own held-out text, and the bar is their mean."
+
+_TESTED = (
+    "A paired t-test over the seeds. The p-value and the interval are both corrected for several comparisons, by "
+    "Holm’s method."
+)
 
 
 def _seeds(name: str, default: int) -> int:
@@ -72,9 +79,9 @@ def _ask(
         f"{grid.run_count} runs: {rough_duration(seconds)} on one core. If you cancel, finished runs are kept "
         "for next time."
     )
-    if not (run := start_button(space, name, "Find out", work, corpus)):
+    done: Comparison | None = answer_button(space, name, "Find out", work, corpus, asked_of(space, grid))
+    if not done:
         return None
-    done: Comparison = run.outcome
     measures = [measure for measure in MEASURES if done.runs[measure].notna().any()] or ["npmi"]
     verdict = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -86,7 +93,7 @@ def _ask(
         download_csv(done.runs.copy, "comparison")
     with verdict:
         notice(answer.sentence)
-        st.caption(done.note)
+        st.caption(f"{start_note(done.grid.settings)} {done.note}")
         if len(done.failures):
             notice(
                 f"Runs that failed and are left out: {len(done.failures)}. {done.failures['error'].iloc[0]}",
@@ -108,7 +115,7 @@ def difference(space: Workspace, corpus: Corpus) -> None:
             _DOTS,
         )
         show_table(with_model_titles(table), {"model": "Model"} | _TEST_TITLES)
-        st.caption("A paired t-test over the seeds, corrected for several comparisons by Holm’s method.")
+        st.caption(_TESTED)
 
 
 def embeddings(space: Workspace, corpus: Corpus) -> None:
@@ -129,15 +136,13 @@ def embeddings(space: Workspace, corpus: Corpus) -> None:
     }
     if found := _ask(space, corpus, "embeddings", comparison.embedding_choice, **varied):
         runs, table, measure = found
-        labels = [
-            f"{row.model.upper()}" + f", {row.embeddings}, {row.dimensions} dimensions" * bool(row.embeddings)
-            for row in runs.itertuples()
-        ]
+        labels = (runs["model"].str.upper() + ", " + embedding_names(runs)).str.removesuffix(", ").tolist()
         chart(figures.seed_spread(runs, measure, MEASURES[measure], labels), "spread-by-embeddings", _DOTS)
         show_table(
             with_model_titles(table),
-            {"model": "Model", "embeddings": "Embeddings", "dimensions": "Dimensions"} | _TEST_TITLES,
+            {"model": "Model", "embeddings": "Embeddings", "dimensions_kept": "Dimensions used"} | _TEST_TITLES,
         )
+        st.caption(_TESTED)
 
 
 def topic_count(space: Workspace, corpus: Corpus) -> None:
@@ -169,8 +174,8 @@ def topic_count(space: Workspace, corpus: Corpus) -> None:
                 "diversity": "Diversity",
                 "stability": "Stability",
             },
-            "The shaded range is suggested: it has about the most sound topics, which are coherent, distinct and "
-            "stable. Stability is the share of top words that survive another seed.",
+            "The shaded range is suggested: the fewest topics that give nearly the most sound ones, which are "
+            "coherent, distinct and stable. Stability is the share of top words that survive another seed.",
         ),
         (
             {"mean_alpha": "E[α]", "mean_beta": "E[β]", "mean_pi": "E[π]"},
@@ -184,6 +189,7 @@ def topic_count(space: Workspace, corpus: Corpus) -> None:
             with column:
                 chart(figures.against_topics(table, name, title), f"{name}-by-topics")
         st.caption(how)
+    show_table(table, {"topics": "Topics", "seeds": "Seeds", **rows[0][0], "suggested": "Suggested"})
 
 
 def corpus_size(space: Workspace, corpus: Corpus) -> None:
@@ -197,3 +203,4 @@ def corpus_size(space: Workspace, corpus: Corpus) -> None:
         figure = figures.curves(table, "passages", "mean", "sd", ("Passages to learn from", MEASURES[measure]))
         chart(figure, "learning-curve", "The mean over the seeds, and their spread (one standard deviation).")
         show_table(with_model_titles(table), {"passages": "Passages", "model": "Model"} | _TEST_TITLES)
+        st.caption(_TESTED)

@@ -12,9 +12,9 @@ from mixlda_core.runs.run import Run
 from mixlda_ui.state.workspace import Workspace
 from mixlda_ui.views.comparison_settings import SCORE_TITLES, SCORES_EXPLAINED, reference_corpus
 from mixlda_ui.views.four_models import show_side_by_side
+from mixlda_ui.widgets.answers import answer_button
 from mixlda_ui.widgets.display import download_csv, show_table
 from mixlda_ui.widgets.notices import notice, remark
-from mixlda_ui.widgets.running import start_button
 
 _MOST_RUNS = 5
 
@@ -45,8 +45,9 @@ def saved_runs(space: Workspace, corpus: Corpus) -> None:
             results[titles[each]] = space.store.open(*each)[1]
         return score_table(results, reference_corpus(space, corpus, run), run.progress), side_by_side(results)
 
-    if run := start_button(space, "saved runs", "Put them side by side", work, corpus):
-        scores, matched = run.outcome
+    asked = {"runs": {each: titles[each] for each in chosen}, "reference corpus": space.reference}
+    if found := answer_button(space, "saved runs", "Put them side by side", work, corpus, asked):
+        scores, matched = found
         show_table(scores, SCORE_TITLES)
         remark(f"Scored against the {scores['reference'].iloc[0]}. {SCORES_EXPLAINED}")
         with st.container(horizontal=True):

@@ -14,9 +14,9 @@ from mixlda_core.gibbs.budget import estimate_seconds
 from mixlda_core.runs.run import Run
 from mixlda_ui.state import jobs
 from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.widgets.answers import answer_button
 from mixlda_ui.widgets.display import chart, download_csv, show_table
 from mixlda_ui.widgets.notices import notice, remark
-from mixlda_ui.widgets.running import start_button
 from mixlda_ui.widgets.session import go_to, kept, page_link
 
 _TITLES = {
@@ -30,13 +30,15 @@ _TITLES = {
 }
 
 
-def topic_stability_view(space: Workspace, _: Corpus) -> None:
+def topic_stability_view(space: Workspace, corpus: Corpus) -> None:
     model = space.model
     if not model or not (settings := model.result.chosen_settings):
         notice("This checks the topics of a trained model, and there is none yet.")
         return page_link("Train", "Go to Train")
     result = model.result
     remark(f"{model.name} · {settings.title} · {settings.topics} topics. {settling_hint(result.history)[1]}")
+    if result.corpus is not corpus:
+        notice("This model is old: it was trained before the texts or the choice of words last changed.", "warning")
     seeds = st.number_input("Other seeds", 1, 50, width=130, **kept("other seeds", 5))
 
     def work(run: Run) -> pd.DataFrame:
@@ -44,8 +46,9 @@ def topic_stability_view(space: Workspace, _: Corpus) -> None:
         space.check_run(result.corpus, settings.topics, seconds)
         return topic_stability(result, seeds, run.progress, jobs=1 if space.in_class else None)
 
-    if run := start_button(space, "stability", "See which topics come back", work, model):
-        table = run.outcome.assign(label=result.labels)
+    table = answer_button(space, "stability", "See which topics come back", work, model, {"seeds": seeds})
+    if table is not None:
+        table = table.assign(label=result.labels)
         ranked = [
             topic for topic in table.sort_values("stability", ascending=False).index if not result.note(topic).hidden
         ]
