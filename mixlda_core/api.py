@@ -24,7 +24,7 @@ def fit(corpus: Corpus, settings: Settings | None = None, *, progress: Progress 
 
 def resume(result: Result, sweeps: int, *, progress: Progress = silent) -> Result:
     """Do `sweeps` more, exactly as one unbroken run would have. Topics keep their labels."""
-    longer = resume_fit(result, sweeps).run(progress)
+    longer = resume_fit(result, sweeps).run(progress).with_argument(result.argument)
     return longer.with_notes(result.notes, result.loose_notes) if result.notes else longer
 
 

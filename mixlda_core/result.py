@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from mixlda_core.argument import Argument, amended
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.errors import InputError
@@ -57,6 +58,7 @@ class Result:
         planned_sweeps: The sweeps that were asked for, if the run was stopped before them; else 0.
         notes: One for each topic, or none at all.
         loose_notes: Labels and notes that wait for the user to place them.
+        argument: What the user has added about the documents. All models of a project have the same.
     """
 
     corpus: Corpus = field(repr=False)
@@ -72,12 +74,13 @@ class Result:
     state: Mapping[str, np.ndarray] = field(default_factory=dict, repr=False)
     notes: tuple[TopicNote, ...] = field(default=(), repr=False)
     loose_notes: tuple[LooseNote, ...] = field(default=(), repr=False)
+    argument: Argument = field(default_factory=Argument, repr=False)
     planned_sweeps: int = 0
     version: str = __version__
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def remember(self, key: Hashable, work: Callable[[], Found]) -> Found:
-        """Work something out from this model once. It must not depend on the notes."""
+        """Work something out from this model once. It must not depend on the notes or the argument."""
         if key not in self._memory:
             self._memory[key] = work()
         return self._memory[key]
@@ -146,6 +149,18 @@ class Result:
         object.__setattr__(twin, "notes", tuple(notes))
         object.__setattr__(twin, "loose_notes", self.loose_notes if loose is None else tuple(loose))
         return twin
+
+    def with_argument(self, argument: Argument) -> Result:
+        twin = copy.copy(self)
+        object.__setattr__(twin, "argument", argument)
+        if argument.amendments != self.argument.amendments:
+            vars(twin).pop("amended_corpus", None)
+        return twin
+
+    @cached_property
+    def amended_corpus(self) -> Corpus:
+        """`corpus` with the metadata and dates that were given after the fit. Samplers never see them."""
+        return amended(self.corpus, self.argument.amendments)
 
     @property
     def all_notes(self) -> tuple[TopicNote, ...]:

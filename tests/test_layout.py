@@ -12,6 +12,7 @@ ORDER = """
     coherence
     gibbs
     stream
+    argument
     result
     analysis
     fitting

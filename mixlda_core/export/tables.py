@@ -137,8 +137,8 @@ def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
     makers: dict[str, Callable[[], pd.DataFrame]] = {
         "topics": partial(topics_table, result),
         "topic_words": partial(topic_words_table, result),
-        "document_topics": lambda: document_topics_table(corpus, result.document_shares),
-        "passage_topics": lambda: passage_topics_table(corpus, result.passage_shares),
+        "document_topics": lambda: document_topics_table(result.amended_corpus, result.document_shares),
+        "passage_topics": lambda: passage_topics_table(result.amended_corpus, result.passage_shares),
     }
     if result.gibbs:
         makers["trace"] = partial(trace_table, result)

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
+from mixlda_core.argument import Argument
 from mixlda_core.corpus import Corpus
 from mixlda_core.errors import InputError
+from mixlda_core.projects.arguments import parse_argument
 from mixlda_core.projects.schema import FORMAT
 from mixlda_core.projects.soundness import require, require_texts
 from mixlda_core.result import LooseNote, Result, TopicNote
@@ -67,10 +69,12 @@ class Cover:
     steps: tuple[Step, ...]
     current: int = 1
     format: int = FORMAT
+    argument: Argument = field(default_factory=Argument)
 
     @classmethod
     def of(cls, result: Result, name: str = "") -> "Cover":
-        return cls(name or result.corpus.collection.name, corpus_key(result.corpus), (Step.of(result),))
+        name = name or result.corpus.collection.name
+        return cls(name, corpus_key(result.corpus), (Step.of(result),), argument=result.argument)
 
     def step(self, number: int = 0) -> Step:
         """By default the current one."""
@@ -87,7 +91,8 @@ class Cover:
     @property
     def has_work(self) -> bool:
         """Whether the user has added anything that fitting again would not give."""
-        return len(self.steps) > 1 or any(step.loose_notes or set(step.notes) - {TopicNote()} for step in self.steps)
+        has_notes = any(step.loose_notes or set(step.notes) - {TopicNote()} for step in self.steps)
+        return len(self.steps) > 1 or has_notes or self.argument != Argument()
 
     def to_json(self) -> str:
         return json.dumps({"format": self.format} | asdict(self), indent=1)
@@ -109,7 +114,7 @@ def parse_cover(data: Mapping[str, Any]) -> Cover:
     numbers = [step.number for step in cover.steps]
     require(cover.current in numbers and numbers == sorted(set(numbers)))
     require(all(step.parent in (0, *numbers) and step.parent < step.number for step in cover.steps))
-    return cover
+    return replace(cover, argument=parse_argument(data["argument"])) if "argument" in data else cover
 
 
 def _step(data: Mapping[str, Any]) -> Step:

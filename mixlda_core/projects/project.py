@@ -109,7 +109,7 @@ def read_project(source: Path | IO[bytes], name: str, step: int = 0) -> tuple[Co
     """The model of one step, by default the current one. `name` stands for the file in messages."""
     with _reading(source, name) as archive:
         cover = _cover(archive)
-        return cover, _model(archive, cover.step(step), cover.format)
+        return cover, _model(archive, cover.step(step), cover.format).with_argument(cover.argument)
 
 
 def open_project(path: str | Path) -> Result:

@@ -29,7 +29,7 @@ def keep(space: Workspace, run: Run, result: Result, hand_on: HandOn = carry_not
         old = space.model
         if old and corpus_key(old.result.corpus) == corpus_key(result.corpus):
             space.refresh(old)
-            model = Model(hand_on(old.result, result), old.name)
+            model = Model(hand_on(old.result, result).with_argument(old.result.argument), old.name)
             space.save(model, old, describe_change(old.result, result))
         else:
             model = Model(result, result.corpus.collection.name)

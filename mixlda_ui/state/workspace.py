@@ -10,11 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from mixlda_core.argument import Argument
 from mixlda_core.corpus import Collection, Corpus, Input, ReadOptions, Survey, limits
 from mixlda_core.errors import InputError
 from mixlda_core.gibbs.budget import most_topics
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.projects.cover import Step
+from mixlda_core.projects.arguments import within_limit
+from mixlda_core.projects.cover import Cover, Step
 from mixlda_core.projects.store import ProjectStore, data_folder
 from mixlda_core.result import Result
 from mixlda_core.runs.queue import Queue
@@ -149,6 +151,20 @@ class Workspace:
                 model.key, model.problem = "", str(error)
             model.result = model.result.with_notes(step.notes, step.loose_notes)
 
+    def argue(self, model: Model, change: Callable[[Argument], Argument]) -> None:
+        """Change a project's added metadata, unit, quotations or figures, and take in what other windows have saved."""
+
+        def changed(cover: Cover) -> Cover:
+            return replace(cover, argument=within_limit(change(cover.argument)))
+
+        with self._lock:
+            argument = within_limit(change(model.result.argument))
+            try:
+                argument = self.store.change(model.key, changed).argument if model.key else argument
+            except InputError as error:
+                model.key, model.problem = "", str(error)
+            model.result = model.result.with_argument(argument)
+
     def refresh(self, model: Model) -> None:
         """Take in the name, labels and notes that other windows have saved."""
         with self._lock, suppress(InputError):
@@ -156,6 +172,7 @@ class Workspace:
                 cover = self.store.cover(model.key)
                 step = cover.step(model.step)
                 model.name, model.result = cover.name, model.result.with_notes(step.notes, step.loose_notes)
+                model.result = model.result.with_argument(cover.argument)
 
     def check_run(self, corpus: Corpus, topics: int, seconds: float) -> None:
         if self.in_class:

@@ -1,0 +1,119 @@
+"""What a scholar adds to a project after the fit. It is about the documents, so all of a project's models share it."""
+
+import copy
+import re
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from mixlda_core.corpus.reading.dates import parse_date
+from mixlda_core.corpus.records import Corpus
+
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d+)?")
+
+
+def plain_number(written: str) -> float | None:
+    """A number as people type it: 1200, 1,200, 2.5 or 2,5."""
+    written = written.strip()
+    written = written.replace(",", "") if _THOUSANDS.fullmatch(written) else written
+    return float(written.replace(",", ".")) if _NUMBER.fullmatch(written) else None
+
+
+def number_or_year(written: str) -> float | None:
+    number = plain_number(written)
+    return float(date[:4]) if number is None and (date := parse_date(written)) else number
+
+
+@dataclass(frozen=True)
+class Bins:
+    """A new column, `name`, that cuts a column's numbers or years at ascending `edges`.
+
+    An empty `column` stands for the documents' dates. `whole` says that only whole numbers occur.
+    """
+
+    name: str
+    column: str
+    edges: tuple[float, ...]
+    whole: bool = True
+
+    @property
+    def labels(self) -> list[str]:
+        def span(low: float, high: float) -> str:
+            if not self.whole:
+                return f"{low:.12g} to under {high:.12g}"
+            return f"{low:.12g}" if high - low == 1 else f"{low:.12g}–{high - 1:.12g}"
+
+        first, last = ("under", "or more") if self.column else ("before", "or later")
+        spans = (span(*ends) for ends in pairwise(self.edges))
+        return [f"{first} {self.edges[0]:.12g}", *spans, f"{self.edges[-1]:.12g} {last}"]
+
+    def cut(self, values: Sequence[str]) -> list[str]:
+        """Each value's label; empty for what is neither a number nor a date."""
+        labels, numbers = self.labels, {value: number_or_year(value) for value in set(values)}
+        found = {value: "" if n is None else labels[bisect_right(self.edges, n)] for value, n in numbers.items()}
+        return [found[value] for value in values]
+
+
+@dataclass(frozen=True)
+class Amendments:
+    """Metadata given after the fit: `cells` by column and document id, ISO `dates` by id, and binned columns."""
+
+    cells: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    dates: Mapping[str, str] = field(default_factory=dict)
+    bins: tuple[Bins, ...] = ()
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """Characters `start` to `end` of a document's text in one language, and the topic's name when they were kept."""
+
+    document: str
+    start: int
+    end: int
+    language: int = 0
+    topic: str = ""
+
+
+@dataclass(frozen=True)
+class KeptFigure:
+    """A chart as it stood when it was kept, so that no later model changes it. `table` is its data as CSV."""
+
+    name: str
+    caption: str
+    svg: str
+    table: str
+
+
+@dataclass(frozen=True)
+class Argument:
+    """`unit` is the column by which documents belong together: "" for none, and None for the corpus's own choice."""
+
+    unit: str | None = None
+    amendments: Amendments = field(default_factory=Amendments)
+    quotations: tuple[Quotation, ...] = ()
+    figures: tuple[KeptFigure, ...] = ()
+
+
+def amended(corpus: Corpus, amendments: Amendments) -> Corpus:
+    """The corpus with amended metadata and dates. Its texts and tokens are shared, not copied."""
+    if amendments == Amendments():
+        return corpus
+    rows = [dict(document.metadata) for document in corpus.documents]
+    dates = [amendments.dates.get(document.id, document.date) for document in corpus.documents]
+    for column, cells in amendments.cells.items():
+        for row, document in zip(rows, corpus.documents, strict=True):
+            if document.id in cells:
+                row[column] = cells[document.id]
+    for bins in amendments.bins:
+        values = [row.get(bins.column, "") for row in rows] if bins.column else [date[:4] for date in dates]
+        for row, label in zip(rows, bins.cut(values), strict=True):
+            row[bins.name] = label
+    documents = tuple(
+        replace(each, metadata=row, date=date, date_source=each.date_source if date == each.date else "a correction")
+        for each, row, date in zip(corpus.documents, rows, dates, strict=True)
+    )
+    twin = copy.copy(corpus)
+    object.__setattr__(twin, "collection", replace(corpus.collection, documents=documents))
+    return twin
