@@ -2,6 +2,9 @@
 
 from functools import partial
 
+import streamlit as st
+
+from mixlda_ui.state.streaming import stream_of
 from mixlda_ui.state.workspace import STREAMING
 from mixlda_ui.views import stream_playing, stream_review
 from mixlda_ui.widgets.headings import corpus_page
@@ -10,8 +13,8 @@ from mixlda_ui.widgets.session import open_tab, workspace
 
 space = workspace()
 corpus = corpus_page(space, "Stream")
-model, run = space.model, space.run(STREAMING)
-has_stream = model and model.result.stream and not (run and run.active)
+model, run = stream_of(space, corpus), space.run(STREAMING)
+has_stream = model and not (run and run.active)
 parts = {
     "A word’s rank": stream_review.ranks,
     "New words": stream_review.arrivals,
@@ -21,8 +24,11 @@ parts = {
 }
 title, tab = open_tab("stream tab", ["Play", *(parts if has_stream else ())])
 with tab:
+    with st.container():
+        if model and has_stream:
+            stream_playing.mark_if_old(space, corpus, model)
     if model and title in parts:
         parts[title](space, model)
     else:
         stream_playing.choose_settings(space)
-        live(space, STREAMING, partial(stream_playing.watch, space, corpus))
+        live(space, STREAMING, partial(stream_playing.watch, space, corpus, model))

@@ -7,6 +7,7 @@ import numpy as np
 from mixlda_core.corpus import Collection, Corpus, CorpusOptions, ReceiptLine, build_corpus, limits
 from mixlda_core.corpus.build import DEFAULT_OPTIONS
 from mixlda_core.corpus.reading.documents import with_distinct_ids
+from mixlda_core.corpus.reading.tables import listed
 from mixlda_core.corpus.words.languages import language_code
 from mixlda_core.errors import InputError
 from mixlda_core.progress import Progress, silent
@@ -48,6 +49,31 @@ def stream_corpus(
     corpus = build_corpus(collection, replace(options, **changes), progress)
     receipt = (*collection.receipt, *(ReceiptLine(RECEIPT_NAME, "notice", notice) for notice in notices))
     return replace(corpus, collection=replace(collection, receipt=receipt))
+
+
+def whole_corpus(stream: Corpus, options: CorpusOptions | None = None, progress: Progress = silent) -> Corpus:
+    """A stream's documents for the models that may look ahead.
+
+    Without `options` the stream's own are used, with the defaults for those that it switched off.
+    """
+    defaults = {key: getattr(DEFAULT_OPTIONS, key) for key in _LOOKING_AHEAD}
+    receipt = tuple(line for line in stream.collection.receipt if line.name != RECEIPT_NAME)
+    collection = replace(stream.collection, receipt=receipt)
+    return build_corpus(collection, options or replace(stream.options, **defaults), progress)
+
+
+def is_stream_of(stream: Corpus, collection: Collection) -> bool:
+    """Whether a stream has just these documents, with these dates, in one of their languages."""
+    return len(stream.documents) == len(collection.documents) and all(
+        (own.id, own.date) == (other.id, other.date) and own.texts[0] in other.texts
+        for own, other in zip(stream.documents, collection.documents, strict=True)
+    )
+
+
+def is_cleaned_as(stream: Corpus, corpus: Corpus) -> bool:
+    """Whether a new stream of the corpus would have the same choice of words."""
+    ignored = {key: getattr(stream.options, key) for key in (*_LOOKING_AHEAD, "language")}
+    return stream.languages[0] in corpus.languages and replace(corpus.options, **ignored) == stream.options
 
 
 def check_stream_corpus(corpus: Corpus) -> None:
@@ -93,6 +119,9 @@ def _join_collections(first: Collection, second: Collection) -> Collection:
     if repeats := sum((document.id, document.texts) in known for document in second.documents):
         notice = f"The stream already held {repeats:,} of the added documents, and now holds them twice."
         receipt.append(ReceiptLine(RECEIPT_NAME, "notice", notice))
+    if lost := [line for line in second.receipt if line.status in ("skipped", "empty")]:
+        notice = f"Added files or rows that were left out: {listed([line.name for line in lost])}."
+        receipt.append(ReceiptLine(RECEIPT_NAME, "notice", f"{notice} {lost[0].name}: {lost[0].detail}"))
     documents = with_distinct_ids([*first.documents, *second.documents], receipt)
     credit = " ".join(dict.fromkeys(filter(None, (first.credit, second.credit))))
     return replace(first, documents=tuple(documents), receipt=tuple(receipt), credit=credit)

@@ -164,6 +164,7 @@ def stream(
     from mixlda_core.analysis.streams import stream_notices
     from mixlda_core.fitting.streams import StreamPlayer, extend
     from mixlda_core.stream import StreamSettings, stream_corpus
+    from mixlda_core.stream.later import read_later
 
     chosen: dict = {
         "topics": topics, "seed": seed, "batch_size": batch_size, "order": order, "vocabulary": vocabulary,
@@ -179,7 +180,8 @@ def stream(
             if saved.stream and replace(saved.stream, **chosen) != saved.stream:
                 raise InputError("A stream goes on with the settings that it was saved with, so leave them out.")
             api.check_cleaning(saved, request.options)
-            player = extend(saved, request.read(progress), progress)
+            added = read_later(saved.corpus.collection, request.inputs, request.reading, progress)
+            player = extend(saved, added, progress)
         else:
             settings = StreamSettings(**chosen)
             player = StreamPlayer(stream_corpus(request.read(progress), request.options, progress), settings)

@@ -20,6 +20,8 @@ _FORM = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
 _FREE_GUESSES = 3
 _LONGEST_WAIT = 60
 _LONGEST_FORM = 200
+#: The cookie outlasts the browser. In a classroom it is void once the server stops.
+_COOKIE_SECONDS = 7 * 24 * 3600
 
 
 class Throttle:
@@ -39,11 +41,16 @@ class Throttle:
 
 
 def _cookie(token: str) -> str:
-    return f"{COOKIE}={token}; Path=/; HttpOnly; SameSite=Lax"
+    return f"{COOKIE}={token}; Path=/; Max-Age={_COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
 
 
 def _form(message: str, status: int) -> Response:
     return HTMLResponse(_FORM.replace("{message}", message), status, {"Cache-Control": "no-store"})
+
+
+def _back_to_page(request: Request, headers: dict[str, str] | None = None) -> Response:
+    place = f"/{quote(request.url.path.lstrip('/'))}?{request.url.query}".removesuffix("?")
+    return RedirectResponse(place, 303, headers)
 
 
 def _bare(code: str) -> bytes:
@@ -68,6 +75,9 @@ class Gate:
             handler = handler if room.admits(token) else WebSocketClose(1008)
         elif not room.admits(token):
             handler = await self._ask_for_code(Request(scope, receive))
+        elif scope["method"] == "POST":
+            # The form of a second tab, after the first has let this browser in.
+            handler = _back_to_page(Request(scope))
         elif scope["method"] == "PUT":
             handler = self._refuse_upload(Request(scope), token) or handler
         return await handler(scope, receive, send)
@@ -93,8 +103,7 @@ class Gate:
         if not secrets.compare_digest(_bare(guess), _bare(room.access_code)):
             self._throttle.fail(address, now)
             return _form("That is not the code. Check it and try again.", 401)
-        place = f"/{quote(request.url.path.lstrip('/'))}?{request.url.query}".removesuffix("?")
-        return RedirectResponse(place, 303, {"Set-Cookie": _cookie(room.new_token())})
+        return _back_to_page(request, {"Set-Cookie": _cookie(room.new_token())})
 
     @staticmethod
     def _refuse_upload(request: Request, token: str) -> Response | None:

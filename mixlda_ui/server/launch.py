@@ -5,11 +5,17 @@ import signal
 import sys
 from typing import Any
 
-from mixlda_core.corpus import load_corpus
+from mixlda_core.corpus import Corpus, load_corpus
 from mixlda_core.projects.project import SUFFIX, open_project
+from mixlda_core.stream.corpus import whole_corpus
 from mixlda_ui.server.site import SITE
 from mixlda_ui.state import caps
 from mixlda_ui.state.room import room
+
+
+def _corpus_of(project: str) -> Corpus:
+    result = open_project(project)
+    return whole_corpus(result.corpus) if result.stream else result.corpus
 
 
 def launch(port: int | None, browser: bool, classroom: bool, corpus: str | None, address: str | None) -> None:
@@ -18,7 +24,7 @@ def launch(port: int | None, browser: bool, classroom: bool, corpus: str | None,
         config["server.port"] = port
     if corpus:
         print("Reading the corpus…", flush=True)
-        room.common_corpus = open_project(corpus).corpus if corpus.endswith(SUFFIX) else load_corpus(corpus)
+        room.common_corpus = _corpus_of(corpus) if corpus.endswith(SUFFIX) else load_corpus(corpus)
     if classroom:
         room.open_to_class()
         config |= {

@@ -7,12 +7,14 @@ from typing import Any
 from mixlda_core.analysis.changes import describe_change
 from mixlda_core.analysis.diagnostics import topic_measures
 from mixlda_core.analysis.matching import carry_notes
+from mixlda_core.corpus import Corpus
 from mixlda_core.errors import InputError
 from mixlda_core.gibbs.settings import PRESETS, Settings
 from mixlda_core.projects.cover import corpus_key
 from mixlda_core.projects.project import read_project
 from mixlda_core.result import Result
 from mixlda_core.runs.run import Run
+from mixlda_core.stream.corpus import whole_corpus
 from mixlda_ui.state.workspace import LOADING, STREAMING, TRAINING, Model, Workspace
 
 #: Gives a new model the labels and notes of its forerunner.
@@ -44,13 +46,28 @@ def as_chosen(settings: Settings) -> Settings:
     return replace(settings, **same)
 
 
+def _adopt_documents(space: Workspace, stream: Corpus) -> None:
+    """A stream's corpus has no frequency limits, so other models get one of their own."""
+
+    def work(run: Run) -> None:
+        corpus = whole_corpus(stream, progress=run.progress)
+        with space.changed_by(run):
+            space.adopt_corpus(corpus)
+
+    space.corpus = None
+    space.start(LOADING, work)
+
+
 def open_model(space: Workspace, model: Model) -> None:
     """Make a saved model the current one, with its corpus, vectors and settings. Work on another is cancelled."""
     result = model.result
     for name in (LOADING, TRAINING, STREAMING):
         space.dismiss(name)
     space.source = None
-    space.adopt_corpus(result.corpus)
+    if result.stream:
+        _adopt_documents(space, result.corpus)
+    else:
+        space.adopt_corpus(result.corpus)
     if settings := result.chosen_settings:
         space.settings = as_chosen(settings)
         space.vectors.add_kept(settings.embeddings, result.corpus, result.embeddings)

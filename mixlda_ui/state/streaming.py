@@ -1,27 +1,30 @@
-"""The background work that plays streams."""
+"""The background work that plays streams. It ends when another corpus is loaded."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from mixlda_core.corpus import (
-    Collection,
-    CorpusOptions,
-    Input,
-    ReadOptions,
-    read_documents,
-)
+from mixlda_core.corpus import Collection, Corpus, CorpusOptions, Input, ReadOptions, survey_inputs
 from mixlda_core.fitting.streams import StreamPlayer
+from mixlda_core.result import Result
 from mixlda_core.runs.run import Run
 from mixlda_core.stream import StreamSettings, stream_corpus
+from mixlda_core.stream.corpus import is_stream_of, whole_corpus
+from mixlda_core.stream.later import read_later
 from mixlda_ui.state.models import keep
-from mixlda_ui.state.workspace import STREAMING, Model, Workspace
+from mixlda_ui.state.workspace import STREAMING, Model, Source, Workspace
 
 
-def _play(space: Workspace, make_player: Callable[[Run], StreamPlayer], run: Run) -> None:
-    player = make_player(run)
+def stream_of(space: Workspace, corpus: Corpus) -> Model | None:
+    """The current model, if it is a stream of this corpus's documents."""
+    model = space.model
+    return model if model and model.result.stream and is_stream_of(model.result.corpus, corpus.collection) else None
+
+
+def _play(space: Workspace, player: StreamPlayer, run: Run) -> Result:
     space.check_run(player.corpus, player.settings.topics, 0)
     run.drive(player, "Batch")
-    keep(space, run, player.result())
+    return player.result()
 
 
 def play_stream(
@@ -31,17 +34,41 @@ def play_stream(
     settings: StreamSettings,
     **controls: Any,
 ) -> None:
-    def make_player(run: Run) -> StreamPlayer:
-        return StreamPlayer(stream_corpus(collection, options, run.progress), settings)
+    def work(run: Run) -> None:
+        player = StreamPlayer(stream_corpus(collection, options, run.progress), settings)
+        keep(space, run, _play(space, player, run))
 
-    space.start(STREAMING, lambda run: _play(space, make_player, run), **controls)
+    space.start(STREAMING, work, space.corpus, **controls)
+
+
+def _with_more(source: Source | None, inputs: Sequence[Input]) -> Source | None:
+    """So that reading the files again keeps the added ones."""
+    if not source or not source.is_loaded or source.reading.paired_columns or source.reading.paired_folders:
+        return None
+    together = (*source.inputs, *inputs)
+    return replace(source, inputs=together, survey=survey_inputs(together, source.reading))
 
 
 def continue_stream(
     space: Workspace, model: Model, inputs: Sequence[Input], reading: ReadOptions, **controls: Any
 ) -> None:
-    def make_player(run: Run) -> StreamPlayer:
-        added = read_documents(inputs, reading, run.progress) if inputs else None
-        return StreamPlayer.resume(model.result, added, run.progress)
+    """The added documents join the workspace's corpus too, so that a replay and other models have them."""
+    corpus, source = space.corpus, space.source
+    if source:
+        first = source.reading
+        reading = replace(reading, tei_unit=first.tei_unit, put_back=first.put_back, name_fields=first.name_fields)
 
-    space.start(STREAMING, lambda run: _play(space, make_player, run), **controls)
+    def work(run: Run) -> None:
+        if not inputs:
+            return keep(space, run, _play(space, StreamPlayer.resume(model.result), run))
+        added = read_later(model.result.corpus.collection, inputs, reading, run.progress)
+        player = StreamPlayer.resume(model.result, added, run.progress)
+        grown = whole_corpus(player.corpus, corpus.options if corpus else None, run.progress)
+        sources, result = _with_more(source, inputs), _play(space, player, run)
+        with space.changed_by(run):
+            keep(space, run, result)
+            space.source = sources
+            space.adopt_corpus(grown, topics=space.settings.topics)
+        return None
+
+    space.start(STREAMING, work, corpus, **controls)

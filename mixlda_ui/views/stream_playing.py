@@ -11,8 +11,9 @@ from mixlda_core.figures.markup import live_cards
 from mixlda_core.figures.streams import stream_trace
 from mixlda_core.runs.run import Run
 from mixlda_core.stream import LIMITS, StreamSnapshot
+from mixlda_core.stream.corpus import is_cleaned_as
 from mixlda_ui.state import streaming
-from mixlda_ui.state.workspace import STREAMING, Workspace
+from mixlda_ui.state.workspace import STREAMING, Model, Workspace
 from mixlda_ui.views.model_settings import setting
 from mixlda_ui.widgets.display import chart
 from mixlda_ui.widgets.headings import save_problem
@@ -85,16 +86,23 @@ def _picture(history: Sequence[StreamSnapshot], shown: StreamSnapshot, planned: 
     _changes("Leaving", shown.leaving)
 
 
-def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
+def mark_if_old(space: Workspace, corpus: Corpus, model: Model) -> None:
+    if not is_cleaned_as(model.result.corpus, corpus):
+        notice("This stream is old: you have since changed the choice of words. Play it again.", "warning")
+    elif model.result.stream != space.stream_settings:
+        notice("This stream is old: you have since changed its settings. Play it again.", "warning")
+
+
+def watch(space: Workspace, corpus: Corpus, model: Model | None, run: Run | None) -> None:
     def start(**steering: Any) -> None:
         streaming.play_stream(space, corpus.collection, corpus.options, space.stream_settings, **steering)
 
     controls(space, STREAMING, start, ("Play the stream", "One batch"))
-    player, model, is_active = run and run.stepper, space.model, bool(run and run.active)
+    player, is_active = run and run.stepper, bool(run and run.active)
     above = st.container()
     if player and player.history:
         history, planned = list(player.history), player.steps_planned
-    elif model and model.result.stream and not is_active:
+    elif model and not is_active:
         history = list(stream_snapshots(model.result))
         planned = len(history)
         with above:

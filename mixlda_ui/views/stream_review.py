@@ -14,10 +14,11 @@ from mixlda_core.figures.markup import word_card
 from mixlda_core.runs.run import Run
 from mixlda_ui.state import streaming
 from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.widgets.answers import answer_button
 from mixlda_ui.widgets.display import chart, download_csv, paged, show_table
 from mixlda_ui.widgets.notices import notice
 from mixlda_ui.widgets.pickers import as_uploads, more_documents
-from mixlda_ui.widgets.running import chosen_pace, start_button
+from mixlda_ui.widgets.running import chosen_pace
 from mixlda_ui.widgets.session import kept, select, view
 
 _MOST_WORDS = 8
@@ -25,10 +26,9 @@ _LISTED_ARRIVALS = 300
 
 
 def _replayed(
-    space: Workspace, model: Model, name: str, label: str, work: Callable[[Run], pd.DataFrame]
+    space: Workspace, model: Model, name: str, label: str, work: Callable[[Run], pd.DataFrame], **asked: object
 ) -> pd.DataFrame | None:
-    run = start_button(space, name, label, work, model)
-    return run.outcome if run else None
+    return answer_button(space, name, label, work, model, asked)
 
 
 def ranks(space: Workspace, model: Model) -> None:
@@ -44,6 +44,7 @@ def ranks(space: Workspace, model: Model) -> None:
         "ranks",
         "Follow them",
         lambda run: word_ranks(model.result, words, progress=run.progress),
+        words=words,
     )
     if table is not None:
         how = "A line starts when its word enters the topic, and climbs as the word catches on. Rank 1 is the top word."
@@ -98,6 +99,7 @@ def baselines(space: Workspace, model: Model) -> None:
         "baselines",
         "Play them all",
         lambda run: compare_baselines(model.result, words, run.progress),
+        dictionary=words,
     )
     if table is None:
         return

@@ -23,6 +23,8 @@ def _is_busy(space: Workspace, *names: str) -> bool:
 
 def corpus_page(space: Workspace, title: str) -> Corpus:
     """Head a page that needs a corpus. Without one, the page ends here."""
+    if space.model:
+        space.refresh(space.model)
     corpus = space.corpus
     about = (
         f"{corpus.collection.name} · {corpus.passage_count:,} passages · {corpus.token_count:,} tokens"

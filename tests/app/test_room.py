@@ -59,6 +59,15 @@ def test_nothing_is_served_without_the_code(client, classroom):
     assert (joined.text, joined.url.path, joined.url.query) == ("inside", "/train", b"seed=7")
 
 
+def test_a_visitor_outlasts_the_browser_and_a_second_tabs_form(client, classroom):
+    client.post("/", data={"code": classroom.access_code})
+    (cookie,) = client.cookies.jar
+    assert not cookie.discard
+    again = client.post("/train?seed=7", data={"code": classroom.access_code}, follow_redirects=False)
+    assert (again.status_code, again.headers["location"]) == (303, "/train?seed=7")
+    assert client.cookies[gate.COOKIE] == cookie.value
+
+
 def test_wrong_guesses_are_slowed(client, classroom, monkeypatch):
     now = [0.0]
     monkeypatch.setattr(gate, "monotonic", lambda: now[0])

@@ -1,0 +1,74 @@
+"""The Stream page shows the stream of the documents that it names."""
+
+import pytest
+
+from mixlda_core.corpus import CorpusOptions, ReadOptions, Upload, build_corpus
+from mixlda_core.stream import StreamSettings
+from mixlda_core.stream.later import read_later
+from mixlda_ui.state import loading, models
+from tests.app.screens import Window
+from tests.stream.dated import ENGLISH, collection_of, letters
+
+
+def table(first, last):
+    """The date that counts is not in the column that would be guessed, and neither is the text."""
+    rows = [
+        f"{each.id},2020-01-01,{3 + 10 * (each.date == '1800')}/4/{each.date},{each.texts[0]},{each.texts[0] * 2}"
+        for each in letters()[first:last]
+    ]
+    return "\n".join(["id,date,written,abstract,text", *rows]).encode()
+
+
+@pytest.fixture
+def window():
+    window = Window()
+    reading = ReadOptions(date_column="written", text_column="abstract")
+    loading.load_files(window.space, [Upload("early.csv", table(0, 60))], reading)
+    window.space.stream_settings = StreamSettings(topics=3, batch_size=8)
+    return window.open("stream").click("Play the stream")
+
+
+def test_added_documents_are_read_like_the_first_and_stay_for_a_replay(window):
+    window.open("stream", **{"stream tab": "Add documents"})
+    files = [("late.csv", table(60, 100), "text/csv"), ("scan.pdf", b"%PDF-1.4 broken", "application/pdf")]
+    window.app.file_uploader[0].set_value(files)
+    assert "left out: scan.pdf." in window.draw().click("Go on").text
+    continued = window.space.model.result
+    last = continued.corpus.documents[-1]
+    assert (last.date, last.texts) == ("1899-04-03", letters()[-1].texts)
+    replayed = window.click("Play the stream").space.model.result
+    assert replayed is not continued and len(replayed.corpus.documents) == 100
+    assert (replayed.word_counts == continued.word_counts).all()
+    assert window.space.corpus.options.min_count is None and len(window.space.source.inputs) == 3
+
+
+def test_later_files_without_the_date_column_keep_their_own_dates(window):
+    added = read_later(window.space.corpus.collection, [Upload("1901-letter.txt", b"ship and sail")], ReadOptions())
+    assert added.documents[0].date == "1901"
+
+
+def test_another_corpus_does_not_show_the_old_stream(window, town):
+    own = window.space.corpus
+    window.space.adopt_corpus(town.corpus)
+    assert [tab.label for tab in window.draw().app.tabs] == ["Play"] and not window.app.subheader
+    window.space.adopt_corpus(own)
+    assert window.draw().app.subheader and "is old" not in window.text
+    assert "changed its settings" in window.set("number_input", "Topics", 5).text
+    window.click("One batch").space.adopt_corpus(town.corpus)
+    assert not window.draw().app.subheader
+
+
+def test_a_stream_is_old_once_other_words_are_chosen(window):
+    corpus = window.space.corpus
+    loading.choose_words(window.space, corpus.collection, CorpusOptions(extra_stop_words=("ship",)))
+    assert "changed the choice of words" in window.draw().text
+
+
+def test_opening_a_stream_leaves_later_fits_their_frequency_limits():
+    first, second = Window(), Window()
+    corpus = build_corpus(collection_of(letters() * 30), ENGLISH)
+    first.space.adopt_corpus(corpus)
+    first.space.stream_settings = StreamSettings(topics=2, batch_size=1000)
+    models.open_saved(second.space, first.open("stream").click("Play the stream").space.model.key)
+    assert second.open("stream").app.subheader and "is old" not in second.text
+    assert second.space.corpus.min_count == corpus.min_count > 1 and second.space.corpus.options == ENGLISH
