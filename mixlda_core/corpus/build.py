@@ -62,10 +62,10 @@ def draft_corpus(
     phrases = None if cleaning and options.phrases else ()
     sides, names = [], []
     for tokens, first_tokens in zip(found, passages.first_tokens.T, strict=True):
-        cleaner = Cleaner(tokens.language, options, tokens.lemmas)
+        cleaner = Cleaner(tokens.language, options, tokens)
         names.append(tuple(droppable_names(collection, tokens, cleaner)) if drop_names else ())
         content = content_words(tokens, first_tokens, cleaner, set(names[-1]), phrases, min_count)
-        sides.append(_apply_limits(content.spelled(tokens.usual_spellings), passages, cleaner, min_count))
+        sides.append(_apply_limits(content.spelled(cleaner.shown_spellings()), passages, cleaner, min_count))
     return replace(
         _assemble(collection, options, languages, passages, sides),
         min_count=min_count,
@@ -84,7 +84,7 @@ def prepare_like(collection: Collection, trained: Corpus, progress: Progress = s
     passages = cut_passages(collection.documents, found, trained.options)
     sides = []
     for side, tokens in enumerate(found):
-        cleaner = Cleaner(tokens.language, trained.options, tokens.lemmas)
+        cleaner = Cleaner(tokens.language, trained.options, tokens)
         names = set(trained.dropped_names[side] if trained.dropped_names else ())
         phrases = trained.phrases[side] if trained.phrases else ()
         content = content_words(tokens, passages.first_tokens[:, side], cleaner, names, phrases, 1)

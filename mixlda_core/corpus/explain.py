@@ -93,9 +93,7 @@ def suggested_names(corpus: Corpus, language: int = 0) -> list[tuple[str, int]]:
     if corpus.options.pretokenized:
         return []
     tokens = collection_tokens(corpus.collection, corpus.languages, corpus.options)[language]
-    return list(
-        droppable_names(corpus.collection, tokens, Cleaner(tokens.language, corpus.options, tokens.lemmas)).items()
-    )
+    return list(droppable_names(corpus.collection, tokens, Cleaner(tokens.language, corpus.options, tokens)).items())
 
 
 def stop_list_text(corpus: Corpus, language: int = 0) -> str:
@@ -125,7 +123,7 @@ def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[Wor
     """The fate of every word of `corpus.passage_text(passage, language)`, in reading order."""
     text = corpus.documents[corpus.passage_document[passage]].texts[language]
     tokens = tokenize([text], corpus.languages[language], corpus.options)
-    cleaner = Cleaner(tokens.language, corpus.options)
+    cleaner = Cleaner(tokens.language, corpus.options, tokens)
     names = set(corpus.dropped_names[language] if corpus.dropped_names else ())
     phrases = set(corpus.phrases[language] if corpus.phrases else ())
     rare = {

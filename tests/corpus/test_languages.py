@@ -73,6 +73,8 @@ def test_latin_que_is_split_where_it_is_a_particle():
     [
         ("la", "via uia Via", "via"),
         ("la", "iudex judex iudex", "iudex"),
+        ("it", "virtù virtú virtù", "virtù"),
+        ("fr", "cœur coeur Cœur", "cœur"),
         ("ru", "ёлка елка ёлка", "ёлка"),
         ("fa", "کشتی كشتي کشتی", "کشتی"),
         ("fa", "گل‌ها گلها گل‌ها", "گل‌ها"),
@@ -87,6 +89,11 @@ def test_variant_spellings_are_one_word(language, text, word):
     for written in text.split():
         assert normalise_word(corpus, written) == word
         assert prepare_like(read({"b.txt": written}), corpus).document_words(0) == [word]
+
+
+def test_a_lemma_is_found_and_shown_in_the_spelling_of_the_text():
+    assert words("vitae servorum vitam", language="la", lemmas=True) == ["vita", "servus", "vita"]
+    assert words("uitae uitam", language="la", lemmas=True) == ["uita", "uita"]
 
 
 def test_a_russian_particle_is_no_word():

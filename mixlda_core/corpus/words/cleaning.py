@@ -7,6 +7,7 @@ from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.words.boundaries import ADDRESS
 from mixlda_core.corpus.words.spelling import normalise
 from mixlda_core.corpus.words.stop_lists import listed_stop_words
+from mixlda_core.corpus.words.tokens import Tokens
 from mixlda_core.errors import InputError
 
 NUMBER = "number"
@@ -28,13 +29,14 @@ _VOWEL_SIGNS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\u0670]")
 class Cleaner:
     """The word-by-word rules for one language. Lists are normalised as the text is.
 
-    `lemmas` remembers dictionary forms from one cleaner to the next.
+    `tokens` remembers dictionary forms from one cleaner to the next, and says how the text spells its words.
     """
 
-    def __init__(self, language: str, options: CorpusOptions, lemmas: dict[str, str] | None = None) -> None:
+    def __init__(self, language: str, options: CorpusOptions, tokens: Tokens | None = None) -> None:
         self.language = language
         self.options = options
-        self._lemmas = {} if lemmas is None else lemmas
+        self._lemmas = tokens.lemmas if tokens else {}
+        self._usual = tokens.usual_spellings if tokens else {}
         self._replacements = {self.spell(old): self.spell(new) for old, new in options.replacements.items()}
         self.keep_words = self._spell_all(options.keep_words)
         listed = () if options.pretokenized else listed_stop_words(language, options)
@@ -71,6 +73,13 @@ class Cleaner:
         forms = {word: self.spell(word) for word in vocabulary}
         return {form: word for word, form in forms.items() if form not in forms}
 
+    def shown_spellings(self) -> dict[str, str]:
+        """How to show normalised words. A lemma that the text never uses is spelled like its forms: vita, not uita."""
+        if not self.options.lemmas:
+            return self._usual
+        lemmas = sorted(self._look_up(usual) for word, usual in self._usual.items() if word != usual)
+        return {self.spell(lemma): lemma.lower() for lemma in lemmas} | self._usual
+
     def _spell_all(self, words: Iterable[str]) -> set[str]:
         return set(map(self.spell, words)) - {""}
 
@@ -81,16 +90,19 @@ class Cleaner:
 
     def _lemma(self, word: str) -> str:
         if word not in self._lemmas:
-            import simplemma
-
-            try:
-                lemma = self.spell(simplemma.lemmatize(word, self.language))
-            except ValueError:
-                raise InputError(
-                    f"There are no lemmas for the language '{self.language}'. Switch lemmas off."
-                ) from None
+            lemma = self.spell(self._look_up(word))
+            if lemma == word and self._usual.get(word, word) != word:
+                lemma = self.spell(self._look_up(self._usual[word]))
             self._lemmas[word] = word.lower() if _not_a_word(lemma) else lemma
         return self._lemmas[word]
+
+    def _look_up(self, word: str) -> str:
+        import simplemma
+
+        try:
+            return simplemma.lemmatize(word, self.language)
+        except ValueError:
+            raise InputError(f"There are no lemmas for the language '{self.language}'. Switch lemmas off.") from None
 
 
 def _not_a_word(word: str) -> str:

@@ -18,6 +18,8 @@ _LANGUAGE_LETTERS = {"tr": str.maketrans("Iİ", "ıi"), "ro": str.maketrans("ş�
 #: Letters that editors and keyboards choose between. A word is shown in its commonest spelling.
 VARIANTS = {
     "la": str.maketrans({"v": "u", "j": "i", "æ": "ae", "œ": "oe", **dict(zip("āēīōūȳë", "aeiouye", strict=True))}),
+    "it": str.maketrans("íú", "ìù"),
+    "fr": str.maketrans({"œ": "oe"}),
     "ru": str.maketrans("ё", "е", "\u0301"),
     "fa": str.maketrans("كيىۀ", "کییه", "\u200c"),
     "ar": str.maketrans("کی", "كي"),
