@@ -117,6 +117,15 @@ class Run:
         if self.stopped:
             raise Cancelled
 
+    def follow(self, other: "Run", goes_on: Callable[[], bool]) -> None:
+        """Show another run's progress as long as `goes_on`, holding no place in the queue."""
+        with self._queue.changed:
+            self._end_turn()
+            while goes_on() and not self.stopped:
+                self.share, self.phrase = other.share, other.phrase
+                self._queue.changed.wait(0.2)
+        self.progress(self.share, self.phrase)
+
     def drive(self, stepper: Stepper, unit: str) -> None:
         """Step until the plan is done or the run is stopped. A run that rests holds no place in the queue."""
         first, last_step = stepper.steps_done, -float("inf")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from mixlda_core.analysis.matching import hand_on_notes
@@ -18,6 +19,7 @@ from mixlda_core.result import Result
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.loading import adopt_sample
 from mixlda_ui.state.models import keep
+from mixlda_ui.state.sharing import shared_fits
 from mixlda_ui.state.streaming import play_stream
 from mixlda_ui.state.workspace import LOADING, TRAINING, Model, Workspace
 
@@ -37,6 +39,17 @@ def _fit(
     return fit.result()
 
 
+def _fit_unwatched(space: Workspace, corpus: Corpus, settings: Settings, run: Run) -> Result:
+    work = partial(_fit, space, corpus, settings, run)
+    return shared_fits.fit(corpus, settings, run, work) if space.in_class else work()
+
+
+def find_topics(space: Workspace, corpus: Corpus) -> None:
+    """Like `train`, for a visitor who wants the topics and not the sight of the sampler."""
+    settings = space.settings
+    space.start(TRAINING, lambda run: keep(space, run, _fit_unwatched(space, corpus, settings, run)))
+
+
 def train(
     space: Workspace,
     corpus: Corpus,
@@ -50,7 +63,7 @@ def train(
 def train_on_sample(space: Workspace, name: str) -> None:
     def work(run: Run) -> None:
         corpus = adopt_sample(space, name, run)
-        keep(space, run, _fit(space, corpus, space.settings, run))
+        keep(space, run, _fit_unwatched(space, corpus, space.settings, run))
 
     space.dismiss(LOADING)
     space.start(TRAINING, work)

@@ -17,6 +17,7 @@ from mixlda_core.corpus import (
 )
 from mixlda_core.corpus.loading import leave_out
 from mixlda_core.runs.run import Run
+from mixlda_ui.state.sharing import shared_fits
 from mixlda_ui.state.warm_up import sample_corpus
 from mixlda_ui.state.workspace import LOADING, Source, Workspace
 
@@ -24,6 +25,7 @@ from mixlda_ui.state.workspace import LOADING, Source, Workspace
 def adopt_sample(space: Workspace, name: str, run: Run, **settings: Any) -> Corpus:
     run.progress(0.2, "Reading the sample")
     corpus = sample_corpus(name)
+    shared_fits.corpora.add(corpus)
     with space.changed_by(run):
         space.source = None
         space.adopt_corpus(corpus, name, next(sample.topics for sample in samples() if sample.name == name))

@@ -11,6 +11,7 @@ from mixlda_core.projects.store import ProjectStore, data_folder
 from mixlda_core.runs.queue import Queue
 from mixlda_core.threads import core_count
 from mixlda_ui.state import caps
+from mixlda_ui.state.sharing import shared_fits
 from mixlda_ui.state.workspace import Workspace
 
 COOKIE = "mixlda_visitor"
@@ -56,6 +57,7 @@ class Room:
                     raise InputError(f"The room is full: it holds {caps.VISITORS} visitors.")
                 self._workspaces[token] = Workspace(self._queue, self._store)
                 if self.common_corpus:
+                    shared_fits.corpora.add(self.common_corpus)
                     self._workspaces[token].adopt_corpus(self.common_corpus)
             self._workspaces[token].last_seen = time.monotonic()
             return self._workspaces[token]

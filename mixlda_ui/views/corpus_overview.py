@@ -36,7 +36,7 @@ def summary(space: Workspace, corpus: Corpus) -> None:
         st.metric("Vocabulary", f"{len(corpus.vocabulary):,}", help="The distinct words among the tokens.")
         with st.container(width="content", gap="xsmall"):
             if st.button(f"Find {space.settings.topics} topics", type="primary", icon=":material/play_arrow:"):
-                jobs.train(space, corpus, space.settings)
+                jobs.find_topics(space, corpus)
                 go_to("Topics", **{"topics tab": "All topics"})
             page_link("Train", "Or choose a model and watch it")
     remark(" · ".join(f"{choice.name}: {choice.value}" for choice in describe_choices(corpus)))
