@@ -1,4 +1,4 @@
-"""Saved runs: reopen, rename, download, upload or delete."""
+"""Saved projects and their steps: reopen, rename, download, upload or delete."""
 
 import streamlit as st
 
@@ -8,7 +8,9 @@ from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.session import workspace
 
 space = workspace()
-heading("Projects", "Every finished run is saved, with its texts and your labels.")
+heading(
+    "Projects", "Every finished run is saved with its texts and your labels. A later run of the same texts is a step."
+)
 if space.in_class:
     notice("Projects in a classroom last until the class ends. Download any that you want to keep.")
 if listings := space.store.listings():

@@ -1,32 +1,64 @@
 """What sets a model apart from the one that it was made from, in a phrase."""
 
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from mixlda_core.corpus import Corpus
 from mixlda_core.result import Result
 
 _LISTED = 8
+#: What it is called when a list gains items, and when it loses some.
+_VERBS = {"extra_stop_words": ("stopped", "no longer stopped"), "keep_words": ("kept", "no longer kept")}
 
 
 def _spelled(value: object) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(map(str, value[:_LISTED])) + " …" * (len(value) > _LISTED) or "none"
-    return (
-        "automatic" if value is None else {True: "on", False: "off"}[value] if isinstance(value, bool) else str(value)
-    )
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "automatic" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _listed(items: Sequence[object]) -> str:
+    more = len(items) - _LISTED
+    return ", ".join(map(str, items[:_LISTED])) + f" and {more:,} more" * (more > 0)
+
+
+def _difference(name: str, old: Any, new: Any) -> Iterator[str]:
+    title = name.replace("_", " ")
+    if isinstance(old, tuple) and isinstance(new, tuple):
+        gains, losses = _VERBS.get(name, (f"{title} added", f"{title} removed"))
+        for verb, some, others in ((gains, new, old), (losses, old, new)):
+            if items := [item for item in some if item not in others]:
+                yield f"{verb}: {_listed(items)}"
+    elif isinstance(old, dict) or isinstance(new, dict):
+        yield f"other {title}"
+    else:
+        yield f"{title}: {_spelled(old)} → {_spelled(new)}"
 
 
 def _differences(old: object, new: object) -> list[str]:
     before = vars(old)
-    return [
-        f"{name.replace('_', ' ')}: {_spelled(before[name])} → {_spelled(value)}"
-        if not isinstance(value, dict)
-        else f"other {name.replace('_', ' ')}"
-        for name, value in vars(new).items()
-        if value != before[name]
-    ]
+    changed = [(name, before[name], value) for name, value in vars(new).items() if value != before[name]]
+    return [phrase for change in changed for phrase in _difference(*change)]
+
+
+def _texts(corpus: Corpus) -> set[tuple[str, ...]]:
+    return {document.texts for document in corpus.documents}
+
+
+def has_much_the_same_texts(old: Corpus, new: Corpus) -> bool:
+    """Whether most documents of each are in the other, as after a few were added or left out."""
+    before, after = _texts(old), _texts(new)
+    return 2 * len(before & after) > max(len(before), len(after))
 
 
 def describe_change(old: Result, new: Result) -> str:
     if type(old.settings) is not type(new.settings):
         return new.settings.title
     changes = _differences(old.settings, new.settings) + _differences(old.corpus.options, new.corpus.options)
+    counts = len(old.corpus.documents), len(new.corpus.documents)
+    if counts[0] != counts[1]:
+        changes.append("documents: {:,} → {:,}".format(*counts))
+    elif _texts(old.corpus) != _texts(new.corpus):
+        changes.append("other texts")
     phrase = "; ".join(changes) or "fitted again"
     return phrase[0].upper() + phrase[1:]

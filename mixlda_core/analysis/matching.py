@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from mixlda_core.result import LooseNote, Result, TopicNote
 
 #: Below this similarity, two topics are not the same topic, and a label does not carry over.
 SAME_TOPIC = 0.5
+#: From this similarity on, a step has left a topic much as it was.
+_UNTOUCHED_TOPIC = 0.9
 
 
 class Listing(NamedTuple):
@@ -61,16 +64,41 @@ def kept_words(first: Sequence[Sequence[str]], second: Sequence[Sequence[str]]) 
     return np.where(partners >= 0, shares[np.arange(len(first)), partners], 0)
 
 
+def _partners(old: Result, new: Result, least: float) -> list[int]:
+    """For each new topic, the old one that is its counterpart and at least so similar, or -1."""
+    scores = similarities(new, old)
+    pairs = enumerate(best_pairs(scores).tolist())
+    return [partner if partner >= 0 and scores[topic, partner] >= least else -1 for topic, partner in pairs]
+
+
 def carry_notes(old: Result, new: Result) -> Result:
     """Give each new topic the label and note of its old counterpart. Those that find none are kept as loose."""
-    if not old.notes:
-        return new
-    scores = similarities(new, old)
-    partners = [
-        partner if partner >= 0 and scores[topic, partner] >= SAME_TOPIC else -1
-        for topic, partner in enumerate(best_pairs(scores))
-    ]
-    return hand_on_notes(old, new, partners)
+    return hand_on_notes(old, new, _partners(old, new, SAME_TOPIC)) if old.notes or old.loose_notes else new
+
+
+def keep_notes(old: Result, new: Result) -> Result:
+    """For a model that has only gone on, so that each topic is its own counterpart."""
+    return hand_on_notes(old, new, range(new.topic_count))
+
+
+def filled_notes(own: Result, other: Result) -> tuple[TopicNote, ...]:
+    """`own`'s notes, with blanks filled from nearly the same topics of the `other`. No text is placed twice."""
+    notes = list(own.all_notes)
+    for topic, partner in enumerate(_partners(other, own, _UNTOUCHED_TOPIC)):
+        for name in ("label", "note") if partner >= 0 else ():
+            text = getattr(other.note(partner), name)
+            is_new = all(text != getattr(note, name) for note in (*own.notes, *own.loose_notes))
+            if is_new and not getattr(notes[topic], name):
+                notes[topic] = replace(notes[topic], **{name: text})
+    return tuple(notes)
+
+
+def nearest_topics(result: Result, words: Sequence[str]) -> list[int]:
+    """All topics, with those first that hold most of these words' tokens. Each word counts alike."""
+    index, language = result.corpus.word_index, result.corpus.languages[0]
+    counts = result.word_counts[[index[language, word] for word in words if (language, word) in index]]
+    held = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)).sum(axis=0)
+    return np.argsort(-held, kind="stable").tolist()
 
 
 def hand_on_notes(old: Result, new: Result, partners: Sequence[int]) -> Result:
@@ -81,7 +109,7 @@ def hand_on_notes(old: Result, new: Result, partners: Sequence[int]) -> Result:
         if topic not in partners and (note.label or note.note)
     ]
     notes = [old.note(partner) if partner >= 0 else TopicNote() for partner in partners]
-    return new.with_notes(notes, [*old.loose_notes, *loose])
+    return new.with_notes(notes, list(dict.fromkeys([*old.loose_notes, *loose])))
 
 
 def side_by_side(results: dict[str, Result], count: int = 10) -> pd.DataFrame:

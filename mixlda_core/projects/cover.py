@@ -15,6 +15,7 @@ from mixlda_core.projects.soundness import require, require_texts
 from mixlda_core.result import LooseNote, Result, TopicNote
 
 FIRST_CHANGE = "First fit"
+_PLACES = ("current", "furthest", "steps_made")
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,21 @@ class Step:
 
 @dataclass(frozen=True)
 class Cover:
-    """A project's name and steps, of which number `current` opens. `corpus_key` is the same for the same documents."""
+    """A project's name and steps.
+
+    Attributes:
+        corpus_key: The same for the same documents; that of the latest step.
+        current: The step that opens.
+        furthest: The step that Redo leads towards.
+        steps_made: The highest number so far, deleted steps included.
+    """
 
     name: str
     corpus_key: str
     steps: tuple[Step, ...]
     current: int = 1
+    furthest: int = 1
+    steps_made: int = 1
     format: int = FORMAT
     argument: Argument = field(default_factory=Argument)
 
@@ -108,11 +118,13 @@ def parse_cover(data: Mapping[str, Any]) -> Cover:
         raise InputError(f"It was saved by a newer MixLDA (format {data['format']:d}). Update MixLDA to open it.")
     if data["format"] == 1:
         only = {"number": 1, "parent": 0, "change": FIRST_CHANGE, "loose_notes": (), "members": ("model.npz",)}
-        data = {**data, "steps": [{**data, **only}], "current": 1}
-    cover = Cover(data["name"], data["corpus_key"], tuple(map(_step, data["steps"])), data["current"], data["format"])
+        data = {**data, "steps": [{**data, **only}], **dict.fromkeys(_PLACES, 1)}
+    places = {name: int(data[name]) for name in (*_PLACES, "format")}
+    cover = Cover(data["name"], data["corpus_key"], tuple(map(_step, data["steps"])), **places)
     require_texts([cover.name, cover.corpus_key])
     numbers = [step.number for step in cover.steps]
-    require(cover.current in numbers and numbers == sorted(set(numbers)))
+    require({cover.current, cover.furthest} <= set(numbers) and numbers == sorted(set(numbers)))
+    require(numbers[0] > 0 and numbers[-1] <= cover.steps_made)
     require(all(step.parent in (0, *numbers) and step.parent < step.number for step in cover.steps))
     return replace(cover, argument=parse_argument(data["argument"])) if "argument" in data else cover
 

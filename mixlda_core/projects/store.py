@@ -16,7 +16,8 @@ from platformdirs import user_data_path
 
 from mixlda_core.errors import InputError
 from mixlda_core.projects import project
-from mixlda_core.projects.cover import Cover, Step
+from mixlda_core.projects.cover import Cover, Step, corpus_key
+from mixlda_core.projects.history import extended
 from mixlda_core.projects.project import SUFFIX
 from mixlda_core.result import Result
 from mixlda_core.saving import replacing, sweep_partials
@@ -88,11 +89,9 @@ class ProjectStore:
         """Save a model as a project's latest and current step."""
         self._check_room()
         with self._locked():
-            cover = project.read_cover(self.path(key))
-            number = cover.steps[-1].number + 1
-            step = Step.of(result, number, cover.step(parent).number, change)
-            cover = replace(cover.with_step(step), current=number)
-            return project.rewrite_project(self.path(key), cover, {number: result})
+            cover = extended(project.read_cover(self.path(key)), Step.of(result, parent=parent, change=change))
+            cover = replace(cover, corpus_key=corpus_key(result.corpus))
+            return project.rewrite_project(self.path(key), cover, {cover.current: result})
 
     def cover(self, key: str) -> Cover:
         with self._lock:
@@ -103,9 +102,10 @@ class ProjectStore:
             return project.read_project(self.path(key), "The project", step)
 
     def change(self, key: str, change: Callable[[Cover], Cover]) -> Cover:
-        """Change a cover, and return it as it is now saved."""
+        """Change a cover, and return it as it is now saved. A change that changes nothing writes nothing."""
         with self._locked():
-            return project.rewrite_project(self.path(key), change(project.read_cover(self.path(key))), {})
+            saved = project.read_cover(self.path(key))
+            return saved if (cover := change(saved)) == saved else project.rewrite_project(self.path(key), cover, {})
 
     def rename(self, key: str, name: str) -> None:
         self.change(key, lambda cover: replace(cover, name=name))

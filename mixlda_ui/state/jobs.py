@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from mixlda_core.analysis.matching import hand_on_notes
+from mixlda_core.analysis.matching import keep_notes
 from mixlda_core.corpus import (
     Corpus,
     CorpusOptions,
@@ -74,7 +74,7 @@ def train_more(space: Workspace, model: Model, settings: Settings, sweeps: int, 
         check_run(space, model.result.corpus, replace(settings, sweeps=sweeps, consensus_runs=1))
         fit = resume_fit(model.result, sweeps)
         run.drive(fit, "Sweep")
-        keep(space, run, fit.result(), lambda old, new: hand_on_notes(old, new, range(new.topic_count)))
+        keep(space, run, fit.result(), keep_notes)
 
     space.start(TRAINING, work, model, **controls)
 

@@ -1,16 +1,18 @@
-"""Making a model the current one: a new one from a run, or a saved one."""
+"""Making a model the current one: a new one from a run, a saved one, or another step of its project."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from mixlda_core.analysis.changes import describe_change
+from mixlda_core.analysis.changes import describe_change, has_much_the_same_texts
 from mixlda_core.analysis.diagnostics import topic_measures
-from mixlda_core.analysis.matching import carry_notes
+from mixlda_core.analysis.matching import carry_notes, filled_notes
 from mixlda_core.corpus import Corpus
 from mixlda_core.errors import InputError
 from mixlda_core.gibbs.settings import PRESETS, Settings
-from mixlda_core.projects.cover import corpus_key
+from mixlda_core.projects import history
+from mixlda_core.projects.cover import Cover, Step, corpus_key
 from mixlda_core.projects.project import read_project
 from mixlda_core.result import Result
 from mixlda_core.runs.run import Run
@@ -21,18 +23,19 @@ from mixlda_ui.state.workspace import LOADING, STREAMING, TRAINING, Model, Works
 HandOn = Callable[[Result, Result], Result]
 
 
-def keep(space: Workspace, run: Run, result: Result, hand_on: HandOn = carry_notes) -> None:
+def keep(space: Workspace, run: Run, result: Result, hand_on: HandOn | None = None, change: str = "") -> None:
     """Save a run's model and make it the current one.
 
-    On the current model's documents it is that project's next step, and takes the labels as they are now.
+    On much the same documents as the current model it is that project's next step, and takes the labels as they are
+    now. A run that goes on from the current model gives its own `hand_on`, and may word its `change`.
     """
     topic_measures(result)
     with space.changed_by(run):
         old = space.model
-        if old and corpus_key(old.result.corpus) == corpus_key(result.corpus):
+        if old and (hand_on or has_much_the_same_texts(old.result.corpus, result.corpus)):
             space.refresh(old)
-            model = Model(hand_on(old.result, result).with_argument(old.result.argument), old.name)
-            space.save(model, old, describe_change(old.result, result))
+            model = Model((hand_on or carry_notes)(old.result, result).with_argument(old.result.argument), old.name)
+            space.save(model, old, change or describe_change(old.result, result))
         else:
             model = Model(result, result.corpus.collection.name)
             space.save(model)
@@ -63,11 +66,13 @@ def open_model(space: Workspace, model: Model) -> None:
     result = model.result
     for name in (LOADING, TRAINING, STREAMING):
         space.dismiss(name)
-    space.source = None
+    is_same_project = space.model and model.key and space.model.key == model.key
+    if not (is_same_project and space.corpus and corpus_key(space.corpus) == corpus_key(result.corpus)):
+        space.source, space.sample = None, ""
     if result.stream:
         _adopt_documents(space, result.corpus)
     else:
-        space.adopt_corpus(result.corpus)
+        space.adopt_corpus(result.corpus, space.sample)
     if settings := result.chosen_settings:
         space.settings = as_chosen(settings)
         space.vectors.add_kept(settings.embeddings, result.corpus, result.embeddings)
@@ -76,11 +81,70 @@ def open_model(space: Workspace, model: Model) -> None:
 
 
 def open_saved(space: Workspace, key: str, step: int = 0) -> None:
-    """A `step` that is named becomes the one that the project opens at."""
+    """A `step` that is named becomes the one that the project opens at.
+
+    Coming from another of its steps, what was written there about topics that are the same here comes along.
+    """
     cover, result = space.store.open(key, step)
-    open_model(space, Model(result, cover.name, key, step or cover.current))
-    if step and step != cover.current:
-        space.store.change(key, lambda saved: replace(saved, current=saved.step(step).number))
+    number, left = step or cover.current, space.model
+    notes = result.all_notes
+    if left and left.key == key and left.step != number:
+        space.refresh(left)
+        notes = filled_notes(result, left.result)
+
+    def arrive(saved: Cover) -> Cover:
+        own = saved.step(number)
+        return history.moved_to(
+            saved.with_step(replace(own, notes=notes) if own.notes == result.notes else own), number
+        )
+
+    model = Model(result, cover.name, key, number)
+    # A project on a full or read-only disk can still be read.
+    with suppress(InputError):
+        space.store.change(key, arrive)
+    space.refresh(model)
+    open_model(space, model)
+
+
+class Place(NamedTuple):
+    """A model's step, and the steps that Undo and Redo lead to."""
+
+    step: Step
+    before: Step | None
+    after: Step | None
+
+
+def place_in_history(space: Workspace, model: Model | None) -> Place | None:
+    """None for a model that is not saved."""
+    with suppress(InputError):
+        if model and model.key:
+            cover, number = space.store.cover(model.key), model.step
+            return Place(cover.step(number), history.step_before(cover, number), history.step_after(cover, number))
+    return None
+
+
+def _go(space: Workspace, step: Step | None, verb: str) -> None:
+    if not (space.model and step):
+        raise InputError(f"There is nothing to {verb}.")
+    open_saved(space, space.model.key, step.number)
+
+
+def undo(space: Workspace) -> None:
+    """Go back to the step that the current model was made from. The step that is left stays in the project."""
+    place = place_in_history(space, space.model)
+    _go(space, place and place.before, "undo")
+
+
+def redo(space: Workspace) -> None:
+    place = place_in_history(space, space.model)
+    _go(space, place and place.after, "redo")
+
+
+def delete_step(space: Workspace, key: str, number: int) -> None:
+    """If it is the current model, the step that the project then opens at takes its place."""
+    space.store.change(key, lambda cover: history.without(cover, number))
+    if space.model and (space.model.key, space.model.step) == (key, number):
+        open_saved(space, key)
 
 
 def open_upload(space: Workspace, file: Any) -> None:

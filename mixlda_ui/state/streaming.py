@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from mixlda_core.analysis.matching import keep_notes
 from mixlda_core.corpus import Collection, Corpus, CorpusOptions, Input, ReadOptions, survey_inputs
 from mixlda_core.fitting.streams import StreamPlayer
 from mixlda_core.result import Result
@@ -58,15 +59,19 @@ def continue_stream(
         first = source.reading
         reading = replace(reading, tei_unit=first.tei_unit, put_back=first.put_back, name_fields=first.name_fields)
 
+    def go_on(run: Run, result: Result) -> None:
+        with space.changed_by(run):
+            keep(space, run, result, keep_notes if space.model is model else None)
+
     def work(run: Run) -> None:
         if not inputs:
-            return keep(space, run, _play(space, StreamPlayer.resume(model.result), run))
+            return go_on(run, _play(space, StreamPlayer.resume(model.result), run))
         added = read_later(model.result.corpus.collection, inputs, reading, run.progress)
         player = StreamPlayer.resume(model.result, added, run.progress)
         grown = whole_corpus(player.corpus, corpus.options if corpus else None, run.progress)
         sources, result = _with_more(source, inputs), _play(space, player, run)
         with space.changed_by(run):
-            keep(space, run, result)
+            go_on(run, result)
             space.source = sources
             space.adopt_corpus(grown, topics=space.settings.topics)
         return None

@@ -10,6 +10,7 @@ from mixlda_core.projects.project import SUFFIX
 from mixlda_core.projects.store import Listing
 from mixlda_ui.state import models
 from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.views.project_steps import facts, open_step, step_list
 from mixlda_ui.widgets.display import download, paged
 from mixlda_ui.widgets.notices import notice, reporting
 from mixlda_ui.widgets.session import bound, go_to
@@ -32,36 +33,30 @@ def _delete(space: Workspace, key: str) -> None:
 
 def _row(space: Workspace, listing: Listing) -> None:
     key, cover = listing.key, listing.cover
-    labelled = sum(bool(note.label) for note in cover.step().notes)
-    facts = [
-        cover.step().description,
-        f"{labelled} labelled" * bool(labelled),
-        f"{listing.saved:%d %b %Y, %H:%M}",
-        f"{listing.size / 1e6:.1f} MB",
-    ]
+    about = facts(cover.step(), f"{listing.saved:%d %b %Y, %H:%M}", f"{listing.size / 1e6:.1f} MB")
     title = cover.name + " (open)" * bool(space.model and space.model.key == key)
     with st.container():
-        st.html(
-            Markup('<b><bdi>{}</bdi></b><div class="quiet">{}</div>').format(title, " · ".join(filter(None, facts)))
-        )
+        st.html(Markup('<b><bdi>{}</bdi></b><div class="quiet">{}</div>').format(title, about))
         if listing.problem:
             notice(listing.problem, "warning")
     if st.button("Open", key=f"open-{key}", type="primary", disabled=bool(listing.problem)):
-        with reporting(), st.spinner("Opening"):
-            models.open_saved(space, key)
-            go_to("Topics")
-        st.rerun()
+        open_step(space, key)
     with st.popover("Rename", disabled=bool(listing.problem)):
         st.text_input("Name", max_chars=120, **bound(f"name-{key}", cover.name, lambda name: _rename(space, key, name)))
     download("Download", space.store.path(key).read_bytes, file_stem(cover.name) + SUFFIX, key=f"download-{key}")
-    with st.popover("Delete"):
+    with st.popover("Delete", key=f"ask-{key}"):
+        if len(cover.steps) > 1:
+            st.caption(f"All {len(cover.steps)} steps go, with their labels and notes.")
         st.button("Delete it for good", key=f"delete-{key}", on_click=_delete, args=(space, key))
 
 
 def project_list(space: Workspace, listings: Sequence[Listing]) -> None:
     for listing in paged(listings, "projects"):
-        with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"project-{listing.key}"):
-            _row(space, listing)
+        with st.container(border=True, key=f"project-{listing.key}"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                _row(space, listing)
+            if len(listing.cover.steps) > 1:
+                step_list(space, listing.key, listing.cover, expanded=listing is listings[0])
 
 
 def upload(space: Workspace) -> None:

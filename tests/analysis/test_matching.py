@@ -8,7 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mixlda_core.analysis.matching import best_pairs, carry_notes, kept_words, side_by_side, similarities
+from mixlda_core.analysis.matching import (
+    best_pairs,
+    carry_notes,
+    kept_words,
+    nearest_topics,
+    side_by_side,
+    similarities,
+)
 from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.result import TopicNote
@@ -70,3 +77,12 @@ def test_side_by_side_gives_a_topic_with_no_match_its_own_row(four, five):
     last = table.iloc[-1]
     assert (last["row"], last["model"], last["source"], last["shared_words"]) == (5, "five", 4, "")
     assert all(len(words.split()) >= 8 for words in table["shared_words"][:-1])
+
+
+def test_a_label_with_no_match_stays_loose_through_later_models(four, five):
+    labelled = five.with_notes([TopicNote(f"theme {source}", "a note") for source in recovered(five)])
+    (loose,) = carry_notes(labelled, four).loose_notes
+    assert (loose.label, loose.note, {*map(planted_topic, loose.words.split())}) == ("theme 4", "a note", {4})
+    assert carry_notes(replace(four, loose_notes=(loose,)), five).loose_notes == (loose,)
+    assert recovered(five)[nearest_topics(five, [*loose.words.split(), "unknown"])[0]] == 4
+    assert nearest_topics(four, ["unknown"]) == [0, 1, 2, 3]

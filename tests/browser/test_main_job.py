@@ -1,10 +1,12 @@
 """From files to tables."""
 
+import io
 import re
 
 import pandas as pd
 from playwright.sync_api import expect
 
+from mixlda_core.projects.project import read_project
 from tests.browser.driving import ROOT
 from tests.corpus.files import zipped
 
@@ -96,9 +98,11 @@ def test_compare_answers_a_reviewers_questions(user):
     assert [row["topics"] for row in user.table("topic_sweep.csv")] == ["2", "3", "4", "6", "8"]
     user.tab("Is this topic real?")
     user.click("See which topics come back")
-    assert all(float(row["stability"]) > 0.7 for row in user.table("stability.csv"))
+    assert [float(row["stability"]) > 0.7 for row in user.table("stability.csv")] == [True] * 4
     user.click("Make consensus topics")
-    user.sees("consensus")
+    user.sees("Step 2. Consensus runs: 1 → 24")
+    user.go("Export")
+    assert read_project(io.BytesIO(user.download("Project file")), "")[1].settings.consensus_runs == 24
 
 
 def test_a_stream_takes_in_a_word_when_it_appears(user):

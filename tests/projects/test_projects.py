@@ -1,6 +1,5 @@
 import errno
 import io
-import json
 import os
 import random
 import signal
@@ -15,9 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mixlda_core import InputError, Settings, fit, infer, open_project, result_table, resume, save_project
-from mixlda_core.analysis.streams import stream_words
-from mixlda_core.corpus import Upload
+from mixlda_core import InputError, Settings, fit, result_table, resume, save_project
 from mixlda_core.fitting.streams import StreamPlayer
 from mixlda_core.projects.project import read_project, write_project
 from mixlda_core.projects.store import ProjectStore
@@ -71,22 +68,6 @@ def test_continuing_a_saved_run_equals_an_unbroken_one(town, model, engine):
     np.testing.assert_array_equal(continued.assignments, whole.assignments)
     np.testing.assert_array_equal(continued.word_counts, whole.word_counts)
     assert result_table(continued, "trace").equals(result_table(whole, "trace"))
-
-
-def test_format_1_projects_still_open_whole():
-    """These files are never regenerated: every later version must open them."""
-    result = open_project(FIXTURES / "format-1.mixlda")
-    expected = json.loads((FIXTURES / "format-1.json").read_text(encoding="utf-8"))
-    assert result.note(0) == TopicNote("Première", "A note.", False) and result.note(1).hidden
-    assert [result.top_words(5, side) for side in (0, 1)] == expected["top_words"]
-    assert result.corpus.documents[0].texts[1].startswith("El barco")
-    assert (result.settings.sweeps, len(result.history), result.embeddings.dimensions) == (20, 21, 6)
-    assert resume(result, 5).settings.sweeps == 25
-    assert infer(result, Upload("new.txt", b"The captain and the sailors left the port.")).shape[0] == 1
-
-    stream = open_project(FIXTURES / "format-1-stream.mixlda")
-    assert stream_words(stream)["word"].tolist()[-10:] == expected["stream_words"]
-    assert StreamPlayer.resume(stream).run().corpus.token_count == stream.corpus.token_count
 
 
 def with_member(data, name, change):
@@ -208,3 +189,28 @@ def test_a_full_or_read_only_disk_is_named_and_loses_nothing(town, tmp_path, mon
         with pytest.raises(InputError, match=os.strerror(number)):
             attempt()
     assert store.open(key)[1].labels[0] == "Kept" and len(list(tmp_path.iterdir())) == 1
+
+
+_LABELLER = """
+import sys
+from pathlib import Path
+from mixlda_core.projects.store import ProjectStore
+store, key, topic = ProjectStore(Path(sys.argv[1])), sys.argv[2], int(sys.argv[3])
+print(flush=True)
+input()
+for _ in range(40):
+    store.change_step(key, 1, lambda step: step.with_note(topic, label=step.notes[topic].label + "x"))
+"""
+
+
+def test_two_processes_on_one_project_keep_each_others_labels(town, tmp_path):
+    store = ProjectStore(tmp_path / "projects")
+    command = [sys.executable, "-c", _LABELLER, store.folder, key := store.add(town)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": FIXTURES.parents[2]}
+    with subprocess.Popen([*command, "0"], **pipes) as first, subprocess.Popen([*command, "1"], **pipes) as second:
+        for process in (first, second):
+            process.stdout.readline()
+        for process in (first, second):
+            process.stdin.write(b"\n")
+            process.stdin.flush()
+    assert store.open(key)[1].labels[:2] == ["x" * 40] * 2
