@@ -119,7 +119,7 @@ def parse_cover(data: Mapping[str, Any]) -> Cover:
     if data["format"] == 1:
         only = {"number": 1, "parent": 0, "change": FIRST_CHANGE, "loose_notes": (), "members": ("model.npz",)}
         data = {**data, "steps": [{**data, **only}], **dict.fromkeys(_PLACES, 1)}
-    places = {name: int(data[name]) for name in (*_PLACES, "format")}
+    places: dict[str, Any] = {name: int(data[name]) for name in (*_PLACES, "format")}
     cover = Cover(data["name"], data["corpus_key"], tuple(map(_step, data["steps"])), **places)
     require_texts([cover.name, cover.corpus_key])
     numbers = [step.number for step in cover.steps]
