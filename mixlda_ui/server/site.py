@@ -15,8 +15,10 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
+from streamlit.runtime import get_instance
 
 from mixlda_core.threads import serial_blas
+from mixlda_ui.server.downloads import spare_downloads
 from mixlda_ui.server.gate import Gate
 from mixlda_ui.state.room import room
 from mixlda_ui.state.warm_up import warm_up
@@ -66,6 +68,7 @@ async def _tidy() -> None:
 @asynccontextmanager
 async def _lifespan(_: st.App) -> AsyncIterator[None]:
     with serial_blas():
+        spare_downloads(get_instance().media_file_mgr)
         _announce()
         threading.Thread(target=warm_up, daemon=True).start()
         tidying = asyncio.create_task(_tidy())
