@@ -1,28 +1,33 @@
-"""Other LDA programs, on one thread, given the very tokens that we model."""
+"""Other topic models, on one thread, given the very tokens that we model."""
 
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import tomotopy
+from sklearn.decomposition import NMF
+from sklearn.feature_extraction.text import TfidfTransformer
 from threadpoolctl import threadpool_limits
 
 from benchmarks.protocol import passage_words
 from mixlda_core.corpus import Corpus
+from mixlda_core.gibbs.counts import tally
+from mixlda_core.key_words import top_rows
 
 
 @dataclass(frozen=True)
 class Fitted:
-    """Each topic's top 10 words, and the topic shares and counts of the passages that have tokens."""
+    """Each topic's top 10 words, the shares and counts of the passages that have tokens, and (V, K) word counts."""
 
     topics: list[list[str]]
     shares: np.ndarray
     counts: np.ndarray
+    word_counts: np.ndarray
 
 
 def _tomotopy_model(corpus: Corpus, topics: int, seed: int) -> tomotopy.LDAModel:
@@ -32,15 +37,42 @@ def _tomotopy_model(corpus: Corpus, topics: int, seed: int) -> tomotopy.LDAModel
     return model
 
 
-def tomotopy_fit(corpus: Corpus, seed: int, topics: int = 20) -> Fitted:
-    """1,000 sweeps, with the passage prior optimised every 10."""
+def tomotopy_fit(corpus: Corpus, seed: int, topics: int = 20, seeds: Sequence[Sequence[str]] = ()) -> Fitted:
+    """1,000 sweeps, with the passage prior optimised every 10. A seed word's uses are its prior in its topic."""
     model = _tomotopy_model(corpus, topics, seed)
+    uses = dict(zip(corpus.vocabulary, corpus.word_frequencies.tolist(), strict=True))
+    for topic, words in enumerate(seeds):
+        for word in words:
+            model.set_word_prior(word, [uses[word] if other == topic else 1e-4 for other in range(topics)])
     model.optim_interval = 10
     model.train(1000, workers=1)
+    places = np.array([corpus.word_index[corpus.languages[0], word] for word in model.vocabs])
+    words, drawn = (np.concatenate([getattr(each, name) for each in model.docs]) for name in ("words", "topics"))
     return Fitted(
         [[word for word, _ in model.get_topic_words(topic, 10)] for topic in range(topics)],
         np.array([document.get_topic_dist() for document in model.docs]),
         np.array([np.bincount(document.topics, minlength=topics) for document in model.docs]),
+        tally(places[words], len(corpus.vocabulary), drawn, topics),
+    )
+
+
+def nmf_fit(corpus: Corpus, seed: int, topics: int = 20) -> Fitted:
+    """scikit-learn's NMF on its tf-idf, with its default start, which depends little on the seed."""
+    counts = corpus.passage_words[corpus.passage_lengths > 0]
+    model = NMF(topics, max_iter=1000, random_state=seed)
+    with threadpool_limits(1):
+        weights = model.fit_transform(TfidfTransformer().fit_transform(counts))
+    words = model.components_.T
+    weights = weights * words.sum(axis=0)
+    shares = (weights + 1e-12) / (weights + 1e-12).sum(axis=1, keepdims=True)
+    # Each token is shared among the factors by their parts in its cell.
+    topics_of_words, cells = words / words.sum(axis=0), counts.tocoo()
+    cells.data = cells.data / ((shares[cells.row] * topics_of_words[cells.col]).sum(axis=1) + 1e-12)
+    return Fitted(
+        [[corpus.vocabulary[word] for word in row] for row in top_rows(words, 10)],
+        shares,
+        shares * counts.sum(axis=1)[:, None],
+        topics_of_words * (cells.T @ shares),
     )
 
 
@@ -59,8 +91,8 @@ def _mallet_folder(mallet: str, corpus: Corpus) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as name:
         lines = (f"{number} x {' '.join(words)}\n" for number, words in enumerate(passage_words(corpus)))
         Path(name, "posts.txt").write_text("".join(lines), "utf-8")
-        options = r"import-file --input posts.txt --output posts --keep-sequence --token-regex \S+"
-        _mallet(mallet, Path(name), options)
+        options = "import-file --input posts.txt --output posts --keep-sequence --preserve-case --encoding UTF-8"
+        _mallet(mallet, Path(name), options + r" --token-regex \S+")
         yield Path(name)
 
 
@@ -75,12 +107,17 @@ def mallet_fit(mallet: str, corpus: Corpus, seed: int, topics: int = 20) -> Fitt
     with _mallet_folder(mallet, corpus) as folder:
         options = (
             f"train-topics --input posts --num-topics {topics} --num-iterations 1000 --optimize-interval 10 "
-            f"--random-seed {seed + 1} --output-topic-keys keys --output-doc-topics shares"
+            f"--random-seed {seed + 1} --output-topic-keys keys --output-doc-topics shares "
+            "--word-topic-counts-file words"
         )
         _mallet(mallet, folder, options)
         keys = [line.split()[2:12] for line in (folder / "keys").read_text("utf-8").splitlines()]
         shares = np.loadtxt(folder / "shares")[:, 2:]
-    return Fitted(keys, shares, shares * corpus.passage_lengths[corpus.passage_lengths > 0, None])
+        word_counts = np.zeros((len(corpus.vocabulary), topics))
+        for _, word, *pairs in map(str.split, (folder / "words").read_text("utf-8").splitlines()):
+            for topic, count in (pair.split(":") for pair in pairs):
+                word_counts[corpus.word_index[corpus.languages[0], word], int(topic)] = int(count)
+    return Fitted(keys, shares, shares * corpus.passage_lengths[corpus.passage_lengths > 0, None], word_counts)
 
 
 def mallet_sweep_seconds(mallet: str, corpus: Corpus, topics: int, sweeps: int) -> float:

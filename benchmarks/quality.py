@@ -40,7 +40,7 @@ def ours(corpus: Corpus, seed: int, averaged: bool = True, noisy: bool = False, 
             passage_counts=tally(corpus.token_passage, corpus.passage_count, *draw),
         )
     filled = corpus.passage_lengths > 0
-    return Fitted(result.top_words(), result.passage_shares[filled], result.passage_counts[filled])
+    return Fitted(result.top_words(), result.passage_shares[filled], result.passage_counts[filled], result.word_counts)
 
 
 def npmi(fitted: Fitted, split: Split) -> float:

@@ -73,7 +73,8 @@ class Reference:
         self._starts = by_word.indptr.astype(np.int64)
         self._passages = by_word.indices.astype(np.int32)
         self._totals = [
-            len(np.unique(by_word[:, corpus.words_of(language)].indices)) for language in range(len(corpus.languages))
+            np.count_nonzero(np.bincount(by_word[:, corpus.words_of(language)].indices))
+            for language in range(len(corpus.languages))
         ]
 
     def word_ids(self, topics: Sequence[Sequence[str]], language: int = 0) -> np.ndarray:
@@ -94,8 +95,16 @@ class Reference:
 
     def pair_scores(self, words: np.ndarray, language: int) -> np.ndarray:
         """(K, pairs) NPMI of the distinct pairs among (K, n) places in the reference vocabulary."""
-        together = _count_together(self._starts, self._passages, words.astype(np.int32), self.corpus.passage_count)
-        return _distinct_pairs(together, self._totals[language])
+        first, second = np.triu_indices(words.shape[1], 1)
+        return self.pair_table(words, language)[:, first, second]
+
+    def pair_table(self, words: np.ndarray, language: int) -> np.ndarray:
+        """(K, n, n) NPMI of every pair."""
+        return pair_npmi(self.together(words), self._totals[language])
+
+    def together(self, words: np.ndarray) -> np.ndarray:
+        """(K, n, n) the passages that hold both of each pair."""
+        return _count_together(self._starts, self._passages, words.astype(np.int32), self.corpus.passage_count)
 
 
 def diversity(topics: Sequence[Sequence[str]]) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -12,14 +13,27 @@ import numpy as np
 
 from mixlda_core.argument import Argument, amended
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.errors import InputError
+from mixlda_core.gibbs.rules import Rule
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.gibbs.themes import Theme, parse_theme
 from mixlda_core.gibbs.trace import Snapshot
+from mixlda_core.key_words import key_scores, top_rows
+from mixlda_core.steering import Steering
 from mixlda_core.stream.settings import StreamSettings
 from mixlda_core.version import __version__
 
 Found = TypeVar("Found")
+
+
+class Mark(IntEnum):
+    """What became of a token."""
+
+    THEME = 0
+    COMMON = 1
+    THINNED = 2
 
 
 @dataclass(frozen=True)
@@ -51,7 +65,11 @@ class Result:
         passage_counts: (P, K) float32 tokens of each passage in each topic (N_dk), averaged likewise.
         passage_prior: (P, K) float32 prior added to `passage_counts` (η).
         word_prior: The prior added to `word_counts` (λ).
-        assignments: (N,) int16 topic of each token in the last draw.
+        assignments: (N,) int16 topic of each token in the last draw. A common or thinned one has its likeliest.
+        marks: (N,) int8 `Mark` of each token; empty if all are in the K topics.
+        common_counts: (V,) float32 tokens of each word in the common topic, averaged; empty if there is none.
+        common_prior: (P,) float32 prior of the common topic; empty likewise.
+        rules: The words that are held in a topic or kept out of one.
         sampling_seconds: Time in sweeps and refreshes, without compiling, scoring or I/O.
         history: The recorded sweeps of a Gibbs run.
         state: Whatever else its sampler needs to go on, as plain numeric arrays.
@@ -69,6 +87,11 @@ class Result:
     word_prior: float
     assignments: np.ndarray = field(repr=False)
     sampling_seconds: float
+    marks: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int8), repr=False)
+    common_counts: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32), repr=False)
+    common_prior: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32), repr=False)
+    rules: tuple[Rule, ...] = field(default=(), repr=False)
+    steering: Steering = field(default=Steering(), repr=False)
     embeddings: Embeddings | None = field(default=None, repr=False)
     history: tuple[Snapshot, ...] = field(default=(), repr=False)
     state: Mapping[str, np.ndarray] = field(default_factory=dict, repr=False)
@@ -78,6 +101,9 @@ class Result:
     planned_sweeps: int = 0
     version: str = __version__
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", tuple(Rule(*each) for each in self.rules))
 
     def remember(self, key: Hashable, work: Callable[[], Found]) -> Found:
         """Work something out from this model once. It must not depend on the notes or the argument."""
@@ -97,8 +123,49 @@ class Result:
 
     @property
     def chosen_settings(self) -> Settings | None:
-        """What to fit a Gibbs run with again: its settings, undiminished by an early stop."""
+        """What to fit a Gibbs run with again: its settings, undiminished by an early stop or a revision."""
+        if self.gibbs and (revisions := self.steering.revisions):
+            themes = tuple(filter(None, self.steering.seeds))
+            return replace(self.gibbs, sweeps=revisions[0].sweeps_before, themes=themes)
         return self.gibbs and replace(self.gibbs, sweeps=self.planned_sweeps or self.gibbs.sweeps)
+
+    @property
+    def seeds(self) -> list[Theme | None]:
+        """The seeded theme that each topic is, if it is one."""
+        typed = self.steering.seeds or (self.gibbs.themes if self.gibbs else ())
+        return [parse_theme(each) if each else None for each in typed] + [None] * (self.topic_count - len(typed))
+
+    @property
+    def hues(self) -> Sequence[int]:
+        """Each topic's place in the palette, which stays with it if a merge changes its number."""
+        return self.steering.hues or range(self.topic_count)
+
+    @property
+    def has_common_topic(self) -> bool:
+        return bool(len(self.common_counts))
+
+    def _marked(self, mark: Mark) -> np.ndarray:
+        return self.marks == mark if len(self.marks) else np.zeros(self.corpus.token_count, bool)
+
+    @cached_property
+    def thinned(self) -> np.ndarray:
+        """(N,) whether the sampler passed over each token."""
+        return self._marked(Mark.THINNED)
+
+    @property
+    def sampled(self) -> Corpus:
+        """The corpus without the thinned tokens."""
+        return self.remember("sampled", lambda: without_tokens(self.corpus, self.thinned))
+
+    @property
+    def draw(self) -> np.ndarray:
+        """(N,) the assignments, with K for a token in the common topic."""
+        return np.where(self._marked(Mark.COMMON), np.int16(self.topic_count), self.assignments)
+
+    @property
+    def whole_prior(self) -> np.ndarray:
+        """The passage prior, with a last column for the common topic if there is one."""
+        return np.column_stack([self.passage_prior, self.common_prior]) if self.has_common_topic else self.passage_prior
 
     @property
     def topic_count(self) -> int:
@@ -106,7 +173,7 @@ class Result:
 
     @cached_property
     def topic_shares(self) -> np.ndarray:
-        """(K,) each topic's share of all tokens."""
+        """(K,) each topic's share of the tokens that are in these K."""
         sizes = self.word_counts.sum(axis=0, dtype=np.float64)
         return sizes / sizes.sum()
 
@@ -138,6 +205,21 @@ class Result:
         """Each topic's commonest words in one language, given as an index into `corpus.languages`."""
         return [[self.corpus.vocabulary[word] for word in row] for row in self.top_word_ids(count, language)]
 
+    @property
+    def key_scores(self) -> np.ndarray:
+        """(V, K) how well each word marks each topic."""
+        uses = self.corpus.word_frequencies
+        return self.remember("keys", lambda: key_scores(self.sampled, self.passage_shares, self.word_counts, uses))
+
+    def key_word_ids(self, count: int = 10, language: int = 0) -> np.ndarray:
+        """(K, count) places in the vocabulary of the words that mark each topic in one language."""
+        words = self.corpus.words_of(language)
+        return self.remember(("key", count, language), lambda: top_rows(self.key_scores[words], count) + words.start)
+
+    def key_words(self, count: int = 10, language: int = 0) -> list[list[str]]:
+        """The words that mark each topic: dense in its passages, mostly its own, and often found together."""
+        return [[self.corpus.vocabulary[word] for word in row] for row in self.key_word_ids(count, language)]
+
     def note(self, topic: int) -> TopicNote:
         return self.notes[topic] if self.notes else TopicNote()
 
@@ -168,16 +250,17 @@ class Result:
         return tuple(map(self.note, range(self.topic_count)))
 
     @cached_property
-    def _word_labels(self) -> list[str]:
-        top = self.top_word_ids(10)
-        own = self.word_counts[top, np.arange(self.topic_count)[:, None]]
-        telling = np.argsort(-own * own / np.maximum(self.word_counts.sum(axis=1)[top], 1e-9), kind="stable")[:, :3]
-        return [", ".join(self.corpus.vocabulary[word] for word in row) for row in np.take_along_axis(top, telling, 1)]
+    def word_labels(self) -> list[str]:
+        return [", ".join(words) for words in self.key_words(3)]
+
+    @cached_property
+    def _default_labels(self) -> list[str]:
+        return [theme.label if theme else words for theme, words in zip(self.seeds, self.word_labels, strict=True)]
 
     @property
     def labels(self) -> list[str]:
-        """Each topic's label: the user's, or else the three of its top words that are most its own."""
-        return [self.note(topic).label or words for topic, words in enumerate(self._word_labels)]
+        """Each topic's label: the user's, or its seeded theme's, or else its first three key words."""
+        return [self.note(topic).label or default for topic, default in enumerate(self._default_labels)]
 
     @property
     def names(self) -> list[str]:
@@ -187,17 +270,6 @@ class Result:
     @property
     def visible_topics(self) -> list[int]:
         return [topic for topic in range(self.topic_count) if not self.note(topic).hidden]
-
-
-def top_rows(weights: np.ndarray, count: int) -> np.ndarray:
-    """(K, count) the rows with the largest weights in each column of `weights`; ties go to the earlier row."""
-    count = min(count, len(weights))
-    best = np.empty((weights.shape[1], count), np.int32)
-    if count:
-        for topic, column in enumerate(np.ascontiguousarray(weights.T)):
-            candidates = np.flatnonzero(column >= np.partition(column, -count)[-count])
-            best[topic] = candidates[np.argsort(-column[candidates], kind="stable")[:count]]
-    return best
 
 
 def passage_shares(corpus: Corpus, weights: np.ndarray) -> np.ndarray:

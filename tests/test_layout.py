@@ -10,6 +10,7 @@ ORDER = """
     corpus
     embeddings
     coherence
+    key_words steering
     gibbs
     stream
     argument

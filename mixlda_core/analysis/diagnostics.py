@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from mixlda_core.analysis.evidence import word_evidence
+from mixlda_core.analysis.evidence import theme_weights
 from mixlda_core.analysis.matching import profiles
 from mixlda_core.coherence import Reference, mean_of_known
-from mixlda_core.result import Result, top_rows
+from mixlda_core.key_words import top_rows
+from mixlda_core.result import Result
 
 #: A topic is "mostly one work" when a document gives this share of it, and thrice its share of the corpus.
 ONE_WORK = 0.5
@@ -31,7 +32,7 @@ def mean_npmi(result: Result, reference: Reference | None = None) -> float:
 
 def language_weights(result: Result) -> np.ndarray:
     """(L,) E[π] over each language's words and all topics."""
-    weights, corpus = word_evidence(result).count_weight, result.corpus
+    weights, corpus = theme_weights(result), result.corpus
     return np.array([weights[corpus.words_of(language)].mean() for language in range(len(corpus.languages))])
 
 
@@ -49,7 +50,7 @@ def _measures(result: Result) -> pd.DataFrame:
     reference, sides = Reference(corpus), range(len(corpus.languages))
     pairs = np.hstack([reference.pair_scores(result.top_word_ids(10, side), side) for side in sides])
     noise = (2 * (pairs > NOISE_NPMI).sum(axis=1) <= pairs.shape[1]) | (sizes < NOISE_TOKENS)
-    leaning = ((1 - word_evidence(result).count_weight) * result.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
+    leaning = ((1 - theme_weights(result)) * result.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
     return pd.DataFrame(
         {
             "npmi": npmi,

@@ -6,6 +6,7 @@ from numba import njit
 from mixlda_core.analysis.evidence import word_likelihoods
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.reduction import unit_rows
+from mixlda_core.gibbs.mixing import common_prior
 from mixlda_core.result import Result, passage_shares
 
 #: The prior count of each topic in a new passage. The guide's prior belongs to the training passages alone.
@@ -16,7 +17,7 @@ _ROUNDS = 30
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _fold_in(token_word: np.ndarray, offsets: np.ndarray, likelihood: np.ndarray, prior: float) -> np.ndarray:
+def _fold_in(token_word: np.ndarray, offsets: np.ndarray, likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """(P, K) expected topic counts: the Gibbs step with fixed topics, on expectations instead of draws."""
     topics = likelihood.shape[1]
     counts = np.zeros((len(offsets) - 1, topics))
@@ -28,7 +29,7 @@ def _fold_in(token_word: np.ndarray, offsets: np.ndarray, likelihood: np.ndarray
                 total = 0.0
                 for k in range(topics):
                     counts[d, k] -= shares[i, k]
-                    shares[i, k] = (counts[d, k] + prior) * likelihood[j, k]
+                    shares[i, k] = (counts[d, k] + prior[d, k]) * likelihood[j, k]
                     total += shares[i, k]
                 for k in range(topics):
                     shares[i, k] /= total
@@ -41,9 +42,14 @@ def infer_counts(result: Result, corpus: Corpus, language: int | None = None) ->
     places = np.array([result.corpus.word_index.get(key, -1) for key in corpus.word_index], np.int32)
     if language is not None:
         places[corpus.word_language != language] = -1
-    words = places[corpus.token_word]
+    # A word that was mostly thinned has too few tokens to say which topic it belongs to.
+    is_name = 2 * result.sampled.word_frequencies < result.corpus.word_frequencies
+    words = np.where(is_name[places], -1, places)[corpus.token_word]
     offsets = np.append(0, np.cumsum(words >= 0))[corpus.passage_offsets]
-    return _fold_in(words[words >= 0], offsets, word_likelihoods(result), NEW_PASSAGE_PRIOR)
+    likelihoods, topics = word_likelihoods(result), result.topic_count
+    prior = np.full((corpus.passage_count, likelihoods.shape[1]), NEW_PASSAGE_PRIOR)
+    prior[:, topics:] = common_prior(np.diff(offsets))[:, None]
+    return _fold_in(words[words >= 0], offsets, likelihoods, prior)[:, :topics]
 
 
 def infer_shares(result: Result, corpus: Corpus) -> np.ndarray:

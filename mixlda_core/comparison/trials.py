@@ -12,8 +12,9 @@ from mixlda_core.coherence import Reference
 from mixlda_core.comparison.plan import Cell
 from mixlda_core.comparison.scores import coherent_and_distinct, measure
 from mixlda_core.comparison.split import split_corpus
-from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.records import Collection, Corpus, Document
+from mixlda_core.corpus.thinning import corpus_works
+from mixlda_core.corpus.units import SOURCE_WORK
 from mixlda_core.embeddings.records import WordVectors
 from mixlda_core.errors import InputError
 from mixlda_core.fitting import start_fit
@@ -50,9 +51,11 @@ class Outcome:
 
 
 def without_texts(corpus: Corpus) -> Corpus:
-    """The modelled tokens alone: no text, file name, date or metadata."""
-    blank = Collection("", (Document("", ()),) * len(corpus.documents))
-    return replace(corpus, collection=blank, options=CorpusOptions(), dropped_names=(), phrases=())
+    """The modelled tokens, and what says how they are thinned and seeded: no text, file name, date or metadata."""
+    works = corpus_works(corpus).of_document.tolist()
+    blank = Collection("", tuple(Document("", (), {SOURCE_WORK: str(work)}) for work in works))
+    options = replace(corpus.options, unit=None, stop_lists={}, extra_stop_words=())
+    return replace(corpus, collection=blank, options=options, dropped_names=(), phrases=())
 
 
 class Trials:

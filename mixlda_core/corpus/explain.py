@@ -1,5 +1,6 @@
 """What was done to a corpus and why, in terms that its owner can check. Only the `Corpus` is needed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -117,6 +118,13 @@ def normalise_word(corpus: Corpus, typed: str, language: int = 0) -> str:
         )
         word = JOINER.join(part for part, _ in judged)
     return usual.get(word, word)
+
+
+def find_words(corpus: Corpus, typed: Iterable[str]) -> list[int]:
+    """The places in the vocabulary of typed words, in whichever languages have them."""
+    sides = list(enumerate(corpus.languages))
+    keys = ((code, normalise_word(corpus, word, language)) for word in typed for language, code in sides)
+    return list(dict.fromkeys(corpus.word_index[key] for key in keys if key in corpus.word_index))
 
 
 def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[WordFate]:

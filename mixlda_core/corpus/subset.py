@@ -1,10 +1,23 @@
-"""A corpus of some of another's passages, for held-out tests and learning curves."""
+"""A corpus of some of another's passages or tokens."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from mixlda_core.corpus.records import Corpus
+
+
+def without_tokens(corpus: Corpus, left_out: np.ndarray) -> Corpus:
+    """The same words and passages, less the tokens that the (N,) mask picks."""
+    if not left_out.any():
+        return corpus
+    kept = np.flatnonzero(~left_out)
+    return replace(
+        corpus,
+        token_word=corpus.token_word[kept],
+        token_spans=corpus.token_spans[kept],
+        passage_offsets=np.searchsorted(kept, corpus.passage_offsets).astype(np.int64),
+    )
 
 
 def select_passages(corpus: Corpus, passages: np.ndarray, min_count: int = 1) -> Corpus:

@@ -8,7 +8,8 @@ from typing import IO
 import numpy as np
 
 from mixlda_core.gibbs.counts import tally
-from mixlda_core.result import Result, top_rows
+from mixlda_core.key_words import top_rows
+from mixlda_core.result import Result
 
 _KEY_WORDS = 20
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.diagnostics import language_npmi, language_weights, topic_measures
-from mixlda_core.analysis.evidence import word_evidence
+from mixlda_core.analysis.evidence import theme_weights
 from mixlda_core.analysis.streams import stream_words
 from mixlda_core.corpus import Corpus, full_receipt
 from mixlda_core.result import Result
@@ -49,7 +49,7 @@ def topic_words_table(result: Result) -> pd.DataFrame:
             "word": vocabulary[words],
             "probability": result.word_probabilities[words, topics],
             "tokens": result.word_counts[words, topics].astype(float).round(3),
-            "pi": word_evidence(result).count_weight[words, topics],
+            "pi": theme_weights(result)[words, topics],
             "label": labels[topics],
         }
         parts.append(pd.DataFrame(columns))

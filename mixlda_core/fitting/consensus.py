@@ -1,12 +1,17 @@
 """One final model, started from the topics that recur in several runs and leaning towards them."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import entr
 
-from mixlda_core.analysis.matching import profiles
+from mixlda_core.analysis.matching import best_pairs, profiles
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.errors import InputError
+from mixlda_core.fitting.starts import with_common_topic
 from mixlda_core.gibbs.budget import MAX_CELLS, cell_count
+from mixlda_core.gibbs.mixing import common_prior
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
 from mixlda_core.threads import serial_blas
@@ -47,13 +52,17 @@ def recurring_topics(similarities: np.ndarray, votes: np.ndarray, count: int) ->
     return weights
 
 
-def consensus_start(corpus: Corpus, settings: Settings, words: np.ndarray, passages: np.ndarray) -> Start:
-    """From the (V, n) word counts and (P, n) passage counts of all the runs' topics."""
+def consensus_start(
+    corpus: Corpus, settings: Settings, single: Start, words: np.ndarray, passages: np.ndarray
+) -> Start:
+    """From a `single` run's start, and the (V, n) word counts and (P, n) passage counts of all the runs' topics."""
+    corpus = corpus if single.thinned is None else without_tokens(corpus, single.thinned)
     # A topic that a few passages make up votes less than one that runs through many.
     spread = np.exp(entr(passages / (passages.sum(axis=0) + _TINY)).sum(axis=0))
     with serial_blas():
         rows = profiles(words)
         weights = recurring_topics(rows @ rows.T, np.log1p(spread), settings.topics)
+        weights = _seeded_first(weights, len(settings.themes))
         likelihoods, shares = words @ weights + settings.priors[1], passages @ weights + 0.01
     likelihoods /= likelihoods.sum(axis=0)
     shares /= shares.sum(axis=1, keepdims=True)
@@ -61,8 +70,23 @@ def consensus_start(corpus: Corpus, settings: Settings, words: np.ndarray, passa
     assignments = [
         (shares[corpus.token_passage[part]] * likelihoods[corpus.token_word[part]]).argmax(axis=1) for part in parts
     ]
-    prior = settings.priors[0] + shares * (corpus.passage_lengths[:, None] + _EXTRA_PRIOR)
-    return Start(np.concatenate(assignments), prior.astype(np.float32))
+    lengths, runs = corpus.passage_lengths, settings.consensus_runs
+    in_themes = passages.sum(axis=1) / runs if settings.has_common_topic else lengths
+    prior = settings.priors[0] + shares * (in_themes[:, None] + _EXTRA_PRIOR)
+    start = replace(single, assignments=np.concatenate(assignments), passage_prior=prior.astype(np.float32))
+    if not settings.has_common_topic:
+        return start
+    chances = 1 - words.sum(axis=1) / runs / np.maximum(corpus.word_frequencies, 1)
+    common = common_prior(lengths) + np.maximum(lengths - in_themes, 0)
+    return with_common_topic(corpus, start, chances, common, np.random.default_rng([settings.seed, 0]))
+
+
+def _seeded_first(weights: np.ndarray, seeded: int) -> np.ndarray:
+    """Each seeded theme is the mean of its own runs, and takes the place of the recurring topic that is most it."""
+    topics = weights.shape[1]
+    own = np.arange(len(weights))[:, None] % topics == np.arange(seeded)
+    free = np.delete(weights, best_pairs(own.T @ weights), axis=1)
+    return np.hstack([(own / own.sum(axis=0)).astype(weights.dtype), free]) if seeded else weights
 
 
 def check_consensus(corpus: Corpus, settings: Settings) -> None:

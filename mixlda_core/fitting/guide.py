@@ -22,19 +22,38 @@ _NEIGHBOURS, _CANDIDATES = 10, 2000
 _SAMPLE = 10_000
 
 
-def passage_leanings(meanings: np.ndarray, lengths: np.ndarray, topics: int, random: np.random.Generator) -> np.ndarray:
-    """(P, K) shares, from (P, G) `meanings` on their principal axes and the passages' (P,) tokens."""
+def passage_leanings(
+    meanings: np.ndarray, lengths: np.ndarray, topics: int, random: np.random.Generator, densities: np.ndarray
+) -> np.ndarray:
+    """(P, K) shares, from (P, G) `meanings` on their principal axes and the passages' (P,) tokens.
+
+    The first topics are anchored where the (P, themes) `densities` of their seeds are, if they are anywhere.
+    """
     chosen = random.permutation(np.flatnonzero(lengths))[:_SAMPLE]
     with serial_blas():
         leading = _smoothed(meanings[:, : 2 * topics], lengths, topics)
         points = unit_rows(leading / (leading.std(axis=0) + 1e-9) ** _WHITENING)
         sample, weights = points[chosen], np.minimum(lengths[chosen], _FULL_WEIGHT).astype(np.float32)
-        pooled = np.vstack([cluster(sample, weights, topics, random) for _ in range(_CLUSTERINGS)])
-        centres = best_clustering(pooled, topics, random)
+        seeded = np.flatnonzero(densities.any(axis=0))
+        anchors = _anchors(meanings, points, lengths, densities[:, seeded])
+        centres = np.empty((topics, points.shape[1]), np.float32)
+        centres[seeded] = anchors
+        if free := topics - len(seeded):
+            apart = weights * (1 - (sample @ anchors.T).max(axis=1, initial=0)) ** 2
+            pooled = np.vstack([cluster(sample, apart, free, random) for _ in range(_CLUSTERINGS)])
+            centres[~np.isin(np.arange(topics), seeded)] = best_clustering(pooled, free, random)
         for _ in range(_SOFT_ROUNDS):
             shares = softmax(_SETTLING_SHARPNESS * sample @ centres.T, axis=1)
             centres = unit_rows((shares * weights[:, None]).T @ sample)
+            centres[seeded] = unit_rows(centres[seeded] + anchors)
         return softmax(_SHARPNESS * points @ centres.T, axis=1)
+
+
+def _anchors(meanings: np.ndarray, points: np.ndarray, lengths: np.ndarray, densities: np.ndarray) -> np.ndarray:
+    """(themes, G) the middle of the points that are like those with a theme's seeds, and not more like another's."""
+    if not densities.size:
+        return points[:0]
+    return unit_rows(densities.T @ points)
 
 
 def _smoothed(meanings: np.ndarray, lengths: np.ndarray, topics: int) -> np.ndarray:

@@ -13,7 +13,7 @@ from mixlda_core.errors import InputError
 from mixlda_core.fitting.consensus import check_consensus, consensus_start
 from mixlda_core.fitting.fit import Fit
 from mixlda_core.fitting.pool import map_in_threads
-from mixlda_core.fitting.starts import choose_start
+from mixlda_core.fitting.starts import choose_start, last_draw
 from mixlda_core.fitting.vectors import embeddings_for
 from mixlda_core.gibbs.budget import check_size
 from mixlda_core.gibbs.settings import MAX_SEED, MAX_SWEEPS, Settings
@@ -65,7 +65,8 @@ def resume_fit(result: Result, sweeps: int) -> Fit:
     done = settings.planned_sweeps
     if not 1 <= (sweeps := checked_number("sweeps", sweeps, 1)) <= MAX_SWEEPS - done:
         raise InputError(f"Ask for 1 to {MAX_SWEEPS - done:,} more sweeps; a run has {MAX_SWEEPS:,} at most.")
-    fit = start_fit(result.corpus, settings, result.embeddings, start=Start(result.assignments, result.passage_prior))
+    fit = start_fit(result.corpus, settings, result.embeddings, start=last_draw(result))
+    fit.steering = result.steering
     fit.restore(result.state, result.history, done)
     fit.steps_planned, fit.sampling_seconds = done + sweeps, result.sampling_seconds
     return fit
@@ -108,4 +109,5 @@ def _consensus(
         progress,
     )
     words, passages, seconds = zip(*members, strict=True)
-    return consensus_start(corpus, settings, np.hstack(words), np.hstack(passages)), sum(seconds)
+    single = choose_start(corpus, settings, embeddings)
+    return consensus_start(corpus, settings, single, np.hstack(words), np.hstack(passages)), sum(seconds)

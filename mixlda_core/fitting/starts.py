@@ -1,12 +1,22 @@
-"""Each preset's start."""
+"""Each preset's start, and the start that goes on from a model."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from mixlda_core.corpus.explain import find_words
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.corpus.subset import without_tokens
+from mixlda_core.corpus.thinning import thinned_tokens
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.fitting.guide import passage_leanings
+from mixlda_core.fitting.seeding import seed_densities
+from mixlda_core.gibbs.counts import tally
+from mixlda_core.gibbs.mixing import common_prior
+from mixlda_core.gibbs.rules import COMMON, Rule
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
+from mixlda_core.result import Result
 
 #: The prior tokens that the guide shares out among a passage's topics.
 GUIDE_STRENGTH = 12.0
@@ -18,10 +28,46 @@ _MOST_EVEN = 10.0
 def choose_start(corpus: Corpus, settings: Settings, embeddings: Embeddings | None) -> Start:
     """The preset's start. A random one depends on the seed alone, so that all four models share it."""
     random = np.random.default_rng([settings.seed, 0])
+    seeds = [find_words(corpus, theme.words) for theme in settings.seeded]
+    seed_words = [word for words in seeds for word in words]
+    thinned = thinned_tokens(corpus, settings.has_common_topic, seed_words)
+    corpus = without_tokens(corpus, thinned)
     flat = np.full((corpus.passage_count, settings.topics), settings.priors[0], np.float32)
-    if settings.preset != "guided" or embeddings is None:
-        return Start(random.integers(settings.topics, size=corpus.token_count), flat)
-    leanings = passage_leanings(embeddings.passage_vectors, corpus.passage_lengths, settings.topics, random)
+    if not settings.is_guided or embeddings is None:
+        return Start(random.integers(settings.topics, size=corpus.token_count), flat, thinned)
+    meanings, densities = embeddings.passage_vectors, seed_densities(corpus, seeds)
+    leanings = passage_leanings(meanings, corpus.passage_lengths, settings.topics, random, densities)
     even = np.minimum(corpus.passage_lengths / 10, _MOST_EVEN)[:, None] / settings.topics
     prior = (flat + even + GUIDE_STRENGTH * leanings).astype(np.float32)
-    return Start(leanings.argmax(axis=1)[corpus.token_passage], prior)
+    start = Start(leanings.argmax(axis=1)[corpus.token_passage], prior, thinned)
+    if not settings.has_common_topic:
+        return start
+    wanted = sorted({*seed_words, *find_words(corpus, corpus.options.keep_words)})
+    start = replace(start, rules=tuple(Rule(word, COMMON, False) for word in wanted))
+    overlaps = _overlaps(corpus, start.assignments, settings.topics)
+    return with_common_topic(corpus, start, overlaps**2, common_prior(corpus.passage_lengths), random)
+
+
+def _overlaps(corpus: Corpus, assignments: np.ndarray, topics: int) -> np.ndarray:
+    """(V,) Σ_k min(p(k | word), p(k)), which is 1 for a word that is spread over the topics as the corpus is."""
+    counts = tally(corpus.token_word, len(corpus.vocabulary), assignments, topics)
+    spread = counts / np.maximum(corpus.word_frequencies, 1)[:, None]
+    return np.minimum(spread, counts.sum(axis=0) / corpus.token_count).sum(axis=1)
+
+
+def with_common_topic(
+    sampled: Corpus, start: Start, chances: np.ndarray, prior: np.ndarray, random: np.random.Generator
+) -> Start:
+    """One more topic, with a (P,) `prior`, in which a word's tokens begin with its one of the (V,) `chances`."""
+    chances = chances * ~np.isin(np.arange(len(chances)), [rule.word for rule in start.rules])
+    is_common = random.random(sampled.token_count) < chances[sampled.token_word]
+    return replace(
+        start,
+        assignments=np.where(is_common, start.passage_prior.shape[1], start.assignments),
+        passage_prior=np.column_stack([start.passage_prior, prior]).astype(np.float32),
+    )
+
+
+def last_draw(result: Result) -> Start:
+    """The sampler's state when it gave `result`."""
+    return Start(result.draw[~result.thinned], result.whole_prior, result.thinned, result.rules)

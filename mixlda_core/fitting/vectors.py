@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.corpus.subset import without_tokens
+from mixlda_core.corpus.thinning import thinned_tokens
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.records import Embeddings, WordVectors
 from mixlda_core.embeddings.sources import SOURCE_TITLES, load_vectors
@@ -22,13 +24,14 @@ def embeddings_for(
         return None
     progress(0, "Preparing the word embeddings")
     pretrained = load(corpus, settings.embeddings, progress)
-    embeddings = prepare_embeddings(corpus, pretrained, settings.dimensions)
+    sampled = without_tokens(corpus, thinned_tokens(corpus, settings.has_common_topic))
+    embeddings = prepare_embeddings(sampled, pretrained, settings.dimensions)
     return embeddings if settings.embeddings in SOURCE_TITLES else replace(embeddings, from_file=pretrained)
 
 
 def embeddings_key(settings: Settings) -> tuple[object, ...]:
     """Runs on one corpus and with the same vectors can share their embeddings if this is equal."""
-    return (settings.needs_embeddings, settings.dimensions)
+    return (settings.needs_embeddings, settings.dimensions, settings.has_common_topic)
 
 
 def kept_vectors(corpus: Corpus, embeddings: Embeddings) -> WordVectors:

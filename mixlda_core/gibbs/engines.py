@@ -30,20 +30,20 @@ class Engine:
         self.corpus, self.settings, self.counts = corpus, settings, counts
         self.embeddings = embeddings if settings.model != "disc" else None
         self.mixed = self.embeddings.has_vector if self.embeddings else np.zeros(len(corpus.vocabulary), bool)
-        self.alpha_base = alpha_base(corpus, settings.topics)
-        self.betas = np.full(settings.topics, np.nan)
-        self.basis = np.zeros((0, settings.topics), np.int32)
+        self.alpha_base = alpha_base(corpus, counts.topics)
+        self.betas = np.full(counts.topics, np.nan)
+        self.basis = np.zeros((0, counts.topics), np.int32)
         self._gaussian_prior = gaussian_prior(self.embeddings) if self.embeddings else ()
         self._eta = padded(prior, np.float32)
         self._lam = settings.priors[1]
         self._v_lam = np.bincount(corpus.word_language, minlength=len(corpus.languages)) * self._lam
         # The kernels want α with the token itself removed.
-        self._alpha_without = self.alpha_base - 1 / settings.topics
+        self._alpha_without = self.alpha_base - 1 / counts.topics
 
     def refresh(self, basis: np.ndarray | None = None) -> None:
         """Rebuild the Gaussians from `basis`, by default from the present counts."""
         if self.embeddings:
-            self.basis = self.counts.by_word[:, : self.settings.topics].copy() if basis is None else basis
+            self.basis = self.counts.by_word[:, : self.counts.topics].copy() if basis is None else basis
             with serial_blas():
                 gaussians = Gaussians.fit(self.basis, self.embeddings, self._gaussian_prior)
                 self.betas = gaussians.betas(len(self.corpus.languages))
@@ -80,7 +80,7 @@ class FastEngine(Engine):
         self._adaptive = settings.model == "adap"
         alphas = self._alpha_without if self._adaptive else np.full(len(self.mixed), settings.fixed_weight)
         self._alphas = alphas.astype(np.float32)
-        self._betas = padded(np.full((1, settings.topics), 1 - settings.fixed_weight), np.float32, fill=1)
+        self._betas = padded(np.full((1, counts.topics), 1 - settings.fixed_weight), np.float32, fill=1)
 
     def _adopt(self, gaussians: Gaussians, embeddings: Embeddings) -> None:
         bounded = self.settings.bounded_degrees

@@ -1,4 +1,4 @@
-"""π, the weight of the counts against the embedding. The four models differ only here."""
+"""π, the weight of the counts against the embedding, in which alone the four models differ; and the common prior."""
 
 import numpy as np
 
@@ -21,3 +21,8 @@ def count_weights(alphas: np.ndarray, betas: np.ndarray, mixed: np.ndarray, fixe
     weights = alphas / (alphas + betas) if np.isnan(fixed_weight) else np.full_like(alphas, fixed_weight)
     weights[~mixed] = 1
     return weights
+
+
+def common_prior(lengths: np.ndarray) -> np.ndarray:
+    """(P,) η of the common topic. It grows with a passage, so that every passage has about the same share of it."""
+    return (0.3 * (lengths + 12)).astype(np.float32)

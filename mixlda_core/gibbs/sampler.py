@@ -11,6 +11,7 @@ from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.averaging import RecentAverage
 from mixlda_core.gibbs.counts import Counts
 from mixlda_core.gibbs.engines import ExactEngine, FastEngine
+from mixlda_core.gibbs.rules import Keeper
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
 from mixlda_core.gibbs.trace import Recorder, Snapshot, is_recorded
@@ -34,7 +35,8 @@ class Sampler:
         reference: Reference | None = None,
     ) -> None:
         self.corpus, self.settings, self.embeddings = corpus, settings.resolved(), embeddings
-        self.counts = Counts.of(corpus, start.assignments, settings.topics)
+        self.counts = Counts.of(corpus, start.assignments, settings.sampled_topics)
+        self._keeper = Keeper(corpus, self.counts, start.rules) if start.rules else None
         self.passage_prior = start.passage_prior
         kind = ExactEngine if settings.engine == "exact" else FastEngine
         self.engine = kind(corpus, self.settings, embeddings, self.counts, self.passage_prior)
@@ -56,13 +58,16 @@ class Sampler:
             average.starts = state["block_starts"].tolist()
             average.sums = list(state[f"{name}_sums"].copy())
         self.steps_done = done
-        self.history = [snapshot for snapshot in history if is_recorded(snapshot.sweep)]
+        if self._recorder:
+            self.history = [self._recorder.filled(snapshot) for snapshot in history if is_recorded(snapshot.sweep)]
 
     def step(self) -> None:
         """Do one sweep."""
         number = self.steps_done + 1
         began = time.perf_counter()
         self.engine.sweep(np.random.default_rng([self.settings.seed, number]), number)
+        if self._keeper:
+            self._keeper.enforce()
         self._averages["word"].add(self.counts.by_word, number)
         self._averages["passage"].add(self.counts.by_passage, number)
         self.sampling_seconds += time.perf_counter() - began

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from mixlda_core.errors import InputError
+from mixlda_core.gibbs.themes import Theme, checked_themes, parse_theme
 from mixlda_core.validation import Checks
 
 MAX_TOPICS = 500
@@ -45,6 +47,7 @@ class Preset(NamedTuple):
 
 # A guided run's topics move less than those of a random start, so its Gaussians stay good for longer.
 PRESETS = {
+    "themes": Preset("Themes", 150, 0.02, 0.01, 25),
     "guided": Preset("Guided by meaning", 300, 0.02, 0.01, 25),
     "random": Preset("Random start", 300, 0.1, 0.01, 10),
     "paper": Preset("As in the paper", 100, 1.0, 0.01, 10),
@@ -60,8 +63,9 @@ class Settings:
         topics: The number of topics (K).
         sweeps: How often every token's topic is redrawn.
         seed: The same corpus, settings and seed give the same result.
-        preset: "guided" starts from clusters of passages and keeps leaning towards them. "random" and
-            "paper" start at random, the latter with the paper's priors.
+        preset: "guided" starts from clusters of passages and keeps leaning towards them. "themes" does so too,
+            gives the common words a topic of their own, and thins each work's own words. "random" and "paper"
+            start at random, the latter with the paper's priors.
         engine: "fast", or "exact" for the paper's Algorithm 1.
         embeddings: "auto", "english", "corpus", "multilingual", a path, or "en=PATH,es=PATH".
         dimensions: Principal components kept (M); fewer if the vectors have fewer.
@@ -71,13 +75,14 @@ class Settings:
         bounded_degrees: Rescale the topics' degrees of freedom to 1..30 (the paper's appendix B).
         refresh_every: Sweeps between the fast engine's refreshes of its Gaussians.
         consensus_runs: Above 1, so many runs are done first, and the model starts from the topics that recur.
+        themes: Seeded themes, which become the first topics: "Label: word, word" for each, or a mapping.
     """
 
     model: str = "adap"
     topics: int = 20
     sweeps: int | None = None
     seed: int = 0
-    preset: str = "guided"
+    preset: str = "themes"
     engine: str = "fast"
     embeddings: str = "auto"
     dimensions: int = 24
@@ -87,6 +92,7 @@ class Settings:
     bounded_degrees: bool = True
     refresh_every: int | None = None
     consensus_runs: int = 1
+    themes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         check = Checks(self)
@@ -97,6 +103,14 @@ class Settings:
         for name, (low, high) in _LIMITS.items():
             check.number(name, low, high)
         check.switches("bounded_degrees")
+        check.set("themes", checked_themes(() if self.themes is None else self.themes))
+        if len(self.themes) > self.topics:
+            raise InputError(
+                f"There are {len(self.themes)} themes, but only {self.topics} topics. Ask for {len(self.themes)} "
+                "topics or more, so that some stay free."
+            )
+        if self.themes and not self.is_guided:
+            raise InputError(f"Seeded themes need the preset 'themes' or 'guided': '{self.preset}' starts at random.")
 
     @property
     def title(self) -> str:
@@ -104,7 +118,23 @@ class Settings:
 
     @property
     def needs_embeddings(self) -> bool:
-        return self.model != "disc" or self.preset == "guided"
+        return self.model != "disc" or self.is_guided
+
+    @property
+    def is_guided(self) -> bool:
+        return self.preset in ("themes", "guided")
+
+    @property
+    def has_common_topic(self) -> bool:
+        return self.preset == "themes"
+
+    @property
+    def sampled_topics(self) -> int:
+        return self.topics + self.has_common_topic
+
+    @property
+    def seeded(self) -> tuple[Theme, ...]:
+        return tuple(map(parse_theme, self.themes))
 
     @property
     def planned_sweeps(self) -> int:

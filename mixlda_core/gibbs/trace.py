@@ -1,7 +1,7 @@
 """Small, immutable pictures of a run, for the live charts, the replay and trace.csv."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numba import njit
@@ -9,8 +9,10 @@ from numba import njit
 from mixlda_core.coherence import Reference, mean_of_known
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.gibbs.engines import Engine
+from mixlda_core.gibbs.mixing import count_weights
 
 TOP_WORDS = 10
+FOLLOWED_WORDS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +23,11 @@ class Snapshot:
         npmi: Mean coherence of the topics' top words.
         mean_weight: E[π], a plain mean over all topics and words.
         mean_alpha: E[α] likewise; NaN unless the model is ADAP, and so is `mean_beta`.
-        sizes: (K,) tokens in each topic.
+        sizes: (K,) tokens in each topic, the common one apart.
         top_word_ids: (L, K, 10) places in the vocabulary; -1 where a topic has fewer words.
+        common_tokens: The tokens in the common topic.
+        topic_mix: (K, 3) the means of π, α and β over each topic's tokens. Empty in a project of format 1.
+        word_mix: The same over the tokens of each of the `followed_words`.
     """
 
     sweep: int
@@ -32,10 +37,26 @@ class Snapshot:
     mean_beta: float
     sizes: np.ndarray
     top_word_ids: np.ndarray
+    common_tokens: int
+    topic_mix: np.ndarray
+    word_mix: np.ndarray
+
+    @property
+    def token_mix(self) -> np.ndarray:
+        """The means of π, α and β over the tokens of all K topics."""
+        if not len(self.topic_mix):
+            return np.full(3, np.nan)
+        filled = self.sizes > 0
+        return self.sizes[filled] @ self.topic_mix[filled] / max(self.sizes.sum(), 1)
 
     def top_words(self, corpus: Corpus, language: int = 0) -> list[list[str]]:
         rows = self.top_word_ids[language].tolist()
         return [[corpus.vocabulary[word] for word in row if word >= 0] for row in rows]
+
+
+def followed_words(corpus: Corpus) -> np.ndarray:
+    """The commonest words, whose π, α and β are recorded."""
+    return np.argsort(-corpus.word_frequencies, kind="stable")[:FOLLOWED_WORDS]
 
 
 def is_recorded(sweep: int) -> bool:
@@ -59,12 +80,18 @@ def _top_words(n_jk: np.ndarray, topics: int, first: int, last: int) -> np.ndarr
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _mean_pi(n_jk: np.ndarray, mixed: np.ndarray, alpha_base: np.ndarray, beta: np.ndarray) -> float:
+def _mixing(
+    n_jk: np.ndarray, mixed: np.ndarray, alpha_base: np.ndarray, beta: np.ndarray, by_topic: np.ndarray
+) -> float:
+    """ADAP's mean π over all words and topics. Adds each topic's tokens' π and α to the rows of `by_topic`."""
     totals = np.zeros(len(beta))
     for j in range(len(mixed)):
         for k in range(len(beta)):
             alpha = alpha_base[j] + n_jk[j, k]
-            totals[k] += alpha / (alpha + beta[k] * mixed[j])
+            pi = alpha / (alpha + beta[k] * mixed[j])
+            totals[k] += pi
+            by_topic[0, k] += n_jk[j, k] * pi
+            by_topic[1, k] += n_jk[j, k] * alpha
     return totals.sum() / (len(mixed) * len(beta))
 
 
@@ -72,25 +99,53 @@ class Recorder:
     """Takes snapshots of one engine, scored against `reference`."""
 
     def __init__(self, engine: Engine, reference: Reference) -> None:
-        self._engine, self._reference = engine, reference
+        self._engine, self._reference, self._followed = engine, reference, followed_words(engine.corpus)
         # The last entry sends a missing word, -1, to -1.
         self._places = np.array([reference.corpus.word_index.get(key, -1) for key in engine.corpus.word_index] + [-1])
 
     def snapshot(self, sweep: int) -> Snapshot:
         engine, corpus, counts = self._engine, self._engine.corpus, self._engine.counts
+        topics, sizes = engine.settings.topics, counts.by_language[:, : counts.topics].sum(axis=0)
         parts = [corpus.words_of(language) for language in range(len(corpus.languages))]
-        words = np.array([_top_words(counts.by_word, counts.topics, part.start, part.stop) for part in parts])
+        words = np.array([_top_words(counts.by_word, topics, part.start, part.stop) for part in parts])
         scores = [self._reference.npmi_of_ids(self._places[ids], language) for language, ids in enumerate(words)]
+        sums, fixed = np.full((3, counts.topics), np.nan), engine.settings.fixed_weight
         if engine.settings.model == "adap":
-            weight = _mean_pi(counts.by_word, engine.mixed, engine.alpha_base, engine.betas)
+            sums[:2], sums[2] = 0, engine.betas * sizes
+            weight = _mixing(counts.by_word, engine.mixed, engine.alpha_base, engine.betas, sums)
             alpha = engine.alpha_base.mean() + corpus.token_count / (len(corpus.vocabulary) * counts.topics)
             beta = engine.betas.mean()
         else:
-            weight, alpha, beta = (
-                1 - (1 - engine.settings.fixed_weight) * engine.mixed.mean(),
-                math.nan,
-                math.nan,
-            )
-        sizes = counts.by_language[:, : counts.topics].sum(axis=0)
-        npmi = mean_of_known(np.array(scores))
-        return Snapshot(sweep, float(npmi), float(weight), float(alpha), float(beta), sizes, words)
+            weight, alpha, beta = 1 - (1 - fixed) * engine.mixed.mean(), math.nan, math.nan
+            plain = counts.by_word[~engine.mixed, : counts.topics].sum(axis=0) if fixed < 1 else 0
+            sums[0] = fixed * sizes + (1 - fixed) * plain
+        means = (sums / np.where(sizes > 0, sizes, np.nan)).T[:topics].astype(np.float32)
+        npmi, common = float(mean_of_known(np.array(scores))), int(sizes[topics:].sum())
+        return Snapshot(
+            sweep,
+            npmi,
+            float(weight),
+            float(alpha),
+            float(beta),
+            sizes[:topics],
+            words,
+            common,
+            means,
+            self._word_mix(),
+        )
+
+    def _word_mix(self) -> np.ndarray:
+        engine, words = self._engine, self._followed
+        counts, fixed = engine.counts.by_word[words, : engine.counts.topics], engine.settings.fixed_weight
+        alphas = counts + engine.alpha_base[words, None] * (1 if math.isnan(fixed) else np.nan)
+        weights = count_weights(alphas, engine.betas, engine.mixed[words], fixed)
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        betas = engine.betas * (1 if math.isnan(fixed) else np.nan)
+        return np.column_stack([(shares * each).sum(axis=1) for each in (weights, alphas, betas)]).astype(np.float32)
+
+    def filled(self, snapshot: Snapshot) -> Snapshot:
+        """An earlier snapshot, with NaN for what its format did not record."""
+        if len(snapshot.topic_mix):
+            return snapshot
+        topic_mix, word_mix = (np.full((len(each), 3), np.nan, np.float32) for each in (snapshot.sizes, self._followed))
+        return replace(snapshot, topic_mix=topic_mix, word_mix=word_mix)

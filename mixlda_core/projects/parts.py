@@ -13,6 +13,7 @@ from mixlda_core.gibbs.trace import Snapshot
 from mixlda_core.projects.packing import Groups
 from mixlda_core.projects.schema import migrated, saved, saved_fields
 from mixlda_core.result import Result
+from mixlda_core.steering import Steering
 from mixlda_core.stream.settings import StreamSettings
 
 _FAMILIES = {"gibbs": Settings, "stream": StreamSettings}
@@ -40,6 +41,7 @@ def parts_of(result: Result) -> dict[str, Groups]:
         "model": {
             "gibbs" if result.gibbs else "stream": saved(result.settings),
             "result": saved(result),
+            "steering": saved(result.steering),
             "state": result.state,
             "history": {name: np.array(values) for name, values in _columns(Snapshot, result.history).items()},
         },
@@ -55,7 +57,7 @@ def from_format_1(groups: dict[str, Any]) -> dict[str, Any]:
     """Format 1 has one part, with rows in place of columns and the settings' family beside them."""
     for name, record in (("documents", Document), ("receipt", ReceiptLine)):
         groups[name] = {field: [row[at] for row in groups[name]] for at, field in enumerate(saved_fields(record, 1))}
-    return groups | {groups["family"]: groups["settings"]}
+    return groups | {groups["family"]: groups["settings"], "steering": {}}
 
 
 def result_from(groups: Mapping[str, Any], version: int) -> Result:
@@ -85,5 +87,6 @@ def result_from(groups: Mapping[str, Any], version: int) -> Result:
         settings=one(_FAMILIES[family], family),
         embeddings=one(Embeddings, "embeddings", from_file=from_file) if groups.get("embeddings") else None,
         history=many(Snapshot, "history"),
+        steering=one(Steering, "steering"),
         state=groups["state"],
     )

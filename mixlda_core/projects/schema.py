@@ -7,6 +7,8 @@ format that has it, with the value that makes a project of an earlier format beh
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 FORMAT = 2
 
 _FORMAT_1 = {
@@ -31,7 +33,15 @@ _ADDED: dict[int, dict[str, dict[str, Any]]] = {
     2: {
         "Document": {"places": (), "date_source": ""},
         "CorpusOptions": {"thin_own_words": None, "unit": None},
-        "Result": {"planned_sweeps": 0},
+        "Settings": {"themes": ()},
+        "Snapshot": {"common_tokens": 0, **dict.fromkeys(("topic_mix", "word_mix"), np.zeros((0, 3), np.float32))},
+        "Steering": {"revisions": (), "first_topics": 0, "first_themes": (), "seeds": (), "hues": ()},
+        "Result": {
+            "planned_sweeps": 0,
+            "marks": np.zeros(0, np.int8),
+            **dict.fromkeys(("common_counts", "common_prior"), np.zeros(0, np.float32)),
+            "rules": (),
+        },
     },
 }
 
@@ -39,7 +49,7 @@ _ADDED: dict[int, dict[str, dict[str, Any]]] = {
 def saved_fields(record: type, version: int = FORMAT) -> list[str]:
     """The fields of a record that a format holds, apart from other records."""
     added = (_ADDED[each].get(record.__name__, ()) for each in range(2, version + 1))
-    return [*_FORMAT_1[record.__name__].split(), *(name for names in added for name in names)]
+    return [*_FORMAT_1.get(record.__name__, "").split(), *(name for names in added for name in names)]
 
 
 def saved(record: object) -> dict[str, Any]:

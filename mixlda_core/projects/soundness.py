@@ -8,8 +8,9 @@ from mixlda_core.analysis.streams import saved_stream
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.gibbs.counts import padded
 from mixlda_core.gibbs.settings import MAX_SWEEPS, Settings
-from mixlda_core.gibbs.trace import TOP_WORDS
-from mixlda_core.result import Result
+from mixlda_core.gibbs.trace import FOLLOWED_WORDS, TOP_WORDS
+from mixlda_core.result import Mark, Result
+from mixlda_core.steering import ACTIONS
 
 
 def require(condition: object) -> None:
@@ -54,7 +55,7 @@ def _check_corpus(corpus: Corpus) -> None:
 
 
 def _check_chain(result: Result, settings: Settings) -> None:
-    corpus, state, topics = result.corpus, result.state, settings.topics
+    corpus, state, topics = result.corpus, result.state, settings.sampled_topics
     words, width = len(corpus.vocabulary), padded(np.zeros((0, topics)), int).shape[1]
     require(result.embeddings or not settings.needs_embeddings)
     _check(state["basis"], "i", (0 if settings.model == "disc" else words, topics))
@@ -63,8 +64,29 @@ def _check_chain(result: Result, settings: Settings) -> None:
     _check(state["word_sums"], "i", (blocks, words, width))
     _check(state["passage_sums"], "i", (blocks, corpus.passage_count, width))
     for snapshot in result.history:
-        _check(snapshot.sizes, "i", (topics,))
-        _check(snapshot.top_word_ids, "i", (len(corpus.languages), topics, TOP_WORDS), -1, words)
+        _check(snapshot.sizes, "i", (settings.topics,))
+        _check(snapshot.top_word_ids, "i", (len(corpus.languages), settings.topics, TOP_WORDS), -1, words)
+        shapes = (snapshot.topic_mix.shape, snapshot.word_mix.shape)
+        require(shapes in (((0, 3), (0, 3)), ((settings.topics, 3), (min(words, FOLLOWED_WORDS), 3))))
+
+
+def _check_themes(result: Result) -> None:
+    """What a model may have beside its K topics."""
+    corpus, steering, topics = result.corpus, result.steering, result.topic_count
+    common = bool(result.gibbs and result.gibbs.has_common_topic)
+    _check(result.marks, "i", (len(result.marks) and corpus.token_count,), below=len(Mark))
+    _check(result.common_counts, "f", (common * len(corpus.vocabulary),))
+    _check(result.common_prior, "f", (common * corpus.passage_count,))
+    require((common or Mark.COMMON not in result.marks) and not result.thinned.all())
+    for word, topic, _ in result.rules:
+        require(word in range(len(corpus.vocabulary)) and topic in range(-common, topics))
+    require(len(steering.hues) == len(steering.seeds) == topics * bool(steering.revisions) and result.seeds)
+    require(all(isinstance(number, int) for number in (steering.first_topics, *steering.hues)))
+    require_texts(steering.first_themes)
+    for each in steering.revisions:
+        require(each.action in ACTIONS and len(each.about) == len(each.topics) == ACTIONS[each.action])
+        require(all(isinstance(number, int) for number in (each.sweeps_before, *each.topics)))
+        require_texts((each.word, *each.about))
 
 
 def check_model(result: Result) -> None:
@@ -86,6 +108,7 @@ def check_model(result: Result) -> None:
         require_texts((given.source, *given.notices))
         _check(given.matrix, "f", (len(given.rows), given.matrix.shape[1]), -1e15, 1e15)
     require(isinstance(result.planned_sweeps, int) and 0 <= result.planned_sweeps <= MAX_SWEEPS)
+    _check_themes(result)
     if result.gibbs:
         _check_chain(result, result.gibbs)
     else:

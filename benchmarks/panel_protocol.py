@@ -1,0 +1,93 @@
+"""The panel's seven corpora, each from raw text with default cleaning, and its scores."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.protocol import Split, data_file
+from mixlda_core.coherence import Reference, mean_of_known
+from mixlda_core.corpus import (
+    Collection,
+    Corpus,
+    CorpusOptions,
+    ReadOptions,
+    build_corpus,
+    prepare_like,
+    read_documents,
+    select_passages,
+)
+from mixlda_core.corpus.thinning import corpus_works, token_works
+from mixlda_core.gibbs.counts import tally
+
+
+class Entry(NamedTuple):
+    """A corpus with a `label` column is fitted on so many whole documents; the others on half of their passages."""
+
+    file: str
+    label: str
+    trained_on: int
+    topics: int
+    tuned_on: bool
+
+
+PANEL = {
+    "Old Bailey": Entry("old-bailey.csv.gz", "label", 900, 12, True),
+    "Reuters": Entry("reuters.csv.gz", "label", 1000, 12, False),
+    "German news": Entry("german-news.csv.gz", "label", 600, 12, True),
+    "Newsgroups": Entry("20newsgroups.csv.gz", "group", 1000, 20, True),
+    "German plays": Entry("german-plays.zip", "", 0, 20, True),
+    "Novels": Entry("novels-tei.zip", "", 0, 20, False),
+    "State of the Union": Entry("sample:sotu", "", 0, 20, False),
+}
+_MOST_HELD_OUT = 7000
+
+
+@cache
+def collection_of(name: str, data: Path | None) -> Collection:
+    file = PANEL[name].file
+    return read_documents([file if file.startswith("sample:") else data_file(data, file)], ReadOptions())
+
+
+@cache
+def whole_corpus(name: str, data: Path | None) -> Corpus:
+    return build_corpus(collection_of(name, data), CorpusOptions())
+
+
+def panel_split(name: str, data: Path | None, seed: int, size: int | None = None) -> Split:
+    entry, random = PANEL[name], np.random.default_rng(seed)
+    if not entry.label:
+        corpus = whole_corpus(name, data)
+        order = random.permutation(corpus.passage_count)
+        parts = (np.sort(part) for part in np.split(order, [len(order) // 2]))
+        return Split(select_passages(corpus, next(parts), corpus.min_count), select_passages(corpus, next(parts)))
+    collection, size = collection_of(name, data), size or entry.trained_on
+    documents = [collection.documents[place] for place in random.permutation(len(collection.documents))]
+    training = build_corpus(replace(collection, documents=tuple(documents[:size])), CorpusOptions(passage_words=0))
+    held_out = prepare_like(replace(collection, documents=tuple(documents[size:][:_MOST_HELD_OUT])), training)
+    labels = np.array([each.metadata[entry.label] for each in training.documents])
+    return Split(training, held_out, labels[training.passage_document])
+
+
+def held_out_npmi(topics: list[list[str]], reference: Reference) -> float:
+    """A pair that never meets scores as half a meeting would, and 0 at most: -1 would reward bland words.
+
+    A pair with a word that the held-out text lacks scores 0.
+    """
+    together = reference.together(reference.word_ids(topics))
+    total = np.count_nonzero(reference.corpus.passage_lengths)
+    first, second = np.triu_indices(together.shape[1], 1)
+    met, joint = together[:, first, second] > 0, np.maximum(together[:, first, second], 0.5) / total
+    alone = np.maximum(np.diagonal(together, axis1=1, axis2=2), 0.5) / total
+    scores = np.log(joint / alone[:, first] / alone[:, second]) / -np.log(joint)
+    return float(mean_of_known(np.where(met, scores, np.minimum(scores, 0))))
+
+
+def spoiled_topics(topics: list[list[str]], corpus: Corpus) -> int:
+    """The topics with two or more of their ten words from one work: each has over half of its uses in a work."""
+    works = corpus_works(corpus)
+    uses = tally(corpus.token_word, len(corpus.vocabulary), token_works(corpus, works), len(works.names))
+    is_own = 2 * uses.max(axis=1) > corpus.word_frequencies
+    return int((is_own[Reference(corpus).word_ids(topics)].sum(axis=1) >= 2).sum())

@@ -1,0 +1,100 @@
+"""Thinning a work's own words: its names, places and tics, which would otherwise become topics.
+
+The idea is Thompson and Mimno's ("Authorless Topic Models", 2018). A corpus keeps every token; a model passes over
+those that are thinned. docs/methods.md has the rule.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from mixlda_core.corpus.explain import find_words
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.corpus.units import Units, document_units
+
+#: Thinning is automatic from so many works, of so many passages on average.
+FEWEST_WORKS, FEWEST_PASSAGES = 8, 4
+#: A word's ordinary rate is its rate outside so many works that use it most densely.
+_DENSEST = 2
+#: A work keeps this multiple of the ordinary rate,
+_MULTIPLE = 3
+#: or the rate that so many works reach, since a word that they all dwell on is a theme,
+_SHARING = 8
+#: and never fewer tokens than this.
+_ALWAYS_KEPT = 2
+
+
+class Excess(NamedTuple):
+    """For each pair of a work and a word that is thinned in it: the word's tokens there, and how many are kept."""
+
+    work: np.ndarray
+    word: np.ndarray
+    tokens: np.ndarray
+    kept: np.ndarray
+
+
+def corpus_works(corpus: Corpus) -> Units:
+    return document_units(corpus.documents, corpus.options.unit)
+
+
+def token_works(corpus: Corpus, works: Units) -> np.ndarray:
+    """(N,) the work of each token."""
+    return np.repeat(works.of_document, np.diff(corpus.document_offsets))
+
+
+def why_not_thinned(corpus: Corpus, automatic: bool = True) -> str:
+    """Empty if the corpus is thinned. `automatic` says whether the preset thins where the user has not chosen."""
+    chosen = corpus.options.thin_own_words
+    if chosen is False:
+        return "it is switched off"
+    if chosen is None and not automatic:
+        return "this preset does not thin"
+    if chosen is None and corpus.options.pretokenized:
+        return "pretokenized text is taken as it is"
+    filled = corpus.passage_document[corpus.passage_lengths > 0]
+    works = len(np.unique(corpus_works(corpus).of_document[filled]))
+    if works < (fewest := _DENSEST + 1 if chosen else FEWEST_WORKS):
+        return f"it takes {fewest} works or more"
+    if chosen is None and len(filled) < FEWEST_PASSAGES * works:
+        return f"the works have fewer than {FEWEST_PASSAGES} passages on average"
+    return ""
+
+
+def own_words(corpus: Corpus, spared: Iterable[int] = ()) -> Excess:
+    """What the rule thins, by word and then work. The user's kept words are spared too."""
+    works, size = corpus_works(corpus), len(corpus.vocabulary)
+    of_token, count = token_works(corpus, works), len(works.names)
+    cells, tokens = np.unique(corpus.token_word.astype(np.int64) * count + of_token, return_counts=True)
+    word, work = np.divmod(cells, count)
+    lengths = np.bincount(of_token, minlength=count)[work]
+    rates = tokens / lengths
+    rank = np.empty(len(cells), np.intp)
+    rank[np.lexsort((-rates, word))] = np.arange(len(cells)) - np.searchsorted(word, word)
+
+    def total(values: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+        return np.bincount(word[chosen], values[chosen], size)
+
+    elsewhere = np.maximum(corpus.token_count - total(lengths, rank < _DENSEST), 1)
+    allowed = np.maximum(_MULTIPLE * total(tokens, rank >= _DENSEST) / elsewhere, total(rates, rank == _SHARING - 1))
+    cap = allowed[word] * lengths
+    kept = np.maximum(np.round(cap + np.sqrt(cap)), _ALWAYS_KEPT).astype(np.int64)
+    spared = [*spared, *find_words(corpus, corpus.options.keep_words)]
+    over = (tokens > kept) & ~np.isin(word, spared)
+    return Excess(work[over], word[over], tokens[over], kept[over])
+
+
+def thinned_tokens(corpus: Corpus, automatic: bool, spared: Iterable[int] = ()) -> np.ndarray:
+    """(N,) whether a model passes over each token. Those kept lie evenly through the work, whatever the seed."""
+    thinned = np.zeros(corpus.token_count, bool)
+    if why_not_thinned(corpus, automatic):
+        return thinned
+    excess, works = own_words(corpus, spared), corpus_works(corpus)
+    cells = corpus.token_word.astype(np.int64) * len(works.names) + token_works(corpus, works)
+    tokens = np.flatnonzero(np.isin(cells, excess.word * len(works.names) + excess.work))
+    tokens = tokens[np.argsort(cells[tokens], kind="stable")]
+    first, uses, kept = (
+        np.repeat(each, excess.tokens) for each in (excess.tokens.cumsum() - excess.tokens, excess.tokens, excess.kept)
+    )
+    thinned[tokens] = ((np.arange(len(tokens)) - first) * kept + uses // 2) % uses >= kept
+    return thinned

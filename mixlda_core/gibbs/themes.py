@@ -1,0 +1,53 @@
+"""A seeded theme as the user types it: "Label: word, word"."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from mixlda_core.errors import InputError
+
+MAX_SEEDS = 200
+_EXAMPLE = "such as 'Marriage: wife, husband, wedding'"
+
+
+class Theme(NamedTuple):
+    label: str
+    words: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.label}: {', '.join(self.words)}"
+
+
+def theme_of(label: object, words: str | Iterable[object]) -> Theme:
+    """Words are parted by commas, semicolons, spaces or line breaks. With no label, the first word is the label."""
+    entries = [words] if isinstance(words, str) else map(str, words)
+    parts = (part for entry in entries for part in re.split(r"[\s,;:，、；：،]+", entry))
+    seeds = tuple(dict.fromkeys(filter(None, (part.strip('"“”„«»') for part in parts))))
+    name = " ".join(str(label).split())
+    if not seeds:
+        raise InputError(f"{f'The theme {name!r}' if name else 'A theme'} has no words. Give a few, {_EXAMPLE}.")
+    if len(seeds) > MAX_SEEDS:
+        raise InputError(f"A theme has {MAX_SEEDS} seed words at most, and a handful do best.")
+    return Theme(name or seeds[0], seeds)
+
+
+def parse_theme(typed: str) -> Theme:
+    """The label ends at the last colon."""
+    label, _, words = typed.replace("：", ":").rpartition(":")
+    return theme_of(label, words)
+
+
+def checked_themes(themes: object) -> tuple[str, ...]:
+    """In one spelling, from a typed theme, several, or a mapping of labels to words."""
+    if isinstance(themes, Mapping):
+        parsed = [theme_of(label, words or ()) for label, words in themes.items()]
+    else:
+        typed = [*themes] if isinstance(themes, Iterable) and not isinstance(themes, str) else [themes]
+        if not all(isinstance(each, str) for each in typed):
+            raise InputError(f"Give each theme as text, {_EXAMPLE}.")
+        parsed = [parse_theme(each) for each in typed]
+    labels = [theme.label.casefold() for theme in parsed]
+    for theme in parsed:
+        if labels.count(theme.label.casefold()) > 1:
+            raise InputError(f"Two themes are called '{theme.label}'. Give each a label of its own.")
+    return tuple(map(str, parsed))

@@ -1,0 +1,46 @@
+"""What the user has done to a model since it was fitted."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+#: Each kind of revision, and how many topics it is done to.
+ACTIONS = {"merge": 2, "split": 1, "remove": 1, "pin": 1, "call-back": 0}
+
+
+class Revision(NamedTuple):
+    """One step.
+
+    Attributes:
+        action: One of `ACTIONS`.
+        topics: The topics that it was done to, counted from 0 as they were then.
+        word: The word that it was done to, if any.
+        about: The leading key words of those topics.
+        sweeps_before: The sweeps of the run that it went on from.
+    """
+
+    action: str
+    topics: tuple[int, ...]
+    word: str
+    about: tuple[str, ...]
+    sweeps_before: int
+
+
+@dataclass(frozen=True)
+class Steering:
+    """All is empty until the first revision.
+
+    Attributes:
+        first_topics: The number of topics that was fitted.
+        first_themes: The seeded themes that it was fitted with.
+        seeds: For each topic, the seeded theme that it is, as "Label: word, word", or "".
+        hues: For each topic, the place of its colour in the palette.
+    """
+
+    revisions: tuple[Revision, ...] = ()
+    first_topics: int = 0
+    first_themes: tuple[str, ...] = ()
+    seeds: tuple[str, ...] = ()
+    hues: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "revisions", tuple(Revision(*each) for each in self.revisions))
