@@ -1,7 +1,7 @@
 """Small, immutable pictures of a run, for the live charts, the replay and trace.csv."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numba import njit
@@ -37,9 +37,9 @@ class Snapshot:
     mean_beta: float
     sizes: np.ndarray
     top_word_ids: np.ndarray
-    common_tokens: int
-    topic_mix: np.ndarray
-    word_mix: np.ndarray
+    common_tokens: int = 0
+    topic_mix: np.ndarray = field(default_factory=lambda: np.zeros((0, 3), np.float32))
+    word_mix: np.ndarray = field(default_factory=lambda: np.zeros((0, 3), np.float32))
 
     @property
     def token_mix(self) -> np.ndarray:

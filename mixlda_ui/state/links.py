@@ -18,7 +18,7 @@ _EXAMPLES = asdict(Settings().resolved())
 def link_query(space: Workspace) -> str:
     defaults = asdict(Settings())
     chosen = {
-        name: value
+        name: "\n".join(value) if isinstance(value, tuple) else value
         for name, value in asdict(space.settings).items()
         if value != defaults[name] or name in ("model", "topics", "seed")
     }
@@ -27,6 +27,8 @@ def link_query(space: Workspace) -> str:
 
 def _value(name: str, text: str) -> Any:
     kind = type(_EXAMPLES[name])
+    if kind is tuple:
+        return tuple(filter(str.strip, text.splitlines()))
     try:
         return {"true": True, "false": False}[text.lower()] if kind is bool else kind(text)
     except (KeyError, ValueError):
