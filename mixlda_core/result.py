@@ -130,6 +130,14 @@ class Result:
         return self.gibbs and replace(self.gibbs, sweeps=self.planned_sweeps or self.gibbs.sweeps)
 
     @property
+    def first_settings(self) -> Settings | None:
+        """The settings of the Gibbs run that any revisions went on from."""
+        if not self.gibbs or not (steering := self.steering).revisions:
+            return self.gibbs
+        sweeps = steering.revisions[0].sweeps_before
+        return replace(self.gibbs, topics=steering.first_topics, themes=steering.first_themes, sweeps=sweeps)
+
+    @property
     def seeds(self) -> list[Theme | None]:
         """The seeded theme that each topic is, if it is one."""
         typed = self.steering.seeds or (self.gibbs.themes if self.gibbs else ())
@@ -266,6 +274,11 @@ class Result:
     def names(self) -> list[str]:
         """Each topic's number and label, as every view shows it."""
         return [f"{topic + 1} · {label}" for topic, label in enumerate(self.labels)]
+
+    @property
+    def sampled_names(self) -> list[str]:
+        """The names, and after them the common topic's if there is one."""
+        return self.names + ["Common words"] * self.has_common_topic
 
     @property
     def visible_topics(self) -> list[int]:

@@ -27,13 +27,14 @@ class Revision(NamedTuple):
 
 @dataclass(frozen=True)
 class Steering:
-    """All is empty until the first revision.
+    """What its settings no longer say of a model. All but the last is empty until the first revision.
 
     Attributes:
         first_topics: The number of topics that was fitted.
         first_themes: The seeded themes that it was fitted with.
         seeds: For each topic, the seeded theme that it is, as "Label: word, word", or "".
         hues: For each topic, the place of its colour in the palette.
+        consensus_sweeps: The sweeps of each run of its consensus, if it had one.
     """
 
     revisions: tuple[Revision, ...] = ()
@@ -41,6 +42,11 @@ class Steering:
     first_themes: tuple[str, ...] = ()
     seeds: tuple[str, ...] = ()
     hues: tuple[int, ...] = ()
+    consensus_sweeps: int = 0
+
+    def stage_sweeps(self, last: int) -> list[int]:
+        """The sweeps of the fit, and then those after each revision, given those since the last."""
+        return [*(revision.sweeps_before for revision in self.revisions), last]
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "revisions", tuple(Revision(*each) for each in self.revisions))

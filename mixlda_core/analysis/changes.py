@@ -5,6 +5,7 @@ from typing import Any
 
 from mixlda_core.corpus import Corpus
 from mixlda_core.result import Result
+from mixlda_core.steering import Revision
 
 _LISTED = 8
 #: What it is called when a list gains items, and when it loses some.
@@ -51,7 +52,22 @@ def has_much_the_same_texts(old: Corpus, new: Corpus) -> bool:
     return 2 * len(before & after) > max(len(before), len(after))
 
 
+def describe_revision(revision: Revision) -> str:
+    """What was done, to follow "We"."""
+    topics = " and ".join(f"{k + 1} ({words})" for k, words in zip(revision.topics, revision.about, strict=True))
+    return {
+        "merge": f"merged topics {topics}",
+        "split": f"split topic {topics}",
+        "remove": f"took “{revision.word}” out of topic {topics}",
+        "pin": f"pinned “{revision.word}” to topic {topics}",
+        "call-back": f"called “{revision.word}” back from the common words",
+    }[revision.action]
+
+
 def describe_change(old: Result, new: Result) -> str:
+    if new.steering.revisions not in ((), old.steering.revisions):
+        phrase = describe_revision(new.steering.revisions[-1])
+        return phrase[0].upper() + phrase[1:]
     if type(old.settings) is not type(new.settings):
         return new.settings.title
     changes = _differences(old.settings, new.settings) + _differences(old.corpus.options, new.corpus.options)

@@ -4,18 +4,12 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
+from mixlda_core.analysis.cautions import topic_cautions
 from mixlda_core.analysis.evidence import theme_weights
 from mixlda_core.analysis.matching import profiles
 from mixlda_core.coherence import Reference, mean_of_known
 from mixlda_core.key_words import top_rows
 from mixlda_core.result import Result
-
-#: A topic is "mostly one work" when a document gives this share of it, and thrice its share of the corpus.
-ONE_WORK = 0.5
-#: A topic looks like noise when most pairs of its top words meet no more often than by chance, or it is nearly
-#: empty. The mean would not do: in a small corpus, a few pairs that never meet drag a clear theme below zero.
-NOISE_NPMI = 0.0
-NOISE_TOKENS = 10
 
 
 def language_npmi(result: Result, reference: Reference | None = None) -> np.ndarray:
@@ -46,10 +40,6 @@ def _measures(result: Result) -> pd.DataFrame:
     main = by_document.argmax(axis=0)
     main_share = by_document[main, topics] / np.maximum(by_document.sum(axis=0), 1e-9)
     npmi = mean_of_known(language_npmi(result), axis=0)
-    one_work = (main_share >= ONE_WORK) & (main_share >= 3 * by_document[main].sum(axis=1) / by_document.sum())
-    reference, sides = Reference(corpus), range(len(corpus.languages))
-    pairs = np.hstack([reference.pair_scores(result.top_word_ids(10, side), side) for side in sides])
-    noise = (2 * (pairs > NOISE_NPMI).sum(axis=1) <= pairs.shape[1]) | (sizes < NOISE_TOKENS)
     leaning = ((1 - theme_weights(result)) * result.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
     return pd.DataFrame(
         {
@@ -58,7 +48,7 @@ def _measures(result: Result) -> pd.DataFrame:
             "embedding_weight": leaning,
             "main_document": [corpus.documents[document].id for document in main],
             "main_document_share": main_share,
-            "warning": np.select([one_work, noise], ["mostly one work", "may be noise"], ""),
+            "warning": [caution.flag for caution in topic_cautions(result)],
         }
     )
 
@@ -72,16 +62,29 @@ def topic_measures(result: Result) -> pd.DataFrame:
     return result.remember("measures", lambda: _measures(result))
 
 
+def _word_table(result: Result, topic: int, words: np.ndarray) -> pd.DataFrame:
+    words = words[result.word_counts[words, topic] > 0]
+    return pd.DataFrame(
+        {
+            "word": [result.corpus.vocabulary[word] for word in words],
+            "in_topic": result.word_counts[words, topic],
+            "in_corpus": result.corpus.word_frequencies[words],
+        }
+    )
+
+
 def relevant_words(result: Result, topic: int, frequent: float, count: int, language: int = 0) -> pd.DataFrame:
     """A topic's words by relevance (Sievert and Shirley, 2014): `frequent` is 1 for probability, 0 for lift."""
     words = result.corpus.words_of(language)
     uses, own = result.corpus.word_frequencies[words], result.word_counts[words, topic]
     relevance = np.log(result.word_probabilities[words, topic]) - (1 - frequent) * np.log(np.maximum(uses, 1))
     # Words wholly in the topic tie on lift; the commoner one goes first.
-    best = top_rows((relevance + 1e-3 * np.log1p(own))[:, None], count)[0]
-    best = best[own[best] > 0]
-    vocabulary = result.corpus.vocabulary[words]
-    return pd.DataFrame({"word": [vocabulary[word] for word in best], "in_topic": own[best], "in_corpus": uses[best]})
+    return _word_table(result, topic, words.start + top_rows((relevance + 1e-3 * np.log1p(own))[:, None], count)[0])
+
+
+def key_word_table(result: Result, topic: int, count: int, language: int = 0) -> pd.DataFrame:
+    """A topic's key words, laid out as `relevant_words`."""
+    return _word_table(result, topic, result.key_word_ids(count, language)[topic])
 
 
 def topic_similarities(result: Result) -> np.ndarray:

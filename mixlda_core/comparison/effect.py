@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.evidence import word_evidence
+from mixlda_core.analysis.evidence import theme_weights, word_evidence
 from mixlda_core.analysis.matching import best_pairs, similarities
 from mixlda_core.comparison.scores import top_ids
 from mixlda_core.result import Result
@@ -55,10 +55,11 @@ def _by_uses(uses: np.ndarray, tokens: np.ndarray, swayed: np.ndarray) -> pd.Dat
 
 def embedding_effect(adap: Result, disc: Result) -> EmbeddingEffect:
     evidence, counts = word_evidence(adap), adap.word_counts.astype(np.float64)
-    words, swayed = np.array(adap.corpus.vocabulary, object), (1 - evidence.count_weight) * counts
+    words, swayed = np.array(adap.corpus.vocabulary, object), (1 - theme_weights(adap)) * counts
+    embedding = evidence.embedding[:, : adap.topic_count]
     partners, home, disc_home = best_pairs(similarities(adap, disc)), counts.argmax(1), disc.word_counts.argmax(1)
-    is_drawn = (home == evidence.embedding.argmax(1)) & (partners[home] != disc_home) & swayed.any(axis=1)
-    pull, rows, shared = swayed * evidence.embedding / np.sqrt(counts.sum(axis=1, keepdims=True) + 1), [], []
+    is_drawn = (home == embedding.argmax(1)) & (partners[home] != disc_home) & swayed.any(axis=1)
+    pull, rows, shared = swayed * embedding / np.sqrt(counts.sum(axis=1, keepdims=True) + 1), [], []
     for topic, (own, other) in enumerate(zip(top_ids(adap), top_ids(disc)[partners], strict=True)):
         drawn = np.flatnonzero(is_drawn & (home == topic))
         drawn = drawn[np.argsort(-pull[drawn, topic], kind="stable")[:_DRAWN_WORDS]]

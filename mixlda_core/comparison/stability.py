@@ -7,7 +7,7 @@ import pandas as pd
 
 from mixlda_core.analysis.checks import SIMILAR_WORDS, mixture_overlap
 from mixlda_core.analysis.matching import best_pairs, word_overlaps
-from mixlda_core.comparison.scores import SAME_WORDS, top_ids
+from mixlda_core.comparison.scores import SAME_WORDS
 from mixlda_core.errors import InputError
 from mixlda_core.fitting.launch import derived_seeds, rerun
 from mixlda_core.gibbs.settings import MAX_CONSENSUS_RUNS
@@ -17,23 +17,27 @@ from mixlda_core.result import Result
 MAX_RERUNS = 50
 
 
+def _key_ids(result: Result) -> np.ndarray:
+    return np.hstack([result.key_word_ids(10, side) for side in range(len(result.corpus.languages))])
+
+
 def topic_stability(
     result: Result, seeds: int = 5, progress: Progress = silent, *, jobs: int | None = None
 ) -> pd.DataFrame:
     """Is this topic real? Fit the model under `seeds` other seeds, and match each run's topics to these.
 
-    A row for each topic, indexed from 0: topic (from 1), label, stability (the mean share of its top words
-    that its match has), recurs (the runs whose match has half of them), reruns, steady_words (the top words
+    A row for each topic, indexed from 0: topic (from 1), label, stability (the mean share of its key words
+    that its match has), recurs (the runs whose match has half of them), reruns, steady_words (the key words
     that most matches have), mixture_overlap, and similar_words (whether that reaches 0.8).
     A consensus model is checked against single runs that had no part in it.
     """
-    if not (settings := result.gibbs):
+    if not (settings := result.chosen_settings if result.steering.revisions else result.gibbs):
         raise InputError("Stability is measured for the models of the Train page, not for a stream.")
     if not isinstance(seeds, Integral) or not 1 <= seeds <= MAX_RERUNS:
         raise InputError(f"Ask for 1 to {MAX_RERUNS} other seeds, not {seeds}.")
     others = derived_seeds(settings.seed, MAX_CONSENSUS_RUNS, seeds)
-    own = top_ids(result).tolist()
-    runs = rerun(result.corpus, settings, result.embeddings, others, top_ids, jobs, progress)
+    own = _key_ids(result).tolist()
+    runs = rerun(result.corpus, settings, result.embeddings, others, _key_ids, jobs, progress)
     matches = [run[best_pairs(word_overlaps(own, run.tolist()))] for run in runs]
     kept = np.array([list(map(np.isin, own, match)) for match in matches])
     steady = [np.compress(mask, words) for words, mask in zip(own, kept.mean(axis=0) > 0.5, strict=True)]

@@ -5,7 +5,10 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from mixlda_core.analysis.changes import describe_revision
 from mixlda_core.analysis.diagnostics import mean_npmi
+from mixlda_core.analysis.seeds import theme_seeds, weak_themes
+from mixlda_core.analysis.set_aside import common_share, thinned_words, thinning_summary
 from mixlda_core.corpus import Corpus, CorpusOptions, describe_choices
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
@@ -48,7 +51,7 @@ def _corpus_sentences(corpus: Corpus) -> str:
 
 def _gibbs_sentences(result: Result, settings: Settings) -> str:
     others = asdict(settings)
-    for name in ("model", "topics", "sweeps", "seed", "embeddings", "dimensions"):
+    for name in ("model", "topics", "sweeps", "seed", "embeddings", "dimensions", "themes"):
         del others[name]
     text = (
         f"We fitted {settings.topics} topics with the model {MODEL_TITLES[settings.model]} of {_MIXED_MODELS}, by "
@@ -61,18 +64,51 @@ def _gibbs_sentences(result: Result, settings: Settings) -> str:
             f"{embeddings.dimensions} dimensions and covered {embeddings.coverage(result.corpus).tokens:.1%} "
             "of the tokens. "
         )
+    return text + _set_aside_sentences(result) + _steering_sentences(result, settings)
+
+
+def _set_aside_sentences(result: Result) -> str:
+    text = ""
+    if result.thinned.any():
+        text += (
+            "Words that one work uses far more than the others were thinned before sampling, after Thompson and "
+            f"Mimno, “Authorless Topic Models”: {thinning_summary(result.corpus, thinned_words(result))}. "
+        )
+    if result.has_common_topic:
+        text += (
+            f"One more topic took the words that go with every theme, {common_share(result):.1%} of the sampled "
+            "tokens, and is left out of all shares. "
+        )
     return text
+
+
+def _steering_sentences(result: Result, first: Settings) -> str:
+    text, steering = "", result.steering
+    if first.themes:
+        themes = (f"topic {k + 1}, “{each.label}”, with {', '.join(each.words)}" for k, each in enumerate(first.seeded))
+        text += f"We seeded {'; '.join(themes)}. "
+        seeds = (seed for theme in first.seeded for seed in theme_seeds(result.corpus, theme))
+        if missing := list(dict.fromkeys(seed.typed for seed in seeds if seed.problem)):
+            text += f"Seeds that are not among the modelled words had no effect: {', '.join(missing)}. "
+    if steering.revisions:
+        stages = zip(steering.revisions, steering.stage_sweeps(result.settings.sweeps or 0)[1:], strict=True)
+        steps = "; ".join(f"{describe_revision(revision)} [{sweeps:,} more sweeps]" for revision, sweeps in stages)
+        text += f"We then {steps}, with topics numbered as they stood at each step. "
+        text += f"That left {result.topic_count} topics. "
+    return text + "".join(f"Seeded topic {topic + 1} is weak. {why} " for topic, why in weak_themes(result).items())
 
 
 def methods_paragraph(result: Result) -> str:
     settings = result.settings
-    if result.gibbs:
-        model = _gibbs_sentences(result, result.gibbs)
+    if first := result.first_settings:
+        model = _gibbs_sentences(result, first)
     else:
         model = f"The model was {settings.title}, after {_STREAM_MODEL} ({_listed(asdict(settings))}). "
     return (
         f"Topics were modelled with MixLDA {result.version}. {_corpus_sentences(result.corpus)}{model}"
-        f"Mean coherence (NPMI of each topic’s ten top words, over the passages of the training text) "
+        "Topics are shown by their key words, which rank a word by its tf-idf in a topic’s passages, its share in the "
+        "topic and how often it meets the topic’s other key words. "
+        f"Mean coherence (NPMI of each topic’s ten commonest words, over the passages of the training text) "
         f"was {mean_npmi(result):.3f}."
     )
 
@@ -114,4 +150,7 @@ def run_record(result: Result) -> dict[str, Any]:
         },
         "npmi": None if math.isnan(npmi) else npmi,
         "npmi_reference": "training text",
+        "thinned_tokens": int(result.thinned.sum()),
+        "common_share": common_share(result),
+        "revisions": [describe_revision(revision) for revision in result.steering.revisions],
     }

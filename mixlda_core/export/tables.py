@@ -8,15 +8,17 @@ import pandas as pd
 
 from mixlda_core.analysis.diagnostics import language_npmi, language_weights, topic_measures
 from mixlda_core.analysis.evidence import theme_weights
+from mixlda_core.analysis.set_aside import common_words, thinned_words, thinning_lines
 from mixlda_core.analysis.streams import stream_words
 from mixlda_core.corpus import Corpus, full_receipt
+from mixlda_core.corpus.records import ReceiptLine
 from mixlda_core.result import Result
 
 WORDS_LISTED = 100
 
 
 def topics_table(result: Result) -> pd.DataFrame:
-    """A row for each topic. In a paired corpus `top_words` has ten words of each language in turn."""
+    """A row for each topic. In a paired corpus `top_words` and `key_words` have ten of each language in turn."""
     languages, topics = result.corpus.languages, range(result.topic_count)
     words = [[" ".join(row) for row in result.top_words(10, side)] for side in range(len(languages))]
     measures = topic_measures(result)
@@ -33,7 +35,13 @@ def topics_table(result: Result) -> pd.DataFrame:
         table[f"top_words_{code}"], table[f"npmi_{code}"] = words[side], language_npmi(result)[side]
     table = table.join(measures.drop(columns="npmi"))
     notes = [result.note(topic) for topic in topics]
-    return table.assign(note=[note.note for note in notes], hidden=[note.hidden for note in notes])
+    keys = [[" ".join(row) for row in result.key_words(10, side)] for side in range(len(languages))]
+    return table.assign(
+        note=[note.note for note in notes],
+        hidden=[note.hidden for note in notes],
+        key_words=[" ".join(sides) for sides in zip(*keys, strict=True)],
+        seed_words=[" ".join(theme.words) if theme else "" for theme in result.seeds],
+    )
 
 
 def topic_words_table(result: Result) -> pd.DataFrame:
@@ -114,10 +122,12 @@ def trace_table(result: Result) -> pd.DataFrame:
     sizes = [f"size_{topic + 1}" for topic in range(result.topic_count)]
     rows = [
         (each.sweep, each.npmi, each.mean_weight, each.mean_alpha, each.mean_beta, *each.sizes.tolist())
+        + (each.common_tokens, *each.token_mix.tolist())
         for each in result.history
         if each.sweep
     ]
-    return pd.DataFrame(rows, columns=["sweep", "npmi", "mean_pi", "mean_alpha", "mean_beta", *sizes])
+    by_tokens = ["common_tokens", "token_pi", "token_alpha", "token_beta"]
+    return pd.DataFrame(rows, columns=["sweep", "npmi", "mean_pi", "mean_alpha", "mean_beta", *sizes, *by_tokens])
 
 
 def traces_table(results: Mapping[str, Result]) -> pd.DataFrame:
@@ -126,8 +136,8 @@ def traces_table(results: Mapping[str, Result]) -> pd.DataFrame:
     return pd.concat(traces, names=["model", None]).reset_index("model")
 
 
-def receipt_table(corpus: Corpus) -> pd.DataFrame:
-    rows = [(line.name, line.status, line.detail) for line in full_receipt(corpus)]
+def receipt_table(corpus: Corpus, more: Sequence[ReceiptLine] = ()) -> pd.DataFrame:
+    rows = [(line.name, line.status, line.detail) for line in (*full_receipt(corpus), *more)]
     return pd.DataFrame(rows, columns=["name", "status", "detail"])
 
 
@@ -146,4 +156,9 @@ def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
         makers["stream_words"] = partial(stream_words, result)
     if len(corpus.languages) > 1:
         makers["languages"] = partial(languages_table, result)
-    return makers | {"receipt": partial(receipt_table, corpus)}
+    makers["receipt"] = lambda: receipt_table(corpus, thinning_lines(result))
+    if result.has_common_topic:
+        makers["common_words"] = partial(common_words, result)
+    if result.thinned.any():
+        makers["thinned_words"] = lambda: thinned_words(result).copy()
+    return makers

@@ -21,12 +21,13 @@ def contenders(explanation: Explanation, drawn: int) -> list[int]:
 
 def why_this_topic(result: Result, explanation: Explanation, token: int) -> Figure:
     """A panel for each part of the Gibbs step, with a bar for each contending topic."""
-    evidence, topics = explanation.evidence, contenders(explanation, int(result.assignments[token]))
+    evidence, topics = explanation.evidence, contenders(explanation, int(result.draw[token]))
     panels = {"The counts say": evidence.counts}
     if evidence.embedding.any():
         panels |= {"The embedding says": evidence.embedding, "Weight on counts (π)": evidence.count_weight}
     panels |= {"The passage says": explanation.passage, "<b>Chance of the topic</b>": explanation.probability}
-    names, shades = [result.names[topic] for topic in topics], [colour(topic) for topic in topics]
+    names, hues = [result.sampled_names[topic] for topic in topics], [*result.hues, -1]
+    shades = [colour(hues[topic]) for topic in topics]
     traces, axes = [], {}
     for place, (title, values) in enumerate(panels.items()):
         number = str(place + 1) if place else ""

@@ -12,7 +12,7 @@ Figure = dict[str, Any]
 # or on black. Colours repeat, so a topic's number always goes with its colour.
 PALETTE = (
     "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00",
-    "#8877CC", "#999933", "#AA4499", "#44AA99", "#CC6677", "#888888",
+    "#8877CC", "#999933", "#AA4499", "#44AA99", "#CC6677", "#A6761D",
 )  # fmt: skip
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star")
@@ -20,7 +20,8 @@ GREY = "#888888"
 
 
 def colour(number: int) -> str:
-    return PALETTE[number % len(PALETTE)]
+    """Grey, which no topic has, for -1: the common words."""
+    return GREY if number < 0 else PALETTE[number % len(PALETTE)]
 
 
 def faded(number: int, opacity: float) -> str:

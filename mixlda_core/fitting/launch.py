@@ -20,6 +20,7 @@ from mixlda_core.gibbs.settings import MAX_SEED, MAX_SWEEPS, Settings
 from mixlda_core.gibbs.start import Start
 from mixlda_core.progress import Progress, silent
 from mixlda_core.result import Result
+from mixlda_core.steering import Steering
 from mixlda_core.validation import checked_number
 
 Kept = TypeVar("Kept")
@@ -47,7 +48,8 @@ def start_fit(
         traced: Whether to record snapshots.
     """
     check_size(corpus, settings)
-    check_consensus(corpus, settings)
+    if not start:
+        check_consensus(corpus, settings)
     embeddings, seconds = embeddings or embeddings_for(corpus, settings, progress=progress), 0.0
     if not start and settings.consensus_runs > 1:
         start, seconds = _consensus(corpus, settings, embeddings, jobs, progress)
@@ -55,6 +57,7 @@ def start_fit(
     start = start or choose_start(corpus, settings, embeddings)
     fit = Fit(corpus, settings, embeddings, start, (reference or Reference(corpus)) if traced else None)
     fit.sampling_seconds = seconds
+    fit.steering = Steering(consensus_sweeps=settings.planned_sweeps * (settings.consensus_runs > 1))
     return fit
 
 

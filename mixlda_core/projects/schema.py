@@ -35,7 +35,14 @@ _ADDED: dict[int, dict[str, dict[str, Any]]] = {
         "CorpusOptions": {"thin_own_words": None, "unit": None},
         "Settings": {"themes": ()},
         "Snapshot": {"common_tokens": 0, **dict.fromkeys(("topic_mix", "word_mix"), np.zeros((0, 3), np.float32))},
-        "Steering": {"revisions": (), "first_topics": 0, "first_themes": (), "seeds": (), "hues": ()},
+        "Steering": {
+            "revisions": (),
+            "first_topics": 0,
+            "first_themes": (),
+            "seeds": (),
+            "hues": (),
+            "consensus_sweeps": 0,
+        },
         "Result": {
             "planned_sweeps": 0,
             "marks": np.zeros(0, np.int8),

@@ -81,7 +81,9 @@ def _check_themes(result: Result) -> None:
     for word, topic, _ in result.rules:
         require(word in range(len(corpus.vocabulary)) and topic in range(-common, topics))
     require(len(steering.hues) == len(steering.seeds) == topics * bool(steering.revisions) and result.seeds)
-    require(all(isinstance(number, int) for number in (steering.first_topics, *steering.hues)))
+    require(
+        all(isinstance(number, int) for number in (steering.first_topics, steering.consensus_sweeps, *steering.hues))
+    )
     require_texts(steering.first_themes)
     for each in steering.revisions:
         require(each.action in ACTIONS and len(each.about) == len(each.topics) == ACTIONS[each.action])

@@ -80,9 +80,9 @@ def test_stability_tells_planted_topics_from_one_that_no_run_finds():
     counts = result.word_counts.copy()
     counts[:, 0] = np.arange(len(counts)) % 4 == 0
     table = topic_stability(replace(result, word_counts=counts), 3)
-    assert table["stability"][0] < 0.4 < 0.9 < table["stability"][1:].min()
+    assert table["stability"][0] < 0.5 < 0.85 < table["stability"][1:].min()
     assert table["recurs"].tolist() == [0, 3, 3, 3]
     assert table["similar_words"].tolist() == [False, True, True, True]
-    assert table["steady_words"][1].startswith(" ".join(result.top_words(5)[1]))
+    assert table["steady_words"][1].startswith(" ".join(result.key_words(5)[1]))
     with pytest.raises(InputError, match="1 to 50 other seeds"):
         topic_stability(result, 0)

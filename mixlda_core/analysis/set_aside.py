@@ -1,0 +1,74 @@
+"""The tokens that are in no theme: common words, and a work's own words that were thinned."""
+
+import numpy as np
+import pandas as pd
+
+from mixlda_core.corpus.records import Corpus, ReceiptLine
+from mixlda_core.corpus.thinning import corpus_works, token_works, why_not_thinned
+from mixlda_core.result import Result
+
+#: A word is listed as common from half a token on, averaged over draws.
+_LEAST_TOKENS = 0.5
+
+
+def common_share(result: Result) -> float:
+    """The common topic's share of the sampled tokens."""
+    return float(result.common_counts.sum(dtype=np.float64) / result.sampled.token_count)
+
+
+def common_words(result: Result) -> pd.DataFrame:
+    """word, tokens (in the common topic), share (of the word's tokens) and language, the most tokens first."""
+    corpus, counts = result.corpus, result.common_counts.astype(np.float64)
+    words = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= _LEAST_TOKENS)]
+    return pd.DataFrame(
+        {
+            "word": np.array(corpus.vocabulary, object)[words],
+            "tokens": counts[words].round(3),
+            "share": counts[words] / corpus.word_frequencies[words],
+            "language": np.array(corpus.languages, object)[corpus.word_language[words]],
+        }
+    )
+
+
+def thinned_table(corpus: Corpus, thinned: np.ndarray) -> pd.DataFrame:
+    """work, word, tokens (thinned there), kept (there) and language, the most tokens first."""
+    works, size = corpus_works(corpus), len(corpus.vocabulary)
+    cells = token_works(corpus, works).astype(np.int64) * size + corpus.token_word
+    found, tokens = np.unique(cells[thinned], return_counts=True)
+    order, others = np.argsort(-tokens, kind="stable"), np.sort(cells[~thinned])
+    found, (work, word) = found[order], np.divmod(found[order], size)
+    return pd.DataFrame(
+        {
+            "work": np.array(works.names, object)[work],
+            "word": np.array(corpus.vocabulary, object)[word],
+            "tokens": tokens[order],
+            "kept": others.searchsorted(found, "right") - others.searchsorted(found),
+            "language": np.array(corpus.languages, object)[corpus.word_language[word]],
+        }
+    )
+
+
+def thinned_words(result: Result) -> pd.DataFrame:
+    return result.remember("thinned", lambda: thinned_table(result.corpus, result.thinned))
+
+
+def thinning_summary(corpus: Corpus, table: pd.DataFrame) -> str:
+    """From a `thinned_table` that is not empty."""
+    tokens, column = table["tokens"].sum(), corpus_works(corpus).column
+    unit = f", a work being a value of “{column}”" if column else ""
+    return (
+        f"{tokens:,} tokens ({tokens / corpus.token_count:.1%}) of {table['word'].nunique():,} words in "
+        f"{table['work'].nunique():,} works{unit}, such as {', '.join(table['word'].drop_duplicates()[:5])}"
+    )
+
+
+def thinning_lines(result: Result) -> list[ReceiptLine]:
+    """For the receipt: what was thinned, or why nothing was although the user asked for it."""
+    corpus, name = result.corpus, "A work’s own words"
+    if result.thinned.any():
+        summary = thinning_summary(corpus, thinned_words(result))
+        detail = f"Thinned, so that they do not become topics: {summary}. thinned_words.csv lists them."
+        return [ReceiptLine(name, "notice", detail)]
+    if corpus.options.thin_own_words and (why := why_not_thinned(corpus) if result.gibbs else "a stream does not thin"):
+        return [ReceiptLine(name, "notice", f"Not thinned: {why}.")]
+    return []
