@@ -15,7 +15,7 @@ from mixlda_core.errors import InputError
 from mixlda_core.version import __version__
 
 if TYPE_CHECKING:
-    from mixlda_core.api import fit, infer, result_table, resume
+    from mixlda_core.api import fit, infer, result_table, resume, revise
     from mixlda_core.corpus import Corpus, load_corpus
     from mixlda_core.export.files import export_result
     from mixlda_core.gibbs.settings import Settings
@@ -38,12 +38,13 @@ __all__ = [
     "open_project",
     "result_table",
     "resume",
+    "revise",
     "save_project",
 ]
 
 # Loaded at first use, so that `mixlda inspect` and `mixlda --help` do not wait for numba and pandas.
 _HOMES = {
-    "api": ("fit", "infer", "result_table", "resume"),
+    "api": ("fit", "infer", "result_table", "resume", "revise"),
     "corpus": ("Corpus", "load_corpus"),
     "export.files": ("export_result",),
     "gibbs.settings": ("Settings",),

@@ -1,5 +1,8 @@
 """The few calls that a script needs. The pages and the commands go through the same code."""
 
+from collections.abc import Mapping, Sequence, Sized
+from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import pandas as pd
@@ -11,10 +14,14 @@ from mixlda_core.corpus.words.languages import language_code
 from mixlda_core.errors import InputError
 from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_table, table_makers
 from mixlda_core.fitting import resume_fit, start_fit
+from mixlda_core.fitting.revisions import revise_fit
 from mixlda_core.fitting.streams import infer_stream
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.gibbs.themes import split_words
 from mixlda_core.progress import Progress, silent
 from mixlda_core.result import Result, document_shares
+
+ONE_CHANGE = "Make one change at a time, since a merge or a split changes the topics’ numbers."
 
 
 def fit(corpus: Corpus, settings: Settings | None = None, *, progress: Progress = silent) -> Result:
@@ -26,6 +33,62 @@ def resume(result: Result, sweeps: int, *, progress: Progress = silent) -> Resul
     """Do `sweeps` more, exactly as one unbroken run would have. Topics keep their labels."""
     longer = resume_fit(result, sweeps).run(progress).with_argument(result.argument)
     return longer.with_notes(result.notes, result.loose_notes) if result.notes else longer
+
+
+def _topic(result: Result, number: object) -> int:
+    if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= result.topic_count:
+        raise InputError(f"There is no topic {number!r}. The topics are numbered 1 to {result.topic_count}.")
+    return int(number) - 1
+
+
+def _pair(name: str, value: Any, example: str) -> Any:
+    if isinstance(value, str) or not isinstance(value, Sized) or len(value) != 2:
+        raise InputError(f"To {name}, give {example}.")
+    return value
+
+
+def revise(
+    result: Result,
+    *,
+    merge: Sequence[int] | None = None,
+    split: int | None = None,
+    remove: tuple[int, str | Sequence[str]] | None = None,
+    pin: tuple[int, str | Sequence[str]] | None = None,
+    call_back: str | Sequence[str] | None = None,
+    sweeps: int | None = None,
+    labels: Mapping[int, str] | None = None,
+    notes: Mapping[int, str] | None = None,
+    hide: Sequence[int] = (),
+    progress: Progress = silent,
+) -> Result:
+    """Make one change to a model's topics, and then name them. Topics are numbered from 1, as in the tables."""
+    asked = {"merge": merge, "split": split, "remove": remove, "pin": pin, "call-back": call_back}
+    changes = [(action, value) for action, value in asked.items() if value is not None]
+    if len(changes) > 1:
+        raise InputError(ONE_CHANGE)
+    if not (changes or labels or notes or hide):
+        raise InputError("Say what to change: merge two topics, split one, remove, pin or call back words, or label.")
+    for action, value in changes:
+        mending = revise_fit(result, action, *_objects(result, action, value), sweeps)
+        result = mending.with_notes(result, mending.fit.run(progress))
+    written = list(result.all_notes)
+    for name, values in (("label", labels or {}), ("note", notes or {}), ("hidden", dict.fromkeys(hide, True))):
+        for number, text in values.items():
+            field: dict[str, Any] = {name: text if name == "hidden" else str(text)}
+            written[_topic(result, number)] = replace(written[_topic(result, number)], **field)
+    return result.with_notes(written)
+
+
+def _objects(result: Result, action: str, value: Any) -> tuple[list[int], tuple[str, ...]]:
+    """The topics and the words that a change is about."""
+    if action == "merge":
+        return [_topic(result, number) for number in _pair(action, value, "two topics, such as 2,5")], ()
+    if action == "split":
+        return [_topic(result, value)], ()
+    number, typed = (None, value) if action == "call-back" else _pair(action, value, "a topic’s number and words")
+    if not (words := split_words(typed)):
+        raise InputError(f"Name one or more words to {action.replace('-', ' ')}.")
+    return [] if action == "call-back" else [_topic(result, number)], words
 
 
 def inferred_tables(result: Result, collection: Collection, progress: Progress = silent) -> dict[str, pd.DataFrame]:

@@ -31,6 +31,7 @@ MODEL_FILES = {
     "receipt.csv": _table("name", "status", "detail"),
     "run.json": r'\{\s+"version": "[^"]+",\s+"settings": \{',
     "methods.txt": "Topics were modelled with MixLDA",
+    "commands.txt": "# These commands repeat the analysis with MixLDA",
     "results.xlsx": '.*<sheet name="topic_words".*<sheet name="methods"',
     "report.html": r"<!doctype html>.{0,400}content=\"default-src 'none';",
     "state.mallet.gz": r"\x1f\x8b\x08\x00{5}",

@@ -11,7 +11,7 @@ from mixlda_core.result import Result
 
 #: A topic looks like noise when most pairs of its top words meet no more often than by chance, or it is nearly
 #: empty. The mean would not do: in a small corpus, a few pairs that never meet drag a clear theme below zero.
-_NOISE_NPMI = 0.0
+NOISE_NPMI = 0.0
 _NOISE_TOKENS = 10
 #: The share of its tokens in formulas that makes a topic boilerplate, and the spellings that make it an edition's.
 _BOILERPLATE = 0.5
@@ -28,7 +28,7 @@ class Caution(NamedTuple):
 def _cautions(result: Result) -> list[Caution]:
     reference, sides = Reference(result.corpus), range(len(result.corpus.languages))
     pairs = np.hstack([reference.pair_scores(result.top_word_ids(10, side), side) for side in sides])
-    is_noise = (2 * (pairs > _NOISE_NPMI).sum(axis=1) <= pairs.shape[1]) | (result.word_counts.sum(0) < _NOISE_TOKENS)
+    is_noise = (2 * (pairs > NOISE_NPMI).sum(axis=1) <= pairs.shape[1]) | (result.word_counts.sum(0) < _NOISE_TOKENS)
     is_one_work, formulas, spellings = (
         in_one_unit(work_counts(result)[1]),
         formula_shares(result),

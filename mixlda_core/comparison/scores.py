@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from mixlda_core.analysis.cautions import NOISE_NPMI
 from mixlda_core.analysis.checks import SIMILAR_WORDS, mixture_overlap
-from mixlda_core.analysis.diagnostics import NOISE_NPMI, language_npmi, mean_npmi
+from mixlda_core.analysis.diagnostics import language_npmi, mean_npmi
 from mixlda_core.analysis.inference import retrieval_accuracy
 from mixlda_core.analysis.matching import word_overlaps
 from mixlda_core.analysis.windows import c_v, window_npmi

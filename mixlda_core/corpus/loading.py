@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from difflib import get_close_matches
+from os.path import abspath
 from pathlib import Path
 from typing import Any
 
@@ -28,10 +29,13 @@ def read_documents(
     """
     inputs = _as_list(inputs)
     if not any(map(_is_sample, inputs)):
-        return read_files(inputs, options, progress)
+        chosen = {name: value for name, value in vars(options).items() if value != getattr(DEFAULT_READING, name)}
+        chosen |= {"metadata": _name(options.metadata)} if options.metadata else {}
+        names = tuple(dict.fromkeys(map(_name, inputs)))
+        return replace(read_files(inputs, options, progress), inputs=names, reading=chosen)
     if len(inputs) > 1:
         raise InputError("A sample is loaded by itself. Leave out the sample or the other inputs.")
-    return read_sample(str(inputs[0]).removeprefix(SAMPLE_PREFIX), progress)
+    return replace(read_sample(str(inputs[0]).removeprefix(SAMPLE_PREFIX), progress), inputs=(str(inputs[0]),))
 
 
 def survey_inputs(inputs: Sequence[Input], options: ReadOptions = DEFAULT_READING) -> Survey:
@@ -42,8 +46,10 @@ def survey_inputs(inputs: Sequence[Input], options: ReadOptions = DEFAULT_READIN
 def leave_out(collection: Collection, ids: Iterable[str]) -> Collection:
     """The collection without some of its documents, which its receipt names."""
     receipt = list(collection.receipt)
+    ids = tuple(dict.fromkeys(ids))
     documents = without_documents(collection.documents, set(ids), receipt)
-    return replace(collection, documents=tuple(documents), receipt=tuple(receipt))
+    reading = {**collection.reading, "leave_out": (*collection.reading.get("leave_out", ()), *ids)}
+    return replace(collection, documents=tuple(documents), receipt=tuple(receipt), reading=reading)
 
 
 def split_options(**options: Any) -> tuple[ReadOptions, CorpusOptions]:
@@ -67,6 +73,11 @@ def load_corpus(*inputs: Input, **options: Any) -> Corpus:
 
 def _as_list(inputs: Sequence[Input]) -> Sequence[Input]:
     return [inputs] if isinstance(inputs, str | Path | Upload) else inputs
+
+
+def _name(source: Input) -> str:
+    """Of an upload from a folder, the folder's."""
+    return source.name.partition("/")[0] if isinstance(source, Upload) else Path(abspath(source)).name  # noqa: PTH100
 
 
 def _is_sample(source: Input) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -57,6 +58,8 @@ class Collection:
     `credit` names the makers of a sample, for citing.
     `ambiguous_date` quotes a date that could be day-first or month-first, if the data cannot tell which.
     Such dates keep only their year until `ReadOptions.date_order` is given.
+    `inputs` names the files or the sample, and `reading` has the `ReadOptions` that the user set, so that the reading
+    can be repeated. Neither holds a path.
     """
 
     name: str
@@ -65,6 +68,8 @@ class Collection:
     receipt: tuple[ReceiptLine, ...] = ()
     credit: str = ""
     ambiguous_date: str = ""
+    inputs: tuple[str, ...] = ()
+    reading: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from typing import IO
 import pandas as pd
 
 from mixlda_core.errors import InputError
+from mixlda_core.export.commands import commands_text
 from mixlda_core.export.folder import Writer, write_files
 from mixlda_core.export.mallet import MalletFiles
 from mixlda_core.export.methods import methods_paragraph, run_record
@@ -33,12 +34,17 @@ def _write_table(make: Callable[[], pd.DataFrame], decimal_comma: bool, file: IO
     file.write(csv_bytes(make(), decimal_comma))
 
 
+def _write_commands(result: Result, file: IO[bytes]) -> None:
+    file.write(commands_text(result).encode("utf-8", "replace"))
+
+
 def table_writers(result: Result, decimal_comma: bool = False) -> dict[str, Writer]:
-    """The CSV tables, run.json and methods.txt."""
+    """The CSV tables, run.json, methods.txt and commands.txt."""
     return {
         **{f"{name}.csv": partial(_write_table, make, decimal_comma) for name, make in table_makers(result).items()},
         "run.json": lambda file: file.write(json.dumps(run_record(result), indent=2).encode()),
         "methods.txt": lambda file: file.write(f"{methods_paragraph(result)}\n".encode("utf-8", "replace")),
+        **({"commands.txt": partial(_write_commands, result)} if result.gibbs else {}),
     }
 
 

@@ -121,8 +121,16 @@ def trace_table(result: Result) -> pd.DataFrame:
     """A row for each recorded sweep, from sweep 1."""
     sizes = [f"size_{topic + 1}" for topic in range(result.topic_count)]
     rows = [
-        (each.sweep, each.npmi, each.mean_weight, each.mean_alpha, each.mean_beta, *each.sizes.tolist())
-        + (each.common_tokens, *each.token_mix.tolist())
+        (
+            each.sweep,
+            each.npmi,
+            each.mean_weight,
+            each.mean_alpha,
+            each.mean_beta,
+            *each.sizes.tolist(),
+            each.common_tokens,
+            *each.token_mix.tolist(),
+        )
         for each in result.history
         if each.sweep
     ]

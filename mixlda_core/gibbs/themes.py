@@ -18,11 +18,16 @@ class Theme(NamedTuple):
         return f"{self.label}: {', '.join(self.words)}"
 
 
-def theme_of(label: object, words: str | Iterable[object]) -> Theme:
-    """Words are parted by commas, semicolons, spaces or line breaks. With no label, the first word is the label."""
-    entries = [words] if isinstance(words, str) else map(str, words)
+def split_words(typed: str | Iterable[object]) -> tuple[str, ...]:
+    """Words are parted by commas, semicolons, spaces or line breaks."""
+    entries = map(str, typed) if isinstance(typed, Iterable) and not isinstance(typed, str) else [str(typed)]
     parts = (part for entry in entries for part in re.split(r"[\s,;:，、；：،]+", entry))
-    seeds = tuple(dict.fromkeys(filter(None, (part.strip('"“”„«»') for part in parts))))
+    return tuple(dict.fromkeys(filter(None, (part.strip('"“”„«»') for part in parts))))
+
+
+def theme_of(label: object, words: str | Iterable[object]) -> Theme:
+    """With no label, the first word is the label."""
+    seeds = split_words(words)
     name = " ".join(str(label).split())
     if not seeds:
         raise InputError(f"{f'The theme {name!r}' if name else 'A theme'} has no words. Give a few, {_EXAMPLE}.")

@@ -33,6 +33,7 @@ _ADDED: dict[int, dict[str, dict[str, Any]]] = {
     2: {
         "Document": {"places": (), "date_source": ""},
         "CorpusOptions": {"thin_own_words": None, "unit": None},
+        "Collection": {"inputs": (), "reading": {}},
         "Settings": {"themes": ()},
         "Snapshot": {"common_tokens": 0, **dict.fromkeys(("topic_mix", "word_mix"), np.zeros((0, 3), np.float32))},
         "Steering": {

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from mixlda_core.analysis.streams import saved_stream
+from mixlda_core.corpus.options import ReadOptions
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.gibbs.counts import padded
 from mixlda_core.gibbs.settings import MAX_SWEEPS, Settings
@@ -32,7 +33,8 @@ def _check_corpus(corpus: Corpus) -> None:
     collection, languages = corpus.collection, len(corpus.languages)
     tokens, passages, rare = corpus.token_count, corpus.passage_count, len(corpus.rare_vocabulary)
     require_texts((collection.name, collection.credit, *corpus.languages, *corpus.vocabulary))
-    require_texts(corpus.rare_vocabulary)
+    require_texts((*corpus.rare_vocabulary, *collection.inputs))
+    require(collection.reading.keys() <= vars(ReadOptions()).keys())
     for document in corpus.documents:
         require_texts((document.id, document.date, *document.texts, *document.metadata.values()))
         require(len(document.texts) == languages)

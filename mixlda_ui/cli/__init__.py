@@ -10,11 +10,12 @@ from mixlda_core.errors import InputError
 from mixlda_ui.cli.compare import compare
 from mixlda_ui.cli.inspect import inspect
 from mixlda_ui.cli.models import fit, infer, resume, stream
+from mixlda_ui.cli.revise import revise
 from mixlda_ui.cli.serve import serve
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(serve)
-for command in (inspect, fit, resume, infer, compare, stream):
+for command in (inspect, fit, resume, revise, infer, compare, stream):
     app.command()(command)
 
 

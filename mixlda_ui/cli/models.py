@@ -28,7 +28,7 @@ def _expert(text: str) -> object:
     return typer.Option(help=text, rich_help_panel=_EXPERT)
 
 
-def _check_outputs(out: Path, export: str = "") -> None:
+def check_outputs(out: Path, export: str = "") -> None:
     """Refuse now what would otherwise fail after the run."""
     from mixlda_core.export.files import checked_extras
     from mixlda_core.export.folder import check_folder
@@ -37,9 +37,10 @@ def _check_outputs(out: Path, export: str = "") -> None:
     check_folder(out)
 
 
-def _finish(result: "Result", out: Path, export: str, decimal_comma: bool, *inputs: object) -> None:
+def finish(result: "Result", out: Path, export: str, decimal_comma: bool, *inputs: object) -> None:
     """Write the files, sparing the `inputs`, and say what was found."""
     from mixlda_core.analysis.diagnostics import mean_npmi
+    from mixlda_core.analysis.remarks import model_remarks
     from mixlda_core.export.files import write_result
     from mixlda_core.export.methods import coverage_sentence
     from mixlda_core.export.tables import topics_table
@@ -48,7 +49,9 @@ def _finish(result: "Result", out: Path, export: str, decimal_comma: bool, *inpu
         progress(1, "Writing the results")
         notices = write_result(result, out, export, decimal_comma, inputs)
     for row in topics_table(result).itertuples():
-        typer.echo(f"{row.topic:>3} {row.share:>6.1%}  {row.top_words}")
+        typer.echo(f"{row.topic:>3} {row.share:>6.1%}  {row.key_words}" + f"  [{row.warning}]" * bool(row.warning))
+    for remark in model_remarks(result):
+        typer.echo(remark)
     if unusual := sum(line.status != "read" for line in full_receipt(result.corpus)):
         typer.echo(f"receipt.csv lists what was skipped, empty, repeated or otherwise notable: {unusual:,} in all.")
     if result.embeddings:
@@ -66,7 +69,12 @@ def fit(
     topics: Topics = Settings.topics,
     sweeps: Annotated[int | None, typer.Option(metavar="N", help="By default the preset's.")] = None,
     seed: Seed = Settings.seed,
-    preset: Annotated[str, typer.Option(metavar="guided|random|paper", help="Start and priors.")] = Settings.preset,
+    preset: Annotated[
+        str, typer.Option(metavar="themes|guided|random|paper", help="Start and priors.")
+    ] = Settings.preset,
+    theme: Annotated[
+        list[str] | None, typer.Option(metavar='"Label: word, word"', help="Seed the next topic. Repeatable.")
+    ] = None,
     engine: Annotated[str, typer.Option(metavar="fast|exact", help="Exact is far slower.")] = Settings.engine,
     embeddings: Annotated[
         str,
@@ -91,9 +99,9 @@ def fit(
         model=model, topics=topics, sweeps=sweeps, seed=seed, preset=preset, engine=engine,
         embeddings=embeddings, dimensions=dimensions, consensus_runs=consensus_runs,
         passage_prior=passage_prior, word_prior=word_prior, count_weight=count_weight,
-        bounded_degrees=bounded_degrees, refresh_every=refresh_every,
+        bounded_degrees=bounded_degrees, refresh_every=refresh_every, themes=tuple(theme or ()),
     )  # fmt: skip
-    _check_outputs(out, export)
+    check_outputs(out, export)
     with progress_bar() as progress:
         corpus = request.load(progress)
     check_size(corpus, settings)
@@ -101,7 +109,7 @@ def fit(
     typer.echo(f"{settings.title} on {corpus.token_count:,} tokens should take {duration}.")
     with progress_bar() as progress:
         result = api.fit(corpus, settings, progress=progress)
-    _finish(result, out, export, decimal_comma, *request.paths, embeddings)
+    finish(result, out, export, decimal_comma, *request.paths, embeddings)
 
 
 def resume(
@@ -114,10 +122,10 @@ def resume(
     """Go on sampling a saved project, exactly as an unbroken run would have."""
     from mixlda_core import api, open_project
 
-    _check_outputs(out, export)
+    check_outputs(out, export)
     with progress_bar() as progress:
         result = api.resume(open_project(project), sweeps, progress=progress)
-    _finish(result, out, export, decimal_comma, project)
+    finish(result, out, export, decimal_comma, project)
 
 
 @with_corpus_options
@@ -127,7 +135,7 @@ def infer(project: Project, request: CorpusRequest, out: Out, decimal_comma: Dec
     from mixlda_core.export.files import csv_writers
     from mixlda_core.export.folder import write_files
 
-    _check_outputs(out)
+    check_outputs(out)
     result = open_project(project)
     api.check_cleaning(result, request.options)
     with progress_bar() as progress:
@@ -173,7 +181,7 @@ def stream(
         "base_distribution": base_distribution,
     }  # fmt: skip
     chosen = {name: value for name, value in chosen.items() if value is not None}
-    _check_outputs(out, export)
+    check_outputs(out, export)
     with progress_bar() as progress:
         if earlier:
             saved = open_project(earlier)
@@ -188,4 +196,4 @@ def stream(
         result = player.run(progress)
     for notice in stream_notices(result):
         typer.echo(notice)
-    _finish(result, out, export, decimal_comma, *request.paths, earlier)
+    finish(result, out, export, decimal_comma, *request.paths, earlier)
