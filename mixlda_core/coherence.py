@@ -73,7 +73,7 @@ class Reference:
         self._starts = by_word.indptr.astype(np.int64)
         self._passages = by_word.indices.astype(np.int32)
         self._totals = [
-            np.count_nonzero(np.bincount(by_word[:, corpus.words_of(language)].indices))
+            int(np.count_nonzero(np.bincount(by_word[:, corpus.words_of(language)].indices)))
             for language in range(len(corpus.languages))
         ]
 

@@ -1,5 +1,6 @@
 """A Gibbs run under way, and its `Result`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from mixlda_core.coherence import Reference
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.embeddings.records import Embeddings
+from mixlda_core.gibbs.rules import Rule, allowed_topics
 from mixlda_core.gibbs.sampler import Sampler
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
@@ -69,14 +71,16 @@ class Fit(Sampler):
         )
         result.remember("sampled", lambda: self.corpus)
         if marks.any():
-            assignments[marks > 0] = likeliest_themes(result, np.flatnonzero(marks))
+            assignments[marks > 0] = likeliest_themes(result, np.flatnonzero(marks), result.rules)
         return result
 
 
-def likeliest_themes(result: Result, tokens: np.ndarray, allowed: np.ndarray | None = None) -> np.ndarray:
-    """For each token, the theme that suits its word and its passage best, of all or of the (K,) `allowed`."""
+def likeliest_themes(result: Result, tokens: np.ndarray, rules: Sequence[Rule]) -> np.ndarray:
+    """For each token, the theme that suits its word and its passage best, of those that the `rules` leave it."""
     corpus, by_passage = result.corpus, result.passage_counts + result.passage_prior
-    by_word = (result.word_probabilities * (1 if allowed is None else allowed)).astype(np.float32)
+    by_word = result.word_probabilities.astype(np.float32)
+    for word, allowed in allowed_topics(rules, result.topic_count + result.has_common_topic).items():
+        by_word[word] *= allowed[: result.topic_count]
     parts = np.array_split(tokens, 1 + len(tokens) * result.topic_count // _CELLS_AT_ONCE)
     return np.concatenate(
         [(by_passage[corpus.token_passage[part]] * by_word[corpus.token_word[part]]).argmax(axis=1) for part in parts]

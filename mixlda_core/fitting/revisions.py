@@ -73,7 +73,7 @@ def _split(result: Result, start: Start, topic: int) -> tuple[Start, list[tuple[
     prior = np.insert(start.passage_prior, count, least + guided * leaning, axis=1)
     prior[:, topic] = least + guided * (1 - leaning)
     barred = [rule._replace(topic=count) for rule in start.rules if rule.topic == topic and not rule.pinned]
-    sources = [(each,) for each in (*range(count), topic)]
+    sources: list[tuple[int, ...]] = [(each,) for each in (*range(count), topic)]
     return Start(assignments, prior, start.thinned, (*start.rules, *barred)), sources
 
 
@@ -93,7 +93,7 @@ def _ruled(result: Result, start: Start, typed: Sequence[str], topic: int, pinne
         if not allowed[: result.topic_count].any():
             raise InputError(f"“{corpus.vocabulary[word]}” would have no topic left. Make it a stop word instead.")
         moving = np.flatnonzero((result.sampled.token_word == word) & ~allowed[assignments])
-        assignments[moving] = likeliest_themes(result, sampled[moving], allowed[: result.topic_count])
+        assignments[moving] = likeliest_themes(result, sampled[moving], rules)
     return replace(start, assignments=assignments, rules=tuple(rules))
 
 

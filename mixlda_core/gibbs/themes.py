@@ -50,7 +50,7 @@ def checked_themes(themes: object) -> tuple[str, ...]:
         typed = [*themes] if isinstance(themes, Iterable) and not isinstance(themes, str) else [themes]
         if not all(isinstance(each, str) for each in typed):
             raise InputError(f"Give each theme as text, {_EXAMPLE}.")
-        parsed = [parse_theme(each) for each in typed]
+        parsed = [parse_theme(str(each)) for each in typed]
     labels = [theme.label.casefold() for theme in parsed]
     for theme in parsed:
         if labels.count(theme.label.casefold()) > 1:

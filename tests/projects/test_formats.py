@@ -19,6 +19,7 @@ from mixlda_core.gibbs.trace import Snapshot
 from mixlda_core.projects import schema
 from mixlda_core.projects.store import ProjectStore
 from mixlda_core.result import TopicNote
+from mixlda_core.steering import Steering
 from tests.projects.test_projects import assert_same
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -33,7 +34,8 @@ RECORDS = {
     Settings: "",
     StreamSettings: "",
     Snapshot: "",
-    Result: "corpus settings embeddings history state notes loose_notes argument",
+    Result: "corpus settings embeddings history state notes loose_notes argument steering",
+    Steering: "",
 }
 
 
