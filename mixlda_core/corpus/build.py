@@ -63,13 +63,14 @@ def draft_corpus(
     sides, names = [], []
     for tokens, first_tokens in zip(found, passages.first_tokens.T, strict=True):
         cleaner = Cleaner(tokens.language, options, tokens)
-        names.append(tuple(droppable_names(collection, tokens, cleaner)) if drop_names else ())
-        content = content_words(tokens, first_tokens, cleaner, set(names[-1]), phrases, min_count)
+        names.append(droppable_names(collection, tokens, cleaner) if drop_names else {})
+        content = content_words(tokens, first_tokens, cleaner, names[-1], phrases, min_count)
         sides.append(_apply_limits(content.spelled(cleaner.shown_spellings()), passages, cleaner, min_count))
     return replace(
         _assemble(collection, options, languages, passages, sides),
         min_count=min_count,
-        dropped_names=tuple(names) if drop_names else (),
+        dropped_names=tuple(map(tuple, names)) if drop_names else (),
+        name_uses=tuple(tuple(each.values()) for each in names) if drop_names else (),
         phrases=tuple(side.content.phrases for side in sides) if phrases is None else (),
     )
 

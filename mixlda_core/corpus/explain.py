@@ -93,6 +93,8 @@ def suggested_names(corpus: Corpus, language: int = 0) -> list[tuple[str, int]]:
     """The words that dropping names drops, or would drop, with their capitalised uses, commonest first."""
     if corpus.options.pretokenized:
         return []
+    if corpus.name_uses and corpus.dropped_names:
+        return list(zip(corpus.dropped_names[language], corpus.name_uses[language], strict=True))
     tokens = collection_tokens(corpus.collection, corpus.languages, corpus.options)[language]
     return list(droppable_names(corpus.collection, tokens, Cleaner(tokens.language, corpus.options, tokens)).items())
 

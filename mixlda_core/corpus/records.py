@@ -94,6 +94,7 @@ class Corpus:
         min_count: The minimum count in force, given or chosen.
         dropped_names: For each language, the words dropped as names wherever they are capitalised.
         phrases: For each language, the pairs of words that were joined. Both are empty when switched off.
+        name_uses: The capitalised uses of each of `dropped_names`, where they were counted.
     """
 
     collection: Collection
@@ -112,6 +113,7 @@ class Corpus:
     min_count: int = 1
     dropped_names: tuple[tuple[str, ...], ...] = ()
     phrases: tuple[tuple[str, ...], ...] = ()
+    name_uses: tuple[tuple[int, ...], ...] = ()
 
     @property
     def documents(self) -> tuple[Document, ...]:

@@ -32,6 +32,7 @@ _FORMAT_1 = {
 _ADDED: dict[int, dict[str, dict[str, Any]]] = {
     2: {
         "Document": {"places": (), "date_source": ""},
+        "Corpus": {"name_uses": ()},
         "CorpusOptions": {"thin_own_words": None, "unit": None},
         "Collection": {"inputs": (), "reading": {}},
         "Settings": {"themes": ()},

@@ -86,7 +86,7 @@ def _read_all(
     by_name: dict[str, list[tuple[File, Table | list[Work]]]] = {}
     done, total, characters, count = 0, sum(file.size + 1 for file in files), 0, 0
     for file in files:
-        progress(done / total, f"Reading {file.path.name}")
+        progress(done / total, f"Reading {file.name.rpartition('/')[2]}")
         done += file.size + 1
         with skipping(file.name, receipt):
             content = read_file(file, options)

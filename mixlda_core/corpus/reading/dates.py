@@ -33,6 +33,8 @@ _TIME = re.compile(r"(?:t|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\b\.
 _BEFORE_OUR_ERA = re.compile(r"^-\d|\bb\.? ?c\b|\bbce\b|\bv\. ?chr|\bav\. ?j|\ba\. ?c\b")
 #: The second year of 1848-1850, and of the double years of 12 February 1701/2.
 _SECOND_YEAR = re.compile(r"(?<=\d{4}) ?(?:[-–—/]|to|bis) ?\d{4}\b|(?<=[^\W\d][ ,.]\d{4})/\d\d?$|(?<=\d{4})\.0$")
+#: What databases write, often a different one for each of many rows.
+_ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[T ]\d\d:\d\d[\d:.+Z-]*)?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t\d{4,6}z?)?")
 #: Numbers that count something else than months and days.
 _OTHER_NUMBER = re.compile(
@@ -96,6 +98,8 @@ def _readings(written: str) -> dict[str, str]:
     """The date under each order."""
     if len(written) > _LONGEST:
         return {}
+    if iso := _ISO.fullmatch(written):
+        return dict.fromkeys(("day-first", "month-first"), _iso(*map(int, iso.groups())))
     letters = unicodedata.normalize("NFKD", written).lower()
     text = " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
     if _BEFORE_OUR_ERA.search(text):

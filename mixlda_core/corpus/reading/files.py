@@ -7,9 +7,9 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from functools import cached_property, partial
-from pathlib import Path, PurePosixPath
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 
 from mixlda_core.corpus import limits
 from mixlda_core.corpus.options import Input, Upload
@@ -18,33 +18,32 @@ from mixlda_core.corpus.records import ReceiptLine
 from mixlda_core.errors import InputError
 from mixlda_core.own_files import is_own_file
 
-_SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
+_HIDDEN = re.compile(r"(?i)(?:^|/)(?:\.|~\$|(?:__macosx|thumbs\.db|desktop\.ini)(?:/|$))")
+#: A number or phrase after a dot is part of the name.
+_EXTENSION = re.compile(r"(?ai)(?<=[^/])(?:\.gz|(\.(?:7z|[a-z][a-z0-9]{0,7}))(?:\.gz)?)\Z")
+_NUMBER = re.compile("[0-9]+")
 
 
-@dataclass(frozen=True)
+@dataclass
 class File:
-    """A file to read. `name` is its path within what the user gave, with forward slashes."""
+    """A file to read.
+
+    Attributes:
+        name: Its path within what the user gave, with forward slashes.
+        suffix: The extension before any .gz, in lower case.
+        stem: The path without these.
+    """
 
     name: str
     size: int
     read: Callable[[], bytes]
+    suffix: str = field(init=False)
+    stem: str = field(init=False)
 
-    @cached_property
-    def path(self) -> PurePosixPath:
-        """The name without any .gz."""
-        return PurePosixPath(re.sub(r"(?i)(?<=[^/])\.gz$", "", self.name))
-
-    @cached_property
-    def suffix(self) -> str:
-        """The extension in lower case. A number or phrase after a dot is part of the name."""
-        suffix = self.path.suffix.lower()
-        return suffix if re.fullmatch(r"\.(7z|[a-z][a-z0-9]{0,7})", suffix) else ""
-
-    @cached_property
-    def stem(self) -> str:
-        """The path without its extension."""
-        path = str(self.path)
-        return path[: len(path) - len(self.suffix)]
+    def __post_init__(self) -> None:
+        extension = _EXTENSION.search(self.name)
+        self.suffix = (extension[1] or "").lower() if extension else ""
+        self.stem = self.name[: extension.start()] if extension else self.name
 
     def content(self) -> bytes:
         limits.check_size(self.size, limits.most().file_bytes)
@@ -66,7 +65,7 @@ def skipping(name: str, receipt: list[ReceiptLine]) -> Iterator[None]:
 
 def natural_key(name: str) -> tuple[list[str], str]:
     """Sorts "2.txt" before "10.txt", in any letter case."""
-    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), name.casefold()).split("/"), name
+    return _NUMBER.sub(lambda number: number[0].zfill(20), name.casefold()).split("/"), name
 
 
 @contextmanager
@@ -106,11 +105,12 @@ def _is_folder(source: str | Path) -> bool:
 
 def _clean_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name.encode("utf-8", "replace").decode())
-    return "/".join(part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")) or "unnamed"
+    return "/".join(part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")) or "unnamed"
 
 
-def _is_hidden(name: str) -> bool:
-    return any(part.startswith((".", "~$")) or part.lower() in _SYSTEM_NAMES for part in name.split("/"))
+def _read_bytes(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123  (a Path for each of many small files doubles the time)
+        return file.read()
 
 
 class _Listing:
@@ -130,19 +130,19 @@ class _Listing:
 
     def _add_folder(self, folder: Path, prefix: str) -> None:
         with skipping(prefix or folder.name, self._receipt):
-            for path in sorted(folder.iterdir()):
-                name = _clean_name(prefix + path.name)
+            for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+                name = _clean_name(prefix + entry.name)
                 if len(self.files) > limits.most().files:
                     return
-                if path.is_file():
-                    self._add(File(name, path.stat().st_size, path.read_bytes), 1, path)
-                elif path.is_dir() and not path.is_symlink() and not _is_hidden(name):
-                    self._add_folder(path, f"{name}/")
+                if entry.is_file():
+                    self._add(File(name, entry.stat().st_size, partial(_read_bytes, entry.path)), 1, entry.path)
+                elif entry.is_dir(follow_symlinks=False) and not _HIDDEN.search(name):
+                    self._add_folder(Path(entry.path), f"{name}/")
                 else:
                     self._skip(name, "It is a hidden folder, a link or a special file.")
 
-    def _add(self, file: File, depth: int, path: Path | None = None) -> None:
-        if _is_hidden(file.name):
+    def _add(self, file: File, depth: int, path: str | Path | None = None) -> None:
+        if _HIDDEN.search(file.name):
             self._skip(file.name, "It is a hidden or system file.")
         elif depth and is_own_file(file.name.rpartition("/")[2], file.read):
             self._skip(file.name, "It is a result that MixLDA wrote.")
@@ -153,7 +153,7 @@ class _Listing:
             with skipping(file.name, self._receipt):
                 self._add_zip(file, depth, path)
 
-    def _add_zip(self, file: File, depth: int, path: Path | None) -> None:
+    def _add_zip(self, file: File, depth: int, path: str | Path | None) -> None:
         limits.check_count(depth + 1, limits.MAX_ARCHIVE_DEPTH, "zips inside one another", "Unpack them.")
         limits.check_count(len(self.files), limits.most().files, "files")
         archive = self._stack.enter_context(zipfile.ZipFile(path or io.BytesIO(file.read())))

@@ -56,7 +56,7 @@ def split_download(work: Work) -> list[Work]:
     text = work.text
     if "_" * 40 in text and "Publication title:" in text:
         articles = _articles(map(_proquest, _PROQUEST_RULE.split(text)), "ProQuest")
-    elif not any(word in text for word in ("ocument", "okument", "OCUMENT")):
+    elif not ("ocument" in text or "okument" in text or "OCUMENT" in text):
         return [work]
     elif _NEXIS_END.search(text):
         articles = _articles(map(_nexis, _NEXIS_END.split(text)), "Nexis")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from itertools import accumulate
 
 from mixlda_core.corpus.reading.markup import Element, find_all, tag_name
@@ -33,9 +34,10 @@ _PARTING = {"stage", "head", "speaker"}
 _PREFERRED = ("corr", "reg", "expan", "lem")
 HTML_FURNITURE = {"head", "script", "style", "nav", "footer", "noscript", "template", "svg", "rt", "select"}
 
-_SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+# No pattern here may begin at a single space: that would stop at every word, and take most of the reading time.
+_SPACES = re.compile("   *")
 _HYPHEN_AT_LINE_END = re.compile(r"([-¬⸗\u00ad])[ \t\x05]*+[\n\x04]")
-_BREAKS = re.compile(r"[ \x01-\x05]{2,}|[\x01-\x04]")
+_BREAKS = re.compile(r"([\x01-\x05][ \x01-\x05]*)")
 _HYPHEN_BEFORE_JOIN = re.compile("[-¬⸗\u00ad]?\x03")
 
 
@@ -77,7 +79,7 @@ class _Walk:
         self._mark(element)
         self._add(element, tag_name(element))
         text = _HYPHEN_AT_LINE_END.sub(lambda end: end[0][:-1] + _LINE, "".join(self._pieces))
-        text = _BREAKS.sub(_strongest_break, _SPACES.sub(" ", text))
+        text = _with_breaks(_SPACES.sub(" ", text.replace("\n", " ").replace("\t", " ").replace("\r", " ")))
         stretches = (_HYPHEN_BEFORE_JOIN.sub("", text) if _NO_BREAK in text else text).split(_MARK)
         text = "".join(stretches)
         indent, text = len(text) - len(text.lstrip()), text.strip()
@@ -132,8 +134,18 @@ def _edge(element: Element, name: str) -> str:
     return _EDGES.get(name, "")
 
 
-def _strongest_break(match: re.Match[str]) -> str:
-    run = match[0]
+def _with_breaks(text: str) -> str:
+    """Each run of breaks, with the space before it, becomes the strongest of them."""
+    parts = _BREAKS.split(text)
+    for place in range(1, len(parts), 2):
+        is_spaced = parts[place - 1].endswith(" ")
+        parts[place - 1] = parts[place - 1].removesuffix(" ")
+        parts[place] = _strongest_break(" " * is_spaced + parts[place])
+    return "".join(parts)
+
+
+@lru_cache(1024)
+def _strongest_break(run: str) -> str:
     marks = _MARK * run.count(_MARK)
     if _PARAGRAPH in run:
         return "\n\n" + marks

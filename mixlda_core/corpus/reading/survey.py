@@ -54,7 +54,7 @@ def survey_files(inputs: Sequence[Input], options: ReadOptions) -> Survey:
             with skipping(file.name, []):
                 if file.suffix in TABLE_SUFFIXES and isinstance(table := read_file(file, options), Table):
                     tables.append(_survey_table(file.name, table))
-    folders = dict.fromkeys(folder for file in files for folder in file.path.parent.parts)
+    folders = dict.fromkeys(folder for file in files for folder in file.name.split("/")[:-1])
     return Survey(tuple(tables), tuple(file.name for file in files), _in_languages(list(folders)))
 
 

@@ -127,12 +127,13 @@ def _split_que(listing: str, spans: np.ndarray) -> np.ndarray:
 
 
 def _gaps(classes: np.ndarray, spans: np.ndarray) -> np.ndarray:
-    gap_starts, gap_ends = np.append(0, spans[:, 1])[:-1], spans[:, 0]
+    gap_starts = np.append(0, spans[:, 1])[:-1]
+    lengths = spans[:, 0] - gap_starts
+    gap = np.repeat(np.arange(len(spans), dtype=np.int32), lengths)
+    between = classes[(gap_starts - (np.cumsum(lengths) - lengths))[gap] + np.arange(len(gap))]
 
     def in_gaps(character_class: int) -> np.ndarray:
-        so_far = np.zeros(len(classes) + 1, np.int32)
-        np.cumsum(classes == character_class, out=so_far[1:])
-        return so_far[gap_ends] - so_far[gap_starts]
+        return np.bincount(gap[between == character_class], minlength=len(spans))
 
     newlines, stops = in_gaps(_NEWLINE), in_gaps(_STOP) > 0
     return np.select(

@@ -61,7 +61,7 @@ class Cleaner:
             return replaced, ""
         if reason := _not_a_word(replaced):
             return replaced, reason
-        if self._is_stopped(normalised, noun) or self._is_stopped(replaced, noun):
+        if self._is_stopped(normalised, noun) or (replaced != normalised and self._is_stopped(replaced, noun)):
             return replaced, STOP_WORD
         if not self.options.lemmas:
             return replaced, ""
@@ -86,7 +86,7 @@ class Cleaner:
     def _is_stopped(self, word: str, noun: bool) -> bool:
         if not noun and word + _UNLESS_NOUN in self.stop_words:
             return True
-        return word in self.stop_words or (not word.isascii() and _VOWEL_SIGNS.sub("", word) in self.stop_words)
+        return word in self.stop_words or (not word.isalpha() and _VOWEL_SIGNS.sub("", word) in self.stop_words)
 
     def _lemma(self, word: str) -> str:
         if word not in self._lemmas:
@@ -106,9 +106,11 @@ class Cleaner:
 
 
 def _not_a_word(word: str) -> str:
+    if word.isalpha() and 1 < len(word) <= _LONGEST_WORD:
+        return ""
     if word[:1].isdigit():
         return NUMBER
-    if not word.isalpha() and ADDRESS.match(word):
+    if ADDRESS.match(word):
         return WEB_ADDRESS
     if len(word) > _LONGEST_WORD or not _LETTER.search(word):
         return NOT_A_WORD

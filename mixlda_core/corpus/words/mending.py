@@ -4,6 +4,7 @@ Each break is overwritten with as many soft hyphens, so offsets into the mended 
 """
 
 import re
+from functools import cache
 
 from mixlda_core.corpus.words.spelling import SOFT_HYPHEN
 
@@ -27,7 +28,9 @@ def mend(text: str, language: str) -> str:
     """The text with its words whole, and of the same length."""
     text = _mend_hyphens(text, language)
     if not text.isascii():
-        text = _LINE_JOIN.sub(lambda match: SOFT_HYPHEN * len(match[0]), _WRAP.sub(SOFT_HYPHEN, text))
+        text = _WRAP.sub(SOFT_HYPHEN, text)
+    if "∣" in text or "¦" in text:
+        text = _LINE_JOIN.sub(lambda match: SOFT_HYPHEN * len(match[0]), text)
     if "[" in text or "⟨" in text:
         text = _mend_brackets(text)
     return text
@@ -35,12 +38,12 @@ def mend(text: str, language: str) -> str:
 
 def _mend_brackets(text: str) -> str:
     """Letters that an editor supplied belong to their word: rec[eive]d. An index, as in list[item], does not."""
-    is_code = bool(_SIGNS_OF_CODE.search(text))
+    is_code = cache(lambda: bool(_SIGNS_OF_CODE.search(text)))
 
     def join(match: re.Match[str]) -> str:
         before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
         starts, ends = before.isalpha() and match[1].islower(), after.islower()
-        is_supplied = (starts and ends) or (not is_code and (starts or ends))
+        is_supplied = (starts and ends) or ((starts or ends) and not is_code())
         return f"{SOFT_HYPHEN}{match[1]}{SOFT_HYPHEN}" if is_supplied else match[0]
 
     return _SUPPLIED.sub(join, text)

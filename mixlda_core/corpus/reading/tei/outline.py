@@ -87,16 +87,14 @@ class Outline:
         return f"{kind.capitalize() if first else kind} {self.numbers[element]}"
 
     def _speakers(self, speech: Element) -> list[str]:
-        label = next(map(one_line, speech.iterfind("{*}speaker")), "") if self._needs_label(speech) else ""
-        label = label.strip(" .:,")
-        keys = _keys(speech) or ([self._by_name.setdefault(label.casefold(), label.casefold())] if label else [])
+        keys = _keys(speech)
+        if keys and all(key in self.people for key in keys):
+            return keys
+        label = next(map(one_line, speech.iterfind("{*}speaker")), "").strip(" .:,")
+        keys = keys or ([self._by_name.setdefault(label.casefold(), label.casefold())] if label else [])
         for key in keys:
             self.people.setdefault(key, Person(label if label and len(keys) == 1 else key, ""))
         return keys
-
-    def _needs_label(self, speech: Element) -> bool:
-        keys = _keys(speech)
-        return not keys or any(key not in self.people for key in keys)
 
 
 def _keys(speech: Element) -> list[str]:

@@ -34,6 +34,8 @@ def read_edition(edition: Element, number: int, how: str, options: ReadOptions) 
     for element in _outermost(edition, lambda each: tag_name(each) in unspoken, apparatus):
         if not removed.get(kind := unspoken[tag_name(element)]):
             removed[kind] = excerpt(one_line(element))
+        if sum(map(bool, removed.values())) == len(set(unspoken.values())):
+            break
     metadata, date_source = describe(edition)
     whole = Work("", how, metadata, date_source=date_source, removed=removed, whole=number * (unit != "work"))
     if not units:
