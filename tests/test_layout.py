@@ -6,7 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 CORE = ROOT / "mixlda_core"
 ORDER = """
-    errors version progress threads validation saving own_files
+    errors version progress threads compiling validation saving own_files
     corpus
     embeddings
     coherence

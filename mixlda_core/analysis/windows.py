@@ -6,16 +6,16 @@ A window slides over the modelled tokens of one passage; a shorter passage is on
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from mixlda_core.coherence import Reference, mean_of_known, topic_npmi
+from mixlda_core.compiling import kernel
 
 NPMI_WINDOW = 10
 CV_WINDOW = 110
 _EPSILON = 1e-12
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_in_windows(tokens: np.ndarray, offsets: np.ndarray, words: np.ndarray, size: int, width: int) -> np.ndarray:
     """(K, n, n) windows that hold each pair of each topic's words, among `size` words."""
     topics, count = words.shape

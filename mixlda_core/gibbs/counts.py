@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.gibbs.fast import LANES
+from mixlda_core.gibbs.fast import LANES, aligned
 
 
 def padded(rows: np.ndarray, dtype: type, fill: float = 0) -> np.ndarray:
     """A copy of (n, K) `rows`, widened to whole vector registers."""
-    wide = np.full((len(rows), -(-rows.shape[1] // LANES) * LANES), fill, dtype)
-    wide[:, : rows.shape[1]] = rows
+    wide = aligned((len(rows), -(-rows.shape[1] // LANES) * LANES), dtype)
+    wide[:, : rows.shape[1]], wide[:, rows.shape[1] :] = rows, fill
     return wide
 
 

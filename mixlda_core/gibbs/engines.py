@@ -74,7 +74,7 @@ class FastEngine(Engine):
     ) -> None:
         super().__init__(corpus, settings, embeddings, counts, prior)
         shape = (len(corpus.vocabulary) if self.embeddings else 0, counts.by_word.shape[1])
-        self._cont, self._left_out = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+        self._cont, self._left_out = fast.aligned(shape, np.float32), fast.aligned(shape, np.float32)
         self._uniforms = np.empty(corpus.token_count + corpus.token_count % 2, np.float32)
         # A constant π is α / (α + β) too, with α = π and β = 1 - π.
         self._adaptive = settings.model == "adap"

@@ -6,10 +6,11 @@ Each topic keeps n, μ and the upper Cholesky factor U of Ψ = UᵀU, changed by
 import math
 
 import numpy as np
-from numba import njit
+
+from mixlda_core.compiling import kernel
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def move_vector(n: np.ndarray, mu: np.ndarray, u: np.ndarray, k: np.intp, v: np.ndarray, sign: np.intp) -> None:
     """Add (`sign` 1) or remove (-1) one vector: Ψ changes by ± (κ / κ') (v - μ)(v - μ)ᵀ."""
     kappa = n[k] + 1
@@ -28,7 +29,7 @@ def move_vector(n: np.ndarray, mu: np.ndarray, u: np.ndarray, k: np.intp, v: np.
             rest[column] = cosine * rest[column] - sine * row[column]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _cont_and_beta(n: np.ndarray, mu: np.ndarray, u: np.ndarray, v: np.ndarray, bounded: bool) -> np.ndarray:
     """(2, K): the t densities of `v`, normalised over the topics, and one language's β."""
     topics, m = mu.shape
@@ -62,7 +63,7 @@ def _cont_and_beta(n: np.ndarray, mu: np.ndarray, u: np.ndarray, v: np.ndarray, 
     return found
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def sweep(
     first: int,
     last: int,

@@ -6,22 +6,27 @@ with the same arithmetic everywhere. They stay in this file because numba's cach
 in another one.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, njit, types
+from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
+
+from mixlda_core.compiling import kernel
 
 # numba's annotations count an intrinsic's first parameter, which callers leave out.
 intrinsic: Any = extending.intrinsic
 
 LANES = 8
+_LINE = 64
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
-_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
+_WORD = ir.IntType(32)
+_INTEGERS = ir.VectorType(_WORD, LANES)
 
 
 class Lanes(types.Type):
@@ -33,14 +38,24 @@ register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind,
 
 
 def _repeat(builder: Any, value: Any, vector_type: Any) -> Any:
-    first = builder.insert_element(vector_type(None), value, ir.IntType(32)(0))
+    first = builder.insert_element(vector_type(None), value, _WORD(0))
     return builder.shuffle_vector(first, first, _INTEGERS(None))
 
 
-def _address(context: Any, builder: Any, kind: Any, arguments: Any, vector_type: Any) -> Any:
-    array = context.make_array(kind)(context, builder, arguments[0])
-    pointer = cgutils.get_item_pointer(context, builder, kind, array, arguments[1:3])
-    return builder.bitcast(pointer, vector_type.as_pointer())
+def _block(builder: Any, row: Any, column: Any) -> Any:
+    return builder.bitcast(builder.gep(row, [column]), ir.VectorType(row.type.pointee, LANES).as_pointer())
+
+
+@intrinsic
+def _row(_: Any, array: Any, row: Any) -> Any:
+    """A pointer to `array[row]` of a C-ordered array. Unlike the array, it takes only one register."""
+
+    def build(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        parts = context.make_array(array)(context, builder, arguments[0])
+        step = builder.extract_value(parts.shape, 1) if array.ndim == 2 else cgutils.intp_t(1)
+        return builder.gep(parts.data, [builder.mul(arguments[1], step)])
+
+    return (types.CPointer(array.dtype)(array, types.intp), build) if array.layout == "C" else None
 
 
 @intrinsic
@@ -50,47 +65,44 @@ def _spread(_: Any, value: Any) -> Any:
 
 
 @intrinsic
-def _load(_: Any, array: Any, row: Any, column: Any) -> Any:
-    """`array[row, column:column + 8]` of a C-ordered int32 or float32 array."""
+def _load(_: Any, row: Any, column: Any) -> Any:
+    """`row[column:column + 8]` of int32 or float32."""
 
-    def build(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        vector_type = _INTEGERS if array.dtype == types.int32 else _FLOATS
-        values = builder.load(_address(context, builder, array, arguments, vector_type), align=4)
-        return builder.sitofp(values, _FLOATS) if vector_type is _INTEGERS else values
+    def build(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
+        values = builder.load(_block(builder, *arguments), align=4)
+        return builder.sitofp(values, _FLOATS) if row.dtype == types.int32 else values
 
-    if array.layout == "C" and array.dtype in (types.int32, types.float32):
-        return _lanes(array, types.intp, types.intp), build
-    return None
+    return (_lanes(row, types.intp), build) if row.dtype in (types.int32, types.float32) else None
 
 
 @intrinsic
-def _store(_: Any, array: Any, row: Any, column: Any, values: Any) -> Any:
-    """Set `array[row, column:column + 8]` of a C-ordered float32 array."""
+def _store(_: Any, row: Any, column: Any, values: Any) -> Any:
+    """Set `row[column:column + 8]` of float32."""
 
-    def build(context: Any, builder: Any, _: Any, arguments: Any) -> None:
-        builder.store(arguments[3], _address(context, builder, array, arguments, _FLOATS), align=4)
+    def build(_: Any, builder: Any, __: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _block(builder, *arguments[:2]), align=4)
 
-    return types.void(array, types.intp, types.intp, _lanes), build
+    return types.void(types.CPointer(types.float32), types.intp, _lanes), build
 
 
 @intrinsic
-def _prefetch(_: Any, array: Any, row: Any, column: Any) -> Any:
-    """Ask the processor to fetch `array[row, column]` into its cache."""
+def _prefetch(_: Any, row: Any, column: Any) -> Any:
+    """Ask the processor to fetch `row[column]` into its cache."""
 
-    def build(context: Any, builder: Any, _: Any, arguments: Any) -> None:
-        address, word = _address(context, builder, array, arguments, ir.IntType(8)), ir.IntType(32)
-        signature = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+    def build(_: Any, builder: Any, __: Any, arguments: Any) -> None:
+        address = builder.bitcast(builder.gep(arguments[0], arguments[1:]), cgutils.voidptr_t)
+        signature = ir.FunctionType(ir.VoidType(), [address.type, _WORD, _WORD, _WORD])
         function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-        builder.call(function, [address, word(0), word(3), word(1)])
+        builder.call(function, [address, _WORD(0), _WORD(3), _WORD(1)])
 
-    return types.void(array, types.intp, types.intp), build
+    return types.void(row, types.intp), build
 
 
 @intrinsic
-def _locate(_: Any, values: Any, target: Any) -> Any:
-    """The lane at which the lanes' running sum passes `target`, and the sum before it. No branch."""
+def _before(_: Any, values: Any) -> Any:
+    """In each lane, the sum of the lanes before it."""
 
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    def build(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
         def shifted(lanes: Any, step: int) -> Any:
             sources = [lane - step if lane >= step else LANES for lane in range(LANES)]
             return builder.shuffle_vector(lanes, _FLOATS(None), _INTEGERS(sources))
@@ -98,12 +110,25 @@ def _locate(_: Any, values: Any, target: Any) -> Any:
         before = shifted(arguments[0], 1)
         for step in (1, 2, 4):
             before = builder.fadd(before, shifted(before, step))
-        reached = builder.fcmp_ordered("<=", before, _repeat(builder, arguments[1], _FLOATS))
-        count = builder.ctpop(builder.bitcast(reached, ir.IntType(LANES)))
-        lane = builder.zext(builder.and_(builder.sub(count, count.type(1)), count.type(LANES - 1)), cgutils.intp_t)
-        return context.make_tuple(builder, signature.return_type, [lane, builder.extract_element(before, lane)])
+        return before
 
-    return types.Tuple((types.uintp, types.float32))(_lanes, types.float32), build
+    return _lanes(_lanes), build
+
+
+@intrinsic
+def _reached(_: Any, values: Any, targets: Any) -> Any:
+    """A bit for each lane, set where its value is at most its target."""
+
+    def build(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
+        return builder.zext(builder.bitcast(builder.fcmp_ordered("<=", *arguments), ir.IntType(LANES)), cgutils.intp_t)
+
+    return types.intp(_lanes, _lanes), build
+
+
+@intrinsic
+def _bits(_: Any, value: Any) -> Any:
+    """How many bits are set."""
+    return types.intp(types.intp), lambda _, builder, __, arguments: builder.ctpop(arguments[0])
 
 
 @intrinsic
@@ -115,7 +140,7 @@ def _total(_: Any, values: Any) -> Any:
         for step in (4, 2, 1):
             partners = _INTEGERS([lane ^ step for lane in range(LANES)])
             sums = builder.fadd(sums, builder.shuffle_vector(sums, sums, partners))
-        return builder.extract_element(sums, ir.IntType(32)(0))
+        return builder.extract_element(sums, _WORD(0))
 
     return types.float32(_lanes), build
 
@@ -127,25 +152,37 @@ def _define(symbol: Callable[..., Any], instruction: str) -> None:
 
 
 _define(operator.add, "fadd")
+_define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
 _define(operator.truediv, "fdiv")
 
 
-@njit(cache=True, nogil=True)
+def aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:
+    """Zeros that begin at a cache line, so that no block of a padded row lies across two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + _LINE, np.uint8)
+    return memory[-memory.ctypes.data % _LINE :][:size].view(dtype).reshape(shape)
+
+
 def fill_uniforms(bits: np.ndarray, uniforms: np.ndarray) -> None:
     """Two numbers in [0, 1) from every 64 random bits, several times quicker than `Generator.random`."""
-    halves = bits.view(np.uint32)
+    _scale(bits.view(np.uint32), uniforms)
+
+
+@kernel
+def _scale(halves: np.ndarray, uniforms: np.ndarray) -> None:
     for i in range(len(halves)):
         uniforms[i] = np.float32(np.int32(halves[i] >> 8)) * np.float32(2**-24)
 
 
-# Rows of the kernel's scratch array: the passage's weights, and the running sums of each component.
-_PASSAGE, _DISC, _CONT = range(3)
+# Places in the kernel's scratch row: the passage's weights, 1 / (N_k + Vλ), β, the running sums of each component,
+# and ones around a zero, which blank topic k when they are read from `_BLANK - k`.
+_ROOM = 576
+_PASSAGE, _INVERSE, _BETA, _DISC, _CONT, _ONES, _BLANK, _END = range(0, 8 * _ROOM, _ROOM)
 # How many tokens ahead a word's rows are fetched.
 _AHEAD = 4
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
 def sweep(
     token_word: np.ndarray,
     passage_offsets: np.ndarray,
@@ -169,91 +206,122 @@ def sweep(
     """Redraw every token's topic in place.
 
     Topic rows are padded to a multiple of eight, with zeros (`beta` with ones). Where `mixed[j]` is set,
-    π = α / (α + β) with α = `alpha_base[j] + alpha_slope * N_kj`; elsewhere π = 1. The token is removed in
-    registers only: most tokens keep their topic, so its own weight is tested first, and memory is written
-    only when it moves.
+    π = α / (α + β) with α = `alpha_base[j] + alpha_slope * N_kj`; elsewhere π = 1.
     """
-    width, last_token = n_jk.shape[1], np.uintp(len(z) - 1)
+    if n_jk.shape[1] > _ROOM:
+        raise ValueError(f"The sweep has room for {_ROOM} topics.")
+    scratch = aligned((_END,), np.float32)
+    scratch[_BETA : _BETA + beta.size], scratch[_ONES:], scratch[_BLANK] = beta[0], 1, 0
+    _sweep(
+        token_word, passage_offsets, word_language, z, n_jk, n_lk, n_dk, eta, lam, v_lam, topics,
+        mixed.view(np.uint8), alpha_slope, alpha_base, cont, cont_left_out, uniforms, scratch,
+    )  # fmt: skip
+
+
+@kernel
+def _sweep(
+    token_word: np.ndarray,
+    passage_offsets: np.ndarray,
+    word_language: np.ndarray,
+    z: np.ndarray,
+    n_jk: np.ndarray,
+    n_lk: np.ndarray,
+    n_dk: np.ndarray,
+    eta: np.ndarray,
+    lam: np.float32,
+    v_lam: np.ndarray,
+    topics: int,
+    mixed: np.ndarray,
+    alpha_slope: np.float32,
+    alpha_base: np.ndarray,
+    cont: np.ndarray,
+    cont_left_out: np.ndarray,
+    uniforms: np.ndarray,
+    scratch: np.ndarray,
+) -> None:
+    """The token is removed in registers only: most tokens keep their topic, so its own weight is tested first, and
+    memory is written only when it moves.
+    """
+    width, last, offsets = n_jk.shape[1], len(z) - 1, _row(passage_offsets, 0)
+    words, drawn, kept = _row(token_word, 0), _row(z, 0), _row(scratch, 0)
     one, zeros, lams, slopes = np.float32(1), _spread(0), _spread(lam), _spread(alpha_slope)
-    scratch = np.zeros((3, width), np.float32)
-    # Read from `width - k`, this row blanks topic k.
-    blank = np.ones((1, 2 * width), np.float32)
-    blank[0, width] = 0
-    inverse = np.zeros(n_lk.shape, np.float32)
-    for side in range(len(n_lk)):
-        for k in range(topics):
-            inverse[side, k] = one / (np.float32(n_lk[side, k]) + v_lam[side])
+    language, n_k, size_prior = -1, _row(n_lk, 0), one
 
     for d in range(len(passage_offsets) - 1):
+        n_d, eta_d = _row(n_dk, d), _row(eta, d)
         for k in range(0, width, LANES):
-            _store(scratch, _PASSAGE, k, _load(n_dk, d, k) + _load(eta, d, k))
-        for i in range(np.uintp(passage_offsets[d]), np.uintp(passage_offsets[d + 1])):
+            _store(kept, _PASSAGE + k, _load(n_d, k) + _load(eta_d, k))
+        for i in range(offsets[d], offsets[d + 1]):
             # Remove.
-            j, old, soon = np.uintp(token_word[i]), np.uintp(z[i]), min(i + np.uintp(_AHEAD), last_token)
-            language, others = np.uintp(word_language[j]), width - z[i]
-            own_count = np.float32(n_jk[j, old]) - one
-            own_disc = (own_count + lam) / (np.float32(n_lk[language, old] - 1) + v_lam[language])
-            own_passage = np.float32(n_dk[d, old]) - one + eta[d, old]
+            j, old, soon = words[i], drawn[i], i + _AHEAD if i + _AHEAD < last else last
+            if _row(word_language, j)[0] != language:
+                language = _row(word_language, j)[0]
+                n_k, size_prior = _row(n_lk, language), _row(v_lam, language)[0]
+                for k in range(topics):
+                    kept[_INVERSE + k] = one / (np.float32(n_k[k]) + size_prior)
+            n_j, n_soon, blank = _row(n_jk, j), _row(n_jk, words[soon]), _row(scratch, _BLANK - old)
+            own_count = np.float32(n_j[old]) - one
+            own_disc = (own_count + lam) / (np.float32(np.int32(n_k[old] - 1)) + size_prior)
+            own_passage = np.float32(n_d[old]) - one + eta_d[old]
 
             # Weigh, and draw the token's own topic or a place in the other topics' weights.
-            by_disc = zeros
-            if mixed[j]:
-                _prefetch(cont_left_out, token_word[soon], z[soon])
+            by_disc, k = zeros, 0
+            if _row(mixed, j)[0]:
+                _prefetch(_row(cont_left_out, words[soon]), drawn[soon])
+                cont_j, cont_soon, base = _row(cont, j), _row(cont, words[soon]), _row(alpha_base, j)[0]
+                own_cont, own_alpha = _row(cont_left_out, j)[old], base + alpha_slope * own_count
+                own_passage /= own_alpha + kept[_BETA + old]
                 by_cont = disc_sum = cont_sum = zeros
-                for k in range(0, width, LANES):
-                    _prefetch(n_jk, token_word[soon], k)
-                    _prefetch(cont, token_word[soon], k)
-                    counts, keep, betas = _load(n_jk, j, k), _load(blank, 0, others + k), _load(beta, 0, k)
-                    disc, density = (
-                        (counts + lams) * _load(inverse, language, k) * keep,
-                        _load(cont, j, k) * keep,
-                    )
-                    alphas = _spread(alpha_base[j]) + slopes * counts
-                    passage = _load(scratch, _PASSAGE, k) / (alphas + betas)
+                while k < width:
+                    _prefetch(n_soon, k)
+                    _prefetch(cont_soon, k)
+                    counts, keep, betas = _load(n_j, k), _load(blank, k), _load(kept, _BETA + k)
+                    disc, density = (counts + lams) * (_load(kept, _INVERSE + k) * keep), _load(cont_j, k) * keep
+                    alphas = _spread(base) + slopes * counts
+                    passage = _load(kept, _PASSAGE + k) / (alphas + betas)
                     disc_sum, cont_sum = disc_sum + disc, cont_sum + density
-                    by_disc, by_cont = (
-                        by_disc + passage * (alphas * disc),
-                        by_cont + passage * (betas * density),
-                    )
-                    _store(scratch, _DISC, k, by_disc)
-                    _store(scratch, _CONT, k, by_cont)
+                    by_disc, by_cont = by_disc + passage * (alphas * disc), by_cont + passage * (betas * density)
+                    _store(kept, _DISC + k, by_disc)
+                    _store(kept, _CONT + k, by_cont)
+                    k += LANES
                 # Each component is scaled by the other's sum, which is the same as dividing by its own.
-                own_cont, own_alpha = cont_left_out[j, old], alpha_base[j] + alpha_slope * own_count
                 disc_scale, cont_scale = _total(cont_sum) + own_cont, _total(disc_sum) + own_disc
-                own = own_alpha * own_disc * disc_scale + beta[0, old] * own_cont * cont_scale
-                own *= own_passage / (own_alpha + beta[0, old])
+                own = (own_alpha * own_disc * disc_scale + kept[_BETA + old] * own_cont * cont_scale) * own_passage
                 disc_weight = _total(by_disc) * disc_scale
-                target = uniforms[i] * (own + disc_weight + _total(by_cont) * cont_scale) - own
+                target = _row(uniforms, i)[0] * (own + disc_weight + _total(by_cont) * cont_scale) - own
                 if target < 0:
                     continue
-                beyond = target >= disc_weight
-                row = np.uintp(_DISC + beyond)
-                target = (target - disc_weight * np.float32(beyond)) / (cont_scale if beyond else disc_scale)
+                if target >= disc_weight:
+                    sums, target = _row(scratch, _CONT), (target - disc_weight) / cont_scale
+                else:
+                    sums, target = _row(scratch, _DISC), target / disc_scale
             else:
-                for k in range(0, width, LANES):
-                    _prefetch(n_jk, token_word[soon], k)
-                    disc = (_load(n_jk, j, k) + lams) * _load(inverse, language, k)
-                    by_disc = by_disc + disc * (_load(scratch, _PASSAGE, k) * _load(blank, 0, others + k))
-                    _store(scratch, _DISC, k, by_disc)
+                while k < width:
+                    _prefetch(n_soon, k)
+                    disc = (_load(n_j, k) + lams) * _load(kept, _INVERSE + k)
+                    by_disc = by_disc + disc * (_load(kept, _PASSAGE + k) * _load(blank, k))
+                    _store(kept, _DISC + k, by_disc)
+                    k += LANES
                 own = own_disc * own_passage
-                target = uniforms[i] * (own + _total(by_disc)) - own
+                sums, target = _row(scratch, _DISC), _row(uniforms, i)[0] * (own + _total(by_disc)) - own
                 if target < 0:
                     continue
-                row = np.uintp(_DISC)
 
             # The weights are laid end to end lane by lane, so find the lane and then the block.
-            lane, before = _locate(_load(scratch, row, width - LANES), target)
-            new = lane
-            for k in range(0, width - LANES, LANES):
-                new += np.uintp(LANES * (scratch[row, lane + np.uintp(k)] <= target - before))
-            if new >= np.uintp(topics):
+            before, targets = _before(_load(sums, width - LANES)), _spread(target)
+            lane = (_bits(_reached(before, targets)) - 1) & (LANES - 1)
+            new, k = lane, 0
+            while k < width - LANES:
+                new += LANES * ((_reached(_load(sums, k), targets - before) >> lane) & 1)
+                k += LANES
+            if new >= topics:
                 continue  # Rounding reached the padding.
 
             # Add.
-            z[i] = new
-            for topic, change in ((old, -1), (new, 1)):
-                n_jk[j, topic] += change
-                n_lk[language, topic] += change
-                n_dk[d, topic] += change
-                inverse[language, topic] = one / (np.float32(n_lk[language, topic]) + v_lam[language])
-                scratch[_PASSAGE, topic] = np.float32(n_dk[d, topic]) + eta[d, topic]
+            drawn[i] = new
+            for topic, change in ((np.intp(old), -1), (new, 1)):
+                n_j[topic] += change
+                n_k[topic] += change
+                n_d[topic] += change
+                kept[_INVERSE + topic] = one / (np.float32(n_k[topic]) + size_prior)
+                kept[_PASSAGE + topic] = np.float32(n_d[topic]) + eta_d[topic]

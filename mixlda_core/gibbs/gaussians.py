@@ -8,9 +8,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy.linalg import lapack
+from scipy.special import gammaln
 
+from mixlda_core.compiling import kernel
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.threads import map_on_cores
 
@@ -71,6 +72,17 @@ class Gaussians:
         scaled = 1 + 29 * (self.sizes - self.sizes.min()) / span if span else np.full(len(self.sizes), 30.0)
         return np.array([scaled, scaled])
 
+    def _terms(self, bounded: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """(2, K) each, like `degrees`: a log density is constant - power * log(1 + rate * q)."""
+        dimensions, degrees = self.means.shape[1], self.degrees(bounded)
+        log_determinants = 2 * np.log(np.diagonal(self.factors, axis1=1, axis2=2)).sum(axis=1)
+        kappas, powers = np.array([self.sizes + 1, self.sizes]), (degrees + dimensions) / 2
+        # An empty topic has no token to leave out, so its second row is never read.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            stretches = degrees * (kappas + 1) / kappas**2
+            scales = (dimensions * np.log(stretches) + log_determinants) / 2
+            return gammaln(powers) - gammaln(degrees / 2) - scales, powers, 1 / stretches
+
     def fill_tables(
         self,
         word_counts: np.ndarray,
@@ -89,8 +101,7 @@ class Gaussians:
         offsets = -np.einsum("km,kmn->kn", self.means, inverses)
         whitening = np.concatenate([inverses, offsets[:, None]], axis=1).astype(np.float32)
         whitening = whitening.transpose(1, 0, 2).reshape(dimensions + 1, -1)
-        log_determinants = 2 * np.log(np.diagonal(self.factors, axis1=1, axis2=2)).sum(axis=1)
-        degrees = self.degrees(bounded)
+        terms = self._terms(bounded)
         points = np.pad(vectors, ((0, 0), (0, 1)), constant_values=1)
         step = max(256, 2**16 // whitening.shape[1])
 
@@ -98,57 +109,42 @@ class Gaussians:
             rows = slice(start, start + step)
             whitened = (points[rows] @ whitening).reshape(-1, topics, dimensions)
             distances = np.einsum("jkm,jkm->jk", whitened, whitened)
-            present = word_counts[rows] >= 1
             _densities(
-                distances,
-                present,
-                self.sizes,
-                log_determinants,
-                degrees,
-                dimensions,
-                cont[rows],
-                left_out[rows],
+                distances, word_counts[rows] >= 1, self.sizes, *terms, cont[rows], left_out[rows], np.empty(topics)
             )
 
         map_on_cores(fill, range(0, len(vectors), step), large=len(vectors) * whitening.size > _LARGE)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _densities(
     q: np.ndarray,
     present: np.ndarray,
     n: np.ndarray,
-    log_det: np.ndarray,
-    nu: np.ndarray,
-    m: int,
+    constant: np.ndarray,
+    power: np.ndarray,
+    rate: np.ndarray,
     cont: np.ndarray,
     left_out: np.ndarray,
+    logs: np.ndarray,
 ) -> None:
-    """t densities from q = (v - μ)ᵀ Ψ⁻¹ (v - μ).
+    """t densities from q = (v - μ)ᵀ Ψ⁻¹ (v - μ); `logs` is room for one word's.
 
     Without the token, and with c = κ / (κ - 1), log |Ψ| gains log(1 - c q) and q becomes c² q / (1 - c q).
     """
-    topics = len(n)
-    constant, rate = np.zeros((2, topics)), np.zeros((2, topics))
-    for removed in range(2):
-        for k in range(topics):
-            kappa = n[k] + 1 - removed
-            if kappa >= 1:
-                stretch = nu[removed, k] * (kappa + 1) / kappa**2
-                rate[removed, k] = 1 / stretch
-                constant[removed, k] = math.lgamma((nu[removed, k] + m) / 2) - math.lgamma(nu[removed, k] / 2)
-                constant[removed, k] -= (m * math.log(stretch) + log_det[k]) / 2
-    logs = np.empty(topics)
     for j in range(len(q)):
         best = second = -np.inf
-        for k in range(topics):
-            logs[k] = constant[0, k] - (nu[0, k] + m) / 2 * math.log(1 + q[j, k] * rate[0, k])
-            best, second = max(best, logs[k]), max(second, min(best, logs[k]))
-        for k in range(topics):
-            cont[j, k] = left_out[j, k] = math.exp(np.float32(min(max(logs[k] - second, -_LOG_RANGE), _LOG_RANGE)))
+        for k in range(len(n)):
+            logs[k] = log = constant[0, k] - power[0, k] * math.log(1 + q[j, k] * rate[0, k])
+            if log > second:
+                best, second = (log, best) if log > best else (best, log)
+        for k in range(len(n)):
+            log = logs[k] - second
+            log = _LOG_RANGE if log > _LOG_RANGE else log if log > -_LOG_RANGE else -_LOG_RANGE
+            cont[j, k] = left_out[j, k] = math.exp(np.float32(log))
             if present[j, k] and n[k] >= 1:
                 c = (n[k] + 1) / n[k]
-                rest = max(1 - c * q[j, k], 1e-7)
+                rest = 1 - c * q[j, k] if c * q[j, k] < 1 - 1e-7 else 1e-7
                 log = constant[1, k] - math.log(rest) / 2
-                log -= (nu[1, k] + m) / 2 * math.log(1 + c * c * q[j, k] / rest * rate[1, k])
-                left_out[j, k] = math.exp(min(max(log - second, -_LOG_RANGE), _LOG_RANGE))
+                log = log - power[1, k] * math.log(1 + c * c * q[j, k] / rest * rate[1, k]) - second
+                left_out[j, k] = math.exp(_LOG_RANGE if log > _LOG_RANGE else log if log > -_LOG_RANGE else -_LOG_RANGE)

@@ -7,10 +7,11 @@ words from 0, and `local[slot]` is a listed word's number in the batch, or -1.
 import math
 
 import numpy as np
-from numba import njit
+
+from mixlda_core.compiling import kernel
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _digamma(x: float) -> float:
     """psi(x) for x >= 1, to about 1e-9: the recurrence, then the asymptotic series."""
     shift = 0.0
@@ -21,7 +22,7 @@ def _digamma(x: float) -> float:
     return math.log(x) - 0.5 / x - square * (1 / 12 - square * (1 / 120 - square / 252)) - shift
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _uniform(random: np.ndarray) -> float:
     """A draw from [0, 1) by SplitMix64, whose whole state is the one uint64 in `random`."""
     random[0] += np.uint64(0x9E3779B97F4A7C15)
@@ -31,7 +32,7 @@ def _uniform(random: np.ndarray) -> float:
     return np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) * 2.0**-53
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def fill_log_weights(
     slots: np.ndarray,
     counts: np.ndarray,
@@ -68,7 +69,7 @@ def fill_log_weights(
             row[word] = unlisted if row[word] == np.inf else row[word]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def sample_documents(
     tokens: np.ndarray,
     offsets: np.ndarray,
@@ -143,7 +144,7 @@ def sample_documents(
             sizes[used[place]] = 0.0
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def update_lists(
     slots: np.ndarray,
     counts: np.ndarray,
