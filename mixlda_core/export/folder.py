@@ -98,8 +98,8 @@ def write_files(
     try:
         there = _Folder(folder, inputs)
         places = {name: there.place_for(name) for name in (*writers, *[_RECORD] * bool(record))}
-        stale = [folder / name for name in MODEL_FILES if record and name not in places]
-        stale = list(filter(there.is_ours, stale))
+        earlier = (folder / each for name in MODEL_FILES for each in (name, beside(name, "mixlda", 1)))
+        stale = [path for path in earlier if record and path not in places.values() and there.is_ours(path)]
         with ExitStack() as finishing:
             digests = {}
             for name, write in writers.items():

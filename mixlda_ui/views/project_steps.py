@@ -52,7 +52,9 @@ def _row(space: Workspace, key: str, step: Step, depth: int, is_current: bool) -
 def step_list(space: Workspace, key: str, cover: Cover, expanded: bool) -> None:
     steps = st.expander(f"History: {len(cover.steps)} steps", expanded, key=f"history-{key}", on_change="rerun")
     if steps.open:
+        rows = list(outline(cover))
+        current = [step.number for _, step in rows].index(cover.current)
         with steps:
-            for depth, step in paged(list(outline(cover)), f"steps-{key}"):
+            for depth, step in paged(rows, f"steps-{key}", current):
                 with st.container(horizontal=True, vertical_alignment="center"):
                     _row(space, key, step, depth, step.number == cover.current)

@@ -85,8 +85,8 @@ def show_table(rows: pd.DataFrame, titles: Mapping[str, str] | None = None, **mo
     return outcome
 
 
-def paged(items: Sequence[Item], name: str) -> Sequence[Item]:
-    """One page of a long list, with a control to turn the pages."""
+def paged(items: Sequence[Item], name: str, first_seen: int = 0) -> Sequence[Item]:
+    """One page of a long list, with a control to turn the pages. It opens at the item `first_seen`."""
     pages = -(-len(items) // _PAGE)
-    page = st.pagination(pages, key=f"page-{name}") if pages > 1 else 1
+    page = st.pagination(pages, default=first_seen // _PAGE + 1, key=f"page-{name}") if pages > 1 else 1
     return items[(page - 1) * _PAGE : page * _PAGE]

@@ -45,7 +45,9 @@ def test_inputs_and_foreign_files_with_our_names_are_untouched(mixlda):
         assert mixlda("fit", "o/topics.csv", *QUICK, "--out", "o", "--export", "report") == (0, "")
     assert before.items() < contents("o").items()
     assert "Ours is topics-mixlda.csv" in mixlda.printed and len(pd.read_csv("o/topics-mixlda.csv")) == 3
-    assert not list(Path("o").glob("*-2.*"))
+    assert not list(Path("o").glob("*-2.*")) and "report-mixlda.html" in contents("o")
+    mixlda("fit", "o/topics.csv", *QUICK, "--out", "o")
+    assert before.items() < contents("o").items() and "report-mixlda.html" not in contents("o")
 
 
 def test_a_table_that_the_user_has_changed_is_kept(mixlda):
