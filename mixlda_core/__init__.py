@@ -15,7 +15,7 @@ from mixlda_core.errors import InputError
 from mixlda_core.version import __version__
 
 if TYPE_CHECKING:
-    from mixlda_core.api import fit, infer, result_table, resume, revise
+    from mixlda_core.api import compare_groups, fit, infer, result_table, resume, revise
     from mixlda_core.corpus import Corpus, load_corpus
     from mixlda_core.export.files import export_result
     from mixlda_core.gibbs.settings import Settings
@@ -31,6 +31,7 @@ __all__ = [
     "StreamModel",
     "StreamSettings",
     "__version__",
+    "compare_groups",
     "export_result",
     "fit",
     "infer",
@@ -44,7 +45,7 @@ __all__ = [
 
 # Loaded at first use, so that `mixlda inspect` and `mixlda --help` do not wait for numba and pandas.
 _HOMES = {
-    "api": ("fit", "infer", "result_table", "resume", "revise"),
+    "api": ("compare_groups", "fit", "infer", "result_table", "resume", "revise"),
     "corpus": ("Corpus", "load_corpus"),
     "export.files": ("export_result",),
     "gibbs.settings": ("Settings",),

@@ -1,5 +1,6 @@
 """The few calls that a script needs. The pages and the commands go through the same code."""
 
+import logging
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import replace
 from numbers import Integral
@@ -7,11 +8,14 @@ from typing import Any
 
 import pandas as pd
 
+from mixlda_core.analysis.asking import ask_differences
 from mixlda_core.analysis.inference import infer_shares
+from mixlda_core.analysis.subsets import Where
 from mixlda_core.corpus import Collection, Corpus, CorpusOptions, Input, prepare_like, read_documents
 from mixlda_core.corpus.loading import split_options
 from mixlda_core.corpus.words.languages import language_code
 from mixlda_core.errors import InputError
+from mixlda_core.export.claims import omissions, untested
 from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_table, table_makers
 from mixlda_core.fitting import resume_fit, start_fit
 from mixlda_core.fitting.revisions import revise_fit
@@ -70,7 +74,7 @@ def revise(
         raise InputError("Say what to change: merge two topics, split one, remove, pin or call back words, or label.")
     for action, value in changes:
         mending = revise_fit(result, action, *_objects(result, action, value), sweeps)
-        result = mending.with_notes(result, mending.fit.run(progress))
+        result = mending.with_notes(result, mending.fit.run(progress)).with_argument(result.argument)
     written = list(result.all_notes)
     for name, values in (("label", labels or {}), ("note", notes or {}), ("hidden", dict.fromkeys(hide, True))):
         for number, text in values.items():
@@ -122,6 +126,25 @@ def check_cleaning(result: Result, options: CorpusOptions) -> None:
         if not is_its_language and value not in (defaults[name], own[name]):
             option = name.replace("_", " ")
             raise InputError(f"New documents are cleaned as the project's own were, so leave out '{option}'.")
+
+
+def compare_groups(
+    result: Result,
+    by: str,
+    *,
+    unit: str | None = None,
+    metadata: Input | None = None,
+    where: Where = (),
+    cut: Sequence[float] = (),
+) -> pd.DataFrame:
+    """What sets each group of a column apart from the rest, laid out as group_differences.csv.
+
+    A group with too few units has no interval, p or q. That, and whatever was left out, is logged as a warning.
+    """
+    differences, notices = ask_differences(result, by, unit, metadata, where, cut)
+    for notice in filter(None, (*notices, omissions(differences.scope, differences.grouping), untested(differences))):
+        logging.getLogger("mixlda").warning(notice)
+    return differences.table()
 
 
 def result_table(result: Result, name: str = "topics") -> pd.DataFrame:

@@ -73,7 +73,7 @@ class Quotation:
     start: int
     end: int
     language: int = 0
-    topic: str = ""
+    topic: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -94,6 +94,19 @@ class Argument:
     amendments: Amendments = field(default_factory=Amendments)
     quotations: tuple[Quotation, ...] = ()
     figures: tuple[KeptFigure, ...] = ()
+
+    def with_quotation(self, new: Quotation | None, old: Quotation | None = None) -> "Argument":
+        """Add one, remove one, or put one in the place of another."""
+        kept = [new if each == old else each for each in self.quotations] + [new] * (old is None)
+        return replace(self, quotations=tuple(dict.fromkeys(filter(None, kept))))
+
+    def with_figure(self, new: KeptFigure) -> "Argument":
+        """It replaces one that shows the same. No two drawings are the same to the byte."""
+        others = (each for each in self.figures if replace(each, svg=new.svg) != new)
+        return replace(self, figures=(*others, new))
+
+    def without_figure(self, old: KeptFigure) -> "Argument":
+        return replace(self, figures=tuple(each for each in self.figures if each != old))
 
 
 def amended(corpus: Corpus, amendments: Amendments) -> Corpus:

@@ -28,6 +28,8 @@ MODEL_FILES = {
     "common_words.csv": _table("word", "tokens", "share"),
     "thinned_words.csv": _table("work", "word", "tokens"),
     "group_differences.csv": _table("topic", "label", "group", "against"),
+    "group_differences.txt": "Difference in each topic",
+    "quotations.csv": _table("text", "citation", "author", "title", "date", "place"),
     "receipt.csv": _table("name", "status", "detail"),
     "run.json": r'\{\s+"version": "[^"]+",\s+"settings": \{',
     "methods.txt": "Topics were modelled with MixLDA",

@@ -12,7 +12,10 @@ from mixlda_ui.state.links import follow_link
 from mixlda_ui.widgets.notices import notice, show_pending
 from mixlda_ui.widgets.session import workspace
 
-PAGES = ("Corpus", "Train", "Topics", "Read", "Trends", "Compare", "Stream", "Export", "Projects")
+PAGES = ("Corpus", "Train", "Topics", "Read", "Groups", "Trends", "Compare", "Export", "Stream", "Projects")
+_TITLES = {"Compare": "Compare models"}
+#: So many pages at the end are needed less often, and share a menu.
+_FOLDED = 2
 _HERE = Path(__file__).parent
 _STYLE = f"<style>{STYLE}{(_HERE / 'shell.css').read_text(encoding='utf-8')}</style>"
 _MARK = (
@@ -27,9 +30,12 @@ _LOGO = (
 
 
 def show_page() -> None:
-    pages = [st.Page(SITE / "pages" / f"{name.lower()}.py", title=name, default=name == PAGES[0]) for name in PAGES]
+    pages = [
+        st.Page(SITE / "pages" / f"{name.lower()}.py", title=_TITLES.get(name, name), default=name == PAGES[0])
+        for name in PAGES
+    ]
     st.session_state["pages"] = dict(zip(PAGES, pages, strict=True))
-    page = st.navigation(pages, position="top")
+    page = st.navigation({"": pages[:-_FOLDED], "More": pages[-_FOLDED:]}, position="top")
     st.set_page_config(page_title=f"{page.title} · MixLDA", page_icon=_ICON, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_STYLE)

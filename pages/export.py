@@ -1,11 +1,12 @@
 """Tables, report, methods paragraph and project file, and the model applied to new documents."""
 
-from mixlda_ui.views import exports
+from mixlda_ui.views import exports, keeping
 from mixlda_ui.widgets.headings import model_page
 from mixlda_ui.widgets.session import workspace
 
 space = workspace()
 model = model_page(space, "Export")
 exports.downloads(model)
+keeping.kept_figures(space, model)
 exports.methods(model.result)
 exports.new_documents(space, model)

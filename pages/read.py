@@ -1,8 +1,8 @@
-"""Which passages carry a topic? Why did this word go to this topic?"""
+"""Which passages carry a topic, and how are they cited? Why did this word go to this topic?"""
 
 from functools import partial
 
-from mixlda_ui.views import lesson, reading, why
+from mixlda_ui.views import keeping, lesson, reading, why
 from mixlda_ui.widgets.headings import current_model, point_to_training
 from mixlda_ui.widgets.session import open_tab, workspace
 
@@ -11,9 +11,10 @@ parts = {}
 if model := current_model(space, "Read"):
     result = model.result
     parts = {
-        "Strongest passages": partial(reading.strongest, result),
-        "A document": partial(reading.document, result),
-        "Search a word": partial(reading.search, result),
+        "Strongest passages": partial(reading.strongest, space, model),
+        "A document": partial(reading.document, space, model),
+        "Search a word": partial(reading.search, space, model),
+        keeping.QUOTATIONS: partial(keeping.quotations, space, model),
         why.TITLE: partial(why.why_this_topic, result),
     }
     if len(result.corpus.languages) > 1:

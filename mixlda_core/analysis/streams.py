@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.trends import by_date, calendar_units
+from mixlda_core.argument import Argument
 from mixlda_core.corpus import normalise_word
 from mixlda_core.errors import InputError
 from mixlda_core.result import Result
@@ -142,7 +143,7 @@ def _periods(result: Result, unit: str | None) -> tuple[list[str], np.ndarray]:
     if saved.settings.order == "date" and suggested:
         if unit not in (None, *units):
             raise InputError(f"These dates can be shown by {', '.join(units)}, not by '{unit}'.")
-        trend = by_date(result, unit or suggested)
+        trend = by_date(result.with_argument(Argument()), unit or suggested)
         periods = np.full(len(result.corpus.documents), len(trend.labels))
         for period, documents in enumerate(trend.members):
             periods[documents] = period

@@ -1,5 +1,6 @@
 """Which documents belong together as one work. Thinning and every interval count works, not documents."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,11 @@ class Units(NamedTuple):
     of_document: np.ndarray
 
 
+def spelling_key(value: str) -> str:
+    """Values that differ only in letter case or spacing are one value."""
+    return " ".join(unicodedata.normalize("NFC", value).casefold().split())
+
+
 def metadata_columns(documents: Sequence[Document]) -> list[str]:
     return list(dict.fromkeys(name for document in documents for name in document.metadata))
 
@@ -40,6 +46,10 @@ def document_units(documents: Sequence[Document], column: str | None) -> Units:
         column = match_name(SOURCE_WORK, metadata_columns(documents)) or ""
     column = column and find_column(documents, column)
     places: dict[tuple[str, str], int] = {}
-    keys = ((each.metadata.get(column, "").strip() if column else "", each.id) for each in documents)
-    of_document = [places.setdefault((value, "" if value else name), len(places)) for value, name in keys]
-    return Units(column, tuple(value or name for value, name in places), np.array(of_document, np.int32))
+    names, of_document = [], []
+    for each in documents:
+        value = each.metadata.get(column, "").strip() if column else ""
+        of_document.append(places.setdefault((spelling_key(value), "") if value else ("", each.id), len(places)))
+        if len(places) > len(names):
+            names.append(value or each.id)
+    return Units(column, tuple(names), np.array(of_document, np.int32))

@@ -4,20 +4,22 @@ import io
 import json
 import logging
 import zipfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import IO
 
 import pandas as pd
 
+from mixlda_core.argument import KeptFigure
 from mixlda_core.errors import InputError
 from mixlda_core.export.commands import commands_text
 from mixlda_core.export.folder import Writer, write_files
 from mixlda_core.export.mallet import MalletFiles
 from mixlda_core.export.methods import methods_paragraph, run_record
 from mixlda_core.export.report import report_html
-from mixlda_core.export.sheets import csv_bytes, xlsx_bytes
+from mixlda_core.export.sheets import csv_bytes, file_stem, xlsx_bytes
 from mixlda_core.export.tables import table_makers
 from mixlda_core.projects.project import write_project
 from mixlda_core.result import Result
@@ -46,6 +48,17 @@ def table_writers(result: Result, decimal_comma: bool = False) -> dict[str, Writ
         "methods.txt": lambda file: file.write(f"{methods_paragraph(result)}\n".encode("utf-8", "replace")),
         **({"commands.txt": partial(_write_commands, result)} if result.gibbs else {}),
     }
+
+
+def figure_writers(figures: Sequence[KeptFigure]) -> dict[str, Writer]:
+    """Each kept figure as SVG, with its caption and its data."""
+    writers: dict[str, Writer] = {}
+    for number, kept in enumerate(figures, 1):
+        for suffix, text in (("svg", kept.svg), ("txt", kept.caption + "\n"), ("csv", "\ufeff" + kept.table)):
+            writers[f"{number}-{file_stem(kept.name)}.{suffix}"] = methodcaller(
+                "write", text.encode("utf-8", "replace")
+            )
+    return writers
 
 
 def checked_extras(extras: str | Iterable[str]) -> set[str]:

@@ -1,4 +1,4 @@
-"""One HTML file with the topics, their passages and trends. It has no script and fetches nothing."""
+"""One HTML file with the topics, their passages and trends, and what was kept. It has no script and fetches nothing."""
 
 from functools import cache
 from pathlib import Path
@@ -7,11 +7,13 @@ import numpy as np
 from jinja2 import Environment, Template
 from markupsafe import Markup
 
+from mixlda_core.analysis.citations import kept_quotations
 from mixlda_core.analysis.diagnostics import topic_measures
 from mixlda_core.analysis.reading import strongest_passages
 from mixlda_core.analysis.trends import Trend, by_date, calendar_units
 from mixlda_core.export.methods import methods_paragraph
 from mixlda_core.figures.markup import STYLE, passage_card, topic_cards
+from mixlda_core.figures.quotations import figure_card, quotation_card
 from mixlda_core.figures.style import colour
 from mixlda_core.result import Result
 
@@ -36,9 +38,9 @@ def _bars(trend: Trend, topic: int) -> dict[str, object]:
     return {"bars": bars, "width": 0.85 * step, "peak": peak, "span": (trend.labels[0], trend.labels[-1])}
 
 
-def report_html(result: Result) -> bytes:
-    """Hidden topics are left out, and the report says how many."""
-    unit = calendar_units(result.corpus)[1]
+def report_html(result: Result, title: str = "") -> bytes:
+    """Hidden topics are left out, and the report says how many. The `title` is by default the corpus's name."""
+    unit = calendar_units(result.amended_corpus)[1]
     trend = by_date(result, unit) if unit else None
     is_dated = trend is not None and sum(len(members) > 0 for members in trend.members) > 1
     names, measures = result.names, topic_measures(result).to_dict("records")
@@ -61,7 +63,9 @@ def report_html(result: Result) -> bytes:
         for topic in result.visible_topics
     ]
     page = _template().render(
-        title=result.corpus.collection.name,
+        title=title or result.corpus.collection.name,
+        figures=[figure_card(each) for each in result.argument.figures],
+        quotations=[quotation_card(result.amended_corpus, each) for each in kept_quotations(result)],
         style=Markup(STYLE),
         methods=methods_paragraph(result),
         cards=topic_cards(result),

@@ -11,9 +11,11 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from mixlda_core.analysis.citations import cite
 from mixlda_core.analysis.diagnostics import topic_measures
-from mixlda_core.analysis.reading import Piece, passage_pieces
+from mixlda_core.analysis.reading import PART, Piece, part_count, part_span, passage_pieces
 from mixlda_core.corpus import Corpus, WordFate
+from mixlda_core.corpus.units import SOURCE_WORK
 from mixlda_core.figures.style import colour
 from mixlda_core.result import Result
 
@@ -135,21 +137,27 @@ def passage_card(
     *,
     chosen: int | None = None,
     languages: Iterable[int] | None = None,
-    limit: int = 1500,
+    limit: int = PART,
+    part: int | None = None,
 ) -> Markup:
-    """A passage in its original spelling, with its metadata and its languages side by side."""
+    """A passage, or one `part` of it, in its original spelling: its citation, metadata, and languages side by side."""
     corpus, names = result.corpus, result.names
-    metadata = corpus.documents[corpus.passage_document[passage]].metadata
-    facts = [f"{name}: {value}"[:_LONGEST_FACT] for name, value in metadata.items() if 0 < len(value) < _PROSE][:6]
+    document = result.amended_corpus.documents[corpus.passage_document[passage]]
+    citation = cite(document, *part_span(corpus, passage, part))
+    others = {name: value for name, value in document.metadata.items() if value not in citation and name != SOURCE_WORK}
+    facts = [f"{name}: {value}"[:_LONGEST_FACT] for name, value in others.items() if 0 < len(value) < _PROSE][:6]
+    parts = 1 if part is None else part_count(corpus, passage)
+    whence = passage_name(corpus, passage) + f", part {(part or 0) + 1} of {parts}" * (parts > 1)
+    facts.append(whence if citation.title else whence.removeprefix(document.id).removeprefix(", "))
     if len(topics) == 1 and corpus.passage_lengths[passage]:
         (topic,) = topics
         facts.insert(0, f"{result.passage_shares[passage, topic]:.0%} topic {topic + 1}")
     sides = (
-        marked_text(passage_pieces(result, passage, side, limit), names, set(topics), len(topics) > 1, chosen)
+        marked_text(passage_pieces(result, passage, side, limit, part), names, set(topics), len(topics) > 1, chosen)
         or Markup('<span class="quiet">No text in this language.</span>')
         for side in (range(len(corpus.languages)) if languages is None else languages)
     )
-    return text_card(passage_name(corpus, passage), facts, sides)
+    return text_card(str(citation), filter(None, facts), sides)
 
 
 def word_card(result: Result, passage: int, word: str) -> Markup:

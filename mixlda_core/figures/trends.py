@@ -1,29 +1,41 @@
-"""Topic shares over time, by category and along a work. A point's `customdata` is its group and topic."""
+"""Topic shares over time, by category and along a work. A point's `customdata` is its group, topic and series."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from mixlda_core.analysis.trends import Trend
-from mixlda_core.figures.style import Figure, axis, colour, faded, figure, label_axis, line, numbers, plain
+from mixlda_core.analysis.subsets import Scope
+from mixlda_core.analysis.trends import ALL, Slopes, Trend
+from mixlda_core.figures.intervals import (
+    Marks,
+    difference_marks,
+    group_hue,
+    interval_chart,
+    names_axis,
+    titled,
+    wrapped,
+)
+from mixlda_core.figures.style import Figure, axis, faded, figure, line, numbers, plain
 from mixlda_core.result import Result
 
-_PATTERNS = ("", "/", ".", "x", "\\", "-")
+_SHARE = "Mean share of a document"
+_PANEL, _GAP, _BARS = 230, 62, 55
 
 
-def _points(trend: Trend, topic: int, name: str) -> Figure:
-    groups = zip(trend.labels, trend.members, trend.shares[:, topic], strict=True)
-    return {
-        "customdata": [[group, topic] for group in range(len(trend.labels))],
-        "hovertext": [
-            f"{plain(name)}<br>{plain(label)}: {share:.1%} in {len(members):,} documents"
-            for label, members, share in groups
-        ],
-        "hoverinfo": "text",
-    }
+def _hover(scope: Scope, trend: Trend, topic: int) -> list[str]:
+    name = plain(scope.result.names[topic], 70) + f"<br>{plain(trend.name)}" * (trend.name != ALL)
+    return [
+        f"{name}<br>{plain(label, 70)}: {share:.1%}<br>{_amount(scope, trend, group)}"
+        for group, (label, share) in enumerate(zip(trend.labels, trend.shares[:, topic], strict=True))
+    ]
 
 
-def _band(trend: Trend, topic: int) -> Figure:
+def _amount(scope: Scope, trend: Trend, group: int) -> str:
+    units = f" in {plain(scope.counted(trend.units[group]))}" if scope.units.column else ""
+    return f"Documents: {len(trend.members[group]):,}{units}; tokens: {trend.tokens[group]:,}"
+
+
+def _band(trend: Trend, topic: int, hue: int) -> Figure:
     """A closed outline for each unbroken stretch of groups that have a band."""
     known = np.flatnonzero(~np.isnan(trend.low[:, topic]))
     x: list[float] = []
@@ -33,69 +45,123 @@ def _band(trend: Trend, topic: int) -> Figure:
         places = groups + np.array([-0.1, 0.1]) if len(stretch) == 1 else groups
         x += [*places, *places[::-1], np.nan]
         y += [*trend.low[groups, topic], *trend.high[groups[::-1], topic], np.nan]
-    shape = {"mode": "none", "fill": "toself", "fillcolor": faded(topic, 0.16), "legendgroup": str(topic)}
-    return {
-        "type": "scatter",
-        "x": numbers(x),
-        "y": numbers(y),
-        "hoverinfo": "skip",
-        "showlegend": False,
-        **shape,
-    }
+    shape = {"mode": "none", "fill": "toself", "fillcolor": faded(hue, 0.16), "hoverinfo": "skip", "showlegend": False}
+    return {"type": "scatter", "x": numbers(x), "y": numbers(y), **shape}
 
 
-def over_time(result: Result, trend: Trend, topics: Sequence[int], unit: str) -> Figure:
-    places, names = range(len(trend.labels)), result.names
-    traces = [_band(trend, topic) for topic in topics]
-    for series, topic in enumerate(topics):
-        more = _points(trend, topic, names[topic]) | {"mode": "lines+markers", "legendgroup": str(topic)}
-        traces.append(line(names[topic], places, trend.shares[:, topic], series, topic, **more))
-    counts = {
-        "type": "bar",
-        "x": list(places),
-        "y": [len(members) for members in trend.members],
-        "yaxis": "y2",
-        "marker": {"color": "rgba(136,136,136,0.5)"},
-        "showlegend": False,
-        "hovertemplate": "%{y} documents<extra></extra>",
-    }
-    ticks = list(places[:: -(-len(places) // 10)])
-    x = axis(tickvals=ticks, ticktext=[trend.labels[tick] for tick in ticks], anchor="y2", showgrid=False)
-    y = axis("Mean share of a document", tickformat=".0%", rangemode="tozero", domain=[0.22, 1])
-    below = axis("Documents", domain=[0, 0.15], nticks=2)
-    return figure(f"Topic share by {unit}", [*traces, counts], x, y, 430, showlegend=True, yaxis2=below)
+def _line(scope: Scope, trends: Sequence[Trend], series: int, topic: int, style: int) -> list[Figure]:
+    """A band and its line, whose points are hollow where there are too few units for a band."""
+    trend, places = trends[series], range(len(trends[series].labels))
+    name, hue = (scope.result.names[topic], topic) if trend.name == ALL else (trend.name, group_hue(series))
+    drawn = line(name, places, trend.shares[:, topic], style, hue, mode="lines+markers", hoverinfo="text")
+    symbol = drawn["marker"]["symbol"]
+    drawn["marker"]["symbol"] = [symbol + "-open" * bool(np.isnan(low)) for low in trend.low[:, topic]]
+    drawn |= {"hovertext": _hover(scope, trend, topic), "customdata": [[group, topic, series] for group in places]}
+    return [each | {"legendgroup": plain(name)} for each in (_band(trend, topic, hue), drawn)]
 
 
-def by_group(result: Result, trend: Trend, topics: Sequence[int], column: str) -> Figure:
-    traces = [
+def _amounts(scope: Scope, trends: Sequence[Trend]) -> list[Figure]:
+    return [
         {
             "type": "bar",
-            "orientation": "h",
-            "name": plain(result.names[topic]),
-            "y": list(range(len(trend.labels))),
-            "x": numbers(trend.shares[:, topic]),
-            "error_x": {
-                "array": numbers(trend.high[:, topic] - trend.shares[:, topic]),
-                "arrayminus": numbers(trend.shares[:, topic] - trend.low[:, topic]),
-                "color": "#888888",
-                "thickness": 1.2,
-                "width": 0,
-            },
-            "marker": {
-                "color": colour(topic),
-                "pattern": {"shape": _PATTERNS[series % 6], "fillmode": "overlay"},
-            },
-            **_points(trend, topic, result.names[topic]),
+            "x": list(range(len(trend.labels))),
+            "y": trend.tokens.tolist(),
+            "marker": {"color": faded(11 if trend.name == ALL else group_hue(series), 0.55)},
+            "showlegend": False,
+            "hoverinfo": "text",
+            "hovertext": [_amount(scope, trend, group) for group in range(len(trend.labels))],
         }
-        for series, topic in enumerate(topics)
+        for series, trend in enumerate(trends)
     ]
-    labels = [f"{label[:28]} ({len(members):,})" for label, members in zip(trend.labels, trend.members, strict=True)]
-    x, y = (
-        axis("Mean share of a document", tickformat=".0%"),
-        label_axis(labels, range=[len(labels) - 0.5, -0.5]),
-    )
-    height = 170 + len(labels) * (12 + 10 * len(topics))
-    return figure(f"Topic share by {plain(column)}", traces, x, y, height, showlegend=True)
+
+
+def over_time(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], step: str, apart: bool = False) -> Figure:
+    """Topics `apart`, or with lines by group, have a panel each, on one scale. Below is the text in each bin."""
+    labels, is_grouped = trends[0].labels, trends[0].name != ALL
+    panels = [[topic] for topic in topics] if apart or is_grouped else [list(topics)]
+    across = min(len(panels), 2 if len(panels) == 4 else 3)
+    rows = -(-len(panels) // across)
+    tall = _PANEL + 70 * (rows == 1)
+    whole = rows * (tall + _GAP) - _GAP + 20 + _BARS
+    ticks = list(range(len(labels)))[:: -(-len(labels) * across // 12)]
+    traces: list[Figure] = []
+    layout: Figure = {"annotations": [], "barmode": "stack"}
+
+    def add(members: list[Figure], column: int, top: float, height: float, x: Figure, y: Figure) -> None:
+        number = str(count + 1) if (count := sum(name.startswith("xaxis") for name in layout)) else ""
+        span = [column / across + 0.02 * (column > 0), (column + 1) / across - 0.02 * (column < across - 1)]
+        frame: Figure = {
+            "tickvals": ticks,
+            "ticktext": [labels[tick] for tick in ticks],
+            "range": [-0.5, len(labels) - 0.5],
+        }
+        layout[f"xaxis{number}"] = axis(domain=span, anchor=f"y{number}", showgrid=False, **frame, **x)
+        layout[f"yaxis{number}"] = y | {"domain": [max(1 - (top + height) / whole, 0), 1 - top / whole]}
+        layout[f"yaxis{number}"] |= {"anchor": f"x{number}", "rangemode": "tozero", "showticklabels": not column}
+        traces.extend(each | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for each in members)
+
+    for number, panel in enumerate(panels):
+        row, column = divmod(number, across)
+        pairs = [(series, topic) for topic in panel for series in range(len(trends))]
+        drawn = [each for style, pair in enumerate(pairs) for each in _line(scope, trends, *pair, style)]
+        drawn = [each | {"showlegend": False} if number or (apart and not is_grouped) else each for each in drawn]
+        y = axis(_SHARE * (not column), tickformat=".1~%", **({"matches": "y"} if number else {}))
+        add(drawn, column, row * (tall + _GAP), tall, {"showticklabels": row < rows - 1}, y)
+        if apart or is_grouped:
+            place = {"x": (column + 0.5) / across, "y": 1 - row * (tall + _GAP) / whole, "yanchor": "bottom"}
+            name = {"text": f"<b>{plain(scope.result.names[panel[0]], 120 // across)}</b>", "showarrow": False}
+            layout["annotations"].append({"xref": "paper", "yref": "paper", "xanchor": "center", **place, **name})
+    for column in range(across):
+        add(_amounts(scope, trends), column, whole - _BARS, _BARS, {}, axis("Tokens" * (not column), nticks=3))
+    drawing = figure("", traces, layout.pop("xaxis"), layout.pop("yaxis"), whole + 150, showlegend=True, **layout)
+    return titled(drawing, f"Topic share by {step}", scope, 22 * bool(layout["annotations"]))
+
+
+def by_group(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], column: str) -> Figure:
+    """A row for each group, with a mark for each topic and series."""
+    names, marks = scope.result.names, []
+    for topic in topics:
+        for series, trend in enumerate(trends):
+            name = names[topic] + f" · {trend.name}" * (trend.name != ALL)
+            hue = topic if trend.name == ALL or len(topics) > 1 else group_hue(series)
+            shares, low, high = (each[:, topic] for each in (trend.shares, trend.low, trend.high))
+            picks = [[group, topic, series] for group in range(len(shares))]
+            marks.append(Marks(name, hue, shares, low, high, ~np.isnan(low), _hover(scope, trend, topic), picks))
+    x = axis(_SHARE, tickformat=".1~%", rangemode="tozero")
+    return titled(interval_chart(trends[0].labels, marks, x), f"Topic share by {column}", scope)
+
+
+def heat_map(scope: Scope, trend: Trend, topics: Sequence[int], column: str) -> Figure:
+    hover = [_hover(scope, trend, topic) for topic in topics]
+    cells = {
+        "type": "heatmap",
+        "z": [numbers(row) for row in trend.shares[:, topics]],
+        "zmin": 0,
+        "xgap": 1,
+        "ygap": 1,
+        "colorscale": [[0, faded(0, 0.03)], [0.4, faded(0, 0.6)], [1, faded(0, 1)]],
+        "colorbar": {"tickformat": ".0%", "thickness": 12, "lenmode": "pixels", "len": 160, "y": 1, "yanchor": "top"},
+        "text": [list(row) for row in zip(*hover, strict=True)],
+        "hoverinfo": "text",
+        "customdata": [[[group, topic, 0] for topic in topics] for group in range(len(trend.labels))],
+    }
+    names = [wrapped(scope.result.names[topic], 34, 1) for topic in topics]
+    x = axis(tickvals=list(range(len(topics))), ticktext=names, tickangle=-40, showgrid=False)
+    y, row = names_axis(trend.labels)
+    return titled(figure("", [cells], x, y, 240 + row * len(trend.labels)), f"Topics by {column}", scope)
+
+
+def rise_and_fall(slopes: Slopes, topics: Sequence[int]) -> Figure:
+    """A mark's `customdata` is its topic and series."""
+    scope, marks = slopes.scope, []
+    names = [scope.result.names[topic] for topic in topics]
+    for series, name in enumerate(slopes.names):
+        slope = [each[series, topics] for each in slopes.slope]
+        hue = list(topics) if name == ALL else group_hue(series)
+        picks = [[topic, series] for topic in topics]
+        marks.append(difference_marks(name, hue, names, slope, slopes.q[series, topics], picks))
+    x = axis(f"Change in share, in percentage points a {slopes.step}")
+    return titled(interval_chart(names, marks, x, zero=True), "Topics that rise and fall", scope)
 
 
 def along_work(result: Result, shares: np.ndarray, topics: Sequence[int], work: str) -> Figure:
@@ -108,7 +174,7 @@ def along_work(result: Result, shares: np.ndarray, topics: Sequence[int], work: 
             series,
             topic,
             mode="lines+markers",
-            customdata=[[stretch, topic] for stretch in range(len(shares))],
+            customdata=[[stretch, topic, 0] for stretch in range(len(shares))],
         )
         for series, topic in enumerate(topics)
     ]

@@ -8,6 +8,7 @@ import typer
 
 from mixlda_core.errors import InputError
 from mixlda_ui.cli.compare import compare
+from mixlda_ui.cli.groups import groups
 from mixlda_ui.cli.inspect import inspect
 from mixlda_ui.cli.models import fit, infer, resume, stream
 from mixlda_ui.cli.revise import revise
@@ -15,7 +16,7 @@ from mixlda_ui.cli.serve import serve
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(serve)
-for command in (inspect, fit, resume, revise, infer, compare, stream):
+for command in (inspect, fit, resume, revise, infer, groups, compare, stream):
     app.command()(command)
 
 

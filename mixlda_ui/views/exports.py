@@ -17,10 +17,10 @@ from mixlda_core.projects.project import SUFFIX, write_project
 from mixlda_core.result import Result
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.widgets.answers import answer_button
 from mixlda_ui.widgets.display import download, download_csv, show_table
 from mixlda_ui.widgets.notices import notice
 from mixlda_ui.widgets.pickers import more_documents
-from mixlda_ui.widgets.running import start_button
 from mixlda_ui.widgets.session import kept
 
 _ABOUT = {
@@ -31,6 +31,7 @@ _ABOUT = {
     "trace": "What the sampler did, sweep by sweep.",
     "stream_words": "Each topic’s top words after each batch.",
     "languages": "Coherence and weight on counts, by language.",
+    "quotations": "The quotations that you kept, with their citations.",
     "receipt": "What was read, and what was left out.",
 }
 _BUTTON_WIDTH = 230
@@ -55,8 +56,8 @@ def downloads(model: Model) -> None:
     files = [
         (
             "Report",
-            "One page with topics, trends and passages. It opens offline.",
-            lambda: report_html(result),
+            "One page with topics, passages, and what you kept. It opens offline.",
+            lambda: report_html(result, model.name),
             f"{stem}-report.html",
         ),
         ("Excel workbook", "Every table in one file.", lambda: workbook(result), f"{stem}-results.xlsx"),
@@ -106,10 +107,10 @@ def new_documents(space: Workspace, model: Model) -> None:
     def work(run: Run) -> object:
         return inferred_tables(model.result, read_documents(inputs, reading, run.progress), run.progress)
 
+    asked = {"files": inputs, "way of reading them": reading}
     if (inputs or space.run("inferring")) and (
-        run := start_button(space, "inferring", "Work out their topics", work, model)
+        tables := answer_button(space, "inferring", "Work out their topics", work, model, asked)
     ):
-        tables = run.outcome
         show_table(tables["document_topics"])
         if unusual := int((tables["receipt"]["status"] != "read").sum()):
             notice(f"Skipped, empty or otherwise notable: {unusual:,}. The receipt says why.", "warning")

@@ -1,14 +1,22 @@
 """Passages, documents and uses of a word, in their original spelling."""
 
+from functools import partial
+
 import numpy as np
+import pandas as pd
 import streamlit as st
 
+from mixlda_core.analysis.citations import cited_uses
 from mixlda_core.analysis.inference import counterparts
-from mixlda_core.analysis.reading import find_word, strongest_passages, uses_in_context
+from mixlda_core.analysis.reading import find_word, part_count, uses_in_context, uses_of
+from mixlda_core.analysis.subsets import Scope
 from mixlda_core.figures.markup import concordance, passage_card, topic_key
 from mixlda_core.figures.style import axis
 from mixlda_core.figures.topics import topic_bars
 from mixlda_core.result import Result
+from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.views.passages import quotable_cards, strongest_of
+from mixlda_ui.views.subsets import scope_bar
 from mixlda_ui.views.why import ask_why, select_passage
 from mixlda_ui.widgets.display import chart, download_csv, paged, pickable
 from mixlda_ui.widgets.headings import select_topic
@@ -16,24 +24,27 @@ from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.pickers import kept_document, language_titles, select_language
 from mixlda_ui.widgets.session import kept, select, select_topics
 
-_MOST_PASSAGES = 200
 _CLICK = "Click any modelled word to see why it went to its topic."
+_USES_SHOWN = 200
 
 
-def strongest(result: Result) -> None:
+def strongest(space: Workspace, model: Model) -> None:
+    scope = scope_bar(space, model)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        topic = select_topic(result)
+        topic = select_topic(scope.result)
         cap = st.number_input("At most, from one work", 1, 50, width=180, **kept("per work", 2))
-        passages = paged(strongest_passages(result, topic, _MOST_PASSAGES, cap), f"strongest-{topic}-{cap}")
     st.caption(f"The passages that are most about this topic, with its words highlighted. {_CLICK}")
-    pickable([passage_card(result, passage, {topic}, chosen=-1) for passage in passages], "passages", ask_why)
+    strongest_of(space, model, scope, topic, scope.documents, "strongest", cap, ask_why)
 
 
-def document(result: Result) -> None:
-    corpus, names = result.corpus, result.names
+def document(space: Workspace, model: Model) -> None:
+    scope = scope_bar(space, model)
+    result, corpus, names = scope.result, scope.result.corpus, scope.result.names
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = kept_document(corpus, range(len(corpus.documents)))
-        passages = paged(np.flatnonzero(corpus.passage_document == chosen).tolist(), f"document-{chosen}")
+        chosen = kept_document(corpus, np.flatnonzero(scope.subset.holds(result)).tolist())
+        passages = np.flatnonzero(corpus.passage_document == chosen).tolist()
+        parts = [(passage, part) for passage in passages for part in range(part_count(corpus, passage))]
+        shown = paged(parts, f"document-{chosen}", size=8 if len(parts) == len(passages) else 1)
     shares = np.nan_to_num(result.document_shares[chosen])
     ranked = sorted(result.visible_topics, key=lambda topic: -shares[topic])
     if not shares.any():
@@ -47,28 +58,34 @@ def document(result: Result) -> None:
         )
     with text:
         st.html(topic_key(names, topics))
-        pickable([passage_card(result, passage, topics, chosen=-1) for passage in passages], "passages", ask_why)
+        quotable_cards(space, model, shown, topics, ask_why)
         st.caption(f"A small number gives each word’s topic in the sampler’s last draw. {_CLICK}")
 
 
-def search(result: Result) -> None:
-    corpus = result.corpus
+def all_uses(scope: Scope, word: int) -> pd.DataFrame:
+    uses = uses_in_context(scope.result, word, scope.result.corpus.token_count, scope.documents)
+    return scope.stamped(cited_uses(scope.result.amended_corpus, uses))
+
+
+def search(space: Workspace, model: Model) -> None:
+    scope = scope_bar(space, model)
+    result, corpus = scope.result, scope.result.corpus
     typed = st.text_input("A word", placeholder=result.top_words(1)[0][0], width=320, **kept("searched", ""))
     words = find_word(result, typed.strip()) if typed.strip() else []
     if typed.strip() and not words:
         notice(f"“{typed}” is not among the modelled words. It may be unused, too rare, a name or a stop word.")
     for word in words:
-        side, uses = corpus.word_language[word], uses_in_context(result, word)
+        side, uses = corpus.word_language[word], uses_in_context(result, word, _USES_SHOWN, scope.documents)
         shares = result.word_counts[word] / max(result.word_counts[word].sum(), 1e-9)
         ranked = [topic for topic in np.argsort(-shares, kind="stable")[:6].tolist() if shares[topic] >= 0.005]
-        code, count = corpus.languages[side], corpus.word_frequencies[word]
-        chart(topic_bars(result, shares, ranked, "Its topics", axis(tickformat=".0%")), f"word-topics-{code}")
-        spread = f", of which {len(uses)} are shown, evenly spread" if len(uses) < count else ""
+        code, count = corpus.languages[side], len(uses_of(corpus, word, scope.documents))
+        title = "Its topics" + ", in all documents" * bool(str(scope.subset))
+        chart(topic_bars(result, shares, ranked, title, axis(tickformat=".0%")), f"word-topics-{code}")
+        spread = f", of which {len(uses)} are shown, evenly spread; the download has all" if len(uses) < count else ""
         remark(f"Uses in {language_titles(corpus)[side]}: {count:,}{spread}. Click one to see why it has its topic.")
         with st.container(height=440, border=False):
             pickable(concordance(uses, result.names), f"uses-{code}", ask_why)
-        table = uses.drop(columns=["passage", "token"]).assign(topic=uses["topic"] + 1)
-        download_csv(table.copy, "word_uses", key=f"uses-csv-{code}")
+        download_csv(partial(all_uses, scope, word), "word_uses", key=f"uses-csv-{code}")
 
 
 def find_counterparts(result: Result) -> None:

@@ -1,108 +1,224 @@
 """Trend charts, and the passages behind a point."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from mixlda_core.analysis import trends
-from mixlda_core.analysis.reading import strongest_passages
+from mixlda_core.analysis.columns import Grouping, category_columns, grouping
+from mixlda_core.analysis.intervals import FEWEST_UNITS
+from mixlda_core.analysis.subsets import Scope
+from mixlda_core.export import claims
 from mixlda_core.figures import trends as figures
-from mixlda_core.figures.markup import passage_card
-from mixlda_core.result import Result
-from mixlda_ui.widgets.display import OnPick, chart, download_csv
-from mixlda_ui.widgets.notices import notice
+from mixlda_core.figures.intervals import MOST_SERIES
+from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.views.keeping import Exhibit, exhibit
+from mixlda_ui.views.passages import quotable_cards, strongest_of
+from mixlda_ui.widgets.display import OnPick, paged
+from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.pickers import kept_document
-from mixlda_ui.widgets.session import select, view
+from mixlda_ui.widgets.session import kept, select, select_topics, view
 
-_PASSAGES = 5
-_BANDS = "would move if other documents had been drawn (95%, resampling whole works)."
+_PASSAGES, _ROWS = 5, 60
+_UNCHOSEN = "Click a point, or choose here"
+_HOLLOW = f"A hollow point has fewer than {FEWEST_UNITS} units, and so no interval. Click a point to read its passages."
+
+
+def _stop(reason: str) -> None:
+    notice(reason)
+    st.stop()
+
+
+def _topics(scope: Scope) -> list[int]:
+    visible = scope.result.visible_topics
+    first = [view()["topic"]] if view().get("topic") in visible else visible[:2]
+    topics = select_topics("Topics", "trend topics", scope.result.names, visible, first)
+    if not topics:
+        _stop("Choose one or more topics.")
+    return topics
+
+
+def _visible(scope: Scope) -> list[int]:
+    if not scope.result.visible_topics:
+        _stop("Every topic is hidden. Show one again on the Topics page.")
+    return scope.result.visible_topics
+
+
+def _second(scope: Scope, but: str = "") -> Grouping | None:
+    """A column with few enough groups in the subset to tell their colours apart."""
+    columns = (each for each in category_columns(scope.result.amended_corpus) if each != but)
+    found = {each: grouping(scope.result, each).among(scope.documents) for each in columns}
+    few = [name for name, groups in found.items() if 1 < len(groups.labels) <= MOST_SERIES]
+    reason = f"Columns with up to {MOST_SERIES} values. For others, choose a subset or make bins on the Groups page."
+    return found.get(select("Split by", "second", ["", *few], ["Nothing", *few], width=200, help=reason))
+
+
+def _steps(scope: Scope) -> tuple[list[str], str | None]:
+    steps, suggested = trends.calendar_units(scope.result.amended_corpus, scope)
+    if not suggested:
+        _stop("These documents have no dates. Attach a sheet with a date column on the Groups page, under Metadata.")
+    return steps, suggested
+
+
+def _cautions(scope: Scope, *groupings: Grouping | None) -> None:
+    if omitted := claims.omissions(scope, *groupings):
+        remark(omitted)
+    if doubt := claims.doubt_about_units(scope, groupings[0].column if groupings[0] else ""):
+        notice(doubt, "warning")
 
 
 def _picking(name: str) -> OnPick:
-    return lambda point: view().update({name: point[0], "point topic": point[1]})
+    return lambda point: view().update({name: point[0], "point topic": point[1], "point series": point[2]})
+
+
+def _choose_point(scope: Scope, topics: Sequence[int], name: str, titles: dict[int, str]) -> tuple[int | None, int]:
+    """The select boxes follow a click on the chart, and stand in for it on the keyboard."""
+    group = select("Read the passages of", name, [None, *titles], [_UNCHOSEN, *titles.values()])
+    return group, select("About", "point topic", topics, [scope.result.names[topic] for topic in topics])
 
 
 def _behind_point(
-    result: Result,
-    topics: Sequence[int],
-    name: str,
-    groups: dict[int, str],
-    find: Callable[[int, int], Sequence[int]],
+    space: Workspace, model: Model, scope: Scope, lines: Sequence[trends.Trend], topics: Sequence[int], name: str
 ) -> None:
-    """The select boxes follow a click on the chart, and stand in for it on the keyboard."""
+    labels = enumerate(lines[0].labels)
+    titles = {group: label for group, label in labels if any(len(line.members[group]) for line in lines)}
     with st.container(horizontal=True):
-        group = select(
-            "Read the passages of", name, [None, *groups], ["Click a point, or choose here", *groups.values()]
-        )
-        topic = select("About", "point topic", topics, [result.names[topic] for topic in topics])
+        group, topic = _choose_point(scope, topics, name, titles)
+        series = select("In", "point series", range(len(lines)), [each.name for each in lines]) if lines[1:] else 0
     if group is not None:
-        passages = find(group, topic)
-        if not passages:
-            notice("This topic has no word there.")
-        for passage in passages:
-            st.html(passage_card(result, passage, {topic}))
+        strongest_of(space, model, scope, topic, lines[series].members[group], name)
 
 
-def _under_trend(result: Result, trend: trends.Trend, topics: Sequence[int], name: str, lacking: str) -> None:
-    def find(group: int, topic: int) -> list[int]:
-        return strongest_passages(result, topic, _PASSAGES, 3, trend.members[group])
-
-    if trend.left_out:
-        st.caption(f"Documents left out for want of {lacking}: {trend.left_out:,}.")
-    groups = {group: label for group, label in enumerate(trend.labels) if len(trend.members[group])}
-    _behind_point(result, topics, name, groups, find)
-    download_csv(lambda: trend.table(result, range(result.topic_count)), "trends")
-
-
-def over_time(result: Result, topics: Sequence[int]) -> None:
-    units, suggested = result.remember("calendar units", lambda: trends.calendar_units(result.corpus))
-    if not suggested:
-        return notice(
-            "These documents have no dates. On the Corpus page, choose a date column or add a metadata sheet."
-        )
-    unit = select("One point for each", "unit", units, units, suggested, width=200, filter_mode=None)
-    trend = trends.by_date(result, unit)
-    how = f"A band shows how far the line {_BANDS} A gap has no document. Click a point to read its passages."
-    chart(figures.over_time(result, trend, topics, unit), "topics-over-time", how, _picking(f"period-{unit}"))
-    return _under_trend(result, trend, topics, f"period-{unit}", "so precise a date")
-
-
-def by_group(result: Result, topics: Sequence[int]) -> None:
-    columns = result.remember("category columns", lambda: trends.category_columns(result.corpus))
-    column = select("Group by", "category", [*columns, None], [*columns, "Each document"], width=260)
-    trend, name = trends.by_category(result, column), f"group-{hash(column)}"
-    how = f"Brackets count documents. A whisker shows how far the bar {_BANDS} Click a bar to read its passages."
-    chart(
-        figures.by_group(result, trend, topics, column or "document"),
-        "topics-by-category",
-        how,
-        _picking(name),
+def over_time(space: Workspace, model: Model, scope: Scope) -> None:
+    (steps, suggested), topics = _steps(scope), _topics(scope)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        step = select("One point for each", "trend step", steps, steps, suggested, width=200, filter_mode=None)
+        second = _second(scope)
+        apart = len(topics) > 1 and not second and st.toggle("Side by side", **kept("apart", False))
+    dates = trends.calendar(scope, step)
+    lines, name = trends.trends_by(scope, dates, second), f"period-{step}-{dates.labels[0]}"
+    _cautions(scope, dates, second)
+    note = f"Bars give the tokens in each bin. {claims.intervals_note(scope)}"
+    shown = Exhibit(
+        "topics-over-time",
+        figures.over_time(scope, lines, topics, step, apart),
+        claims.shares_caption(scope, topics, dates, second, note),
+        "trends",
+        partial(trends.trends_table, scope.result, lines),
     )
-    _under_trend(result, trend, topics, name, "a value")
+    how = f"A band is a 95% interval. A gap has no document, and the bars say how much text there is. {_HOLLOW}"
+    exhibit(space, model, scope, shown, how, _picking(name))
+    _behind_point(space, model, scope, lines, topics, name)
 
 
-def along_work(result: Result, topics: Sequence[int]) -> None:
-    corpus = result.corpus
-    long_works = np.flatnonzero(np.bincount(corpus.passage_document[corpus.passage_lengths > 0]) > 2).tolist()
-    if not long_works:
-        return notice("No document has three or more passages. Shorter passages can be cut on the Corpus page.")
-    work = kept_document(corpus, long_works)
+def rise_and_fall(space: Workspace, model: Model, scope: Scope) -> None:
+    _steps(scope)
+    second, dates = _second(scope), trends.calendar(scope, "year")
+    slopes, names = trends.slopes(scope, second), scope.result.names
+    order = np.nan_to_num(slopes.slope.value).sum(axis=0)
+    ranked = sorted(_visible(scope), key=lambda topic: -order[topic])
+    notice(claims.rise_and_fall(slopes))
+    _cautions(scope, dates, second)
+    caption = claims.slopes_caption(slopes, dates, second)
+    shown = Exhibit("rise-and-fall", figures.rise_and_fall(slopes, ranked), caption, "slopes", slopes.table)
+    how = (
+        "A straight line through each topic’s shares, with a 95% interval. It misses a rise that falls again. A solid "
+        "mark stands after allowing for the number of tests (q < 0.05). Click a mark to read its passages."
+    )
+    exhibit(
+        space, model, scope, shown, how, lambda mark: view().update({"slope topic": mark[0], "point series": mark[1]})
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        titles = [_UNCHOSEN, *(names[topic] for topic in ranked)]
+        topic = select("Read the passages of", "slope topic", [None, *ranked], titles)
+        series = select("In", "point series", range(len(slopes.names)), slopes.names) if second else 0
+        its_line = {"trend topics": [topic], "trends tab": "Over time"}
+        st.button("See its line", disabled=topic is None, on_click=view().update, args=(its_line,))
+    if topic is not None:
+        strongest_of(space, model, scope, topic, slopes.members[series], "slope")
+
+
+def _categories(scope: Scope, name: str, by_author: bool = False) -> Grouping:
+    columns = category_columns(scope.result.amended_corpus)
+    usual = (each for each in columns if each.casefold() == "author" and by_author)
+    default = next(usual, columns[0] if columns else "")
+    column = select("Group by", name, [*columns, ""], [*columns, "Each document"], default, width=220)
+    groups = grouping(scope.result, column).among(scope.documents)
+    if not groups.labels:
+        _stop("No document of this subset has a value in that column.")
+    return groups
+
+
+def _page_of(groups: Grouping) -> tuple[slice, str]:
+    """Many groups are shown a page at a time, and the caption says so."""
+    rows = paged(range(len(groups.labels)), f"groups-{hash(groups.column)}", size=_ROWS)
+    said = f"Groups {rows[0] + 1:,} to {rows[-1] + 1:,} of {len(groups.labels):,}. "
+    return slice(rows[0], rows[-1] + 1), said * (len(rows) < len(groups.labels))
+
+
+def by_group(space: Workspace, model: Model, scope: Scope) -> None:
+    topics = _topics(scope)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        groups = _categories(scope, "category")
+        second = _second(scope, groups.column)
+        if st.toggle("Largest share first", help="Of the first topic.", **kept("by share", False)):
+            groups = trends.by_share(scope, groups, topics[0])
+        rows, part = _page_of(groups)
+    lines = trends.trends_by(scope, groups, second, rows)
+    name = f"group-{hash(tuple(lines[0].labels))}"
+    _cautions(scope, groups, second)
+    shown = Exhibit(
+        "topics-by-category",
+        figures.by_group(scope, lines, topics, groups.column),
+        claims.shares_caption(scope, topics, groups, second, part + claims.intervals_note(scope)),
+        "trends",
+        lambda: trends.trends_table(scope.result, trends.trends_by(scope, groups, second)),
+    )
+    how = f"{part}A whisker is a 95% interval. The Groups page tests differences. {_HOLLOW}"
+    exhibit(space, model, scope, shown, how, _picking(name))
+    _behind_point(space, model, scope, lines, topics, name)
+
+
+def heat_map(space: Workspace, model: Model, scope: Scope) -> None:
+    topics = _visible(scope)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        groups = _categories(scope, "heat rows", by_author=True)
+        rows, part = _page_of(groups)
+    lines = trends.trends_by(scope, groups, None, rows)
+    name = f"group-{hash(tuple(lines[0].labels))}"
+    remark(claims.omissions(scope, groups))
+    shown = Exhibit(
+        "heat-map",
+        figures.heat_map(scope, lines[0], topics, groups.column),
+        claims.shares_caption(scope, (), groups, None, part.strip()),
+        "trends",
+        lambda: trends.trends_table(scope.result, trends.trends_by(scope, groups)),
+    )
+    how = f"{part}The stronger the colour, the larger the topic’s mean share. Click a cell to read its passages."
+    exhibit(space, model, scope, shown, how, _picking(name))
+    _behind_point(space, model, scope, lines, topics, name)
+
+
+def along_work(space: Workspace, model: Model, scope: Scope) -> None:
+    result, corpus, topics = scope.result, scope.result.corpus, _topics(scope)
+    long_works = np.flatnonzero(np.bincount(corpus.passage_document[corpus.passage_lengths > 0]) > 2)
+    if not len(long_works := np.intersect1d(long_works, scope.documents)):
+        _stop("No document has three or more passages. Shorter passages can be cut on the Corpus page.")
+    work = kept_document(corpus, long_works.tolist())
     stretches, shares = trends.along_document(result, work)
+    title, name = corpus.documents[work].id, f"stretch-{work}"
+    table = trends.stretches_table(corpus, stretches, shares)
+    caption = claims.along_caption(scope, topics, title, len(stretches))
+    shown = Exhibit(
+        "topics-along-a-work", figures.along_work(result, shares, topics, title), caption, "along_work", table.copy
+    )
     how = "The work from beginning to end. Click a point to read its passages."
-    figure = figures.along_work(result, shares, topics, corpus.documents[work].id)
-    chart(figure, "topics-along-a-work", how, _picking(f"stretch-{work}"))
-
-    def find(stretch: int, topic: int) -> list[int]:
-        return sorted(stretches[stretch].tolist(), key=lambda each: -result.passage_counts[each, topic])[:_PASSAGES]
-
-    ends = [corpus.passage_positions[stretch[[0, -1]]].tolist() for stretch in stretches]
-    titles = {number: f"Passages {first} to {last}" for number, (first, last) in enumerate(ends)}
-    _behind_point(result, topics, f"stretch-{work}", titles, find)
-    columns = [
-        "first_passage",
-        "last_passage",
-        *(f"topic_{topic + 1}" for topic in range(result.topic_count)),
-    ]
-    return download_csv(lambda: pd.DataFrame(np.hstack([ends, shares]), columns=columns), "along_work")
+    exhibit(space, model, scope, shown, how, _picking(name))
+    titles = {row.Index: f"Passages {row.first_passage} to {row.last_passage}" for row in table.itertuples()}
+    with st.container(horizontal=True):
+        stretch, topic = _choose_point(scope, topics, name, titles)
+    if stretch is not None:
+        found = sorted(stretches[stretch].tolist(), key=lambda each: -result.passage_counts[each, topic])
+        quotable_cards(space, model, [(passage, None) for passage in found[:_PASSAGES]], [topic])

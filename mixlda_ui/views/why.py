@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from mixlda_core.analysis.evidence import Explanation, explain_token, uses_vectors
-from mixlda_core.analysis.reading import strongest_passages
+from mixlda_core.analysis.reading import part_of, strongest_passages
 from mixlda_core.figures import evidence as figures
 from mixlda_core.figures.markup import passage_card, topic_key
 from mixlda_core.result import Result
@@ -93,7 +93,10 @@ def why_this_topic(result: Result) -> None:
     topics = figures.contenders(explanation, int(result.assignments[token]))
     with st.container(height=250, border=False):
         pickable(
-            [topic_key(result.names, topics), passage_card(result, passage, topics, chosen=token)],
+            [
+                topic_key(result.names, topics),
+                passage_card(result, passage, topics, chosen=token, part=part_of(corpus, token)),
+            ],
             "passage",
             ask_why,
         )

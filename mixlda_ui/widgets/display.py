@@ -51,6 +51,11 @@ def pickable(html: Markup | Sequence[Markup], key: str, on_pick: OnPick) -> None
     _mount("pickable", key, {"html": str(html if isinstance(html, Markup) else Markup().join(html))}, on_pick)
 
 
+def chart_button(label: str, name: str, on_svg: OnPick) -> None:
+    """A button that hands over the chart of that name as SVG. Only the browser can draw it."""
+    _mount("chart_button", f"svg-{name}", {"label": label, "name": name}, on_svg)
+
+
 def live_text_area(label: str, container: str, **more: Any) -> None:
     """A text area that reports what is typed at every pause, as `st.text_input` can."""
     with st.container(key=container, gap=None):
@@ -85,8 +90,11 @@ def show_table(rows: pd.DataFrame, titles: Mapping[str, str] | None = None, **mo
     return outcome
 
 
-def paged(items: Sequence[Item], name: str, first_seen: int = 0) -> Sequence[Item]:
-    """One page of a long list, with a control to turn the pages. It opens at the item `first_seen`."""
-    pages = -(-len(items) // _PAGE)
-    page = st.pagination(pages, default=first_seen // _PAGE + 1, key=f"page-{name}") if pages > 1 else 1
-    return items[(page - 1) * _PAGE : page * _PAGE]
+def paged(items: Sequence[Item], name: str, first_seen: int = 0, size: int = _PAGE) -> Sequence[Item]:
+    """One page of a long list, with a control to turn the pages.
+
+    It opens at the item `first_seen`, and keeps its page while the reader looks elsewhere.
+    """
+    pages, first = -(-len(items) // size), first_seen // size + 1
+    page = st.pagination(pages, default=first, key=f"page-{name}", persist_state="session") if pages > 1 else 1
+    return items[(page - 1) * size : page * size]

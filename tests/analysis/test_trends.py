@@ -3,7 +3,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mixlda_core.analysis.trends import along_document, by_category, by_date, calendar_units
+from mixlda_core.analysis.columns import grouping
+from mixlda_core.analysis.subsets import Scope
+from mixlda_core.analysis.trends import (
+    along_document,
+    by_date,
+    by_share,
+    calendar,
+    calendar_units,
+    left_out,
+    slopes,
+    trends_by,
+)
+from mixlda_core.argument import Argument
+from mixlda_core.export.claims import rise_and_fall
+from tests.plays import plays
 from tests.support import with_documents
 
 DATES = ["1648", "1648-03", "1649-12-31", "1671-01-02", ""]
@@ -16,20 +30,21 @@ def dated(town):
 
 def test_a_gap_stays_a_gap_and_the_undated_are_counted(dated):
     trend = by_date(dated, "decade")
-    assert trend.labels == ["1640–1649", "1650–1659", "1660–1669", "1670–1679"]
-    assert [len(members) for members in trend.members] == [3, 0, 0, 1] and trend.left_out == 36
+    assert list(trend.labels) == ["1640–1649", "1650–1659", "1660–1669", "1670–1679"]
+    assert [len(members) for members in trend.members] == [3, 0, 0, 1]
+    scope = Scope.of(dated)
+    assert left_out(scope, calendar(scope, "decade")) == 36
     np.testing.assert_allclose(trend.shares[0], dated.document_shares[:3].mean(axis=0))
-    assert np.isnan(trend.shares[1:3]).all() and np.isnan(trend.low[3]).all()
-    assert (trend.low[0] < trend.shares[0]).all() and (trend.shares[0] < trend.high[0]).all()
+    assert np.isnan(trend.shares[1:3]).all() and np.isnan(trend.low).all()
 
 
 def test_a_vague_date_is_not_given_a_month(dated):
-    trend = by_date(dated, "month")
-    assert (trend.labels[0], trend.left_out) == ("1648-03", 37) and "month" in calendar_units(dated.corpus)[0]
+    months = calendar(scope := Scope.of(dated), "month")
+    assert (months.labels[0], left_out(scope, months)) == ("1648-03", 37) and "month" in calendar_units(dated.corpus)[0]
 
 
 def test_each_theme_has_its_own_topic(town):
-    trend = by_category(town, "theme")
+    (trend,) = trends_by(Scope.of(town), grouping(town, "theme"))
     assert len({row.argmax() for row, label in zip(trend.shares, trend.labels, strict=True) if label != "mixed"}) == 4
 
 
@@ -38,3 +53,26 @@ def test_stretches_cover_a_work_in_order(town):
     stretches, shares = along_document(one_work, 0, 8)
     assert np.concatenate(stretches).tolist() == list(range(40))
     np.testing.assert_allclose(shares.sum(axis=1), np.ones(8))
+
+
+def test_bands_count_works_and_not_their_speakers():
+    by_work = by_date(plays(), "50 years")
+    by_speaker = by_date(plays().with_argument(Argument(unit="")), "50 years")
+    assert (by_work.units.tolist(), by_speaker.units.tolist()) == ([12, 12], [72, 72])
+    assert (by_work.low < by_work.shares).all() and (by_work.shares < by_work.high).all()
+    assert ((by_work.high - by_work.low) > 1.5 * (by_speaker.high - by_speaker.low)).all()
+
+
+def test_a_planted_rise_is_found_in_its_own_genre_and_the_sentence_names_it():
+    result = plays()
+    found = slopes(Scope.of(result), grouping(result, "genre"))
+    assert found.names == ["Comedy", "Tragedy"] and found.step == "decade"
+    assert found.q[1, 1] < 0.05 < found.q[0, 1] and found.slope.value[1, 1] > 0 and found.gap_q[1] < 0.05
+    assert f"Rising in Tragedy, in points a decade: “{result.names[1]}” (+" in rise_and_fall(found)
+
+
+def test_no_group_is_merged_however_many_there_are():
+    scope = Scope.of(result := plays())
+    (trend,) = trends_by(scope, by_share(scope, grouping(result, ""), 2))
+    assert sorted(trend.labels) == sorted(each.id for each in result.corpus.documents)
+    assert (np.diff(trend.shares[:, 2]) <= 0).all()

@@ -67,8 +67,11 @@ class Visitor:
         self.page.wait_for_selector('[data-test-script-state="notRunning"]')
 
     def go(self, name):
-        self.page.locator("header").get_by_role("link", name=name, exact=True).click()
-        expect(self.page).to_have_title(f"{name} · MixLDA")
+        if name in ("Stream", "Projects"):
+            self.page.locator("header").get_by_text("More", exact=True).filter(visible=True).first.click()
+        links = self.page.locator("[data-testid=stTopNavLink], [data-testid=stTopNavDropdownLink]")
+        links.filter(has_text=name, visible=True).first.click()
+        expect(self.page).to_have_title(re.compile(f"^{name}.* · MixLDA"))
         self.rest()
 
     def button(self, name):

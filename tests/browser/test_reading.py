@@ -71,7 +71,7 @@ def test_text_that_looks_like_markup_stays_text_on_every_page(user):
     user.upload("odd.mixlda", project.getvalue())
     user.sees("Each card has")
     made = user.page.locator("img[src*=probe], .katex, :is(b, strong):text-is('x'), strong:text-is('y')")
-    for page in ("Read", "Topics", "Trends", "Corpus", "Train", "Export", "Projects"):
+    for page in ("Read", "Topics", "Groups", "Trends", "Corpus", "Train", "Export", "Projects"):
         user.go(page)
         for tab in user.page.get_by_role("tab").filter(visible=True).all_inner_texts() or [None]:
             if tab:

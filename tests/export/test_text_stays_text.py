@@ -6,12 +6,16 @@ import openpyxl
 import pytest
 
 from mixlda_core import export_result
+from mixlda_core.analysis.columns import grouping
 from mixlda_core.analysis.diagnostics import relevant_words
 from mixlda_core.analysis.evidence import explain_token
+from mixlda_core.analysis.groups import Contrast, each_against_rest, groups_of
 from mixlda_core.analysis.matching import side_by_side
 from mixlda_core.analysis.reading import uses_in_context
-from mixlda_core.analysis.trends import by_category, by_date
-from mixlda_core.figures import evidence, markup, topics, trends
+from mixlda_core.analysis.subsets import Scope, Subset
+from mixlda_core.analysis.trends import calendar, slopes, trends_by
+from mixlda_core.argument import KeptFigure, Quotation
+from mixlda_core.figures import evidence, groups, markup, quotations, topics, trends
 from tests.hostile import PAYLOADS, hostile_result
 
 
@@ -65,15 +69,29 @@ def test_in_cards_and_passages(result):
     assert_inert(markup.matched_topics(side_by_side({PAYLOADS[3]: result, "other": result})))
 
 
+def test_in_what_was_kept(result):
+    assert_inert(quotations.quotation_card(result.corpus, Quotation(PAYLOADS[3], 0, 30, 0, PAYLOADS[1])))
+    card = lxml.html.fromstring(quotations.figure_card(KeptFigure('"><b>', PAYLOADS[3], "<svg><script/></svg>", "")))
+    assert [each.tag for each in card.iter()] == ["figure", "img", "figcaption"]
+    assert card[0].get("src").startswith("data:image/svg+xml;base64,")
+
+
 def test_in_charts(result):
+    scope, column = Scope.of(result, Subset({PAYLOADS[1]: PAYLOADS})), grouping(result, PAYLOADS[1])
+    contrast = Contrast(each_against_rest(scope, groups_of(scope, PAYLOADS[1])), 3)
     figures = [
         topics.map_of_topics(result),
         topics.topic_words(relevant_words(result, 0, 1, 10), 0, result.names[1]),
         topics.commonest_words([(word, 1) for word in PAYLOADS], PAYLOADS[1]),
         evidence.why_this_topic(result, explain_token(result, 1), 1),
         evidence.weight_by_frequency(result, 0),
-        trends.over_time(result, by_date(result, "year"), [0, 1], "year"),
-        trends.by_group(result, by_category(result, PAYLOADS[1]), [0, 1], PAYLOADS[1]),
+        trends.over_time(scope, trends_by(scope, calendar(scope, "year"), column), [0, 1], "year"),
+        trends.by_group(scope, trends_by(scope, column, column), [0, 1], PAYLOADS[1]),
+        trends.heat_map(scope, trends_by(scope, column)[0], [0, 1], PAYLOADS[1]),
+        trends.rise_and_fall(slopes(scope, column), [0, 1]),
+        groups.ranked_differences(contrast),
+        groups.unit_dots(contrast, contrast.by_unit(1), 1),
+        groups.within_levels(contrast, contrast.within(column), 1),
         trends.along_work(result, result.passage_shares, [0, 1], PAYLOADS[3]),
     ]
     for figure in figures:

@@ -1,0 +1,114 @@
+"""How to cite a stretch of text, and the quotations that a scholar keeps."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from operator import itemgetter
+from typing import NamedTuple
+
+import pandas as pd
+
+from mixlda_core.analysis.columns import remember
+from mixlda_core.argument import Quotation
+from mixlda_core.corpus.reading.tables import usual_name
+from mixlda_core.corpus.records import Corpus, Document
+from mixlda_core.errors import InputError
+from mixlda_core.result import Result
+
+_AUTHOR = ("author", "authors", "creator", "writer", "autor", "verfasser", "auteur", "autore")
+_TITLE = ("title", "titel", "titre", "título", "titulo", "titolo", "headline")
+
+
+class Citation(NamedTuple):
+    """Only what the source gives. `document` is the id, which stands in for a missing title."""
+
+    author: str
+    title: str
+    date: str
+    place: str
+    speaker: str
+    document: str
+
+    def __str__(self) -> str:
+        work = ", ".join(filter(None, (self.author, self.title or self.document)))
+        return ", ".join(filter(None, (f"{work} ({self.date})" if self.date else work, self.place, self.speaker)))
+
+
+def _span(document: Document, start: int, end: int, speaker: str) -> str:
+    """From the first place to the last, without what both begin with, or the speaker of the whole document."""
+    places, offset = document.places, itemgetter(0)
+    inside = places[bisect_right(places, start, key=offset) : bisect_left(places, end, key=offset)]
+    labels = [label for label in (document.place_at(start), *(label for _, label in inside)) if label] or [""]
+    first, last = (f", {each}, ".replace(f", {speaker}, ", ", ").split(", ")[1:-1] for each in (labels[0], labels[-1]))
+    same = next((at for at, pair in enumerate(zip(first, last, strict=False)) if pair[0] != pair[1]), 0)
+    return ", ".join(first) if first == last else " – ".join(filter(None, map(", ".join, (first, last[same:]))))
+
+
+def cite(document: Document, start: int, end: int, language: int = 0) -> Citation:
+    """Places are known in a document's first language only."""
+    metadata = document.metadata
+    author, title, speaker = (
+        metadata.get(usual_name(names, metadata) or "", "").strip() for names in (_AUTHOR, _TITLE, ["speaker"])
+    )
+    place = "" if language else _span(document, start, end, speaker)
+    return Citation(author, title, document.date, place, speaker, document.id)
+
+
+def cited_uses(corpus: Corpus, uses: pd.DataFrame) -> pd.DataFrame:
+    """The table of a word's uses, as it is downloaded: topics from 1, and each use's citation."""
+    documents, tokens = corpus.passage_document[uses["passage"].to_numpy(int)], uses["token"].to_numpy(int)
+    spans, sides = corpus.token_spans[tokens].tolist(), corpus.word_language[corpus.token_word[tokens]]
+    citations = [
+        str(cite(corpus.documents[document], start, end, side))
+        for document, (start, end), side in zip(documents, spans, sides, strict=True)
+    ]
+    return uses.drop(columns=["passage", "token"]).assign(topic=uses["topic"] + 1, citation=citations)
+
+
+def _by_id(corpus: Corpus) -> dict[str, Document]:
+    return remember(corpus, "by id", lambda: {each.id: each for each in corpus.documents})
+
+
+def _document(corpus: Corpus, quotation: Quotation) -> Document:
+    return _by_id(corpus)[quotation.document]
+
+
+def kept_quotations(result: Result) -> list[Quotation]:
+    """The project's quotations from the documents that this model has."""
+    known, sides = _by_id(result.amended_corpus), len(result.corpus.languages)
+    return [each for each in result.argument.quotations if each.document in known and each.language < sides]
+
+
+def quoted(corpus: Corpus, quotation: Quotation) -> tuple[str, Citation]:
+    """A quotation's words, and how they are cited with the metadata as it is now."""
+    document, (start, end, side) = _document(corpus, quotation), (quotation.start, quotation.end, quotation.language)
+    return document.texts[side][start:end].strip(), cite(document, start, end, side)
+
+
+def _pattern(typed: str) -> re.Pattern[str]:
+    return re.compile(r"\s+".join(map(re.escape, typed.split())), re.IGNORECASE)
+
+
+def shortened(corpus: Corpus, quotation: Quotation, words: str) -> Quotation:
+    """Only these words of a quotation, whatever their spacing and letter case. They are cited at their own place."""
+    text = _document(corpus, quotation).texts[quotation.language]
+    found = _pattern(words).search(text, quotation.start, quotation.end) if words.strip() else None
+    if not found:
+        raise InputError("Those words do not stand together in the quotation. Cut it at its beginning or end only.")
+    return replace(quotation, start=found.start(), end=found.end())
+
+
+def containing(corpus: Corpus, passages: Sequence[int], typed: str) -> Iterator[int]:
+    """The passages whose original text has these words, in any language, spacing and letter case."""
+    pattern, sides = _pattern(typed), range(len(corpus.languages))
+    return (each for each in passages if any(pattern.search(corpus.passage_text(each, side)) for side in sides))
+
+
+def quotations_table(result: Result, quotations: Sequence[Quotation] | None = None) -> pd.DataFrame:
+    """By default the project's own. `start` and `end` count characters in the document's text."""
+    rows = []
+    for each in kept_quotations(result) if quotations is None else quotations:
+        text, citation = quoted(result.amended_corpus, each)
+        rows.append((text, str(citation), *citation, each.start, each.end, each.topic))
+    return pd.DataFrame(rows, columns=["text", "citation", *Citation._fields[:-1], "id", "start", "end", "topic"])

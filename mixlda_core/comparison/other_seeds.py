@@ -1,0 +1,48 @@
+"""Does a difference between groups come back when the model is fitted under other seeds?"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mixlda_core.analysis import intervals
+from mixlda_core.analysis.groups import Contrast
+from mixlda_core.analysis.matching import SAME_TOPIC, best_pairs, similarities
+from mixlda_core.errors import InputError
+from mixlda_core.fitting.launch import derived_seeds, rerun
+from mixlda_core.gibbs.settings import MAX_CONSENSUS_RUNS
+from mixlda_core.progress import Progress, silent
+from mixlda_core.result import Result
+
+SEEDS = 3
+
+
+class Rerun(NamedTuple):
+    """Another run's (D, K) document shares in the order of our topics, and the (K,) likeness of each to ours."""
+
+    shares: np.ndarray
+    likeness: np.ndarray
+
+
+def matched_reruns(result: Result, progress: Progress = silent, *, jobs: int | None = None) -> list[Rerun]:
+    if not (settings := result.gibbs):
+        raise InputError("Other seeds can be tried for the models of the Train page, not for a stream.")
+
+    def matched(other: Result) -> Rerun:
+        scores = similarities(result, other)
+        partners = best_pairs(scores)
+        return Rerun(other.document_shares[:, partners], scores[np.arange(len(partners)), partners])
+
+    seeds = derived_seeds(settings.seed, MAX_CONSENSUS_RUNS, SEEDS)
+    return rerun(result.corpus, settings, result.embeddings, seeds, matched, jobs, progress)
+
+
+def under_other_seeds(contrast: Contrast, reruns: list[Rerun], topic: int) -> pd.DataFrame:
+    """A row for each run. It `agrees` if it has the topic, and an interval wholly on the same side of zero."""
+    units, sign, rows = contrast.scope.units.of_document, np.sign(contrast.difference.value[topic]), []
+    for number, run in enumerate(reruns, 1):
+        own, other = (intervals.mean(run.shares[side][:, [topic]], units[side]) for side in contrast.sides)
+        value, low, high, p, _ = (each[0] for each in (own - other).interval())
+        agrees = run.likeness[topic] >= SAME_TOPIC and p < intervals.LEVEL and np.sign(value) == sign
+        rows.append((number, run.likeness[topic], value, low, high, bool(agrees)))
+    return pd.DataFrame(rows, columns=["run", "likeness", "difference", "low", "high", "agrees"])

@@ -1,0 +1,73 @@
+"""What sets a group apart: all topics ranked, one topic unit by unit, and one topic by a second column."""
+
+import numpy as np
+import pandas as pd
+
+from mixlda_core.analysis.groups import Contrast, Levels
+from mixlda_core.analysis.intervals import stacked
+from mixlda_core.figures.intervals import Marks, difference_marks, interval_chart, marks_trace, names_axis, titled
+from mixlda_core.figures.style import Figure, axis, faded, figure, numbers, plain
+
+MOST_DOTS = 1500
+
+
+def _difference_axis(contrast: Contrast) -> Figure:
+    name, other = (plain(each, 30) for each in contrast.names)
+    return axis(f"← more in {other}   ·   percentage points   ·   more in {name} →")
+
+
+def ranked_differences(contrast: Contrast) -> Figure:
+    """A mark's `customdata` is its topic."""
+    topics = contrast.ranked
+    names = [contrast.scope.result.names[topic] for topic in topics]
+    marks = difference_marks(
+        "", topics, names, [each[topics] for each in contrast.difference], contrast.q[topics], topics
+    )
+    drawing = interval_chart(names, [marks], _difference_axis(contrast), zero=True)
+    return titled(
+        drawing, f"{contrast.differences.grouping.column}: {' against '.join(contrast.names)}", contrast.scope
+    )
+
+
+def unit_dots(contrast: Contrast, units: pd.DataFrame, topic: int) -> Figure:
+    """From `Contrast.by_unit`. A dot's `customdata` is its side and unit; a mean's unit is -1."""
+    scope, traces = contrast.scope, []
+    for side, rows in units.groupby("side"):
+        spread = np.linspace(0, len(rows) - 1, min(len(rows), MOST_DOTS)).astype(int)
+        shown = rows.sort_values("share", kind="stable").iloc[spread]
+        facts = zip(shown["name"], shown["share"], shown["documents"], strict=True)
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "x": numbers(shown["share"]),
+                "y": numbers(side - 0.32 + 0.45 * (np.arange(len(shown)) * 0.618 % 1)),
+                "marker": {"color": faded(topic, 0.55), "size": 9},
+                "hoverinfo": "text",
+                "hovertext": [
+                    f"{plain(name, 70)}<br>{share:.1%}; documents: {count:,}" for name, share, count in facts
+                ],
+                "customdata": [[side, unit] for unit in shown["unit"].tolist()],
+            }
+        )
+    means, low, high, *_ = (
+        each[:, topic] for each in stacked([scope.mean(side).interval() for side in contrast.sides])
+    )
+    hover, picks = [f"Mean share of a document: {share:.1%}" for share in means], [[0, -1], [1, -1]]
+    marks = Marks("", 11, means, low.clip(0, 1), high.clip(0, 1), ~np.isnan(low), hover, picks)
+    traces.append(marks_trace(marks, np.arange(2) + 0.3, 2))
+    y = names_axis([f"{name} ({count:,})" for name, count in zip(contrast.names, contrast.units, strict=True)])[0]
+    x = axis("Mean share of a document", tickformat=".1~%", rangemode="tozero")
+    return titled(figure("", traces, x, y, 300), f"{scope.result.names[topic]}, in each {scope.noun}", scope)
+
+
+def within_levels(contrast: Contrast, levels: Levels, topic: int) -> Figure:
+    """A mark's `customdata` is its place among the levels."""
+    labels = levels.grouping.labels
+    rows = [f"{label} ({own:,} and {other:,})" for label, (own, other) in zip(labels, levels.units, strict=True)]
+    interval = [each[:, topic] for each in levels.difference]
+    marks = difference_marks("", topic, labels, interval, levels.q[:, topic], list(range(len(rows))))
+    title = f"{contrast.scope.result.names[topic]}, by {levels.grouping.column}"
+    drawing = interval_chart(rows, [marks], _difference_axis(contrast), zero=True)
+    drawing["layout"]["height"] += 40
+    return titled(drawing, title, contrast.scope)

@@ -1,0 +1,99 @@
+"""Rows of marks with whiskers, and what else the charts of groups and trends share."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mixlda_core.analysis.intervals import LEVEL
+from mixlda_core.analysis.subsets import Scope
+from mixlda_core.figures.style import GREY, SYMBOLS, Figure, axis, colour, figure, marker_at, numbers, plain
+
+#: Places in the palette, in an order whose first few are far apart.
+_GROUP_HUES = (5, 0, 2, 8, 1, 6, 7, 4)
+MOST_SERIES = len(_GROUP_HUES)
+
+
+class Marks(NamedTuple):
+    """A series with a value in every row. It has one `hue` or one a row, and its marks are hollow unless `solid`."""
+
+    name: str
+    hue: int | list[int]
+    values: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    solid: np.ndarray
+    hover: list[str]
+    picks: list[Any]
+
+
+def group_hue(series: int) -> int:
+    return _GROUP_HUES[series % MOST_SERIES]
+
+
+def wrapped(label: str, width: int = 44, lines: int = 3) -> str:
+    parts = textwrap.wrap(label[: 2 * width * lines], width, max_lines=lines, placeholder="…")
+    return "<br>".join(plain(part, width) for part in parts)
+
+
+def names_axis(labels: Sequence[str]) -> tuple[Figure, int]:
+    """An axis of long names from the top down, and the pixels that a row needs."""
+    texts = [wrapped(label) for label in labels]
+    frame = axis(tickvals=list(range(len(texts))), ticktext=texts, showgrid=False, range=[len(texts) - 0.5, -0.5])
+    return frame, 23 + 14 * max((text.count("<br>") for text in texts), default=0)
+
+
+def titled(drawing: Figure, title: str, scope: Scope, room: int = 0) -> Figure:
+    """The subset stands under the title, so that it stays with a saved figure."""
+    layout, subset = drawing["layout"], str(scope.subset)
+    layout["title"] |= {"text": plain(title, 110), "pad": {"t": 14, "l": 4}}
+    if subset:
+        layout["title"]["subtitle"] = {"text": plain(f"Subset: {subset}", 140)}
+    layout["margin"]["t"] += room + 20 * bool(subset)
+    return drawing
+
+
+def difference_marks(
+    name: str,
+    hue: int | list[int],
+    rows: Sequence[str],
+    interval: Sequence[np.ndarray],
+    q: np.ndarray,
+    picks: list[Any],
+) -> Marks:
+    """From an interval's values and bounds, in percentage points. A mark is solid where q is under the level."""
+    values, low, high = (100 * each for each in interval[:3])
+    hover = [
+        f"{plain(row, 70)}<br>{value:+.2f} points"
+        + ("; too few units to test" if np.isnan(chance) else f" ({least:+.2f} to {most:+.2f}); q = {chance:.2g}")
+        for row, value, least, most, chance in zip(rows, values, low, high, q, strict=True)
+    ]
+    return Marks(name, hue, values, low, high, q < LEVEL, hover, picks)
+
+
+def marks_trace(marks: Marks, places: np.ndarray, series: int = 0) -> Figure:
+    shade = colour(marks.hue) if isinstance(marks.hue, int) else [colour(hue) for hue in marks.hue]
+    symbols = [SYMBOLS[series % len(SYMBOLS)] + "-open" * (not solid) for solid in marks.solid]
+    whisker = {"color": shade if isinstance(shade, str) else GREY, "thickness": 1.4, "width": 0}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": plain(marks.name, 70),
+        "x": numbers(marks.values),
+        "y": numbers(places),
+        "error_x": {"array": numbers(marks.high - marks.values), "arrayminus": numbers(marks.values - marks.low)}
+        | whisker,
+        "marker": {"color": shade, "size": 10, "symbol": symbols, "line": {"width": 1.5, "color": shade}},
+        "hoverinfo": "text",
+        "hovertext": marks.hover,
+        "customdata": marks.picks,
+    }
+
+
+def interval_chart(rows: Sequence[str], marks: Sequence[Marks], x: Figure, zero: bool = False) -> Figure:
+    offsets = 0.8 * ((np.arange(len(marks)) + 0.5) / len(marks) - 0.5)
+    traces = [marks_trace(each, np.arange(len(rows)) + offsets[series], series) for series, each in enumerate(marks)]
+    (y, row), legend = names_axis(rows), len(marks) > 1 or not zero
+    height = 120 + legend * (20 + 10 * len(marks)) + len(rows) * max(row, 12 + 11 * len(marks))
+    return figure("", traces, x, y, height, showlegend=legend, shapes=[marker_at(0)] * zero)

@@ -1,0 +1,24 @@
+"""Kept quotations and figures, as HTML."""
+
+from base64 import b64encode
+
+from markupsafe import Markup
+
+from mixlda_core.analysis.citations import quoted
+from mixlda_core.analysis.reading import Piece
+from mixlda_core.argument import KeptFigure, Quotation
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.figures.markup import marked_text, text_card
+
+
+def quotation_card(corpus: Corpus, quotation: Quotation) -> Markup:
+    text, citation = quoted(corpus, quotation)
+    facts = [f"kept for topic {quotation.topic}"] if quotation.topic else []
+    return text_card(str(citation), facts, [marked_text([Piece(text)], (), (), numbered=False)])
+
+
+def figure_card(kept: KeptFigure) -> Markup:
+    """As an image, an SVG runs no script and fetches nothing, whatever a project file has put in it."""
+    source = f"data:image/svg+xml;base64,{b64encode(kept.svg.encode('utf-8', 'replace')).decode()}"
+    card = Markup('<figure class="passage"><img src="{}" alt="{}" style="max-width: 100%">{}</figure>')
+    return card.format(source, kept.name.replace("-", " "), Markup("<figcaption>{}</figcaption>").format(kept.caption))

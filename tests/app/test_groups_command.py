@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from mixlda_core import compare_groups, save_project
+from tests.plays import plays
+
+
+@pytest.fixture
+def groups(mixlda):
+    save_project(plays(), "plays.mixlda")
+    return lambda *arguments: mixlda("groups", "plays.mixlda", "--out", "out", *arguments)
+
+
+def test_it_gives_the_apis_numbers_with_a_caption_and_leaves_the_project_alone(groups, mixlda):
+    before = Path("plays.mixlda").read_bytes()
+    Path("more.csv").write_text("work,stage\n" + "".join(f"play{n},{'AB'[n % 2]}\n" for n in range(24)))
+    for _ in range(2):
+        assert groups("--by", "stage", "--metadata", "more.csv", "--where", "sex=female", "--unit", "author") == (0, "")
+    expected = compare_groups(plays(), "stage", metadata="more.csv", where="sex=female", unit="author")
+    pd.testing.assert_frame_equal(pd.read_csv("out/group_differences.csv"), expected, check_dtype=False)
+    caption = Path("out/group_differences.txt").read_text(encoding="utf-8")
+    assert "subset: sex is FEMALE" in caption and "A has more of “1 · " in mixlda.printed
+    assert len(list(Path("out").iterdir())) == 2 and Path("plays.mixlda").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "arguments", ["--by colour", "--by sex --where sex=MALE", "--by sex --metadata no.csv", "--by date --cut x"]
+)
+def test_bad_input_ends_in_one_line(groups, arguments):
+    status, errors = groups(*arguments.split())
+    assert (status, errors.count("\n")) == (2, 1) and not Path("out").exists()
+
+
+def test_too_few_units_are_said_and_get_no_p(groups, mixlda):
+    assert groups("--by", "author")[0] == 0 and "too few units to test" in mixlda.printed
+    assert pd.read_csv("out/group_differences.csv")["p"].isna().all()
