@@ -5,13 +5,12 @@ python -m benchmarks.fuzz [--seconds N] [--seed N] [TARGET...]    (needs atheris
 
 import argparse
 import gzip
-import io
+import os
 import re
 import struct
 import subprocess
 import sys
 import tempfile
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -32,24 +31,15 @@ with atheris.instrument_imports(include=["mixlda_core"]):
         read_documents,
     )
     from mixlda_core.corpus.reading.dates import parse_date
-    from mixlda_core.corpus.reading.files import single_file
-    from mixlda_core.corpus.reading.formats import read_file
-    from mixlda_core.corpus.reading.tables import Table
     from mixlda_core.embeddings.files import read_vector_file
     from mixlda_core.errors import InputError
+    from tests.corpus.files import zipped
+    from tests.corpus.specimens import PARSERS
 
 
-def file_of_type(suffix: str) -> Callable[[bytes], None]:
-    def parse(data: bytes) -> None:
-        # The reader is called directly first, since `read_documents` would list a crash as a damaged file.
-        upload, options = Upload(f"a{suffix}", data), ReadOptions(encoding="utf-8")
-        if isinstance(table := read_file(single_file(upload), options), Table):
-            assert all(len(cells) == len(table.columns) for _, cells in table.rows)
-            documents = read_documents([upload], options).documents
-            assert len({document.id for document in documents}) == len(table.rows)
-
+def as_text(parse: Callable[[str], None]) -> Callable[[bytes], None]:
     # A gzip signature would fuzz the standard library.
-    return lambda data: parse(data.lstrip(b"\x1f"))
+    return lambda data: parse(data.decode(errors="ignore").lstrip("\x1f"))
 
 
 def archive(data: bytes) -> None:
@@ -82,27 +72,11 @@ def vectors(data: bytes) -> None:
     assert all(len(vector) == found.dimensions for vector in found.vectors.values())
 
 
-def zipped(files: dict[str, str]) -> bytes:
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as package:
-        for name, content in files.items():
-            package.writestr(zipfile.ZipInfo(name), content)
-    return stream.getvalue()
-
-
-_TEI = (
-    '<!DOCTYPE TEI [<!ENTITY s "sea">]><TEI><teiHeader><title>A</title><sourceDesc><date when="1848"/>'
-    '</sourceDesc></teiHeader><text><p>a-<lb break="no"/>b &s;<choice><corr>c</corr></choice></p>'
-    "</text></TEI>"
-)
 _VECTORS = "2 2\nship 0.1 0.2\nSea 1e3 -4\n"
 
 #: Each target's function, and the inputs that it starts from.
 TARGETS: dict[str, tuple[Callable[[bytes], None], list[str | bytes]]] = {
-    "csv": (file_of_type(".csv"), ['Title\nid,date,text\na,3.4.1848,"b ""c"""\nTotal,1,', "sep=;\na;b\n1;2"]),
-    "json": (file_of_type(".json"), ['{"id":1,"text":"a"}\n{"b":{"c":[null]}}', '{"a":[{"date":"18358"}]}']),
-    "xml": (file_of_type(".xml"), [_TEI, "<a><doc id='1'><text>a</text></doc><doc text='b'/></a>"]),
-    "markdown": (file_of_type(".md"), ["---\ndate: 1848\n---\n# a\n<meta name=date><p>b&amp;<br>c"]),
+    **{name: (as_text(parse), [*starts]) for name, (parse, starts) in PARSERS.items()},
     "zip": (archive, [zipped({"x/a_1848.txt": "ship", ".b": "", "s.csv": "file,year\na_1848,1"})]),
     "dates": (dates, ["12 March 1701/2", "1848-12-03T10:00:00Z", "3.IV.1848", "18481225", "1848-49"]),
     "lists": (lists, ["Theil -> Teil # a\nb | c", '"a",b;c']),
@@ -139,7 +113,8 @@ def fuzz(target: str, seconds: int, seed: int) -> None:
 def report(target: str, seconds: int, seed: int) -> dict[str, object]:
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, __file__, target, "--here", f"--seconds={seconds}", f"--seed={seed}"]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        settings = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1])}
+        done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True, errors="replace")
         found = [path.read_bytes() for path in Path(folder).glob("*-*")]
     if done.returncode:
         print(f"{target}: {found}\n{done.stdout or done.stderr[-2000:]}", file=sys.stderr)

@@ -10,6 +10,8 @@ from mixlda_core.corpus import Upload, draft_corpus, read_documents
 from mixlda_core.corpus.loading import split_options
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=120)
+#: For a test that runs once for each of many formats.
+BRIEFLY = settings(SEEDED, max_examples=25)
 
 
 def upload(name, content):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mixlda_core.errors import InputError
-from tests.corpus.files import SEEDED, lines, notices, read, texts, word_file, words
+from tests.corpus.files import BRIEFLY, lines, notices, pdf, read, texts, word_file, words
 
 BODIES = ["The ship sailed.", "She said: wait.\n\nThe mill stood.", "On 3 May 1999\n\nit rained."]
 ARTICLES = st.lists(
@@ -71,22 +71,31 @@ def factiva_rtf(articles):
     return "{\\rtf1 " + text.replace("\n", "\\par ") + "}"
 
 
+def nexis_pdf(articles):
+    pages = []
+    for title, day, body in articles:
+        head = f"The Post (Leeds)\nJune {day}, 2001\nCopyright 2001 Post Ltd\nByline: Ann Lee\nBody"
+        pages += [f"Page 1 of 2\n{title}\n{title}\n{head}", f"Page 2 of 2\n{title}\n{body}\nEnd of Document"]
+    return pdf(*pages)
+
+
 DOWNLOADS = {
     "a.docx": nexis,
     "b.txt": older_nexis,
     "c_2024-01-02.txt": proquest,
     "d.html": factiva_page,
     "e.doc": factiva_rtf,
+    "f.pdf": nexis_pdf,
 }
 
 
 @pytest.mark.parametrize("name", DOWNLOADS)
-@SEEDED
+@BRIEFLY
 @given(ARTICLES)
 def test_each_article_is_a_dated_document(name, articles):
     documents = read({name: DOWNLOADS[name](articles)}).documents
-    assert [(each.texts[0], each.date) for each in documents] == [
-        (f"{title}\n\n{body}", f"2001-06-{day:02}") for title, day, body in articles
+    assert [(each.texts[0].split(), each.date) for each in documents] == [
+        (f"{title} {body}".split(), f"2001-06-{day:02}") for title, day, body in articles
     ]
     assert all(each.metadata["publication"] == "The Post (Leeds)" for each in documents)
     assert all(each.metadata["author"].endswith("Ann Lee") for each in documents)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.corpus.files import SEEDED, lines, notices, pdf, read, texts, word_file, words, zipped
+from tests.corpus.files import BRIEFLY, lines, notices, pdf, read, texts, word_file, words, zipped
 
 LINES = st.lists(
     st.lists(st.sampled_from(["ship", "café", "море", "Mill"]), min_size=1, max_size=4), min_size=1, max_size=6
@@ -79,12 +79,37 @@ def message(rows):
     return mail.as_string()
 
 
+def finereader(rows):
+    letters = ("".join(f"<charParams>{letter}</charParams>" for letter in " ".join(row)) for row in rows)
+    body = "".join(f"<line><formatting>{line}</formatting></line>" for line in letters)
+    return f"<document xmlns='urn:FineReader_xml'><page><block><text><par>{body}</par></text></block></page></document>"
+
+
+def djvu(rows):
+    body = "".join(f"<LINE>{''.join(f'<WORD>{word}</WORD>' for word in row)}</LINE>" for row in rows)
+    return f"<DjVuXML><BODY><HIDDENTEXT><PARAGRAPH>{body}</PARAGRAPH></HIDDENTEXT></BODY></DjVuXML>"
+
+
+def substation(rows):
+    events = (r"Dialogue: 0,0:00:01.00,0:00:02.00,Default,Ann,0,0,0,,{\i1}" + r"\N".join(row) for row in rows)
+    return "[Script Info]\nTitle: Notes\n[Events]\n" + "\n".join(events)
+
+
+def inline_tags(rows):
+    return "\n".join(" ".join(f"{word}_NN1" for word in [*row, "."]) for row in rows)
+
+
+def spaced_columns(rows):
+    return "-DOCSTART- -X- O\n\n" + "".join(f"{word} NN B-NP\n" for row in rows for word in [*row, ".", "."])
+
+
 WRITERS = {"xml": alto, "page.xml": page_xml, "hocr": hocr, "srt": subrip, "vtt": webvtt, "conllu": conllu}
-WRITERS |= {"vrt": vertical, "rtf": rtf, "eml": message}
+WRITERS |= {"vrt": vertical, "rtf": rtf, "eml": message, "abbyy.xml": finereader, "djvu.xml": djvu}
+WRITERS |= {"ass": substation, "pos": inline_tags, "conll": spaced_columns}
 
 
 @pytest.mark.parametrize("suffix", WRITERS)
-@SEEDED
+@BRIEFLY
 @given(LINES)
 def test_each_word_is_read_once_also_when_the_file_is_renamed(suffix, rows):
     for name in (f"a.{suffix}", "a.txt"):

@@ -1,5 +1,6 @@
 """Lines that open or close file after file, and so are a site's or a publisher's."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ _LEAST_FILES, _LEAST_SHARE = 5, 0.5
 _MOST_LINES = 20
 _LONGEST_LINE = 500
 _LEAST_WORDS = 3
+_NOTICE = re.compile(r"(?i)©|http|www\.|\||download|copyright|rights reserved")
 
 
 def without_boilerplate(works: Sequence[Work], folders: Sequence[str]) -> list[Work]:
@@ -38,8 +40,8 @@ def _peel(texts: list[str], at_end: bool, least: float) -> dict[int, tuple[tuple
     for _ in range(_MOST_LINES):
         lines = {place: line for place, rest in rests.items() if (line := _edge(rest, at_end))}
         # Copies of one text share every line, and count once.
-        counts = Counter({rests[place]: line.strip() for place, line in lines.items()}.values())
-        lines = {place: line for place, line in lines.items() if counts[line.strip()] >= least}
+        counts = Counter({rests[place]: _key(line) for place, line in lines.items()}.values())
+        lines = {place: line for place, line in lines.items() if counts[_key(line)] >= least}
         rests = {
             place: rests[place][: -len(line)].rstrip() if at_end else rests[place][len(line) :].lstrip()
             for place, line in lines.items()
@@ -51,6 +53,11 @@ def _peel(texts: list[str], at_end: bool, least: float) -> dict[int, tuple[tuple
     return peeled
 
 
+def _key(line: str) -> str:
+    """A notice is the same whatever its dates and numbers. An author's datelines are not."""
+    return re.sub(r"\d+", "", line.strip()) if _NOTICE.search(line) else line.strip()
+
+
 def _edge(text: str, at_end: bool) -> str:
     line, newline, _ = text[-_LONGEST_LINE:].rpartition("\n")[::-1] if at_end else text[:_LONGEST_LINE].partition("\n")
     return line if newline else ""
@@ -58,5 +65,4 @@ def _edge(text: str, at_end: bool) -> str:
 
 def _is_telling(line: str) -> bool:
     """A greeting, "Chapter I" and "The End" are the author's."""
-    is_notice = any(sign in line for sign in ("©", "http", "www.", "|"))
-    return is_notice or (len(line.split()) >= _LEAST_WORDS and not line.endswith((",", ":", "!")))
+    return bool(_NOTICE.search(line)) or (len(line.split()) >= _LEAST_WORDS and not line.endswith((",", ":", "!")))

@@ -31,6 +31,8 @@ _ROMAN_MONTHS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "x
 _ROMAN_MONTH = re.compile(r"(?<=\d)[-./ ]+([ivx]{1,4})[-./ ]+(?=\d)")
 _TIME = re.compile(r"(?:t|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\b\.?)? ?(?:z|[+-]\d\d:?(?:\d\d)?)?")
 _BEFORE_OUR_ERA = re.compile(r"^-\d|\bb\.? ?c\b|\bbce\b|\bv\. ?chr|\bav\. ?j|\ba\. ?c\b")
+#: A catalogue's 184- or 184? is not the year 184.
+_OPEN_DECADE = re.compile(r"(?<!\d)(?:1[4-9]|20)\d[-?ux_](?![\da-z])")
 #: The second year of 1848-1850, and of the double years of 12 February 1701/2.
 _SECOND_YEAR = re.compile(r"(?<=\d{4}) ?(?:[-–—/]|to|bis) ?\d{4}\b|(?<=[^\W\d][ ,.]\d{4})/\d\d?$|(?<=\d{4})\.0$")
 #: What databases write, often a different one for each of many rows.
@@ -40,7 +42,8 @@ _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t\d{4,6}z?)?")
 _OTHER_NUMBER = re.compile(
     r"\b(?:vol(?:ume)?|v|n[or°]|num(?:ber|ero)?|issue|iss|part|pt|pp?|page|bd|band|heft|jg|jahrgang|tome|t|ed(?:ition)?"
     r"|q|quarter|quartal|trimestre|w|wk|week|kw|woche|h|s|semester)[.: ]{0,3}(?!\d{4})\d{1,3}(?:[-/]\d\d?\b)?"
-    r"|#\d{1,3}\b|(?<=\d{4})[qwh]\d\d?(?:-?\d\b)?|\(\d\d?\)|\b\d\d?(?:st|nd|rd|th|e|er|\.)? ?"
+    r"|#\d{1,3}\b|(?<=\d{4})[qwh]\d\d?(?:-?\d\b)?|\(\d\d?\)|^\d{1,3} ?(?=\(\d{4}\))|第 ?\d\d? ?[季期卷周号號]"
+    r"|\b\d\d?(?:st|nd|rd|th|e|er|\.)? ?"
     r"(?:q\b|quarter|quartal|qtr|trimestre|week|woche|half|halfte|semester|ed\b|edition|aufl|jahrgang|jg|band|heft|vol)"
 )
 #: Seconds or milliseconds since 1970, from 2001 to 2033.
@@ -102,7 +105,7 @@ def _readings(written: str) -> dict[str, str]:
         return dict.fromkeys(("day-first", "month-first"), _iso(*map(int, iso.groups())))
     letters = unicodedata.normalize("NFKD", written).lower()
     text = " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
-    if _BEFORE_OUR_ERA.search(text):
+    if _BEFORE_OUR_ERA.search(text) or _OPEN_DECADE.search(text):
         return {}
     if stamp := _TIMESTAMP.fullmatch(text):
         text = datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC).date().isoformat()

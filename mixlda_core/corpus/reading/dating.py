@@ -12,14 +12,14 @@ from mixlda_core.corpus.records import Document, ReceiptLine
 from mixlda_core.errors import InputError
 
 #: Dates of people, and of what a catalogue did with its record.
-_OTHER_DATES = re.compile("(?i)birth|death|added|modif|updat|access|load|retriev")
+_OTHER_DATES = re.compile(r"(?i)birth|death|added|modif|updat|access|load|retriev|^(?:user|author|account)\.")
 
 
 def date_columns(names: Sequence[str]) -> list[str]:
     """The names that usually hold a date, the likeliest first."""
     usual = [name for name in names if column_key(name) in DATE_NAMES]
     usual.sort(key=lambda name: DATE_NAMES.index(column_key(name)))
-    worded = [name for name in names if re.search(r"(?i)(?<![a-z])(date|datum|year|created_at)(?![a-z])", name)]
+    worded = [name for name in names if re.search(r"(?i)(?<![a-z])(date|datum|year|created_?at)(?![a-z])", name)]
     return usual + [name for name in worded if name not in usual and not _OTHER_DATES.search(name)]
 
 

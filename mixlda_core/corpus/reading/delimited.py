@@ -13,7 +13,11 @@ from mixlda_core.corpus.reading.tables import HEADER_SEARCH_ROWS, Row, Table, ma
 from mixlda_core.errors import InputError
 
 _SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
+#: A decoded text holds none, so the cell of a single column keeps its tabs and commas.
+_NO_SEPARATOR = "\x00"
 _SAMPLE_CHARACTERS = 1_000_000
+#: Id, label, and a text that runs to the end of the line.
+_MALLET_FIELDS = 3
 _EXCEL_HINT = re.compile(r'"?sep=([\t,;|])"?[\t,;|]*(?=\n)', re.IGNORECASE)
 
 csv.field_size_limit(limits.DEFAULT.file_bytes)
@@ -25,7 +29,10 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
     if hint := _EXCEL_HINT.match(text):
         separator, text = hint[1], text[hint.end() :]
     else:
-        separator = max(_SEPARATORS, key=lambda each: _fit(text[:_SAMPLE_CHARACTERS], each, wanted))
+        fits = {each: _fit(text[:_SAMPLE_CHARACTERS], each, wanted) for each in _SEPARATORS}
+        separator = max(fits, key=fits.__getitem__)
+        if fits[separator][0] and fits[separator][2] == 1:
+            return make_table(_rows(text, _NO_SEPARATOR), "one column", wanted)
     # One line can hold any number of cells. Prose has a comma in every twenty characters at most.
     limits.check_count(text.count(separator) - len(text) // 20, limits.most().cells, "cells")
     lines = _even_lines(text) if separator == "\t" and '"' in text else []
@@ -38,6 +45,9 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
     # Plain TSV has no quoting, so a cell may well begin with a quotation mark.
     if len(rows) < len(lines) and not (rows and names_in(rows[0][1], wanted)):
         rows = lines
+    first = rows[0][1] if rows and separator == "\t" else []
+    if len(first) == _MALLET_FIELDS and first[-1].count(" ") > 2 and not names_in(first, wanted):
+        rows = [(line, [*cells[:2], "\t".join(cells[2:])]) for line, cells in rows]
     how = f"separated by {_SEPARATORS[separator]}"
     return make_table(rows, how, wanted, ragged_is_error=True)
 
@@ -48,10 +58,13 @@ def is_tabbed_table(text: str, options: ReadOptions) -> bool:
     if not lines or names_in(lines[0], options.named_columns) > 1:
         return bool(lines)
     lines = lines[:-1] if len(text) > _SAMPLE_CHARACTERS else lines
-    ids = {cells[0] for cells in lines if len(cells) == len(lines[0]) > 1 and re.fullmatch(r"\S{1,200}", cells[0])}
+    width = len(lines[0]) if lines else 0
+    shape = r"\S{1,200}" + r"(?: \S{1,30}){0,5}" * (width > 2)
+    fitting = (cells for cells in lines if len(cells) == width > 1 or len(cells) > width == _MALLET_FIELDS)
+    ids = {cells[0] for cells in fitting if re.fullmatch(shape, cells[0])}
     is_prose = 2 * sum(" " in cells[-1].strip() for cells in lines) > len(lines)
     # Numbered verses and paragraphs are one text.
-    is_numbered = bool(lines) and len(lines[0]) == 2 and not any(map(str.isalpha, "".join(ids)))
+    is_numbered = width == 2 and not any(map(str.isalpha, "".join(ids)))
     return len(ids) == len(lines) > 1 and is_prose and not is_numbered
 
 

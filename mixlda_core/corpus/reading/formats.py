@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from mixlda_core.corpus.options import SPEAKER_LABELS, Input, ReadOptions
+from mixlda_core.corpus.options import BOILERPLATE, SPEAKER_LABELS, Input, ReadOptions
 from mixlda_core.corpus.reading import mail, tagged, transcripts, works
 from mixlda_core.corpus.reading.decoding import decode
 from mixlda_core.corpus.reading.delimited import is_tabbed_table, read_delimited
@@ -24,6 +24,8 @@ from mixlda_core.errors import InputError
 Content = Table | list[Work]
 
 _PLAIN = (".txt", ".text", "")
+#: These are read only if they begin as another format does.
+_VAGUE = (".doc", ".js")
 _DELIMITED = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _JSON = (".jsonl", ".ndjson", ".json")
@@ -34,6 +36,8 @@ _TEXT_READERS: dict[str, Callable[[str, ReadOptions], Content]] = {
     **dict.fromkeys((".html", ".htm", ".xhtml", ".hocr"), works.read_html),
     ".rtf": works.read_rtf,
     **dict.fromkeys((".vtt", ".srt", ".sbv"), transcripts.read_subtitles),
+    **dict.fromkeys((".ass", ".ssa"), transcripts.read_substation),
+    ".pos": tagged.read_inline_tags,
     **dict.fromkeys((".conllu", ".conll", ".vrt", ".vert"), tagged.read_tagged),
     **dict.fromkeys(_DELIMITED, read_delimited),
     **dict.fromkeys(_JSON, read_json),
@@ -49,11 +53,11 @@ _BYTE_READERS: dict[str, Callable[[bytes, ReadOptions], Content]] = {
 }
 #: How a format begins, for a file whose extension hides it.
 _SIGNATURE = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s{0,80}(?:(?P<rtf>\{\\rtf)|(?P<pdf>%PDF-)|(?P<vtt>WEBVTT)|(?P<mbox>"
-    + mail.SEPARATOR.pattern
-    + rb")"
-    rb"|(?P<eml>(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?i:MIME-Version|Content-Transfer-Encoding):)"
-    rb"|(?:<[?!][^>]*>\s*+)*+(?:(?P<xml><(?:TEI|teiCorpus|alto|PcGts)\b)|(?P<html><(?i:html)\b)))"
+    rb"(?:\xef\xbb\xbf)?\s{0,80}(?:(?P<rtf>\{\\rtf)|(?P<pdf>%PDF-)|(?P<vtt>WEBVTT)|(?P<json>window\.YTD)"
+    rb"|(?P<ass>\[Script Info\])|(?P<mbox>" + mail.SEPARATOR.pattern + rb")"
+    rb"|(?P<eml>(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?i:MIME-Version|Content-Transfer-Encoding|Message-ID|Newsgroups):)"
+    rb"|(?:<[?!][^>]*>\s*+)*+(?:(?P<xml><(?:TEI|teiCorpus|ETS|alto|PcGts|DjVuXML|document [^>]*FineReader_xml)\b)"
+    rb"|(?P<html><(?i:html)\b)))"
 )
 _BEGINNING = 5000
 _ADVICE = {
@@ -71,20 +75,23 @@ SUFFIXES = (*filter(None, _TEXT_READERS), *_BYTE_READERS, ".zip", ".gz")
 def read_file(file: File, options: ReadOptions) -> Content:
     """What a file holds, by its extension; or by its beginning, if it is named as plain text or as a Word file."""
     suffix = file.suffix
-    if suffix != ".doc":
+    if suffix not in _VAGUE:
         _check_type(suffix)
     if not file.size and suffix not in _PLAIN:
         raise InputError("The file is empty.")
     if file.name in options.file_encodings:
         options = replace(options, encoding=options.file_encodings[file.name])
     data = file.content()
-    if suffix in (*_PLAIN, ".doc") and (signature := _SIGNATURE.match(data, 0, _BEGINNING)):
+    if suffix in (*_PLAIN, *_VAGUE) and (signature := _SIGNATURE.match(data, 0, _BEGINNING)):
         suffix = f".{signature.lastgroup}"
     _check_type(suffix)
+    if suffix in (".xml", ".tsv", ".tab") and tagged.is_tagged(data[:_BEGINNING].decode(errors="ignore"), surely=True):
+        suffix = ".vrt"
     content = _BYTE_READERS[suffix](data, options) if suffix in _BYTE_READERS else _read_text(data, suffix, options)
     if isinstance(content, Table) or len(content) > 1 or suffix in _XML:
         return content
-    found = split_download(works.without_gutenberg_licence(content[0]))
+    work = works.without_gutenberg_licence(content[0])
+    found = split_download(work if BOILERPLATE in options.put_back else works.without_tcp_remarks(work))
     if len(found) > 1 or SPEAKER_LABELS in options.put_back:
         return found
     return [transcripts.without_speaker_labels(found[0])]
@@ -113,8 +120,10 @@ def _layout(text: str, options: ReadOptions) -> str:
     beginning = text[:_BEGINNING]
     if "-->" in beginning[:200] and transcripts.TIMING.search(beginning[:200]):
         return ".srt"
+    if tagged.has_inline_tags(beginning):
+        return ".pos"
     if "\t" not in beginning:
-        return ".txt"
+        return ".vrt" if "\n. " in beginning and tagged.is_tagged(beginning, surely=True) else ".txt"
     return ".tsv" if is_tabbed_table(text, options) else ".vrt" if tagged.is_tagged(beginning) else ".txt"
 
 

@@ -16,7 +16,11 @@ from mixlda_core.corpus.reading.work import Work, excerpt
 
 #: The standard library's mailboxes need a file on disk, and take any "From " in a body for a new message.
 SEPARATOR = re.compile(rb"^From \S.{0,200}\d:\d\d.{0,40}\n(?=[\w-]+:)", re.MULTILINE)
-_QUOTED = re.compile(r"^(?:.{1,200}(?:wrote|schrieb.{0,80}|écrit ?):\n+)?(?:>.*\n?)+", re.MULTILINE)
+_QUOTED = re.compile(
+    r"^(?:.{1,200}(?:wrote|schrieb.{0,80}|écrit ?):\n+)?(?:>.*\n?)+"
+    r"|^-{3,} ?(?:Original Message|Ursprüngliche Nachricht) ?-{3,}(?s:.*)",
+    re.MULTILINE,
+)
 _ESCAPED_FROM = re.compile(r"^>(?=>*From )", re.MULTILINE)
 
 
@@ -53,6 +57,8 @@ def _body(message: EmailMessage, options: ReadOptions) -> tuple[str, tuple[str, 
         text, _, notices = decode(content, options.encoding or (None if declared == "us-ascii" else declared))
     except (LookupError, ValueError):  # such as "unknown-8bit"
         text, _, notices = decode(content)
+    if str(part.get_param("delsp")).lower() == "yes":
+        text = re.sub(r"(?<=[^-]) \n(?=[^>\n])", "", text)
     return html_text(parse_html(text)) if part.get_content_subtype() == "html" else text, notices
 
 

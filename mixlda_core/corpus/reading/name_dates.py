@@ -14,8 +14,10 @@ _COUNTER = re.compile(
     r"(?i)(?<![a-z])(?:scan|img|image|dsc[a-z]?|page|pg?|folio|fol|no|nr|id|item|ms|seite|bild)[\W_]*$"
 )
 _COUNTED = re.compile(
-    r"(?i)(?<![a-z])(?:letter|doc|document|file|text|photo|record|article|interview|brief|lettre|carta|akte)[\W_]*$"
+    r"(?i)(?<![a-z])(?:letter|doc|document|file|text|photo|record|article|interview|brief|lettre|carta|akte|case|box"
+    r"|folder|entry|story|poem|post|message|msg|e?mail|transcript|sample|sheet|card|trial|note|charter|deed)[\W_]*$"
 )
+_GUTENBERG_NUMBER = re.compile(r"\d+-[08h]")
 #: Few collections have a file for each year before print.
 _EARLIEST_YEARLY = 1450
 
@@ -27,6 +29,8 @@ def dates_in_names(stems: Sequence[str], receipt: list[ReceiptLine]) -> dict[str
     for stem in stems:
         name = stem.rpartition("/")[2]
         matches = [match for match in _DATE.finditer(name) if match[3] or not _COUNTER.search(name[: match.start()])]
+        if _GUTENBERG_NUMBER.fullmatch(name):
+            continue
         if match := next((each for each in matches if each[3]), matches[0] if matches else None):
             dates[stem] = "-".join(filter(None, match.group(1, 3, 4, 5)))
             if match[0] == match[1]:

@@ -31,6 +31,7 @@ _NEXIS_COLUMNS = {
     **dict.fromkeys(("section", "rubrik", "rubrique"), "section"),
 }
 _COPYRIGHT = re.compile(r"(?i)copyright|©|\(c\)|all rights reserved")
+_PAGE_NUMBER = _lines(r"(?:Page|Seite) \d+ (?:of|von|de|sur) \d+(?: *©.*)?")
 
 _PROQUEST_RULE = _lines("_{40,}")
 _PROQUEST_FIELD = re.compile(
@@ -40,6 +41,9 @@ _PROQUEST_FIELD = re.compile(
     r"|Issue|First page|Number of pages|Year|Business indexing term|Identifier / keyword|Classification|DOI):",
     re.MULTILINE,
 )
+_PROQUEST_SPACED_FIELD = re.compile(rf"\n[^\S\n]*+\n{_PROQUEST_FIELD.pattern}", re.MULTILINE)
+_PROQUEST_SIGN = re.compile(r"^(?:Publication (?:title|year|info)|ProQuest document ID):", re.MULTILINE)
+_PROQUEST_NO_TITLE = re.compile(r"https?://|Document \d+ of \d+$|ProQuest document link")
 _PROQUEST_COLUMNS = {"Author": "author", "Publication title": "publication", "Section": "section"}
 
 _FACTIVA_END = _lines(r"(?:AN\s+)?Do[ck]ument[oe]? (?=[A-Za-z]*\d)[A-Za-z0-9]{10,25}")
@@ -54,7 +58,7 @@ _FACTIVA_COLUMNS = {"HD": "title", "BY": "author", "PD": "date", "SN": "publicat
 def split_download(work: Work) -> list[Work]:
     """The articles in a download, or else the work as it is."""
     text = work.text
-    if "_" * 40 in text and "Publication title:" in text:
+    if "_" * 40 in text and _PROQUEST_SIGN.search(text):
         articles = _articles(map(_proquest, _PROQUEST_RULE.split(text)), "ProQuest")
     elif not ("ocument" in text or "okument" in text or "OCUMENT" in text):
         return [work]
@@ -67,6 +71,20 @@ def split_download(work: Work) -> list[Work]:
     else:
         return [work]
     return [replace(each, how=f"{each.how}, {work.how}", notices=work.notices) for each in articles] or [work]
+
+
+def download_pages(pages: list[str]) -> list[str] | None:
+    """The pages of a download as PDF, without their numbers. Its fields recur at their edges, but are no heads."""
+    if not any(_NEXIS_END.search(page) or _FACTIVA_END.search(page) for page in pages):
+        return None
+    bare, title = [], ""
+    for page in pages:
+        lines = _PAGE_NUMBER.sub("", page).strip().split("\n")
+        opens = not bare or _NEXIS_END.search(bare[-1])
+        title = lines[0] if opens else title
+        repeats_title = lines[1:2] == [title] if opens else lines[0] == title
+        bare.append("\n".join(lines[repeats_title:]))
+    return bare
 
 
 def factiva_articles(page: Element) -> list[Work]:
@@ -105,16 +123,17 @@ def _nexis_fields(lines: list[str]) -> dict[str, str]:
 def _nexis(article: str) -> tuple[str, dict[str, str]] | None:
     """Headline, publication, date, copyright, fields, "Body". A cover list may come before the first."""
     head, *body = _NEXIS_BODY.split(article, 1)
-    if not body:
-        return None
     lines = _filled(head)
+    if not body and not any(map(_NEXIS_FIELD.match, lines)):
+        return None
     end = max((place for place, line in enumerate(lines) if _COPYRIGHT.match(line)), default=len(lines))
     dated = [place for place in range(2, end) if _date_line(lines[place])]
     at = dated[-1] if dated else min(2, end)
     before = lines[:at] or [""]
     title = before[:-1] if len(before) <= 4 else before[-2:-1]
-    fields = {"title": " ".join(title), "publication": before[-1], "date": _date_line(lines[at]) if dated else ""}
-    return _NEXIS_AFTER.split(body[0], 1)[0], fields | _nexis_fields(lines[at:])
+    date = _date_line(lines[at]) if dated else "".join(line for line in lines[at:end][:1] if parse_date(line))
+    fields = {"title": " ".join(title), "publication": before[-1], "date": date}
+    return _NEXIS_AFTER.split("".join(body), 1)[0], fields | _nexis_fields(lines[at:])
 
 
 def _older_nexis(article: str) -> tuple[str, dict[str, str]] | None:
@@ -133,19 +152,23 @@ def _older_nexis(article: str) -> tuple[str, dict[str, str]] | None:
 
 
 def _proquest(article: str) -> tuple[str, dict[str, str]] | None:
-    head, *parts = _PROQUEST_FIELD.split(article)
+    if not _PROQUEST_SIGN.search(article):
+        return None
+    # Where a blank line comes before each field, a label that only opens a line is the article's own.
+    head, *parts = (_PROQUEST_SPACED_FIELD if "\n\nPublication " in article else _PROQUEST_FIELD).split(article)
+    titles = [line for line in _filled(head) if not _PROQUEST_NO_TITLE.match(line)]
     fields = {
         name.partition(" (")[0].capitalize(): value.strip() for name, value in zip(parts[::2], parts[1::2], strict=True)
     }
-    if "Publication title" not in fields:
-        return None
     texts = (fields.get(name, "") for name in ("Full text", "Abstract"))
     body = next((text for text in texts if text.rstrip(".") not in ("", "Not available", "None available")), "")
     metadata = {
-        "title": fields.get("Title") or "".join(_filled(head)[-1:]),
+        "title": fields.get("Title") or "".join(titles[-1:]),
         "date": fields.get("Publication date") or fields.get("Publication year", ""),
     }
-    return body, metadata | {column: fields.get(name, "") for name, column in _PROQUEST_COLUMNS.items()}
+    metadata |= {column: fields.get(name, "") for name, column in _PROQUEST_COLUMNS.items()}
+    # Each database adds fields of its own, which follow on new lines.
+    return body, {column: value.partition("\n")[0] for column, value in metadata.items()}
 
 
 def _factiva(article: str) -> tuple[str, dict[str, str]] | None:

@@ -1,4 +1,4 @@
-"""What OCR and handwriting recognition write: ALTO and PAGE XML."""
+"""What OCR and handwriting recognition write: ALTO, PAGE, and the XML of FineReader and DjVu."""
 
 from collections.abc import Iterable
 
@@ -11,6 +11,7 @@ _FURNITURE = ("header", "footer", "page-number", "catch-word", "signature-mark")
 
 
 def read_alto(root: Element, options: ReadOptions) -> Work:
+    _join_split_words(root)
     pages = []
     for page in root.iter("{*}Page"):
         blocks = [
@@ -21,18 +22,47 @@ def read_alto(root: Element, options: ReadOptions) -> Work:
     return _work(pages, "ALTO", options)
 
 
+def _join_split_words(root: Element) -> None:
+    """The first part of a word that is split over two lines becomes the word, which either part may give whole."""
+    parts = [each for each in root.iter("{*}String") if each.get("SUBS_TYPE", "").startswith("HypPart")]
+    for part, after in zip(parts, [*parts[1:], None], strict=False):
+        whole = part.get("SUBS_CONTENT", "")
+        if part.get("SUBS_TYPE") == "HypPart2":
+            part.set("CONTENT", "" if whole else part.get("CONTENT", ""))
+            continue
+        if after is not None and after.get("SUBS_TYPE") == "HypPart2":
+            whole = (
+                whole or after.get("SUBS_CONTENT") or part.get("CONTENT", "").rstrip("-¬") + after.get("CONTENT", "")
+            )
+            after.set("CONTENT", "")
+        if whole:
+            part.set("CONTENT", whole)
+            for hyphen in list(part.itersiblings("{*}HYP")):
+                hyphen.getparent().remove(hyphen)
+
+
 def _alto_line(line: Element) -> str:
-    """A word that is split over two lines stands whole in the first, where the file gives it whole."""
-    text, is_whole = "", False
-    for element in line:
-        if tag_name(element) == "string":
-            part, whole = element.get("SUBS_TYPE", ""), element.get("SUBS_CONTENT", "")
-            is_whole = part == "HypPart1" and bool(whole)
-            if not (part == "HypPart2" and whole):
-                text += " " + (whole if is_whole else element.get("CONTENT", ""))
-        elif tag_name(element) == "hyp" and not is_whole:
-            text = text.rstrip("-¬") + "-"
-    return text.strip()
+    text = " ".join(filter(None, (each.get("CONTENT") for each in line.iter("{*}String")))).strip()
+    return text if line.find("{*}HYP") is None else text.rstrip("-¬") + "-"
+
+
+def read_finereader(root: Element, options: ReadOptions) -> Work:
+    """A line holds its text, or an element for each character with the variants that were rejected."""
+
+    def characters(line: Element) -> str:
+        letters = [(each.text or "").strip() for each in line.iterfind("{*}formatting/{*}charParams")]
+        return "".join(letter or " " for letter in letters) or "".join(line.itertext()).strip()
+
+    paragraphs = ("\n".join(map(characters, each.iter("{*}line"))) for each in root.iter("{*}par"))
+    return _work([("", [(text, False) for text in paragraphs])], "FineReader XML", options)
+
+
+def read_djvu(root: Element, options: ReadOptions) -> Work:
+    def words(line: Element) -> str:
+        return " ".join((word.text or "").strip() for word in line.iter("WORD"))
+
+    paragraphs = ("\n".join(map(words, each.iter("LINE"))) for each in root.iter("PARAGRAPH"))
+    return _work([("", [(text, False) for text in paragraphs])], "DjVu XML", options)
 
 
 def read_page_xml(root: Element, options: ReadOptions) -> Work:

@@ -6,6 +6,7 @@ from typing import Any
 
 from mixlda_core.corpus import limits
 from mixlda_core.corpus.options import RUNNING_HEADS, ReadOptions
+from mixlda_core.corpus.reading.news import download_pages, split_download
 from mixlda_core.corpus.reading.running_heads import without_running_heads
 from mixlda_core.corpus.reading.work import Work, excerpt, joined
 from mixlda_core.errors import InputError
@@ -36,7 +37,11 @@ def read_pdf(data: bytes, options: ReadOptions) -> list[Work]:
     blank = pages.count("")
     how = f"PDF, {len(pages):,} page{'s' * (len(pages) > 1)}"
     how += f", {blank:,} with no text (scans need OCR)" if blank else ""
-    pages, head = (pages, "") if RUNNING_HEADS in options.put_back else without_running_heads(pages)
+    bare, head = download_pages(pages), ""
+    if bare and split_download(Work("\n".join(bare), how))[0].how != how:
+        pages = bare
+    elif RUNNING_HEADS not in options.put_back:
+        pages, head = without_running_heads(pages)
     labels = (((0, f"p. {excerpt(label)}"),) for label in reader.page_labels)
     text, places = joined(zip(pages, labels, strict=True), "\n")
     return [Work(text, how, places=places, removed={RUNNING_HEADS: head})]

@@ -11,8 +11,8 @@ from mixlda_core.corpus.options import ReadOptions
 from mixlda_core.corpus.reading.tables import TEXT_NAMES, Table, check_shape, column_key
 from mixlda_core.errors import InputError
 
-#: Also comment lines, and the fence of a listing that was copied from Markdown.
-_BETWEEN_VALUES = re.compile(r"(?:[\s,\x1e\ufeff]++|(?:#|//|```).*)*+")
+#: Also comment lines, the fence of a listing that was copied from Markdown, and what opens Twitter's archive.
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\x1e\ufeff]++|(?:#|//|```).*|window\.YTD[\w.]++ =)*+")
 _COUNTS = ("unigramCount", "bigramCount", "trigramCount")
 _ONLY_COUNTS = "Some records have word counts and no running text. They can be modelled, but not read or quoted."
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -47,6 +47,7 @@ def read_json(text: str, options: ReadOptions) -> Table:
             values = list(enumerate(_unwrap(values[0][1]), 1))
         limits.check_count(len(values), limits.most().documents, "documents")
         for line, value in values:
+            _complete_post(value)
             counts = _take_counts(value)
             counted += sum((len(word) + 1) * count for word, count in counts.items())
             limits.check_count(counted, limits.most().characters, "characters of text")
@@ -60,6 +61,12 @@ def read_json(text: str, options: ReadOptions) -> Table:
     except RecursionError:
         raise InputError("Its JSON is nested too deeply.") from None
     return replace(records_table(records, "JSON"), notices=(_ONLY_COUNTS,) if counted else ())
+
+
+def _complete_post(record: object) -> None:
+    """Twitter cuts a long post's text short, and gives it whole in another field."""
+    if isinstance(record, dict) and isinstance(record.get("extended_tweet"), dict):
+        record["text"] = record.pop("extended_tweet").get("full_text") or record.get("text")
 
 
 def _take_counts(record: object) -> dict[str, int]:

@@ -36,7 +36,7 @@ HTML_FURNITURE = {"head", "script", "style", "nav", "footer", "noscript", "templ
 
 # No pattern here may begin at a single space: that would stop at every word, and take most of the reading time.
 _SPACES = re.compile("   *")
-_HYPHEN_AT_LINE_END = re.compile(r"([-¬⸗\u00ad])[ \t\x05]*+[\n\x04]")
+_HYPHEN_AT_LINE_END = re.compile(r"([-¬⸗∣\u00ad])[ \t\x05]*+[\n\x04]")
 _BREAKS = re.compile(r"([\x01-\x05][ \x01-\x05]*)")
 _HYPHEN_BEFORE_JOIN = re.compile("[-¬⸗\u00ad]?\x03")
 
@@ -96,13 +96,13 @@ class _Walk:
         if name in ("choice", "app", "rdggrp") and children:
             chosen = _reading(children)
             return self._add(chosen, tag_name(chosen)) if chosen is not None else None
-        # The white space between a deletion and its replacement is only indentation.
-        own_text = name != "subst"
+        # The white space between a deletion and its replacement, or hOCR's letters, is only indentation.
+        own_text = name != "subst" and not (name == "span" and children and children[0].get("class") == "ocrx_cinfo")
         mixed = not self._fields or any((text or "").strip() for text in (element.text, *(c.tail for c in children)))
         add((own_text and element.text) or "")
         for child in children:
             inner = tag_name(child)
-            if inner not in self._left_out:
+            if inner not in self._left_out and (name, inner) != ("expan", "am"):
                 edge = _edge(child, inner) if mixed or child.get("break") else _PARAGRAPH
                 add(edge)
                 self._mark(child)

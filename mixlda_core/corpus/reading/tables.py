@@ -59,7 +59,10 @@ class Table:
         ]
         filled = [name for name, count in zip(self.columns, letters, strict=True) if count]
         usual = usual_name(TEXT_NAMES, self.columns) or usual_name(_OTHER_TEXT_NAMES, filled)
-        return usual or self.columns[letters.index(max(letters))]
+        ranked = sorted(self.columns, key=lambda name: -letters[self.columns.index(name)])
+        nested = (name for name in ranked if name in filled and column_key(name.rpartition(".")[2]) in TEXT_NAMES)
+        abstract = usual_name(["abstract"], filled) if column_key(ranked[0]) == "title" else None
+        return usual or next(nested, abstract or ranked[0])
 
     def guess_id_column(self, others: Sequence[str]) -> str | None:
         """The one of `others` with a usual name for ids. With no header, a first column of distinct single words."""

@@ -1,4 +1,4 @@
-"""Text with a word on each line: CoNLL-U, and the vertical files of TreeTagger, CWB and Sketch Engine."""
+"""Tagged text: CoNLL, the vertical files of TreeTagger, CWB and Sketch Engine, and tags joined to words."""
 
 import html
 import re
@@ -9,28 +9,48 @@ from mixlda_core.corpus.reading.work import Work
 
 _NUMBERED = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5,}")
 _TAGGED = re.compile(r"\S+\t(?:\S+\t)?(?:[A-Z$][^\sa-z]\S*|[A-Z]|[^\w\s]+)(?:\t\S+)*\s*")
+_PUNCTUATION = re.compile(r"(?:\d+\t)?[.,!?。][\t ]\S")
+_WORDS_ONLY = re.compile(r"\S{1,80}(?:(?:\t\S{1,200})++| [^\sa-z]{1,12}(?: \S{1,40}){0,3})\s*+")
+_INLINE_TAG = re.compile(r"(?<=\S)[/_][^\s/_]{1,12}+(?!\S)")
+_TAGGED_PUNCTUATION = re.compile(r" [.,][/_]\S")
 _STRUCTURE = re.compile(r"<(/?)(\w+)([^<>]*)>\s*")
 _ATTRIBUTE = re.compile(r"""\b(\w{1,40})=["']([^"']*+)["']""")
 _NEW_DOCUMENT = re.compile(r"# ?newdoc(?: id ?= ?(.*))?")
 
 
-def is_tagged(beginning: str) -> bool:
-    """Whether nearly every line is a word with its tags."""
+def is_tagged(beginning: str, surely: bool = False) -> bool:
+    """Whether nearly every line is a word with its tags. Punctuation with a line of its own says so `surely`."""
     lines = beginning.split("\n")
     rows = [line for line in lines[: max(len(lines) - 1, 1)] if line.strip() and line[0] not in "#<"]
+    if len(rows) < 3:
+        return False
+    if any(map(_PUNCTUATION.match, rows)) and sum(map(bool, map(_WORDS_ONLY.fullmatch, rows))) >= 0.9 * len(rows):
+        return True
     return (
-        len(rows) > 2
+        not surely
         and sum(bool(_NUMBERED.fullmatch(row) or _TAGGED.fullmatch(row)) for row in rows) >= 0.9 * len(rows)
         and all(len(cell) < 200 and cell.count(" ") < 3 for row in rows for cell in row.split("\t"))
     )
 
 
+def has_inline_tags(beginning: str) -> bool:
+    """Whether nearly every word carries a tag, as in ship/NN or ship_NN1, and so does punctuation."""
+    if not _TAGGED_PUNCTUATION.search(beginning):
+        return False
+    words = beginning.split()
+    return sum(bool(_INLINE_TAG.search(word)) for word in words) >= 0.9 * len(words)
+
+
+def read_inline_tags(text: str, options: ReadOptions) -> list[Work]:
+    return [Work(_INLINE_TAG.sub("", text), "tagged text")]
+
+
 def read_tagged(text: str, options: ReadOptions) -> list[Work]:
     """The words as written. A contraction counts once, and not again in its parts."""
     documents: list[tuple[dict[str, str], list[str]]] = [({}, [])]
-    covered = 0
+    covered, separator = 0, "\t" if "\t" in text else " "
     for line in text.split("\n"):
-        pieces, cells = documents[-1][1], line.split("\t")
+        pieces, cells = documents[-1][1], line.split(separator)
         if not line.strip():
             covered = 0
             pieces.append("\n")
@@ -63,6 +83,8 @@ def read_tagged(text: str, options: ReadOptions) -> list[Work]:
 
 def _opening(line: str) -> dict[str, str] | None:
     """The attributes of a line that opens a document."""
+    if line.startswith("-DOCSTART-"):
+        return {}
     if new := _NEW_DOCUMENT.match(line):
         return {"id": (new[1] or "").strip()}
     structure = _STRUCTURE.fullmatch(line)

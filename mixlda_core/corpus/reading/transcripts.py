@@ -15,9 +15,14 @@ _MARKUP = re.compile(r"<rt>[^<]*+</rt>|</?[a-zA-Z\d][^<>\n]{0,200}>|\{\\[^{}\n]{
 _STAMP = rf"[\[(#]?{_CLOCK}(?:[.,-]\d{{1,3}})?[\])#]?"
 _NAME = r"(?![a-zà-ÿа-я])[^\W\d_][\w.'’-]{0,24}(?: (?![a-zà-ÿа-я])[\w.'’-]{1,24}){0,3}"
 _TURN = re.compile(
-    rf"^[ \t>-]*+(?:{_STAMP}[ \t]++)?({_NAME})(?:(?:[ \t]++{_STAMP})?:(?:[ \t]++|$)|[ \t]++{_STAMP}[ \t]*+$)",
+    rf"^[ \t>-]*+(?:{_STAMP}[ \t]++)?({_NAME})(?:(?:[ \t]++{_STAMP})?:(?:[ \t]++|$)|[ \t]++{_STAMP}[ \t]*+$"
+    r"|(?<=[A-ZÀ-Þ]{3})\.(?:[ \t]++|$))",
     re.MULTILINE,
 )
+#: Teams writes a turn's times, and its speaker on the next line.
+_TIMED_TURN = re.compile(rf"^\d[\d:.]{{3,15}} --> [\d:.]++\n++({_NAME})\n", re.MULTILINE)
+_CAPITAL_LABEL = re.compile(r"\.(?<=[A-ZÀ-Þ]{3}\.)")
+_DIALOGUE = re.compile(r"^Dialogue:[^,\n]*+,([\d:]++)[^,\n]*+,(?:[^,\n]*+,){7}(.*)", re.MULTILINE)
 _LEAST_TURNS = 4
 
 
@@ -39,12 +44,23 @@ def read_subtitles(text: str, options: ReadOptions) -> list[Work]:
     return [Work(spoken, "subtitles", places=places, removed={SPEAKER_LABELS: "" if keep else first_voice})]
 
 
+def read_substation(text: str, options: ReadOptions) -> list[Work]:
+    """SubStation Alpha: the tenth field of each line of dialogue, without its codes in braces."""
+    cues = (
+        (re.sub(r"\\[Nnh]", " ", re.sub(r"\{[^{}]*+\}", "", said)).strip(), ((0, time),))
+        for time, said in _DIALOGUE.findall(text)
+    )
+    spoken, places = joined(cues, "\n")
+    return [Work(spoken, "subtitles", places=places)]
+
+
 def without_speaker_labels(work: Work) -> Work:
     """Labels go if they recur and open much of the text. They become its places, unless it has others."""
     text = work.text
-    if text.count(":") < _LEAST_TURNS:
+    if text.count("\n") < _LEAST_TURNS - 1 or (text.count(":") < _LEAST_TURNS and not _CAPITAL_LABEL.search(text)):
         return work
-    turns = list(_TURN.finditer(text))
+    timed = list(_TIMED_TURN.finditer(text)) if " --> " in text else []
+    turns = timed or list(_TURN.finditer(text))
     uses = Counter(turn[1].casefold() for turn in turns)
     recurring = sum(count for count in uses.values() if count > 1)
     if recurring < max(_LEAST_TURNS, 0.6 * len(turns)) or len(uses) < 2:
@@ -52,7 +68,7 @@ def without_speaker_labels(work: Work) -> Work:
     # What opens one line only may be part of a sentence, unless it has capitals or a time.
     turns = [each for each in turns if uses[each[1].casefold()] > 1 or each[0].isupper() or re.search(_CLOCK, each[0])]
     paragraphs = len(re.findall(r"\n[ \t]*+\n\s*+(?=\S)", text)) + 1
-    if len(turns) < (0.4 * paragraphs if paragraphs >= _LEAST_TURNS else 0.15 * text.count("\n")):
+    if not timed and len(turns) < (0.4 * paragraphs if paragraphs >= _LEAST_TURNS else 0.15 * text.count("\n")):
         return work
     places = work.places or tidy_places(((turn.start(), turn[1]) for turn in turns), len(text))
     labels = excerpt(", ".join(dict.fromkeys(turn[1] for turn in turns)))

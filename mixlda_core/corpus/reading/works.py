@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from mixlda_core.corpus.options import ReadOptions
+from mixlda_core.corpus.options import BOILERPLATE, ReadOptions
 from mixlda_core.corpus.reading.markup import parse_html
 from mixlda_core.corpus.reading.news import factiva_articles
 from mixlda_core.corpus.reading.running_text import first_text, html_text
@@ -15,6 +15,10 @@ _GUTENBERG_END = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _GUTENBERG_FIELD = re.compile(r"^(Title|Author|Original publication): +(.+)", re.MULTILINE)
+_TCP_REMARK = re.compile(
+    r"[〈\u2329] ?(?:in non-Latin alphabet|\d+\+? \w+ (?:missing|duplicate|illegible|left blank)) ?[〉\u232a]"
+)
+_RTF_CHARACTER_SETS = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
 _FRONT_MATTER = re.compile(r"---\n(\w+:.{0,5000}?)\n---\n", re.DOTALL)
 _FRONT_FIELD = re.compile(r"^(\w+): +(.+)", re.MULTILINE)
 
@@ -35,6 +39,14 @@ def without_gutenberg_licence(work: Work) -> Work:
     how = f"{work.how}, without the Project Gutenberg licence"
     known = {name: value for name, value in work.metadata.items() if name != "date"}
     return replace(book, how=how, metadata=known | fields, date_source="Project Gutenberg: original publication")
+
+
+def without_tcp_remarks(work: Work) -> Work:
+    """The Text Creation Partnership says in angle brackets what could not be transcribed."""
+    found = list(_TCP_REMARK.finditer(work.text)) if "〈" in work.text or "\u2329" in work.text else []
+    if not found:
+        return work
+    return replace(work.without([each.span() for each in found]), removed=work.removed | {BOILERPLATE: found[0][0]})
 
 
 def read_plain(text: str, options: ReadOptions) -> list[Work]:
@@ -69,6 +81,8 @@ def read_html(text: str, options: ReadOptions) -> list[Work]:
 def read_rtf(text: str, options: ReadOptions) -> list[Work]:
     from striprtf.striprtf import rtf_to_text
 
+    declared = re.match(r"\s*\{\\rtf\d?\s*\\([a-z]+)", text)
+    encoding = _RTF_CHARACTER_SETS.get(declared[1] if declared else "", "cp1252")
     # RTF writes a character beyond 16 bits as two, and the library parts a table's cells with bars.
-    plain = rtf_to_text(text, errors="replace").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    plain = rtf_to_text(text, encoding, errors="replace").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return [Work(plain.replace("|", "\t").replace("\x00", " ").strip(), "RTF")]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mixlda_core.corpus.options import ReadOptions
 from mixlda_core.corpus.reading.markup import Element, parse_xml, tag_name
-from mixlda_core.corpus.reading.ocr import read_alto, read_page_xml
+from mixlda_core.corpus.reading.ocr import read_alto, read_djvu, read_finereader, read_page_xml
 from mixlda_core.corpus.reading.record_lists import records_table
 from mixlda_core.corpus.reading.running_text import first_text, html_text, running_text
 from mixlda_core.corpus.reading.tables import TEXT_NAMES, Table, column_key
@@ -13,7 +13,11 @@ from mixlda_core.corpus.reading.work import Work
 from mixlda_core.errors import InputError
 
 _TEI_ROOTS = ("tei", "tei.2")
-_OCR_READERS = {"alto": read_alto, "pcgts": read_page_xml}
+_OCR_READERS = {"alto": read_alto, "pcgts": read_page_xml, "djvuxml": read_djvu}
+_TCP_TAGS = {
+    **{"ets": "TEI", "header": "teiHeader", "temphead": "teiHeader", "idg": "note"},
+    **{name.lower(): name for name in ("titleStmt", "sourceDesc", "textClass", "docDate")},
+}
 _RECORD_TAGS = {"doc", "document", "record", "row", "article", "letter", "entry", "post", "speech"}
 _MOST_WRAPPERS = 3
 
@@ -22,6 +26,8 @@ def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
     """A work for each TEI text; a table if the root lists records with a text field; otherwise one work."""
     root = parse_xml(data, options.encoding)
     label = options.encoding or root.getroottree().docinfo.encoding
+    if tag_name(root) == "ets":
+        _rename_as_tei(root)
     if editions := list(root.iter("{*}TEI", "{*}TEI.2", "{*}tei", "{*}tei.2")):
         innermost = [each for each in editions if not any(tag_name(child) in _TEI_ROOTS for child in each)]
         return [
@@ -29,7 +35,7 @@ def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
             for number, edition in enumerate(innermost, 1)
             for work in read_edition(edition, number, f"TEI, {label}", options)
         ]
-    if reader := _OCR_READERS.get(tag_name(root)):
+    if reader := read_finereader if "FineReader" in root.tag else _OCR_READERS.get(tag_name(root)):
         work = reader(root, options)
         return [replace(work, how=f"{work.how}, {label}")]
     if tag_name(root) == "mets":
@@ -39,6 +45,14 @@ def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
     if records := _records(root, {*TEXT_NAMES, *map(column_key, options.text_columns)}):
         return records_table(records, f"XML records, {label}")
     return [Work(running_text(root, {"note"}, fields=True), f"XML, {label}")]
+
+
+def _rename_as_tei(root: Element) -> None:
+    """The Text Creation Partnership's first files are TEI in capitals, with a root and header of their own."""
+    for element in root.iter():
+        element.tag = _TCP_TAGS.get(tag_name(element), tag_name(element))
+        for name, value in element.items():
+            element.set(name.lower(), value)
 
 
 def _records(root: Element, text_keys: set[str]) -> list[tuple[int, dict[str, str]]]:

@@ -53,7 +53,7 @@ _OWN_QUE = re.compile(
     r"|pler[aiou]\w{0,3}|(?:un\w{1,3})?(?:qu(?:is?|ae?|o|id|od|[ae]m|[ao]s|[ao]rum|ibus)|cu[ij](?:us)?))que",
     re.IGNORECASE,
 )
-_WRAPPED = re.compile(f"{SOFT_HYPHEN}(?<=[{UNSPACED}].)")
+_WRAPPED = re.compile(f"{SOFT_HYPHEN}(?<=[{UNSPACED}].){SOFT_HYPHEN}*")
 _HAS_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -106,7 +106,7 @@ def _segment(listing: str, language: str) -> np.ndarray:
     if language == "ru":
         masked = _RUSSIAN_PARTICLE.sub(lambda match: "\n" * len(match[0]), masked)
     # ICU's dictionaries do not look past a mended line end, so it is taken out and counted in again.
-    wraps = np.array([match.start() for match in _WRAPPED.finditer(masked)], np.int64)
+    wraps = np.array([place for match in _WRAPPED.finditer(masked) for place in range(*match.span())], np.int64)
     masked = _WRAPPED.sub("", masked) if len(wraps) else masked
     # ICU's own offsets count UTF-16 units; the lengths of its pieces count characters.
     pieces = list(WordBreaker(masked, "en"))

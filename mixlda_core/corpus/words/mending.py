@@ -17,23 +17,26 @@ _COMPOUND = re.compile(r"\b[^\W\d_]+-[^\W\d_]+")
 #: After these, a hyphen stands for a part that two words share: "Ein- und Ausfuhr".
 _CONJUNCTIONS = {"und", "oder", "sowie", "bis", "and", "or", "och", "og", "eller"}
 _LANGUAGE_CONJUNCTIONS = {"nl": {"en", "of"}, "de": {"u", "als", "wie", "noch", "bzw", "resp"}}
-_WRAP = re.compile(f"\n(?<=[{UNSPACED}]\n)(?=[{UNSPACED}])")
+_UNSPACED_LINE = re.compile(f"\n *+[{UNSPACED}]")
+_WRAP = re.compile(f"[{UNSPACED}] *+\n *+(?=[{UNSPACED}])")
 #: The Text Creation Partnership's signs for a word that goes on in the next line.
 _LINE_JOIN = re.compile(r"[∣¦](?<=[^\W\d_].)\n?(?=[^\W\d_])")
 _SUPPLIED = re.compile(r"[\[⟨](?!sic\])([^\W\d_]{1,20})[\]⟩]")
+#: Round brackets have other uses, so they count only in the middle of a word: gov(ernmen)t.
+_EXPANDED = re.compile(r"\((?<=[^\W\d_].)([a-zà-ÿ]{1,20})\)(?=[a-zà-ÿ])")
 _SIGNS_OF_CODE = re.compile(r"[={}_]|\w\(\)")
 
 
 def mend(text: str, language: str) -> str:
     """The text with its words whole, and of the same length."""
     text = _mend_hyphens(text, language)
-    if not text.isascii():
-        text = _WRAP.sub(SOFT_HYPHEN, text)
+    if _UNSPACED_LINE.search(text):
+        text = _WRAP.sub(lambda match: match[0][0].ljust(len(match[0]), SOFT_HYPHEN), text)
     if "∣" in text or "¦" in text:
         text = _LINE_JOIN.sub(lambda match: SOFT_HYPHEN * len(match[0]), text)
     if "[" in text or "⟨" in text:
         text = _mend_brackets(text)
-    return text
+    return _EXPANDED.sub(f"{SOFT_HYPHEN}\\1{SOFT_HYPHEN}", text)
 
 
 def _mend_brackets(text: str) -> str:
