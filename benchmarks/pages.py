@@ -1,15 +1,13 @@
-"""The app in Chromium: the first click, each page's response on large models, and faults."""
+"""The app in Chromium: each page's response on large models, and faults."""
 
-import os
 import tempfile
 import time
 import zipfile
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -51,27 +49,14 @@ def timed(action: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def first(_: Namespace) -> None:
-    """The page is opened as soon as the server prints its address, and clicked as soon as it is drawn."""
-    rows = []
-    with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
-        for name in ("The very first, which compiles", "A later start"):
-            with app() as (_, user):
-                opening = timed(user.open)
-                user.button("Find topics in this sample").click()
-                waiting = timed(user.page.locator(".card").first.wait_for)
-            rows.append({"Run": name, "Opening the page, s": f"{opening:.1f}", "Click to topics, s": f"{waiting:.1f}"})
-    print_table("The default sample", rows)
-
-
-def _responses(user: Visitor) -> dict[str, float]:
+def response_seconds(user: Visitor, pages: Sequence[str] = PAGES) -> dict[str, float]:
     def response(action: Callable[[], None]) -> float:
         user.page.evaluate(_STOPWATCH)
         action()
         return user.page.evaluate("window.watch") / 1000
 
     seconds = {}
-    for page in PAGES:
+    for page in pages:
         seconds[page] = response(partial(user.go, page))
         tabs = user.page.get_by_role("tab").filter(visible=True).all_inner_texts()
         for tab in tabs[1:]:
@@ -93,7 +78,7 @@ def responses(arguments: Namespace) -> None:
             user.open("projects")
             user.click("Open")
             user.sees("Each card has")
-            visits = {visit: _responses(user) for visit in ("First", "Second")}
+            visits = {visit: response_seconds(user) for visit in ("First", "Second")}
             if "Traceback" in server.said():
                 raise SystemExit(server.said())
         for visit, seconds in visits.items():
@@ -156,4 +141,4 @@ def faults(_: Namespace) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (first, responses, faults)})
+    run_parts(__doc__, {part.__name__: part for part in (responses, faults)})

@@ -1,20 +1,15 @@
 """The sampler's speed, beside its peers. Run it on an idle machine."""
 
-import subprocess
-import sys
-import tempfile
 import time
 import tracemalloc
 from argparse import Namespace
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from benchmarks import peers
 from benchmarks.protocol import data_file, newsgroup_split, print_table, run_parts
@@ -142,22 +137,5 @@ def paired(arguments: Namespace) -> None:
     print_table("Nanoseconds for a token", rows)
 
 
-def novels(arguments: Namespace) -> None:
-    """The whole job, with the memory of all its processes summed ten times a second."""
-    source, peak = data_file(arguments.data, "novels-tei.zip"), 0
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "mixlda_ui", "fit", source, "--out", Path(folder, "out")]
-        began = time.perf_counter()
-        job = psutil.Popen(command, stdout=subprocess.DEVNULL)
-        while job.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                peak = max(peak, sum(part.memory_info().rss for part in [job, *job.children(recursive=True)]))
-            time.sleep(0.1)
-        seconds = time.perf_counter() - began
-        if not Path(folder, "out", "topics.csv").exists():
-            raise SystemExit("mixlda fit wrote no topics.")
-    print_table("The 24 novels, files to tables", [{"Seconds": f"{seconds:.1f}", "Peak GB": f"{peak / 1e9:.2f}"}])
-
-
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (sweeps, engines, growth, threads, paired, novels)})
+    run_parts(__doc__, {part.__name__: part for part in (sweeps, engines, growth, threads, paired)})

@@ -22,13 +22,13 @@ expect.set_options(timeout=PATIENCE)
 class Server:
     """`mixlda` on a free port, with its projects in `folder`."""
 
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, root=ROOT):
         self.folder, self.log = Path(folder), Path(folder) / "server.log"
         self.folder.mkdir(parents=True, exist_ok=True)
         command = [sys.executable, "-m", "mixlda_ui", "--port", "0", "--no-browser", *map(str, arguments)]
         with self.log.open("w") as log:
             settings = {**os.environ, "MIXLDA_DATA": str(folder), "PYTHONIOENCODING": "utf-8"}
-            self.process = subprocess.Popen(command, cwd=ROOT, env=settings, stdout=log, stderr=log)
+            self.process = subprocess.Popen(command, cwd=root, env=settings, stdout=log, stderr=log)
         while "Ctrl+C" not in (said := self.said()):
             assert self.process.poll() is None, said
             time.sleep(0.1)

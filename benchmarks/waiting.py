@@ -1,0 +1,237 @@
+"""What a user waits for, beside release 1, each with its own defaults. Run it on an idle machine."""
+
+import argparse
+import asyncio
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import sync_playwright
+
+from benchmarks import classroom, loading, pages
+from benchmarks.protocol import data_file, print_table
+from benchmarks.tab import entered
+from benchmarks.trees import Cost, Tree, Watch
+from tests.browser.driving import CHROMIUM, QUIET, ROOT, Server, Visitor
+
+Costs = dict[str, Cost]
+POSTS, POST_WORDS = 100_000, 30
+_BUTTON = "Find topics in this sample"
+_NOT_SOURCE = shutil.ignore_patterns(".git", ".venv", "__pycache__", ".*_cache", ".hypothesis")
+
+_EXPORT = """
+import json, sys, time
+from mixlda_core import Settings, export_result, fit, load_corpus
+from mixlda_core.export.files import workbook
+
+result = fit(load_corpus(sys.argv[1], language="en"), Settings(sweeps=10))
+began = time.perf_counter()
+export_result(result, sys.argv[2])
+exported = time.perf_counter()
+workbook(result)
+print(json.dumps([exported - began, time.perf_counter() - exported]))
+"""
+_LOAD = "import sys, mixlda_core; mixlda_core.load_corpus(sys.argv[1])"
+_SWEEPS = """
+import json, sys
+from functools import partial
+from pathlib import Path
+from benchmarks import peers, speed
+from mixlda_core import Settings
+
+corpus = speed.posts(Path(sys.argv[1]), 1000)
+timers = {name: speed.timer(corpus, Settings(**fields)) for name, fields in json.loads(sys.argv[2]).items()}
+seconds = speed.medians(timers | {"tomotopy": partial(peers.tomotopy_sweep_seconds, corpus, 20, 300)}, 3)
+print(json.dumps(seconds))
+"""
+
+
+@cache
+def _compiled(tree: Tree) -> Tree:
+    """After one run, which leaves the kernels and Python's bytecode on disk."""
+    tree.mixlda("fit", "sample:teaching", "--topics", 4, "--out", tree.new_folder())
+    return tree
+
+
+@contextmanager
+def _visited(tree: Tree, folder: Path, kernels: Path | None = None) -> Iterator[tuple[Visitor, Watch]]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        with _compiled(tree).serving(folder, kernels=kernels) as (server, watch):
+            yield Visitor(browser, server.url), watch
+
+
+def install(tree: Tree, _: Path) -> Costs:
+    """From a bare copy and an empty download cache, until the app prints its address."""
+    copy, began = shutil.copytree(tree.root, tree.new_folder() / "copy", ignore=_NOT_SOURCE), time.perf_counter()
+    settings = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")}
+    settings |= {"PIP_NO_CACHE_DIR": "1", "MIXLDA_DATA": str(tree.new_folder())}
+    command = [sys.executable, "run.py", "--no-browser", "--port", "0"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    with subprocess.Popen(command, cwd=copy, env=settings, **pipes) as process:
+        watch, said = Watch(process.pid), ""
+        while "MixLDA is at" not in said:
+            said += (line := process.stdout.readline())
+            if not line:
+                raise SystemExit(said)
+        cost = Cost(time.perf_counter() - began, watch.megabytes)
+        watch.end_family()
+    shutil.rmtree(copy, ignore_errors=True)
+    return {"`python run.py` on a fresh machine": cost}
+
+
+def clicks(tree: Tree, _: Path) -> Costs:
+    """The page is opened as soon as the server prints its address, and clicked as soon as it is drawn."""
+    costs, kernels = {}, tree.new_folder()
+    for name in ("The very first start, which compiles", "A later start"):
+        with _visited(tree, tree.new_folder(), kernels) as (user, watch):
+            opening = pages.timed(user.open)
+            waiting = pages.timed(lambda: (user.button(_BUTTON).click(), user.page.locator(".card").first.wait_for()))
+        costs[f"{name}: click to topics"] = Cost(waiting, watch.megabytes)
+        costs[f"{name}: opening the page as well"] = Cost(opening + waiting, watch.megabytes)
+    return costs
+
+
+def sample(tree: Tree, _: Path) -> Costs:
+    costs = [_compiled(tree).mixlda("fit", "sample:sotu-small", "--out", tree.new_folder()) for _ in range(3)]
+    return {"`mixlda fit` on the sample, median of three": sorted(costs)[1]}
+
+
+@cache
+def _novels(tree: Tree, data: Path) -> tuple[Cost, Path]:
+    files, sheet = (data_file(data, name) for name in ("novels-tei.zip", "novels-metadata.csv"))
+    out = tree.new_folder()
+    return _compiled(tree).mixlda("fit", files, "--metadata", sheet, "--out", out), out / "project.mixlda"
+
+
+def novels(tree: Tree, data: Path) -> Costs:
+    return {"24 novels, files to tables": _novels(tree, data)[0]}
+
+
+def views(tree: Tree, data: Path) -> Costs:
+    """The novels' project, reopened in a new server."""
+    (projects := tree.new_folder() / "projects").mkdir()
+    shutil.copy(_novels(tree, data)[1], projects)
+    names = [name for name in pages.PAGES if (tree.root / "pages" / f"{name.lower()}.py").exists()]
+    with _visited(tree, projects.parent) as (user, watch):
+        user.open("projects")
+        user.click("Open")
+        user.sees("Each card has")
+        seconds = pages.response_seconds(user, [name for name in names if name not in ("Stream", "Projects")])
+    costs = {f"First view of {name}": seconds.pop(name) for name in ("Corpus", "Corpus: Names", "Train")}
+    print(f"{tree.root}: the slowest other view is {max(seconds, key=seconds.get)}", file=sys.stderr)
+    costs["First view of the slowest other page or tab"] = max(seconds.values())
+    return {name: Cost(each, watch.megabytes) for name, each in costs.items()}
+
+
+async def _student(server: Server, number: int) -> float:
+    await asyncio.sleep(random.Random(number).uniform(0, classroom.ARRIVING))
+    async with entered(server.url, server.code) as tab:
+        began = time.perf_counter()
+        await tab.click(_BUTTON)
+        await tab.wait()
+        if b"Each card has" not in tab.shown:
+            raise SystemExit(f"Student {number} got no topics.")
+        return time.perf_counter() - began
+
+
+async def _class(server: Server) -> list[float]:
+    await classroom.teacher(server)
+    async with asyncio.timeout(classroom.DEADLINE):
+        return await asyncio.gather(*(_student(server, number) for number in range(classroom.VISITORS)))
+
+
+def students(tree: Tree, _: Path) -> Costs:
+    with _compiled(tree).serving(tree.new_folder(), "--classroom", "--address", "127.0.0.1") as (server, watch):
+        waits = asyncio.run(_class(server))
+    return {f"{len(waits)} students click the sample: median wait": Cost(float(np.median(waits)), watch.megabytes)}
+
+
+@cache
+def _posts(folder: Path, data: Path) -> Path:
+    """The newsgroups' text in short pieces, each with its post's group and date."""
+    table = pd.read_csv(data_file(data, "20newsgroups.csv.gz"), keep_default_na=False)[["group", "date", "text"]]
+    table["text"] = table["text"].str.findall(rf"(?:\S+\s+){{{POST_WORDS}}}")
+    table.explode("text").dropna().sample(POSTS, random_state=0).to_csv(folder / "posts.csv", index=False)
+    return folder / "posts.csv"
+
+
+def posts(tree: Tree, data: Path) -> Costs:
+    """The memory is that of the whole process, which also reads the posts and does ten sweeps."""
+    whole, said = _compiled(tree).python("-c", _EXPORT, _posts(tree.work.parent, data), tree.new_folder())
+    parts = zip(("tables and project", "XLSX"), json.loads(said), strict=True)
+    return {f"{POSTS:,} short posts: {name}": Cost(seconds, whole.megabytes) for name, seconds in parts}
+
+
+def files(tree: Tree, data: Path) -> Costs:
+    if not (archive := tree.work.parent / "small.zip").exists():
+        loading.write_small_files(data_file(data, "novels-tei.zip"), archive)
+    return {f"Loading {loading.SMALL_FILES:,} small files": _compiled(tree).python("-c", _LOAD, archive)[0]}
+
+
+def sweeps(tree: Tree, data: Path) -> Costs:
+    """1,000 posts and 20 topics; processor time for 1,000 sweeps, of which ADAP's includes its refreshes."""
+    models = {
+        "DISC": {"model": "disc", "preset": "random"},
+        "ADAP, guided": {"preset": "guided"},
+        "ADAP, default preset": {},
+    }
+    whole, said = tree.python("-c", _SWEEPS, data, json.dumps(models))
+    seconds = json.loads(said)
+    speeds = ", ".join(f"{name} {seconds['tomotopy'] / seconds[name]:.2f}" for name in models)
+    print(f"{tree.root}: sweeps for each of tomotopy's: {speeds}", flush=True)
+    return {f"1,000 sweeps: {name}": Cost(1000 * each, whole.megabytes) for name, each in seconds.items()}
+
+
+ROWS: dict[str, Callable[[Tree, Path], Costs]] = {
+    row.__name__: row for row in (install, clicks, sample, novels, views, students, posts, files, sweeps)
+}
+
+
+def _compared(name: str, old: Cost, new: Cost) -> dict[str, object]:
+    return {
+        "The wait": name,
+        "Release 1, s": f"{old.seconds:.1f}",
+        "Now, s": f"{new.seconds:.1f}",
+        "Times as fast": f"{old.seconds / new.seconds:.2f}",
+        "Release 1, peak MB": f"{old.megabytes:,.0f}",
+        "Now, peak MB": f"{new.megabytes:,.0f}",
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; by default all")
+    parser.add_argument("--release", type=Path, required=True, help="a folder with the source of release 1")
+    parser.add_argument("--data", type=Path, required=True, help="the folder of corpora; see docs/benchmarks.md")
+    arguments, table = parser.parse_args(), []
+    if unknown := set(arguments.rows) - set(ROWS):
+        parser.error(f"there is no row {unknown.pop()}")
+    if not (arguments.release / "run.py").is_file():
+        parser.error(f"{arguments.release} holds no release of MixLDA")
+    # Without bytecode, every process would compile its libraries again, as no user's does.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    with tempfile.TemporaryDirectory() as work:
+        trees = [Tree(root, Path(tempfile.mkdtemp(dir=work))) for root in (arguments.release.resolve(), ROOT)]
+        try:
+            for row in arguments.rows or ROWS:
+                old, new = (ROWS[row](tree, arguments.data.resolve()) for tree in trees)
+                table += [_compared(name, old[name], new[name]) for name in old]
+        finally:
+            if table:
+                print_table("Waiting", table)
+
+
+if __name__ == "__main__":
+    main()
