@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
+from mixlda_core.compiling import kernel
 from mixlda_core.corpus.records import Corpus
 
 
@@ -41,27 +41,26 @@ def topic_npmi(together: np.ndarray, total: int) -> np.ndarray:
     return mean_of_known(_distinct_pairs(together, total), axis=1)
 
 
-@njit(cache=True, nogil=True)
-def _count_together(starts: np.ndarray, passages: np.ndarray, words: np.ndarray, total: int) -> np.ndarray:
-    """(K, n, n) passages shared by each pair of each topic's words; a word of -1 is in none."""
+@kernel
+def _count_together(
+    starts: np.ndarray, passages: np.ndarray, words: np.ndarray, seen: np.ndarray, together: np.ndarray
+) -> None:
+    """Fill in the (K, n, n) passages shared by each pair of each topic's words; a word of -1 is in none."""
     topics, count = words.shape
-    together = np.zeros((topics, count, count), np.int64)
-    seen = np.zeros(total, np.int64)
     for topic in range(topics):
         for a in range(count):
-            first = words[topic, a]
+            first, stamp = words[topic, a], topic * count + a + 1
             if first < 0:
                 continue
-            stamp = topic * count + a + 1
-            seen[passages[starts[first] : starts[first + 1]]] = stamp
+            for place in range(starts[first], starts[first + 1]):
+                seen[passages[place]] = stamp
             for b in range(a + 1):
                 second = words[topic, b]
                 if second >= 0:
                     shared = 0
-                    for passage in passages[starts[second] : starts[second + 1]]:
-                        shared += seen[passage] == stamp
+                    for place in range(starts[second], starts[second + 1]):
+                        shared += seen[passages[place]] == stamp
                     together[topic, a, b] = together[topic, b, a] = shared
-    return together
 
 
 class Reference:
@@ -70,8 +69,9 @@ class Reference:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         by_word = corpus.passage_words.tocsc()
-        self._starts = by_word.indptr.astype(np.int64)
-        self._passages = by_word.indices.astype(np.int32)
+        # Unsigned, so that the kernel need not allow for indices that count from the end.
+        self._starts = by_word.indptr.astype(np.uint64)
+        self._passages = by_word.indices.astype(np.uint32)
         self._totals = [
             int(np.count_nonzero(np.bincount(by_word[:, corpus.words_of(language)].indices)))
             for language in range(len(corpus.languages))
@@ -104,7 +104,12 @@ class Reference:
 
     def together(self, words: np.ndarray) -> np.ndarray:
         """(K, n, n) the passages that hold both of each pair."""
-        return _count_together(self._starts, self._passages, words.astype(np.int32), self.corpus.passage_count)
+        seen, together = (
+            np.zeros(self.corpus.passage_count, np.int64),
+            np.zeros((*words.shape, words.shape[1]), np.int64),
+        )
+        _count_together(self._starts, self._passages, words.astype(np.int32, order="C"), seen, together)
+        return together
 
 
 def diversity(topics: Sequence[Sequence[str]]) -> float:

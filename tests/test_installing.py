@@ -108,6 +108,24 @@ def test_a_launcher_starts_the_app_from_any_folder(installed, name):
     assert subprocess.check_output(command, input="", text=True, **options) == "['two words']\n"
 
 
+def test_a_run_needs_to_write_neither_to_the_installation_nor_to_the_home_folder(tmp_path):
+    """A file stands where each cache's folder would be made, which also stops an administrator."""
+    for name in ("mixlda_core", "mixlda_ui", "sample_data"):
+        shutil.copytree(run.ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for package in list(tmp_path.rglob("__init__.py")):
+        package.with_name("__pycache__").touch()
+    (home := tmp_path / "home").touch()
+    settings = os.environ | dict.fromkeys(("HOME", "XDG_CACHE_HOME", "MIXLDA_DATA", "NUMBA_CACHE_DIR"), str(home))
+    program = (
+        "import pkgutil, mixlda_core, mixlda_ui.cli\n"
+        "for module in pkgutil.walk_packages(mixlda_core.__path__, 'mixlda_core.'): __import__(module.name)\n"
+        "mixlda_ui.cli.main()"
+    )
+    fit = "fit sample:teaching --model disc --preset random --topics 3 --sweeps 2 --out out"
+    subprocess.run([sys.executable, "-c", program, *fit.split()], cwd=tmp_path, env=settings, check=True)
+    assert len((tmp_path / "out" / "topics.csv").read_bytes().splitlines()) == 4
+
+
 def test_redirected_output_is_utf_8_whatever_the_code_page(tmp_path):
     (tmp_path / "河.txt").write_text("黄河 长江 黄河 长江 黄河 长江。" * 20, encoding="utf-8")
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
 
 from mixlda_core.analysis.cautions import topic_cautions
 from mixlda_core.analysis.evidence import theme_weights
@@ -101,6 +100,8 @@ def related_topics(result: Result, topic: int, count: int = 3) -> list[int]:
 
 def _layout(result: Result) -> np.ndarray:
     """Metric scaling by SMACOF, which takes far less time than importing scikit-learn's."""
+    from scipy.spatial.distance import cdist
+
     # Topics that share no word can still share passages.
     by_passage = profiles(result.passage_counts)
     closeness = (topic_similarities(result) + by_passage @ by_passage.T).astype(np.float64) / 2

@@ -1,9 +1,9 @@
 """Topic shares of documents that the model has not seen, and retrieval across languages."""
 
 import numpy as np
-from numba import njit
 
 from mixlda_core.analysis.evidence import word_likelihoods
+from mixlda_core.compiling import kernel
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.reduction import unit_rows
 from mixlda_core.gibbs.mixing import common_prior
@@ -16,7 +16,7 @@ RETRIEVAL_POOL = 1000
 _ROUNDS = 30
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _fold_in(token_word: np.ndarray, offsets: np.ndarray, likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """(P, K) expected topic counts: the Gibbs step with fixed topics, on expectations instead of draws."""
     topics = likelihood.shape[1]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 
 from mixlda_core.embeddings.reduction import unit_rows
 from mixlda_core.result import LooseNote, Result, TopicNote
@@ -41,6 +40,9 @@ def similarities(first: Result, second: Result) -> np.ndarray:
 def best_pairs(scores: np.ndarray) -> np.ndarray:
     """For each row, its column in the best one-to-one pairing; -1 where the columns run out."""
     partners = np.full(len(scores), -1)
+    # Imported here, since it takes as long as a small run, and most runs match nothing.
+    from scipy.optimize import linear_sum_assignment
+
     rows, columns = linear_sum_assignment(scores, maximize=True)
     partners[rows] = columns
     return partners

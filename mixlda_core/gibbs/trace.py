@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numba import njit
 
 from mixlda_core.coherence import Reference, mean_of_known
+from mixlda_core.compiling import kernel
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.gibbs.engines import Engine
 from mixlda_core.gibbs.mixing import count_weights
@@ -64,27 +64,35 @@ def is_recorded(sweep: int) -> bool:
     return sweep <= 1000 or sweep % (10 if sweep <= 10_000 else 100) == 0
 
 
-@njit(cache=True, nogil=True)
 def _top_words(n_jk: np.ndarray, topics: int, first: int, last: int) -> np.ndarray:
     """(K, 10) the commonest of words `first:last` in each topic; ties go to the earlier word."""
-    words, counts = np.full((topics, TOP_WORDS), -1, np.int32), np.zeros((TOP_WORDS, topics), np.int32)
+    words = np.full((topics, TOP_WORDS), -1, np.int32)
+    _rank(n_jk, first, last, words, np.zeros((TOP_WORDS, topics), np.int32))
+    return words
+
+
+@kernel
+def _rank(n_jk: np.ndarray, first: int, last: int, words: np.ndarray, counts: np.ndarray) -> None:
     for j in range(first, last):
-        for k in range(topics):
+        for k in range(len(words)):
             if n_jk[j, k] > counts[TOP_WORDS - 1, k]:
                 rank = TOP_WORDS - 1
                 while rank and n_jk[j, k] > counts[rank - 1, k]:
                     words[k, rank], counts[rank, k] = words[k, rank - 1], counts[rank - 1, k]
                     rank -= 1
                 words[k, rank], counts[rank, k] = j, n_jk[j, k]
-    return words
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _mixing(
-    n_jk: np.ndarray, mixed: np.ndarray, alpha_base: np.ndarray, beta: np.ndarray, by_topic: np.ndarray
-) -> float:
-    """ADAP's mean π over all words and topics. Adds each topic's tokens' π and α to the rows of `by_topic`."""
-    totals = np.zeros(len(beta))
+    n_jk: np.ndarray,
+    mixed: np.ndarray,
+    alpha_base: np.ndarray,
+    beta: np.ndarray,
+    by_topic: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    """Add up ADAP's π over each topic's words in `totals`, and π and α over its tokens in the rows of `by_topic`."""
     for j in range(len(mixed)):
         for k in range(len(beta)):
             alpha = alpha_base[j] + n_jk[j, k]
@@ -92,7 +100,6 @@ def _mixing(
             totals[k] += pi
             by_topic[0, k] += n_jk[j, k] * pi
             by_topic[1, k] += n_jk[j, k] * alpha
-    return totals.sum() / (len(mixed) * len(beta))
 
 
 class Recorder:
@@ -112,7 +119,9 @@ class Recorder:
         sums, fixed = np.full((3, counts.topics), np.nan), engine.settings.fixed_weight
         if engine.settings.model == "adap":
             sums[:2], sums[2] = 0, engine.betas * sizes
-            weight = _mixing(counts.by_word, engine.mixed, engine.alpha_base, engine.betas, sums)
+            totals = np.zeros(counts.topics)
+            _mixing(counts.by_word, engine.mixed, engine.alpha_base, engine.betas, sums, totals)
+            weight = totals.mean() / len(engine.mixed)
             alpha = engine.alpha_base.mean() + corpus.token_count / (len(corpus.vocabulary) * counts.topics)
             beta = engine.betas.mean()
         else:

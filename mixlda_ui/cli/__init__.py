@@ -1,5 +1,7 @@
 """The `mixlda` command. Each command imports the heavy parts itself, so that the others start quickly."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import NoReturn
@@ -27,6 +29,9 @@ def _refuse(cause: str) -> NoReturn:
 
 def main() -> None:
     """Bad input ends in status 2 and one plain line on standard error."""
+    # The libraries' many objects all stay, and Python would search them for garbage again and again.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for output in (sys.stdout, sys.stderr):
         if isinstance(output, io.TextIOWrapper):
             # Windows would give a file or a pipe its local code page, which lacks most of the world's letters.

@@ -1,6 +1,7 @@
 """What is served besides the pages, and what happens as the server starts and stops."""
 
 import asyncio
+import gc
 import socket
 import threading
 import webbrowser
@@ -68,9 +69,12 @@ async def _tidy() -> None:
 @asynccontextmanager
 async def _lifespan(_: st.App) -> AsyncIterator[None]:
     with serial_blas():
+        # What has been loaded stays. From here on garbage can hold whole models, so it is collected soon.
+        gc.freeze()
+        gc.set_threshold(2000)
         spare_downloads(get_instance().media_file_mgr)
         _announce()
-        threading.Thread(target=warm_up, daemon=True).start()
+        warm_up()
         tidying = asyncio.create_task(_tidy())
         try:
             yield

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -17,21 +18,30 @@ from mixlda_core.progress import Progress
 
 _KEPT = 4
 #: The latest vectors of each corpus that is still in use. A class shares its corpus, and so these.
-_recent: WeakKeyDictionary[Corpus, dict[Hashable, Any]] = WeakKeyDictionary()
+_recent: WeakKeyDictionary[Corpus, dict[Hashable, "_Entry"]] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 
-def _remembered(corpus: Corpus, key: Hashable, work: Callable[[], Any]) -> Any:
+@dataclass
+class _Entry:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    found: list[Any] = field(default_factory=list)
+
+
+def _remembered(corpus: Corpus, key: Hashable, work: Callable[[], Any], progress: Progress) -> Any:
+    """Whoever comes while another does the same work waits for it, and can be cancelled meanwhile."""
     with _lock:
         known = _recent.setdefault(corpus, {})
-        if key in known:
-            return known[key]
-    found = work()
-    with _lock:
-        known[key] = found
+        entry = known.setdefault(key, _Entry())
         for old in list(known)[:-_KEPT]:
             del known[old]
-    return found
+    while not entry.lock.acquire(timeout=0.2):
+        progress(0, "Preparing the word embeddings")
+    try:
+        entry.found = entry.found or [work()]
+        return entry.found[0]
+    finally:
+        entry.lock.release()
 
 
 class VectorSources:
@@ -78,11 +88,11 @@ class VectorSources:
                 )
             return self._kept.get(source) or load_vectors(corpus, source, progress)
 
-        return _remembered(corpus, self._identity(corpus, source), work)
+        return _remembered(corpus, self._identity(corpus, source), work, progress)
 
     def embeddings(self, corpus: Corpus, settings: Settings, progress: Progress) -> Embeddings | None:
         if not settings.needs_embeddings:
             return None
 
         key = (self._identity(corpus, settings.embeddings), embeddings_key(settings))
-        return _remembered(corpus, key, lambda: embeddings_for(corpus, settings, self.load, progress))
+        return _remembered(corpus, key, lambda: embeddings_for(corpus, settings, self.load, progress), progress)

@@ -6,10 +6,12 @@ from functools import cache
 
 import numpy as np
 
-from mixlda_core.corpus import Corpus, load_corpus
+from mixlda_core.corpus import Corpus, load_corpus, samples
 from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.progress import silent
 from mixlda_core.result import Result
+from mixlda_ui.state.vectors import VectorSources
 
 _LESSON_SWEEPS = 40
 _samples: dict[str, Corpus] = {}
@@ -42,6 +44,11 @@ def lesson() -> Lesson:
     return Lesson(sampler.result(), draws)
 
 
+def _prepare_first_sample() -> None:
+    VectorSources(may_download=False).embeddings(sample_corpus(samples()[0].name), Settings(), silent)
+
+
 def warm_up() -> None:
-    """The lesson's run loads the English vectors and compiles the sampler while the first page is read."""
-    lesson()
+    """While the first page is read, the lesson's run compiles the sampler, and the first sample gets its embeddings."""
+    for work in (lesson, _prepare_first_sample):
+        threading.Thread(target=work, daemon=True).start()
