@@ -15,7 +15,7 @@ from mixlda_core.corpus import Collection, Corpus, CorpusOptions, Input, prepare
 from mixlda_core.corpus.loading import split_options
 from mixlda_core.corpus.words.languages import language_code
 from mixlda_core.errors import InputError
-from mixlda_core.export.claims import omissions, untested
+from mixlda_core.export.claims import cautions, omissions
 from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_table, table_makers
 from mixlda_core.fitting import resume_fit, start_fit
 from mixlda_core.fitting.revisions import revise_fit
@@ -142,7 +142,7 @@ def compare_groups(
     A group with too few units has no interval, p or q. That, and whatever was left out, is logged as a warning.
     """
     differences, notices = ask_differences(result, by, unit, metadata, where, cut)
-    for notice in filter(None, (*notices, omissions(differences.scope, differences.grouping), untested(differences))):
+    for notice in filter(None, (*notices, omissions(differences.scope, differences.grouping), *cautions(differences))):
         logging.getLogger("mixlda").warning(notice)
     return differences.table()
 

@@ -35,12 +35,18 @@ class Citation(NamedTuple):
         return ", ".join(filter(None, (f"{work} ({self.date})" if self.date else work, self.place, self.speaker)))
 
 
+def _steps(label: str, speaker: str) -> list[str]:
+    """A place's act, scene and page, without a speaker whom the citation names anyway, alone or among others."""
+    steps = f", {label}, ".replace(f", {speaker}, ", ", ").split(", ")[1:-1]
+    return [each for each in steps if not (speaker and " and " in each and (speaker in each or each.endswith("…")))]
+
+
 def _span(document: Document, start: int, end: int, speaker: str) -> str:
-    """From the first place to the last, without what both begin with, or the speaker of the whole document."""
+    """From the first place to the last, without repeating what both begin with."""
     places, offset = document.places, itemgetter(0)
     inside = places[bisect_right(places, start, key=offset) : bisect_left(places, end, key=offset)]
     labels = [label for label in (document.place_at(start), *(label for _, label in inside)) if label] or [""]
-    first, last = (f", {each}, ".replace(f", {speaker}, ", ", ").split(", ")[1:-1] for each in (labels[0], labels[-1]))
+    first, last = _steps(labels[0], speaker), _steps(labels[-1], speaker)
     same = next((at for at, pair in enumerate(zip(first, last, strict=False)) if pair[0] != pair[1]), 0)
     return ", ".join(first) if first == last else " – ".join(filter(None, map(", ".join, (first, last[same:]))))
 
@@ -51,6 +57,8 @@ def cite(document: Document, start: int, end: int, language: int = 0) -> Citatio
     author, title, speaker = (
         metadata.get(usual_name(names, metadata) or "", "").strip() for names in (_AUTHOR, _TITLE, ["speaker"])
     )
+    if title and metadata.get("collection", title) != title:
+        title = f"{title}, in {metadata['collection']}"
     place = "" if language else _span(document, start, end, speaker)
     return Citation(author, title, document.date, place, speaker, document.id)
 

@@ -181,6 +181,11 @@ class Contrast:
         """The visible topics, from the one that the group has most more of."""
         return sorted(self.scope.result.visible_topics, key=lambda topic: -self.difference.value[topic])
 
+    @property
+    def clearest(self) -> int:
+        """The visible topic with the largest difference that stands, or else with the largest."""
+        return max(self.ranked, key=lambda topic: (self.q[topic] < intervals.LEVEL, abs(self.difference.value[topic])))
+
     def table(self) -> pd.DataFrame:
         topics = len(self.q)
         return self.differences.table().iloc[self.row * topics : (self.row + 1) * topics]

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.columns import Grouping, value_counts
+from mixlda_core.analysis.columns import Grouping, grouping, value_counts
 from mixlda_core.analysis.groups import Contrast, Differences, Levels
 from mixlda_core.analysis.intervals import FEWEST_UNITS, LEVEL, Interval
 from mixlda_core.analysis.matching import SAME_TOPIC
 from mixlda_core.analysis.subsets import Scope
 from mixlda_core.analysis.trends import ALL, STEPS, Slopes, left_out
-from mixlda_core.corpus.reading.tables import listed, usual_name
+from mixlda_core.corpus.reading.tables import listed, match_name
 
 AS_GIVEN = "The tests take the fitted shares as given: they allow for the choice of texts, not for the sampler’s luck."
 _NAMED = 3
-_WORK_NAMES = ("work", "book", "novel", "play", "title", "author", "writer", "creator", "speaker", "issue")
+_WORK_NAMES = ("work", "book", "novel", "play", "title", "author", "writer", "creator", "speaker", "president", "issue")
 
 
 def points(share: float) -> str:
@@ -51,7 +51,7 @@ def _clear(scope: Scope, values: np.ndarray, q: np.ndarray) -> tuple[list[int], 
 
 def _doubtful(scope: Scope, p: np.ndarray, q: np.ndarray) -> str:
     count = sum(p[topic] < LEVEL <= q[topic] for topic in scope.result.visible_topics)
-    return f" The interval misses zero for {_count(count)} that may be chance, among so many tests." * bool(count)
+    return f" Among so many tests, {_count(count)} whose interval misses zero may still be chance." * bool(count)
 
 
 def too_few(contrast: Contrast) -> str:
@@ -71,6 +71,13 @@ def untested(differences: Differences) -> str:
         if min(own, other) < FEWEST_UNITS
     ]
     return f"There are too few units to test {listed(few)}. A test needs {FEWEST_UNITS} on each side." * bool(few)
+
+
+def cautions(differences: Differences) -> list[str]:
+    """What a command or a script must be told beside the table."""
+    return list(
+        filter(None, (untested(differences), doubt_about_units(differences.scope, differences.grouping.column)))
+    )
 
 
 def verdict(contrast: Contrast) -> str:
@@ -138,7 +145,9 @@ def rise_and_fall(slopes: Slopes) -> str:
                 f"There are too few units to test{where}: it takes {FEWEST_UNITS} on each side of the mean date."
             )
         elif not rising and not falling:
-            said.append(f"No topic clearly rises or falls{where}.")
+            said.append(
+                f"No topic clearly rises or falls{where}." + _doubtful(scope, slopes.slope.p[row], slopes.q[row])
+            )
         for word, topics in (("Rising", rising), ("Falling", falling)):
             if topics:
                 said.append(f"{word}{where}, in points a {slopes.step}: {_named(scope, topics, values)}.")
@@ -173,15 +182,16 @@ def intervals_note(scope: Scope, tests: int = 0) -> str:
 
 
 def doubt_about_units(scope: Scope, compared: str = "") -> str:
-    """Where each document stands alone though a column says that they do not."""
-    counts = value_counts(scope.result.amended_corpus)
-    shared = (name for name, count in counts.items() if name != compared and 1 < count <= len(scope.documents) / 2)
-    if scope.units.column or not (column := usual_name(_WORK_NAMES, list(shared))):
-        return ""
-    return (
-        f"Each document counts by itself, but many share their {column}. If those are alike, these intervals are too "
-        f"narrow: choose {column} under “These belong together by”."
-    )
+    """Where a column such as author has far fewer values than there are units."""
+    result, units = scope.result, scope.unit_count(scope.documents)
+    columns = [each for each in value_counts(result.amended_corpus) if each not in (compared, scope.units.column)]
+    for column in filter(None, (match_name(name, columns) for name in _WORK_NAMES)):
+        if 1 < len(grouping(result, column).among(scope.documents).labels) <= units / 2:
+            return (
+                f"Each {scope.noun} counts by itself, but many share their {column}. If those are alike, the intervals "
+                f"are too narrow: say that they belong together by {column}."
+            )
+    return ""
 
 
 def seeds_claim(table: pd.DataFrame) -> str:

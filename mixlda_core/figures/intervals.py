@@ -49,8 +49,8 @@ def titled(drawing: Figure, title: str, scope: Scope, room: int = 0) -> Figure:
     layout, subset = drawing["layout"], str(scope.subset)
     layout["title"] |= {"text": plain(title, 110), "pad": {"t": 14, "l": 4}}
     if subset:
-        layout["title"]["subtitle"] = {"text": plain(f"Subset: {subset}", 140)}
-    layout["margin"]["t"] += room + 20 * bool(subset)
+        layout["title"]["subtitle"] = {"text": plain(f"Subset: {subset}", 140), "font": {"size": 12}}
+    layout["margin"]["t"] += room + 28 * bool(subset)
     return drawing
 
 

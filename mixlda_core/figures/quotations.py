@@ -20,5 +20,5 @@ def quotation_card(corpus: Corpus, quotation: Quotation) -> Markup:
 def figure_card(kept: KeptFigure) -> Markup:
     """As an image, an SVG runs no script and fetches nothing, whatever a project file has put in it."""
     source = f"data:image/svg+xml;base64,{b64encode(kept.svg.encode('utf-8', 'replace')).decode()}"
-    card = Markup('<figure class="passage"><img src="{}" alt="{}" style="max-width: 100%">{}</figure>')
+    card = Markup('<figure class="passage"><img src="{}" alt="{}">{}</figure>')
     return card.format(source, kept.name.replace("-", " "), Markup("<figcaption>{}</figcaption>").format(kept.caption))

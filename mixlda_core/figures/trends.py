@@ -146,9 +146,10 @@ def heat_map(scope: Scope, trend: Trend, topics: Sequence[int], column: str) -> 
         "customdata": [[[group, topic, 0] for topic in topics] for group in range(len(trend.labels))],
     }
     names = [wrapped(scope.result.names[topic], 34, 1) for topic in topics]
-    x = axis(tickvals=list(range(len(topics))), ticktext=names, tickangle=-40, showgrid=False)
+    x = axis(tickvals=list(range(len(topics))), ticktext=names, tickangle=-40, showgrid=False, side="top")
     y, row = names_axis(trend.labels)
-    return titled(figure("", [cells], x, y, 240 + row * len(trend.labels)), f"Topics by {column}", scope)
+    drawing = figure("", [cells], x, y, 240 + row * len(trend.labels))
+    return titled(drawing, f"Topics by {column}", scope, 20 + 4 * max(map(len, names)))
 
 
 def rise_and_fall(slopes: Slopes, topics: Sequence[int]) -> Figure:

@@ -40,7 +40,7 @@ def groups(
     differences, notices = ask_differences(open_project(project), by, unit, metadata, where or (), edges)
     contrasts = (Contrast(differences, row) for row in range(len(differences.groups)))
     verdicts = [claims.verdict(contrast) for contrast in contrasts if contrast.is_tested]
-    closing = [text for text in (claims.untested(differences), claims.AS_GIVEN * bool(verdicts), *notices) if text]
+    closing = [text for text in (*claims.cautions(differences), claims.AS_GIVEN * bool(verdicts), *notices) if text]
     caption = claims.differences_caption(differences)
     text = "\n\n".join((caption, *verdicts, *closing)) + "\n"
     writers = csv_writers({"group_differences": differences.table()}, decimal_comma)

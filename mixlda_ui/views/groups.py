@@ -130,7 +130,7 @@ def _read(
 def _one_topic(space: Workspace, model: Model, contrast: Contrast) -> None:
     scope, ranked, names = contrast.scope, contrast.ranked, model.result.names
     st.subheader("One topic", anchor=False)
-    topic = select("Topic", "topic", ranked, [names[each] for each in ranked], width=520)
+    topic = select("Topic", "topic", ranked, [names[each] for each in ranked], contrast.clearest, width=520)
     units = contrast.by_unit(topic)
     notice(claims.topic_claim(contrast, topic))
     figure, table = figures.unit_dots(contrast, units, topic), partial(contrast.units_table, topic)

@@ -50,18 +50,18 @@ def _correct(space: Workspace, model: Model) -> None:
         groups = grouping(result, by)
         label = select("Namely", f"correct in {by}", groups.labels, groups.labels)
         chosen = np.flatnonzero(groups.of_document == groups.labels.index(label)).tolist()
-    column = st.selectbox(
-        "Column to correct, or a new one", list(counts), accept_new_options=True, key="correct column"
-    )
+    column = st.selectbox("Column, old or new", list(counts), None, accept_new_options=True, key="correct column")
     old = {corpus.documents[each].metadata.get(column or "", "") for each in chosen}
-    value = st.text_input("New value", placeholder=old.pop()[:80] if len(old) == 1 else "", key="correct value")
+    st.text_input("New value", placeholder=old.pop()[:80] if len(old) == 1 else "", key="correct value")
 
     def correct() -> None:
+        name, value = st.session_state["correct column"] or "", st.session_state["correct value"]
         with reporting():
-            change = metadata.cell_change(corpus.documents, chosen, column or "", st.session_state["correct value"])
-            _amend(space, model, change.onto, f"Documents whose {column} was set: {len(chosen):,}.")
+            change = metadata.cell_change(corpus.documents, chosen, name, value)
+            done = f"is now “{value.strip()}”" if value.strip() else "is now empty"
+            _amend(space, model, change.onto, f"Documents whose {name} {done}: {len(chosen):,}.")
 
-    st.button("Correct it", on_click=correct, help=None if value else "With no value, the cell is emptied.")
+    st.button("Correct it", on_click=correct)
 
 
 def _bin(space: Workspace, model: Model) -> None:

@@ -11,7 +11,7 @@ from mixlda_core.corpus import Document
 from tests.plays import plays
 from tests.support import corpus_of
 
-PLACES = ((0, "Act 1, Scene 1, Minna"), (30, "Act 1, Scene 2, Minna"), (60, "Act 2, Scene 1, Minna"))
+PLACES = ((0, "Act 1, Scene 1, Minna"), (30, "Act 1, Scene 2, Minna"), (60, "Act 2, Scene 1, Just and Minna"))
 MINNA = Document("minna", ("x" * 90,), {"Autor": "Lessing", "Title": "Minna", "speaker": "Minna"}, "1767", PLACES)
 
 

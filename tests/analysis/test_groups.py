@@ -150,8 +150,10 @@ def test_a_change_over_time_is_the_difference_of_two_differences():
 
 
 def test_documents_that_share_an_author_are_not_tested_alone_without_a_warning():
-    assert "choose work under" in claims.doubt_about_units(Scope.of(plays().with_argument(Argument(unit=""))))
-    assert not claims.doubt_about_units(Scope.of(plays()))
+    assert "together by work" in claims.doubt_about_units(Scope.of(plays().with_argument(Argument(unit=""))))
+    assert "together by author" in claims.doubt_about_units(Scope.of(plays()))
+    assert not claims.doubt_about_units(Scope.of(plays()), "author")
+    assert not claims.doubt_about_units(Scope.of(plays().with_argument(Argument(unit="author"))))
 
 
 @pytest.mark.parametrize(
