@@ -67,13 +67,18 @@ class Amendments:
 
 @dataclass(frozen=True)
 class Quotation:
-    """Characters `start` to `end` of a document's text in one language, and the topic's name when they were kept."""
+    """`words` that began at `start` in a document's text in one language.
+
+    A later step may read the files in another way, or leave one out, so it holds its words and the `citation` that
+    they had. `topic` is the name of the topic that it was kept for.
+    """
 
     document: str
     start: int
-    end: int
+    words: str
     language: int = 0
     topic: str = field(default="", compare=False)
+    citation: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

@@ -74,24 +74,29 @@ def cited_uses(corpus: Corpus, uses: pd.DataFrame) -> pd.DataFrame:
     return uses.drop(columns=["passage", "token"]).assign(topic=uses["topic"] + 1, citation=citations)
 
 
-def _by_id(corpus: Corpus) -> dict[str, Document]:
-    return remember(corpus, "by id", lambda: {each.id: each for each in corpus.documents})
+def quote(document: Document, start: int, end: int, language: int = 0, topic: str = "") -> Quotation:
+    text = document.texts[language][start:end]
+    start, words = end - len(text.lstrip()), text.strip()
+    return Quotation(
+        document.id, start, words, language, topic, str(cite(document, start, start + len(words), language))
+    )
 
 
-def _document(corpus: Corpus, quotation: Quotation) -> Document:
-    return _by_id(corpus)[quotation.document]
+def _located(corpus: Corpus, quotation: Quotation) -> tuple[Document, int] | None:
+    """Its document and where it begins there, if this corpus still has its words."""
+    document = remember(corpus, "by id", lambda: {each.id: each for each in corpus.documents}).get(quotation.document)
+    if not document or quotation.language >= len(document.texts):
+        return None
+    text, words = document.texts[quotation.language], quotation.words
+    start = quotation.start if text.startswith(words, quotation.start) else text.find(words)
+    return (document, start) if start >= 0 else None
 
 
-def kept_quotations(result: Result) -> list[Quotation]:
-    """The project's quotations from the documents that this model has."""
-    known, sides = _by_id(result.amended_corpus), len(result.corpus.languages)
-    return [each for each in result.argument.quotations if each.document in known and each.language < sides]
-
-
-def quoted(corpus: Corpus, quotation: Quotation) -> tuple[str, Citation]:
-    """A quotation's words, and how they are cited with the metadata as it is now."""
-    document, (start, end, side) = _document(corpus, quotation), (quotation.start, quotation.end, quotation.language)
-    return document.texts[side][start:end].strip(), cite(document, start, end, side)
+def citation_of(corpus: Corpus, quotation: Quotation) -> Citation:
+    """With the metadata as it is now, or else as it was cited when it was kept."""
+    if not (found := _located(corpus, quotation)):
+        return Citation("", quotation.citation, "", "", "", quotation.document)
+    return cite(*found, found[1] + len(quotation.words), quotation.language)
 
 
 def _pattern(typed: str) -> re.Pattern[str]:
@@ -100,11 +105,12 @@ def _pattern(typed: str) -> re.Pattern[str]:
 
 def shortened(corpus: Corpus, quotation: Quotation, words: str) -> Quotation:
     """Only these words of a quotation, whatever their spacing and letter case. They are cited at their own place."""
-    text = _document(corpus, quotation).texts[quotation.language]
-    found = _pattern(words).search(text, quotation.start, quotation.end) if words.strip() else None
-    if not found:
+    if not (part := _pattern(words).search(quotation.words) if words.strip() else None):
         raise InputError("Those words do not stand together in the quotation. Cut it at its beginning or end only.")
-    return replace(quotation, start=found.start(), end=found.end())
+    if not (found := _located(corpus, quotation)):
+        return replace(quotation, start=quotation.start + part.start(), words=part[0])
+    document, start = found
+    return quote(document, start + part.start(), start + part.end(), quotation.language, quotation.topic)
 
 
 def containing(corpus: Corpus, passages: Sequence[int], typed: str) -> Iterator[int]:
@@ -116,7 +122,7 @@ def containing(corpus: Corpus, passages: Sequence[int], typed: str) -> Iterator[
 def quotations_table(result: Result, quotations: Sequence[Quotation] | None = None) -> pd.DataFrame:
     """By default the project's own. `start` and `end` count characters in the document's text."""
     rows = []
-    for each in kept_quotations(result) if quotations is None else quotations:
-        text, citation = quoted(result.amended_corpus, each)
-        rows.append((text, str(citation), *citation, each.start, each.end, each.topic))
+    for each in result.argument.quotations if quotations is None else quotations:
+        citation = citation_of(result.amended_corpus, each)
+        rows.append((each.words, str(citation), *citation, each.start, each.start + len(each.words), each.topic))
     return pd.DataFrame(rows, columns=["text", "citation", *Citation._fields[:-1], "id", "start", "end", "topic"])

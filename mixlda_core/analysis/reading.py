@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.citations import containing
+from mixlda_core.analysis.citations import containing, quote
 from mixlda_core.analysis.subsets import project_units
 from mixlda_core.argument import Quotation
 from mixlda_core.corpus import Corpus, normalise_word
@@ -58,10 +58,10 @@ def part_span(corpus: Corpus, passage: int, part: int | None, language: int = 0)
 
 def as_quotation(result: Result, passage: int, topic: int | None = None, part: int | None = None) -> Quotation:
     """In the first language that has any text there."""
-    corpus, name = result.corpus, "" if topic is None else result.names[topic]
+    corpus, name = result.amended_corpus, "" if topic is None else result.names[topic]
     spans = [part_span(corpus, passage, part, side) for side in range(len(corpus.languages))]
     side = next((side for side, (start, end) in enumerate(spans) if end > start), 0)
-    return Quotation(corpus.documents[corpus.passage_document[passage]].id, *spans[side], side, name)
+    return quote(corpus.documents[corpus.passage_document[passage]], *spans[side], side, name)
 
 
 def passage_pieces(

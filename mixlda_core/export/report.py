@@ -7,7 +7,6 @@ import numpy as np
 from jinja2 import Environment, Template
 from markupsafe import Markup
 
-from mixlda_core.analysis.citations import kept_quotations
 from mixlda_core.analysis.diagnostics import topic_measures
 from mixlda_core.analysis.reading import strongest_passages
 from mixlda_core.analysis.trends import Trend, by_date, calendar_units
@@ -65,7 +64,7 @@ def report_html(result: Result, title: str = "") -> bytes:
     page = _template().render(
         title=title or result.corpus.collection.name,
         figures=[figure_card(each) for each in result.argument.figures],
-        quotations=[quotation_card(result.amended_corpus, each) for each in kept_quotations(result)],
+        quotations=[quotation_card(result.amended_corpus, each) for each in result.argument.quotations],
         style=Markup(STYLE),
         methods=methods_paragraph(result),
         cards=topic_cards(result),

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.citations import kept_quotations, quotations_table
+from mixlda_core.analysis.citations import quotations_table
 from mixlda_core.analysis.diagnostics import language_npmi, language_weights, topic_measures
 from mixlda_core.analysis.evidence import theme_weights
 from mixlda_core.analysis.set_aside import common_words, thinned_words, thinning_lines
@@ -170,6 +170,6 @@ def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
         makers["common_words"] = partial(common_words, result)
     if result.thinned.any():
         makers["thinned_words"] = lambda: thinned_words(result).copy()
-    if kept_quotations(result):
+    if result.argument.quotations:
         makers["quotations"] = partial(quotations_table, result)
     return makers

@@ -4,7 +4,7 @@ from base64 import b64encode
 
 from markupsafe import Markup
 
-from mixlda_core.analysis.citations import quoted
+from mixlda_core.analysis.citations import citation_of
 from mixlda_core.analysis.reading import Piece
 from mixlda_core.argument import KeptFigure, Quotation
 from mixlda_core.corpus.records import Corpus
@@ -12,7 +12,7 @@ from mixlda_core.figures.markup import marked_text, text_card
 
 
 def quotation_card(corpus: Corpus, quotation: Quotation) -> Markup:
-    text, citation = quoted(corpus, quotation)
+    text, citation = quotation.words, citation_of(corpus, quotation)
     facts = [f"kept for topic {quotation.topic}"] if quotation.topic else []
     return text_card(str(citation), facts, [marked_text([Piece(text)], (), (), numbered=False)])
 

@@ -40,7 +40,7 @@ def parse_argument(data: Mapping[str, Any]) -> Argument:
         require_texts((cut.name, cut.column))
         require(cut.edges and np.isfinite(cut.edges).all() and (np.diff(cut.edges) > 0).all())
     for kept in quotations:
-        require_texts((kept.document, kept.topic))
-        require(all(isinstance(number, int) and number >= 0 for number in (kept.start, kept.end, kept.language)))
+        require_texts((kept.document, kept.words, kept.topic, kept.citation))
+        require(all(isinstance(number, int) and number >= 0 for number in (kept.start, kept.language)))
     require_texts(text for figure in figures for text in vars(figure).values())
     return Argument(data["unit"], Amendments(cells, dates, bins), quotations, figures)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
-from mixlda_core.analysis.citations import kept_quotations, quotations_table, quoted, shortened
+from mixlda_core.analysis.citations import quotations_table, shortened
 from mixlda_core.analysis.subsets import Scope
 from mixlda_core.argument import KeptFigure, Quotation
 from mixlda_core.export.files import figure_writers, zip_bytes
@@ -89,7 +89,7 @@ def quotations(space: Workspace, model: Model) -> None:
         with reporting():
             change_quotation(space, model, shortened(corpus, quotation, words), quotation)
 
-    if not (found := kept_quotations(result)):
+    if not (found := result.argument.quotations):
         notice("No quotation is kept yet. Under any passage, click “Keep as a quotation”.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -101,7 +101,7 @@ def quotations(space: Workspace, model: Model) -> None:
         st.html(quotation_card(corpus, quotation))
         with st.container(horizontal=True):
             with st.popover("Shorten", type="tertiary", icon=":material/content_cut:"):
-                words = bound(key, quoted(corpus, quotation)[0], partial(shorten, quotation))
+                words = bound(key, quotation.words, partial(shorten, quotation))
                 st.text_area("Delete from its beginning and end, then click outside", height=240, width=560, **words)
             st.button(
                 "Let it go",

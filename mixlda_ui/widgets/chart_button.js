@@ -5,7 +5,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
   button.textContent = data.label;
   button.onclick = async () => {
     const plot = document.querySelector(`.plot[data-name="${data.name}"]`);
-    if (!plot?.data) return;
+    while (plot.isConnected && !plot.querySelector(".main-svg")) await new Promise(requestAnimationFrame);
     const layout = { ...plot.layout, paper_bgcolor: "#fff", font: { family: "Arial, sans-serif" } };
     const size = { width: Math.min(Math.max(plot.clientWidth, 700), 1000), height: plot.layout.height };
     const value = await window.Plotly.toImage({ data: plot.data, layout }, { format: "svg", imageDataOnly: true, ...size });

@@ -5,11 +5,11 @@ import pytest
 
 from mixlda_core import InputError, Settings, export_result, fit, result_table
 from mixlda_core.analysis import reading
-from mixlda_core.analysis.citations import cite, quoted, shortened
+from mixlda_core.analysis.citations import citation_of, cite, shortened
 from mixlda_core.argument import Amendments, Argument, KeptFigure
 from mixlda_core.corpus import Document
 from tests.plays import plays
-from tests.support import corpus_of
+from tests.support import corpus_of, with_documents
 
 PLACES = ((0, "Act 1, Scene 1, Minna"), (30, "Act 1, Scene 2, Minna"), (60, "Act 2, Scene 1, Just and Minna"))
 MINNA = Document("minna", ("x" * 90,), {"Autor": "Lessing", "Title": "Minna", "speaker": "Minna"}, "1767", PLACES)
@@ -30,8 +30,8 @@ def test_nothing_is_made_up_for_a_bare_text():
 def test_a_shortened_quotation_is_cited_at_its_own_place_and_keeps_the_original_spelling():
     corpus, whole = plays().corpus, reading.as_quotation(plays(), 7)
     text = corpus.passage_text(7)
-    words, citation = quoted(corpus, shortened(corpus, whole, text[66:].upper().replace(" ", "\n ")))
-    assert (words, citation.place) == (text[66:].strip(), "Act 2, Scene 1")
+    short = shortened(corpus, whole, text[66:].upper().replace(" ", "\n "))
+    assert (short.words, citation_of(corpus, short).place) == (text[66:].strip(), "Act 2, Scene 1")
     with pytest.raises(InputError, match="do not stand together"):
         shortened(corpus, whole, "words of my own")
 
@@ -40,12 +40,20 @@ def test_quotations_follow_corrections_into_the_table_and_the_report(tmp_path):
     quotation, figure = reading.as_quotation(plays(), 7, 0), KeptFigure("gap", "The gap.", "<svg/>", "")
     argument = Argument(amendments=Amendments({"author": {"play1#s7": "Gottsched"}}), figures=(figure,))
     argument = argument.with_quotation(quotation).with_quotation(replace(quotation, topic="another"))
-    result = plays().with_argument(argument.with_quotation(replace(quotation, document="gone")))
+    result = plays().with_argument(argument)
     ((text, citation),) = result_table(result, "quotations")[["text", "citation"]].to_numpy()
     assert text == result.corpus.passage_text(7) and citation.startswith("Gottsched, Title 1 (1756), Act 1, Scene 1 –")
     export_result(result, tmp_path, extras="report")
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert text in report and citation in report and "<figcaption>The gap." in report
+
+
+def test_a_quotation_keeps_its_words_when_its_document_is_read_otherwise_or_left_out():
+    quotation = shortened(plays().corpus, reading.as_quotation(plays(), 7), plays().corpus.passage_text(7)[:29])
+    moved = with_documents(plays(), lambda _, each: replace(each, texts=("." * 60 + each.texts[0],)))
+    gone = with_documents(plays(), lambda number, each: replace(each, id=str(number)))
+    assert citation_of(moved.corpus, quotation).place == "Act 2, Scene 1"
+    assert str(citation_of(gone.corpus, quotation)) == "Author 0, Title 1 (1756), Act 1, Scene 1, Speaker 7"
 
 
 def test_the_cap_counts_works_and_comes_after_the_search():

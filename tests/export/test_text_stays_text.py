@@ -70,7 +70,9 @@ def test_in_cards_and_passages(result):
 
 
 def test_in_what_was_kept(result):
-    assert_inert(quotations.quotation_card(result.corpus, Quotation(PAYLOADS[3], 0, 30, 0, PAYLOADS[1])))
+    assert_inert(
+        quotations.quotation_card(result.corpus, Quotation(PAYLOADS[3], 0, "".join(PAYLOADS), 0, *PAYLOADS[1:4:2]))
+    )
     card = lxml.html.fromstring(quotations.figure_card(KeptFigure('"><b>', PAYLOADS[3], "<svg><script/></svg>", "")))
     assert [each.tag for each in card.iter()] == ["figure", "img", "figcaption"]
     assert card[0].get("src").startswith("data:image/svg+xml;base64,")

@@ -20,7 +20,7 @@ def argument(town):
     first = town.corpus.documents[0].id
     amendments = Amendments({"hand": {first: "A"}}, {first: "1848-12"}, (Bins("period", "", (1850.0,)),))
     figure = KeptFigure("differences", "A caption.", "<svg/>", "a,b\n1,2\n")
-    return Argument("hand", amendments, (Quotation(first, 0, 9),), (figure,))
+    return Argument("hand", amendments, (Quotation(first, 4, "river"),), (figure,))
 
 
 def test_it_is_saved_exported_and_resumed_and_the_fitted_corpus_stays_as_read(town, argument, tmp_path):
@@ -53,7 +53,7 @@ def test_more_than_a_project_can_open_again_is_refused(town, argument, tmp_path,
 
 
 @pytest.mark.parametrize(
-    "old, new", [('"1848-12"', '"soon"'), ("1850.0", "NaN"), ('"<svg/>"', "3"), (": 9,", ": 0.5,")]
+    "old, new", [('"1848-12"', '"soon"'), ("1850.0", "NaN"), ('"<svg/>"', "3"), ('"start": 4', '"start": 0.5')]
 )
 def test_a_damaged_one_is_refused(town, argument, old, new):
     written = Cover.of(town.with_argument(argument)).to_json()
