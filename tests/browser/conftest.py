@@ -7,12 +7,17 @@ from tests.browser.driving import CHROMIUM, QUIET, Server, Visitor
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
     if not CHROMIUM:
         reason = "no chromium or google-chrome on the PATH; set MIXLDA_CHROMIUM to a browser's path"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
 
 
 @pytest.fixture(scope="session")
@@ -26,8 +31,8 @@ def visit(browser):
     """Makes visitors, and afterwards checks that none asked another host and that no page failed."""
     visits = []
 
-    def new(server):
-        visits.append((server, Visitor(browser, server.url)))
+    def new(server, browser=browser, **options):
+        visits.append((server, Visitor(browser, server.url, **options)))
         return visits[-1][1]
 
     yield new
