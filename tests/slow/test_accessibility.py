@@ -1,0 +1,49 @@
+"""Every view passes axe-core, fits a phone, and can be worked by keyboard."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.slow.tour import tour
+
+#: Elements of our own markup, as against Streamlit's.
+OURS = "[data-testid=stHtml], .mixlda-chart, .pickable, body > form"
+#: Visible elements that reach past the window, unless something narrower around them scrolls or clips them.
+OVERFLOWING = """() => {
+  const main = document.querySelector("[data-testid=stMain]"), edge = innerWidth + 1;
+  const isHeld = (part) => part !== main && (getComputedStyle(part).overflowX !== "visible"
+    && part.getBoundingClientRect().right <= edge || isHeld(part.parentElement));
+  return [...main.querySelectorAll("*")]
+    .filter((part) => part.checkVisibility() && part.getBoundingClientRect().right > edge && !isHeld(part))
+    .map((part) => part.outerHTML.slice(0, 150)).slice(0, 2);
+}"""
+
+
+def faults(page):
+    found = Axe().run(page, OURS).response["violations"] if page.locator(OURS).count() else []
+    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+    return [
+        (fault["id"], node["html"][:150], node["failureSummary"]) for fault in serious for node in fault["nodes"][:2]
+    ]
+
+
+def test_the_checks_find_planted_faults(user):
+    user.page.locator("[data-testid=stMain] [data-testid=stHtml]").last.evaluate(
+        """part => part.innerHTML = '<p style="color: #eee; width: 3000px">pale and wide</p>'"""
+    )
+    assert [fault[0] for fault in faults(user.page)] == ["color-contrast"] and user.page.evaluate(OVERFLOWING)
+
+
+@pytest.mark.parametrize(
+    ("sample", "theme", "size"), [("teaching", "light", (360, 740)), ("bilingual", "dark", (1366, 900))]
+)
+def test_no_view_has_a_serious_fault_or_overflows(server, visit, sample, theme, size):
+    user = visit(server, size=size, color_scheme=theme)
+    user.open()
+    found = {"The first page": faults(user.page) + user.page.evaluate(OVERFLOWING)}
+    user.open(f"train?sample={sample}&sweeps=40")
+    user.click("Start")
+    user.sees("Read the topics")
+    for view in tour(user):
+        assert not user.page.get_by_role("alert").count(), view
+        found[view] = faults(user.page) + user.page.evaluate(OVERFLOWING)
+    assert len(found) > 30 and {view: each for view, each in found.items() if each} == {}
