@@ -173,7 +173,7 @@ def hand_over(*command: str) -> NoReturn:
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["test"]:
-        install("[test]")
+        install("[test,slow]" if any("slow" in argument for argument in arguments) else "[test]")
         os.chdir(ROOT)
         parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"]
         hand_over(str(PYTHON), "-m", "pytest", *parallel, *arguments[1:])

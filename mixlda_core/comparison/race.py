@@ -13,13 +13,15 @@ _TOUCHING = 0.002
 
 def start_note(settings: Settings) -> str:
     """Which start the compared models share, and what follows from it."""
-    if settings.preset in ("random", "paper"):
+    if not settings.is_guided:
         effect = "Words are first dealt out at random, so the models differ only in the say that they give embeddings."
     else:
         effect = (
             "Embeddings choose the start of every model, DISC too, and keep guiding it, which leaves less for "
             "ADAP’s own embeddings to change."
         )
+    if settings.has_common_topic:
+        effect += " Common words are set aside in every model."
     return f"Start: {PRESETS[settings.preset].title}. {effect}"
 
 
@@ -41,7 +43,10 @@ def race_verdict(histories: Mapping[str, Sequence[Snapshot]], planned: int) -> s
     named = {model: f"{MODEL_TITLES[model]} at {npmi:.3f}" for model, npmi in ends.items()}
     if tied:
         leaders = listed([named[model] for model in (best, *tied)])
-        verdict = f"{leaders} tie for the most coherent: their curves still meet in the last quarter of the sweeps."
+        verdict = (
+            f"{leaders} tie for the most coherent: in the last quarter of the sweeps the curves still meet, so the "
+        )
+        verdict += "gap at the end may be chance."
     else:
         verdict = f"Most coherent in this run: {named[best]}; then {named[others[0]]}."
     pair = [model for model in (best, *others) if model in ("adap", "disc")]

@@ -17,7 +17,6 @@ from mixlda_ui.widgets.pickers import more_documents
 from mixlda_ui.widgets.running import start_button
 from mixlda_ui.widgets.session import select, view
 
-_START = "random"
 SCORE_TITLES = {
     "model": "Model",
     "topics": "Topics",
@@ -40,8 +39,10 @@ def with_model_titles(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(model=table["model"].map(MODEL_TITLES))
 
 
-def compared_settings(space: Workspace) -> Settings:
-    return replace(space.settings, preset=view().get("compared start", _START), consensus_runs=1)
+def compared_settings(space: Workspace, as_trained: bool = False) -> Settings:
+    """Unless a start is chosen, models meet on a random one, and a setting is tried `as_trained`."""
+    preset = view().get("compared start") or (space.settings.preset if as_trained else "random")
+    return replace(space.settings, preset=preset, consensus_runs=1, themes=())
 
 
 def asked_of(space: Workspace, grid: Grid) -> Asked:
@@ -56,16 +57,21 @@ def reference_corpus(space: Workspace, corpus: Corpus, run: Run) -> Corpus | Non
 
 
 def settings_title(space: Workspace) -> str:
-    settings = compared_settings(space)
-    return f"Settings: {settings.topics} topics, seed {settings.seed}, start “{PRESETS[settings.preset].title}”"
+    start = f", start “{PRESETS[preset].title}”" if (preset := view().get("compared start")) else ""
+    return f"Settings: {space.settings.topics} topics, seed {space.settings.seed}{start}"
 
 
 def shared_settings(space: Workspace, corpus: Corpus) -> None:
     with st.container(horizontal=True):
         common_settings(space)
-        reason = "With a random start the four models differ only in how they weigh counts against embeddings."
-        titles = [preset.title for preset in PRESETS.values()]
-        select("Start", "compared start", list(PRESETS), titles, _START, help=reason, width=220, filter_mode=None)
+        reason = (
+            "By default, models are compared from a random start, where they differ only in the say that they give "
+            "embeddings. Embeddings and numbers of topics are tried with the start of the Train page."
+        )
+        titles = ["To suit the question", *(preset.title for preset in PRESETS.values())]
+        select("Start", "compared start", ["", *PRESETS], titles, help=reason, width=220, filter_mode=None)
+    if space.settings.themes:
+        remark("Your seeded themes are left out of comparisons.")
     if space.reference:
         remark(f"Topics are scored against {space.reference.name} ({len(space.reference.documents):,} documents).")
         st.button("Score against held-out passages instead", on_click=setattr, args=(space, "reference", None))

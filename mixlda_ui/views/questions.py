@@ -60,10 +60,11 @@ def _ask(
     corpus: Corpus,
     name: str,
     question: Callable[[pd.DataFrame, str], Answer],
+    as_trained: bool = False,
     **varied: Any,
 ) -> tuple[pd.DataFrame, pd.DataFrame, str] | None:
     """Offer to run a grid. Once it has run: state the answer, and return the runs, its table and the measure."""
-    grid = Grid(settings=compared_settings(space), **varied)
+    grid = Grid(settings=compared_settings(space, as_trained), **varied)
     each = [estimate_seconds(corpus, replace(grid.settings, topics=topics)) for topics in grid.topics]
     seconds = grid.run_count * (1 - grid.held_out) * sum(each) / len(each) * sum(grid.sizes) / len(grid.sizes)
 
@@ -128,13 +129,13 @@ def embeddings(space: Workspace, corpus: Corpus) -> None:
         )
         dimensions = _whole_numbers("Dimensions to try", "compared dimensions", [12, 24, 48])
         seeds = _seeds("embeddings", 4)
-    varied = {
+    varied: dict[str, Any] = {
         "models": ("adap", "disc"),
         "embeddings": tuple(sources),
         "dimensions": dimensions,
         "seeds": seeds,
     }
-    if found := _ask(space, corpus, "embeddings", comparison.embedding_choice, **varied):
+    if found := _ask(space, corpus, "embeddings", comparison.embedding_choice, as_trained=True, **varied):
         runs, table, measure = found
         labels = (runs["model"].str.upper() + ", " + embedding_names(runs)).str.removesuffix(", ").tolist()
         chart(figures.seed_spread(runs, measure, MEASURES[measure], labels), "spread-by-embeddings", _DOTS)
@@ -159,6 +160,7 @@ def topic_count(space: Workspace, corpus: Corpus) -> None:
             corpus,
             "topic_sweep",
             comparison.topic_sweep,
+            as_trained=True,
             models=(space.settings.model,),
             topics=topics,
             seeds=seeds,
@@ -197,7 +199,7 @@ def corpus_size(space: Workspace, corpus: Corpus) -> None:
         "Embeddings should help most where text is scarce. This fits ADAP and DISC to an eighth, a quarter, "
         "half and all of your training text."
     )
-    varied = {"models": ("adap", "disc"), "sizes": (0.125, 0.25, 0.5, 1.0), "seeds": _seeds("sizes", 4)}
+    varied: dict[str, Any] = {"models": ("adap", "disc"), "sizes": (0.125, 0.25, 0.5, 1.0), "seeds": _seeds("sizes", 4)}
     if found := _ask(space, corpus, "learning_curve", comparison.learning_curve, **varied):
         _, table, measure = found
         figure = figures.curves(table, "passages", "mean", "sd", ("Passages to learn from", MEASURES[measure]))

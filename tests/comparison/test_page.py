@@ -37,6 +37,15 @@ def test_a_check_of_stability_is_old_with_other_seeds_or_other_texts(window, tow
     assert "This model is old" in window.draw().text
 
 
+def test_models_meet_on_a_random_start_and_numbers_of_topics_on_the_users_own_without_seeded_themes(window):
+    window.space.settings = Settings(
+        topics=4, sweeps=6, dimensions=4, themes=("Law: jury", "River: boat", "Song: tune")
+    )
+    assert "Start: Random start." in window.open("compare").text and "seeded themes are left out" in window.text
+    window.open("compare", **{"compare tab": "How many topics?", "compared topics": "2, 4", "seeds of topics": 2})
+    assert "Start: Themes." in window.click("Find out").text
+
+
 def test_a_stopped_run_is_marked(window):
     window.open("compare").click("One sweep").click("One sweep").click("Stop and keep")
     assert "Stopped after sweep 2 of 6" in window.text

@@ -7,13 +7,15 @@ from tests.slow.tour import tour
 
 #: Elements of our own markup, as against Streamlit's.
 OURS = "[data-testid=stHtml], .mixlda-chart, .pickable, body > form"
-#: Visible elements that reach past the window, unless something narrower around them scrolls or clips them.
+#: Visible elements that reach past the window, unless they scroll inside another, and text squeezed into a thread.
 OVERFLOWING = """() => {
   const main = document.querySelector("[data-testid=stMain]"), edge = innerWidth + 1;
   const isHeld = (part) => part !== main && (getComputedStyle(part).overflowX !== "visible"
     && part.getBoundingClientRect().right <= edge || isHeld(part.parentElement));
+  const isSqueezed = (part) => part.matches("p, td, .quiet") && part.offsetWidth < 70 && part.offsetHeight > 120;
   return [...main.querySelectorAll("*")]
-    .filter((part) => part.checkVisibility() && part.getBoundingClientRect().right > edge && !isHeld(part))
+    .filter((part) => part.checkVisibility())
+    .filter((part) => isSqueezed(part) || part.getBoundingClientRect().right > edge && !isHeld(part))
     .map((part) => part.outerHTML.slice(0, 150)).slice(0, 2);
 }"""
 
@@ -34,7 +36,7 @@ def test_the_checks_find_planted_faults(user):
 
 
 @pytest.mark.parametrize(
-    ("sample", "theme", "size"), [("teaching", "light", (360, 740)), ("bilingual", "dark", (1366, 900))]
+    ("sample", "theme", "size"), [("bilingual", "light", (360, 740)), ("teaching", "dark", (1366, 900))]
 )
 def test_no_view_has_a_serious_fault_or_overflows(server, visit, sample, theme, size):
     user = visit(server, size=size, color_scheme=theme)

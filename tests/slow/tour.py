@@ -11,7 +11,7 @@ _ASKING = ("Compare four models", "Find out", "See which topics come back", "Pla
 
 def _settle(user):
     user.rest()
-    expect(user.page.get_by_role("progressbar")).to_have_count(0)
+    expect(user.page.locator("[data-testid=stProgress], [data-testid=stSkeleton]")).to_have_count(0)
     user.rest()
     for plot in user.page.locator(".plot").all():
         expect(plot.locator(".main-svg").first).to_be_attached()
@@ -22,6 +22,7 @@ def _fill(user):
     for label in _ASKING:
         if user.button(label).count():
             user.click(label)
+            user.page.locator(".plot").first.wait_for()
             _settle(user)
     folded = user.page.locator("details:not([open]) > summary").filter(visible=True)
     for _ in range(folded.count()):
