@@ -200,7 +200,8 @@ def matched_topics(table: pd.DataFrame) -> Markup:
         shared = record["shared_words"].split()
         words = (Markup("<b>{}</b>").format(word) if word in shared else word for word in record["top_words"].split())
         lines.append(Markup('<div dir="auto">{}</div>').format(_joined(words, " ")))
-    rows = (_joined(Markup("<td>{}</td>").format(_joined(lines)) for lines in row.values()) for row in cells.values())
+    cell = Markup('<td data-column="{}">{}</td>')
+    rows = (_joined(cell.format(model, _joined(lines)) for model, lines in row.items()) for row in cells.values())
     return Markup('<table class="matched"><tr>{}</tr>{}</table>').format(
         _joined(Markup("<th>{}</th>").format(model) for model in models),
         _joined(Markup("<tr>{}</tr>").format(row) for row in rows),

@@ -8,7 +8,8 @@ export default function ({ parentElement, data, setTriggerValue }) {
   }
   box.onclick = box.onkeydown = (event) => {
     const picked = event.target.closest("[data-pick]");
-    if (picked && (event.type === "click" || event.key === "Enter")) {
+    if (picked && (event.type === "click" || event.key === "Enter" || event.key === " ")) {
+      event.preventDefault();
       setTriggerValue("pick", { value: Number(picked.dataset.pick) });
     }
   };

@@ -39,8 +39,13 @@ def test_the_main_job_needs_no_mouse(user):
     user.rest()
     press(user, "Read")
     user.page.locator("mark[data-pick]").first.wait_for()
-    press(user, "jury")
-    expect(user.page.get_by_role("tab", name="Why this topic?")).to_have_attribute("aria-selected", "true")
+    reach(user, "Strongest passages")
+    while user.page.evaluate(FOCUSED) != "Why this topic?":
+        keys.press("ArrowRight")
+        user.rest()
+    keys.press("Enter")
+    user.page.get_by_role("combobox", name="Word").wait_for()
+    reach(user, "Word")
     press(user, "Export")
     user.button("topics.csv").wait_for()
     with user.page.expect_download() as coming:
