@@ -44,11 +44,12 @@ def numbers(values: Iterable[float] | np.ndarray) -> list[float | None]:
 def line(name: str, x: Iterable[Any], y: Iterable[float], series: int, hue: int | None = None, **more: Any) -> Figure:
     """The `series`th line of a chart, told from the others by dash and marker as well as by colour."""
     shade = colour(series if hue is None else hue)
+    places = list(x)
     return {
         "type": "scatter",
-        "mode": "lines",
+        "mode": "markers" if len(places) == 1 else "lines",
         "name": plain(name),
-        "x": list(x),
+        "x": places,
         "y": numbers(y),
         "line": {"color": shade, "width": 2.2, "dash": DASHES[series % len(DASHES)]},
         "marker": {"color": shade, "size": 8, "symbol": SYMBOLS[series % len(SYMBOLS)]},

@@ -72,7 +72,7 @@ def _picture(history: Sequence[StreamSnapshot], shown: StreamSnapshot, planned: 
         (
             "missed_share",
             "Missed by a fixed vocabulary",
-            {"tickformat": ".0%"},
+            {"tickformat": ".0%", "rangemode": "nonnegative"},
             "Tokens that the first batch’s words would not cover.",
         ),
         ("npmi", "Coherence (NPMI)", {}, "Of the top words, in the latest passages."),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from mixlda_core.analysis.streams import new_words, stream_snapshots, word_passages
+from mixlda_core.analysis.streams import new_words, saved_stream, stream_snapshots, word_passages
 from mixlda_core.analysis.trends import calendar_units
 from mixlda_core.comparison.replays import SWEPT, compare_baselines, sensitivity_sweep, word_ranks
 from mixlda_core.corpus import parse_word_list, read_text_file
@@ -109,7 +109,7 @@ def baselines(space: Workspace, model: Model) -> None:
     )
     missed, coherence = st.columns(2)
     with missed:
-        figure = figures.over_batches(groups, history, "missed_share", "Tokens missed so far", tickformat=".0%")
+        figure = figures.over_batches(groups, history, "missed_share", "Tokens missed so far", tickformat=".1%")
         chart(figure, "baselines-missed", "Dropped, or taken for another word.")
     with coherence:
         chart(
@@ -156,7 +156,8 @@ def sensitivity(space: Workspace, model: Model) -> None:
 def add_documents(space: Workspace, model: Model) -> None:
     label = "Later documents. The stream goes on from where it stood, as if it had never stopped."
     inputs, reading = more_documents(label, "later documents", model.result.corpus)
-    if st.button("Go on", type="primary"):
+    saved = saved_stream(model.result)
+    if st.button("Go on", type="primary", disabled=not inputs and saved.batches_done == saved.schedule.batch_count):
         streaming.continue_stream(space, model, inputs, reading, pace=chosen_pace())
         view()["stream tab"] = "Play"
         st.rerun()
