@@ -65,7 +65,10 @@ def _start(space: Workspace, corpus: Corpus, **steering: Any) -> None:
 
 
 def _curves(histories: Mapping[str, Sequence[Snapshot]], planned: int, ending: str = "") -> None:
-    how = f"Each model’s top words after each sweep, scored on text that it never saw. Higher is better. {ending}"
+    how = (
+        "Each model’s top words after each sweep, scored on text that it never saw. Higher is better, except just "
+        f"after a random start, when every topic is the same few common words. {ending}"
+    )
     chart(race(histories, planned, "unseen text"), "coherence-of-four-models", how)
     top = 1.05 * max(history[-1].sizes.max() / history[-1].sizes.sum() for history in histories.values())
     for column, (model, history) in zip(st.columns(len(histories)), histories.items(), strict=True):

@@ -12,6 +12,7 @@ from mixlda_core.figures.streams import stream_trace
 from mixlda_core.runs.run import Run
 from mixlda_core.stream import LIMITS, StreamSnapshot
 from mixlda_core.stream.corpus import is_cleaned_as
+from mixlda_core.stream.trace import NEWCOMER_BATCHES
 from mixlda_ui.state import streaming
 from mixlda_ui.state.workspace import STREAMING, Model, Workspace
 from mixlda_ui.views.model_settings import setting
@@ -82,6 +83,7 @@ def _picture(history: Sequence[StreamSnapshot], shown: StreamSnapshot, planned: 
             chart(stream_trace(history, planned, at, measure, title, **y), f"stream-{measure}", how)
     st.subheader(f"Top words at {_moment(shown)}", anchor=False)
     st.html(live_cards([[list(words) for words in shown.top_words]], (), shown.newcomers))
+    st.caption(f"A word is marked “new” for {NEWCOMER_BATCHES} batches after it first reaches a topic’s top ten.")
     _changes("Entering a top ten (with the topic)", shown.entering)
     _changes("Leaving", shown.leaving)
 

@@ -81,7 +81,7 @@ def arrivals(_: Workspace, model: Model) -> None:
         )
         download_csv(lambda: table.drop(columns="passage"), "new_words")
     with passages:
-        for passage in paged(word_passages(result, word)[:_LISTED_ARRIVALS], f"uses-{hash(word)}"):
+        for passage in paged(word_passages(result, word), f"uses-{hash(word)}"):
             st.html(word_card(result, passage, word))
     return None
 

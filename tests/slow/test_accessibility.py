@@ -3,10 +3,11 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.browser.driving import Server
 from tests.slow.tour import tour
 
-#: Elements of our own markup, as against Streamlit's.
-OURS = "[data-testid=stHtml], .mixlda-chart, .pickable, body > form"
+#: axe-core passes over the contrast of what is scrolled out of sight.
+TALL = 5000
 #: Visible elements that reach past the window, unless they scroll inside another, and text squeezed into a thread.
 OVERFLOWING = """() => {
   const main = document.querySelector("[data-testid=stMain]"), edge = innerWidth + 1;
@@ -21,7 +22,8 @@ OVERFLOWING = """() => {
 
 
 def faults(page):
-    found = Axe().run(page, OURS).response["violations"] if page.locator(OURS).count() else []
+    page.mouse.move(0, 0)
+    found = Axe().run(page).response["violations"]
     serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
     return [
         (fault["id"], node["html"][:150], node["failureSummary"]) for fault in serious for node in fault["nodes"][:2]
@@ -36,7 +38,7 @@ def test_the_checks_find_planted_faults(user):
 
 
 @pytest.mark.parametrize(
-    ("sample", "theme", "size"), [("bilingual", "light", (360, 740)), ("teaching", "dark", (1366, 900))]
+    ("sample", "theme", "size"), [("bilingual", "light", (360, TALL)), ("teaching", "dark", (1366, TALL))]
 )
 def test_no_view_has_a_serious_fault_or_overflows(server, visit, sample, theme, size):
     user = visit(server, size=size, color_scheme=theme)
@@ -49,3 +51,19 @@ def test_no_view_has_a_serious_fault_or_overflows(server, visit, sample, theme, 
         assert not user.page.get_by_role("alert").count(), view
         found[view] = faults(user.page) + user.page.evaluate(OVERFLOWING)
     assert len(found) > 30 and {view: each for view, each in found.items() if each} == {}
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_classrooms_door_and_the_report_have_no_serious_fault(tmp_path, visit, theme):
+    with Server(tmp_path, "--classroom", "--address", "127.0.0.1", "--corpus", "sample:teaching") as classroom:
+        student = visit(classroom, size=(360, TALL), color_scheme=theme)
+        page = student.page
+        page.goto(classroom.url)
+        assert faults(page) == [] and page.evaluate("document.documentElement.scrollWidth") <= 360
+        page.get_by_label("Access code").fill(classroom.code)
+        page.keyboard.press("Enter")
+        student.click("Find 4 topics")
+        student.sees("Each card has")
+        student.open("export")
+        page.set_content(student.download("Report").decode())
+        assert faults(page) == [] and page.evaluate("document.documentElement.scrollWidth") <= 360
