@@ -62,10 +62,10 @@ def _foreign(corpus: Corpus) -> dict[str, list[int]]:
     if not cells:
         return {}
     signs = sparse.csr_array((np.ones(len(cells)), np.transpose(cells)), shape=(len(words), len(markers)))
-    word = np.concatenate([corpus.token_word, corpus.rare_tokens[:, 1] + len(corpus.vocabulary)])
+    place = np.concatenate([corpus.token_word, corpus.rare_tokens[:, 1] + len(corpus.vocabulary)])
     document = corpus.passage_document[np.concatenate([corpus.token_passage, corpus.rare_tokens[:, 0]])]
-    telling, shape = (np.diff(signs.indptr) > 0)[word], (len(corpus.documents), len(words))
-    uses = sparse.csr_array((np.ones(telling.sum()), (document[telling], word[telling])), shape=shape)
+    telling, shape = (np.diff(signs.indptr) > 0)[place], (len(corpus.documents), len(words))
+    uses = sparse.csr_array((np.ones(telling.sum()), (document[telling], place[telling])), shape=shape)
     counts, kinds = (uses @ signs).toarray(), (uses.sign() @ signs).toarray()
     best, rows = counts.argmax(axis=1), np.arange(len(counts))
     lengths = np.bincount(document, minlength=len(counts))

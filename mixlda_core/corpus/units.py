@@ -46,7 +46,8 @@ def document_units(documents: Sequence[Document], column: str | None) -> Units:
         column = match_name(SOURCE_WORK, metadata_columns(documents)) or ""
     column = column and find_column(documents, column)
     places: dict[tuple[str, str], int] = {}
-    names, of_document = [], []
+    names: list[str] = []
+    of_document = []
     for each in documents:
         value = each.metadata.get(column, "").strip() if column else ""
         of_document.append(places.setdefault((spelling_key(value), "") if value else ("", each.id), len(places)))

@@ -31,6 +31,8 @@ _ABOUT = {
     "trace": "What the sampler did, sweep by sweep.",
     "stream_words": "Each topic’s top words after each batch.",
     "languages": "Coherence and weight on counts, by language.",
+    "common_words": "The words that go with every theme.",
+    "thinned_words": "Each work’s own words that were thinned.",
     "quotations": "The quotations that you kept, with their citations.",
     "receipt": "What was read, and what was left out.",
 }

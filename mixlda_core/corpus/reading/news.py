@@ -77,7 +77,8 @@ def download_pages(pages: list[str]) -> list[str] | None:
     """The pages of a download as PDF, without their numbers. Its fields recur at their edges, but are no heads."""
     if not any(_NEXIS_END.search(page) or _FACTIVA_END.search(page) for page in pages):
         return None
-    bare, title = [], ""
+    bare: list[str] = []
+    title = ""
     for page in pages:
         lines = _PAGE_NUMBER.sub("", page).strip().split("\n")
         opens = not bare or _NEXIS_END.search(bare[-1])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
 SOFT_HYPHEN = "\u00ad"
 APOSTROPHES = "'’‘ʼ´`"
@@ -16,7 +17,7 @@ _OLD_LETTERS = str.maketrans({"ſ": "s", "ꝛ": "r", "Ꝛ": "R", "\u0364": "\u03
 _TYPOGRAPHIC = re.compile("[ĳĲ\ufb00-\ufdff\ufe70-\uffef\U0001d400-\U0001d7ff]+")
 _LANGUAGE_LETTERS = {"tr": str.maketrans("Iİ", "ıi"), "ro": str.maketrans("şţŞŢ", "șțȘȚ")}
 #: Letters that editors and keyboards choose between. A word is shown in its commonest spelling.
-VARIANTS = {
+VARIANTS: dict[str, Mapping[int, str | int | None]] = {
     "la": str.maketrans({"v": "u", "j": "i", "æ": "ae", "œ": "oe", **dict(zip("āēīōūȳë", "aeiouye", strict=True))}),
     "it": str.maketrans("íú", "ìù"),
     "fr": str.maketrans({"œ": "oe"}),
