@@ -113,7 +113,7 @@ def fuzz(target: str, seconds: int, seed: int) -> None:
 def report(target: str, seconds: int, seed: int) -> dict[str, object]:
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, __file__, target, "--here", f"--seconds={seconds}", f"--seed={seed}"]
-        settings = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1])}
+        settings = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
         done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True, errors="replace")
         found = [path.read_bytes() for path in Path(folder).glob("*-*")]
     if done.returncode:

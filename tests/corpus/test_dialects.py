@@ -57,6 +57,16 @@ FILES = [
     ),
     ("tabs.txt", "a\t\tThe ship is at sea\nb\t\tThe farm\tis a mill\n", ["ship sea", "farm mill"]),
     ("spaces.txt", "Letter one\t1901\tThere is a ship\nLetter two\t1902\tIt is a farm\n", ["1901 ship", "1902 farm"]),
+    ("titled.txt", "Exported today\n\na \t1901\tIt is a ship\t\nb\t1902\tIt is a farm\t", ["1901 ship", "1902 farm"]),
+    ("commas.txt", "id,year,text\na,1901,ship\nb,1902,farm\n", ["1901 ship", "1902 farm"]),
+    ("counts.json", '{"title": "Essay", "unigramCount": {"ship": 2.0}}', ["ship ship"]),
+    ("fenced.txt", "```\nShips \tNNS\tship\rsail\tVBP\tsail\n.\tSENT\t.\n```", ["ships sail"]),
+    ("pasted.txt", "\n".join(f"{name}: {said}" for name, said in TURNS).replace(" ", "\xa0"), ["ship sea farm mill"]),
+    (
+        "eudora.txt",
+        "From a Tue May 2 09:00:00 2000\rContent-Transfer-Encoding: quoted-printable \r\rcaf=C3=A9\r\r" * 2,
+        ["café", "café"],
+    ),
     ("column.csv", "text\n" + "ship\n" * 50 + "farm\tmill, barn\n", ["ship"] * 50 + ["farm mill barn"]),
     (
         "teams.docx",

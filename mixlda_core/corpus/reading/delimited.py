@@ -9,7 +9,15 @@ from itertools import islice
 
 from mixlda_core.corpus import limits
 from mixlda_core.corpus.options import ReadOptions
-from mixlda_core.corpus.reading.tables import HEADER_SEARCH_ROWS, Row, Table, make_table, names_in
+from mixlda_core.corpus.reading.tables import (
+    HEADER_SEARCH_ROWS,
+    TEXT_NAMES,
+    Row,
+    Table,
+    make_table,
+    names_in,
+    usual_name,
+)
 from mixlda_core.errors import InputError
 
 _SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
@@ -18,6 +26,8 @@ _NO_SEPARATOR = "\x00"
 _SAMPLE_CHARACTERS = 1_000_000
 #: Id, label, and a text that runs to the end of the line.
 _MALLET_FIELDS = 3
+_ID_WORDS = 6
+_TITLE_ROWS, _LONGEST_TITLE = 5, 200
 _EXCEL_HINT = re.compile(r'"?sep=([\t,;|])"?[\t,;|]*(?=\n)', re.IGNORECASE)
 
 csv.field_size_limit(limits.DEFAULT.file_bytes)
@@ -54,18 +64,38 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
 
 def is_tabbed_table(text: str, options: ReadOptions) -> bool:
     """Whether a .txt is a table: Excel's, with known names for its columns, or MALLET's, with id, label and text."""
-    lines = [line.split("\t") for line in text[:_SAMPLE_CHARACTERS].split("\n", 200)[:200] if line.strip()]
-    if not lines or names_in(lines[0], options.named_columns) > 1:
-        return bool(lines)
-    lines = lines[:-1] if len(text) > _SAMPLE_CHARACTERS else lines
-    width = len(lines[0]) if lines else 0
-    shape = r"\S{1,200}" + r"(?: \S{1,30}){0,5}" * (width > 2)
-    fitting = (cells for cells in lines if len(cells) == width > 1 or len(cells) > width == _MALLET_FIELDS)
-    ids = {cells[0] for cells in fitting if re.fullmatch(shape, cells[0])}
-    is_prose = 2 * sum(" " in cells[-1].strip() for cells in lines) > len(lines)
-    # Numbered verses and paragraphs are one text.
-    is_numbered = width == 2 and not any(map(str.isalpha, "".join(ids)))
-    return len(ids) == len(lines) > 1 and is_prose and not is_numbered
+    lines = text[:_SAMPLE_CHARACTERS].split("\n", 200)[: -1 if len(text) > _SAMPLE_CHARACTERS else 200]
+    rows = [[cell.strip() for cell in line.split("\t")] for line in lines if line.strip() and line[:3] != "```"]
+    if not rows or names_in(rows[0], options.named_columns) > 1:
+        return bool(rows)
+    width = max(Counter(map(len, rows)).items(), key=lambda uses: uses[::-1], default=(0, 0))[0]
+    start = next((place for place, cells in enumerate(rows[:_TITLE_ROWS]) if len(cells) > min(width - 1, 2)), 0)
+    # What comes before a table's rows is not read, so it must be no more than a title.
+    if any(len(" ".join(cells)) > _LONGEST_TITLE for cells in rows[:start]):
+        return False
+    rows = rows[start:]
+    if start and names_in(rows[0], options.named_columns) > 1 and min(map(len, rows)) > 1:
+        return True
+    if len(rows) < 2 or (width := min(map(len, rows))) < 2:
+        return False
+    lengths = [[len(cells[column].split()) for cells in rows] for column in range(width)]
+    # Numbered verses and paragraphs are one text, and so is a list in two columns.
+    has_ids = any(
+        len({cells[column] for cells in rows}) == len(rows)
+        and max(lengths[column]) <= (1 if width == 2 else _ID_WORDS)
+        and (width > 2 or any(character.isalpha() for cells in rows for character in cells[0]))
+        for column in ((0,) if width == 2 else (0, width - 1))
+    )
+    return has_ids and any(2 * sum(words > 1 for words in column) > len(rows) for column in lengths)
+
+
+def has_named_columns(beginning: str) -> bool:
+    """Whether the first line names a text column and another, between commas or semicolons."""
+    line = beginning[:_LONGEST_TITLE].partition("\n")[0]
+    if "," not in line and ";" not in line:
+        return False
+    cells = re.split("[,;]", line)
+    return names_in(cells, ()) > 1 and usual_name(TEXT_NAMES, cells) is not None
 
 
 def _even_lines(text: str) -> list[Row]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from mixlda_core.corpus.options import BOILERPLATE, SPEAKER_LABELS, Input, ReadOptions
 from mixlda_core.corpus.reading import mail, tagged, transcripts, works
 from mixlda_core.corpus.reading.decoding import decode
-from mixlda_core.corpus.reading.delimited import is_tabbed_table, read_delimited
+from mixlda_core.corpus.reading.delimited import has_named_columns, is_tabbed_table, read_delimited
 from mixlda_core.corpus.reading.epub import read_epub
 from mixlda_core.corpus.reading.files import File, single_file, skipping
 from mixlda_core.corpus.reading.news import split_download
@@ -82,7 +82,7 @@ def read_file(file: File, options: ReadOptions) -> Content:
     if file.name in options.file_encodings:
         options = replace(options, encoding=options.file_encodings[file.name])
     data = file.content()
-    if suffix in (*_PLAIN, *_VAGUE) and (signature := _SIGNATURE.match(data, 0, _BEGINNING)):
+    if suffix in (*_PLAIN, *_VAGUE) and (signature := _SIGNATURE.match(mail.with_line_feeds(data[:_BEGINNING]))):
         suffix = f".{signature.lastgroup}"
     _check_type(suffix)
     if suffix in (".xml", ".tsv", ".tab") and tagged.is_tagged(data[:_BEGINNING].decode(errors="ignore"), surely=True):
@@ -120,10 +120,14 @@ def _layout(text: str, options: ReadOptions) -> str:
     beginning = text[:_BEGINNING]
     if "-->" in beginning[:200] and transcripts.TIMING.search(beginning[:200]):
         return ".srt"
+    if has_named_columns(beginning):
+        return ".csv"
     if tagged.has_inline_tags(beginning):
         return ".pos"
     if "\t" not in beginning:
         return ".vrt" if "\n. " in beginning and tagged.is_tagged(beginning, surely=True) else ".txt"
+    if tagged.is_tagged(beginning, surely=True):
+        return ".vrt"
     return ".tsv" if is_tabbed_table(text, options) else ".vrt" if tagged.is_tagged(beginning) else ".txt"
 
 

@@ -26,10 +26,15 @@ _ESCAPED_FROM = re.compile(r"^>(?=>*From )", re.MULTILINE)
 
 def read_mail(data: bytes, options: ReadOptions) -> list[Work]:
     """A work for each message: its own text, without attachments. Its headers are metadata."""
-    messages = [message for message in SEPARATOR.split(data) if message.strip()]
+    messages = [message for message in SEPARATOR.split(with_line_feeds(data)) if message.strip()]
     limits.check_count(len(messages), limits.most().documents, "documents")
     works = [_message(email.message_from_bytes(each, policy=email.policy.default), options) for each in messages]
     return works or [Work("", "e-mail")]
+
+
+def with_line_feeds(data: bytes) -> bytes:
+    """Mail programs of the old Mac end their lines with a carriage return alone."""
+    return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 
 def _message(message: EmailMessage, options: ReadOptions) -> Work:
@@ -49,6 +54,8 @@ def _message(message: EmailMessage, options: ReadOptions) -> Work:
 
 def _body(message: EmailMessage, options: ReadOptions) -> tuple[str, tuple[str, ...]]:
     part = message.get_body(("plain", "html"))
+    if part is not None and (transfer := part["content-transfer-encoding"]):
+        part.replace_header("content-transfer-encoding", transfer.cte)  # the library decodes none with a space after it
     content = part.get_payload(decode=True) if part is not None else None
     if part is None or not isinstance(content, bytes):
         return "", ()

@@ -57,7 +57,7 @@ _FACTIVA_COLUMNS = {"HD": "title", "BY": "author", "PD": "date", "SN": "publicat
 
 def split_download(work: Work) -> list[Work]:
     """The articles in a download, or else the work as it is."""
-    text = work.text
+    text = work.text.replace("\xa0", " ")
     if "_" * 40 in text and _PROQUEST_SIGN.search(text):
         articles = _articles(map(_proquest, _PROQUEST_RULE.split(text)), "ProQuest")
     elif not ("ocument" in text or "okument" in text or "OCUMENT" in text):

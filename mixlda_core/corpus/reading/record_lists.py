@@ -76,7 +76,8 @@ def _take_counts(record: object) -> dict[str, int]:
     taken = {name: record.pop(name) for name in _COUNTS if isinstance(record.get(name), dict)}
     if not taken or any(record[name] for name in record if column_key(name) in TEXT_NAMES):
         return {}
-    return {word: int(str(count)[:12]) for word, count in taken.get(_COUNTS[0], {}).items() if str(count).isdecimal()}
+    counts = {word: str(count).removesuffix(".0") for word, count in taken.get(_COUNTS[0], {}).items()}
+    return {word: int(count[:12]) for word, count in counts.items() if count.isdecimal()}
 
 
 def _bag_of_words(counts: dict[str, int]) -> str:

@@ -9,6 +9,9 @@ from mixlda_core.corpus.reading.work import Work
 
 _NUMBERED = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5,}")
 _TAGGED = re.compile(r"\S+\t(?:\S+\t)?(?:[A-Z$][^\sa-z]\S*|[A-Z]|[^\w\s]+)(?:\t\S+)*\s*")
+#: A longer beginning may end in the middle of a line.
+_WHOLE = 1000
+_PADDING = re.compile(" ?\t ?")
 _PUNCTUATION = re.compile(r"(?:\d+\t)?[.,!?。][\t ]\S")
 _WORDS_ONLY = re.compile(r"\S{1,80}(?:(?:\t\S{1,200})++| [^\sa-z]{1,12}(?: \S{1,40}){0,3})\s*+")
 _INLINE_TAG = re.compile(r"(?<=\S)[/_][^\s/_]{1,12}+(?!\S)")
@@ -20,15 +23,15 @@ _NEW_DOCUMENT = re.compile(r"# ?newdoc(?: id ?= ?(.*))?")
 
 def is_tagged(beginning: str, surely: bool = False) -> bool:
     """Whether nearly every line is a word with its tags. Punctuation with a line of its own says so `surely`."""
-    lines = beginning.split("\n")
-    rows = [line for line in lines[: max(len(lines) - 1, 1)] if line.strip() and line[0] not in "#<"]
-    if len(rows) < 3:
-        return False
-    if any(map(_PUNCTUATION.match, rows)) and sum(map(bool, map(_WORDS_ONLY.fullmatch, rows))) >= 0.9 * len(rows):
+    lines = beginning.splitlines()[: -1 if len(beginning) > _WHOLE else None]
+    rows = [_PADDING.sub("\t", line.strip(" ")) for line in lines if line.strip() and line[0] not in "#<`"]
+    # A title may come first, and a row may be damaged.
+    least = max(3, 0.9 * len(rows) - 2)
+    if any(map(_PUNCTUATION.match, rows)) and sum(map(bool, map(_WORDS_ONLY.fullmatch, rows))) >= least:
         return True
     return (
         not surely
-        and sum(bool(_NUMBERED.fullmatch(row) or _TAGGED.fullmatch(row)) for row in rows) >= 0.9 * len(rows)
+        and sum(bool(_NUMBERED.fullmatch(row) or _TAGGED.fullmatch(row)) for row in rows) >= max(3, 0.9 * len(rows))
         and all(len(cell) < 200 and cell.count(" ") < 3 for row in rows for cell in row.split("\t"))
     )
 
@@ -64,6 +67,8 @@ def read_tagged(text: str, options: ReadOptions) -> list[Work]:
                 pieces.append({"p": "\n\n", "s": "\n" * bool(structure[1])}.get(structure[2], ""))
         elif line.startswith("#") and not line.startswith("#\t"):
             pieces.append("\n\n" * line.startswith("# newpar"))
+        elif line.startswith("```"):
+            continue  # copied from Markdown with its fence
         elif not _NUMBERED.fullmatch(line):
             pieces.append(html.unescape(cells[0].strip()) + " ")
         elif "." not in cells[0] and int(cells[0].partition("-")[0][:9]) > covered:

@@ -56,7 +56,7 @@ def read_substation(text: str, options: ReadOptions) -> list[Work]:
 
 def without_speaker_labels(work: Work) -> Work:
     """Labels go if they recur and open much of the text. They become its places, unless it has others."""
-    text = work.text
+    text = work.text.replace("\xa0", " ")
     if text.count("\n") < _LEAST_TURNS - 1 or (text.count(":") < _LEAST_TURNS and not _CAPITAL_LABEL.search(text)):
         return work
     timed = list(_TIMED_TURN.finditer(text)) if " --> " in text else []
@@ -67,7 +67,7 @@ def without_speaker_labels(work: Work) -> Work:
         return work
     # What opens one line only may be part of a sentence, unless it has capitals or a time.
     turns = [each for each in turns if uses[each[1].casefold()] > 1 or each[0].isupper() or re.search(_CLOCK, each[0])]
-    paragraphs = len(re.findall(r"\n[ \t]*+\n\s*+(?=\S)", text)) + 1
+    paragraphs = len(re.findall(r"\n[ \t]*+\n\s*+", text.strip())) + 1
     if not timed and len(turns) < (0.4 * paragraphs if paragraphs >= _LEAST_TURNS else 0.15 * text.count("\n")):
         return work
     places = work.places or tidy_places(((turn.start(), turn[1]) for turn in turns), len(text))

@@ -43,7 +43,9 @@ def without_gutenberg_licence(work: Work) -> Work:
 
 def without_tcp_remarks(work: Work) -> Work:
     """The Text Creation Partnership says in angle brackets what could not be transcribed."""
-    found = list(_TCP_REMARK.finditer(work.text)) if "〈" in work.text or "\u2329" in work.text else []
+    found = (
+        list(_TCP_REMARK.finditer(work.text.replace("\xa0", " "))) if "〈" in work.text or "\u2329" in work.text else []
+    )
     if not found:
         return work
     return replace(work.without([each.span() for each in found]), removed=work.removed | {BOILERPLATE: found[0][0]})
