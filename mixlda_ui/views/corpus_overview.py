@@ -52,6 +52,8 @@ def summary(space: Workspace, corpus: Corpus) -> None:
         with st.expander(f"What was left out or guessed ({len(notices)})", icon=":material/info:"):
             for line in notices:
                 remark(f"{line.name}: {line.detail}")
+            if space.source:
+                st.caption("Put text back, or change a guess, under “Columns, dates, metadata sheet and encoding”.")
     remark(first_look(corpus.documents[0]))
 
 
@@ -77,9 +79,10 @@ def documents(space: Workspace, corpus: Corpus) -> None:
         "passages": np.bincount(corpus.passage_document, minlength=len(corpus.documents)),
         "tokens": np.diff(corpus.document_offsets),
     }
-    table = pd.concat([pd.DataFrame(own), metadata_table(corpus, [*own, "date from"])], axis=1)
+    table = pd.concat([pd.DataFrame(own), metadata_table(corpus, [*own, "dated", "date from"])], axis=1)
     if any(sources := [document.date_source for document in corpus.documents]):
-        table.insert(list(table).index("date") + 1 if "date" in table else len(own), "date from", sources)
+        table.insert(2, "dated", [document.date for document in corpus.documents])
+        table.insert(3, "date from", sources)
     shown = show_table(table, key=f"documents-{id(corpus)}", on_select="rerun", selection_mode="multi-row")
     ids = [corpus.documents[row].id for row in shown.selection.rows]
     if st.button("Leave the ticked documents out", disabled=not ids):

@@ -131,6 +131,11 @@ def test_a_catalogues_numbers_are_no_years(names):
     assert not any(each.date for each in read({f"{name}.txt": name for name in names}).documents)
 
 
+def test_a_whole_date_counts_among_undated_names():
+    files = dict.fromkeys(["a_1848-12-03.txt", "b_1850.txt", "c.txt", "d.txt"], "ship")
+    assert [each.date for each in read(files).documents] == ["1848-12-03", "", "", ""]
+
+
 def test_a_notice_is_boilerplate_whatever_its_numbers_but_a_dateline_is_not():
     letters = {f"{day}": f"London, {day} May 1848\n\nThe ship sailed on day {day}." for day in range(1, 7)}
     files = {f"{day}.txt": f"{text}\n\nDownloaded on {day} June 2020" for day, text in letters.items()}

@@ -5,7 +5,8 @@ import io
 import pytest
 
 from mixlda_core import Settings, fit
-from mixlda_core.corpus import ReadOptions
+from mixlda_core.corpus import ReadOptions, suggested_names
+from mixlda_core.corpus.words import tokens
 from mixlda_core.projects.project import read_project, write_project
 from mixlda_core.runs.queue import Queue
 from mixlda_ui.state import loading
@@ -52,6 +53,14 @@ def test_documents_are_left_out_without_another_upload(space, has_files):
 @pytest.mark.parametrize("typed", ["ship, sea, farm", "ship sea farm", ["ship, sea; farm"], ["Ship sea", "farm"]])
 def test_stop_words_may_be_typed_with_commas_or_spaces(typed):
     assert words("ship sea farm mill", extra_stop_words=typed) == ["mill"]
+
+
+def test_a_reopened_project_lists_its_names_without_finding_the_words_again(monkeypatch):
+    files = {"a.txt": "the ship took Emma to sea " * 4, "b.txt": "the farm and the mill"}
+    file = io.BytesIO()
+    write_project(fit(load(files, drop_names=True), Settings(model="disc", preset="paper", topics=2, sweeps=1)), file)
+    monkeypatch.delattr(tokens, "tokenize")
+    assert suggested_names(read_project(io.BytesIO(file.getvalue()), "a.mixlda")[1].corpus) == [("emma", 4)]
 
 
 def test_places_are_saved():

@@ -23,7 +23,7 @@ _EARLIEST_YEARLY = 1450
 
 
 def dates_in_names(stems: Sequence[str], receipt: list[ReceiptLine]) -> dict[str, str]:
-    """The date in each name, if most names hold one."""
+    """The date in each name, if most names hold one. A day written as 1848-12-03 is a date in any company."""
     series: dict[tuple[str, str], dict[str, int]] = {}
     dates = {}
     for stem in stems:
@@ -36,7 +36,7 @@ def dates_in_names(stems: Sequence[str], receipt: list[ReceiptLine]) -> dict[str
             if match[0] == match[1]:
                 series.setdefault((name[: match.start()], name[match.end() :]), {})[stem] = int(match[1])
     if len(dates) < _LEAST_DATED_NAMES * len(set(stems)):
-        return {}
+        return {stem: date for stem, date in dates.items() if date.count("-") == 2 and date in stem}
     serial = [
         stem for (before, _), numbers in series.items() if _is_serial(before, set(numbers.values())) for stem in numbers
     ]
