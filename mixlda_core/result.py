@@ -258,12 +258,9 @@ class Result:
         return tuple(map(self.note, range(self.topic_count)))
 
     @cached_property
-    def word_labels(self) -> list[str]:
-        return [", ".join(words) for words in self.key_words(3)]
-
-    @cached_property
     def _default_labels(self) -> list[str]:
-        return [theme.label if theme else words for theme, words in zip(self.seeds, self.word_labels, strict=True)]
+        pairs = zip(self.seeds, self.key_words(3), strict=True)
+        return [theme.label if theme else ", ".join(words) for theme, words in pairs]
 
     @property
     def labels(self) -> list[str]:

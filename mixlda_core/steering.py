@@ -14,7 +14,7 @@ class Revision(NamedTuple):
         action: One of `ACTIONS`.
         topics: The topics that it was done to, counted from 0 as they were then.
         word: The word that it was done to, if any.
-        about: The leading key words of those topics.
+        about: The key words of each of those topics, parted by spaces.
         sweeps_before: The sweeps of the run that it went on from.
     """
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mixlda_ui.state.workspace import LOADING
-from mixlda_ui.views import corpus_overview, reading_choices, sources, word_choices
+from mixlda_ui.views import corpus_overview, reading_choices, set_aside, sources, word_choices
 from mixlda_ui.widgets.headings import heading
 from mixlda_ui.widgets.running import finished
 from mixlda_ui.widgets.session import open_tab, page_link, workspace
@@ -36,9 +36,10 @@ if corpus:
         "Words": lambda: word_choices.choose_words(space, corpus),
         "Stop lists": lambda: word_choices.edit_stop_lists(space, corpus),
         "Names": lambda: word_choices.review_names(space, corpus),
+        "Works’ own words": lambda: set_aside.corpus_thinning(space, corpus),
         "Before and after": lambda: corpus_overview.preview(corpus),
         "Documents": lambda: corpus_overview.documents(space, corpus),
-        "Receipt": lambda: corpus_overview.receipt(corpus),
+        "Receipt": lambda: corpus_overview.receipt(corpus, set_aside.planned_thinning(space, corpus)),
     }
     title, tab = open_tab("corpus tab", list(parts))
     with tab:

@@ -1,6 +1,6 @@
-"""What is each topic about, how good is it, and what shall I call it?"""
+"""What is each topic about, what shall I call it, and how do I mend it?"""
 
-from mixlda_ui.views import topic_detail, topic_overview
+from mixlda_ui.views import mending, set_aside, topic_detail, topic_overview
 from mixlda_ui.views.loose_notes import loose_notes
 from mixlda_ui.widgets.headings import model_page
 from mixlda_ui.widgets.session import open_tab, workspace
@@ -11,8 +11,10 @@ model = model_page(space, "Topics")
 undo_controls(space, model)
 loose_notes(space, model)
 parts = {
-    "All topics": lambda: topic_overview.cards(model.result),
+    "All topics": lambda: topic_overview.cards(space, model),
     "One topic": lambda: topic_detail.one_topic(space, model),
+    mending.TITLE: lambda: mending.merge_and_split(space, model),
+    set_aside.TITLE: lambda: set_aside.set_aside(space, model),
     "Map": lambda: topic_overview.topic_map(model.result),
     "Table": lambda: topic_overview.table(model.result),
 }

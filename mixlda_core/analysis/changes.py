@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mixlda_core.corpus import Corpus
+from mixlda_core.corpus.explain import find_words
+from mixlda_core.gibbs.themes import split_words
 from mixlda_core.result import Result
 from mixlda_core.steering import Revision
 
@@ -54,7 +56,8 @@ def has_much_the_same_texts(old: Corpus, new: Corpus) -> bool:
 
 def describe_revision(revision: Revision) -> str:
     """What was done, to follow "We"."""
-    topics = " and ".join(f"{k + 1} ({words})" for k, words in zip(revision.topics, revision.about, strict=True))
+    pairs = zip(revision.topics, revision.about, strict=True)
+    topics = " and ".join(f"{topic + 1} ({', '.join(words.split()[:3])})" for topic, words in pairs)
     return {
         "merge": f"merged topics {topics}",
         "split": f"split topic {topics}",
@@ -62,6 +65,22 @@ def describe_revision(revision: Revision) -> str:
         "pin": f"pinned “{revision.word}” to topic {topics}",
         "call-back": f"called “{revision.word}” back from the common words",
     }[revision.action]
+
+
+def revised_topics(result: Result) -> list[int]:
+    """The topics that the latest revision made, or moved its words from and to."""
+    revision = result.steering.revisions[-1]
+    words = find_words(result.corpus, split_words(revision.word))
+    homes = result.word_counts[words].argmax(axis=1).tolist()
+    return list(dict.fromkeys([*revision.topics[:1], *homes, *[result.topic_count - 1] * (revision.action == "split")]))
+
+
+def renumbering(result: Result) -> str:
+    """What the latest revision did to the other topics' numbers."""
+    revision, count = result.steering.revisions[-1], result.topic_count
+    if revision.action == "merge" and (freed := revision.topics[1]) < count:
+        return f"Topic {count + 1} has taken the free number {freed + 1}. All others keep theirs."
+    return "All other topics keep their numbers."
 
 
 def describe_change(old: Result, new: Result) -> str:

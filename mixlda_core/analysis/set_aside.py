@@ -35,7 +35,7 @@ def thinned_table(corpus: Corpus, thinned: np.ndarray) -> pd.DataFrame:
     works, size = corpus_works(corpus), len(corpus.vocabulary)
     cells = token_works(corpus, works).astype(np.int64) * size + corpus.token_word
     found, tokens = np.unique(cells[thinned], return_counts=True)
-    order, others = np.argsort(-tokens, kind="stable"), np.sort(cells[~thinned])
+    order, others = np.argsort(-tokens, kind="stable"), np.sort(cells[~thinned & thinned.any()])
     found, (work, word) = found[order], np.divmod(found[order], size)
     return pd.DataFrame(
         {
@@ -62,13 +62,17 @@ def thinning_summary(corpus: Corpus, table: pd.DataFrame) -> str:
     )
 
 
+def thinning_receipt(corpus: Corpus, table: pd.DataFrame) -> list[ReceiptLine]:
+    """What a `thinned_table` holds, or why it is empty although the user asked for thinning."""
+    name = "A work’s own words"
+    if not table.empty:
+        detail = f"Thinned, so that they do not become topics: {thinning_summary(corpus, table)}."
+        return [ReceiptLine(name, "notice", f"{detail} thinned_words.csv lists them.")]
+    why = why_not_thinned(corpus) if corpus.options.thin_own_words else ""
+    return [ReceiptLine(name, "notice", f"Not thinned: {why}.")] if why else []
+
+
 def thinning_lines(result: Result) -> list[ReceiptLine]:
-    """For the receipt: what was thinned, or why nothing was although the user asked for it."""
-    corpus, name = result.corpus, "A work’s own words"
-    if result.thinned.any():
-        summary = thinning_summary(corpus, thinned_words(result))
-        detail = f"Thinned, so that they do not become topics: {summary}. thinned_words.csv lists them."
-        return [ReceiptLine(name, "notice", detail)]
-    if corpus.options.thin_own_words and (why := why_not_thinned(corpus) if result.gibbs else "a stream does not thin"):
-        return [ReceiptLine(name, "notice", f"Not thinned: {why}.")]
-    return []
+    if result.stream and result.corpus.options.thin_own_words:
+        return [ReceiptLine("A work’s own words", "notice", "Not thinned: a stream takes its words as they come.")]
+    return thinning_receipt(result.corpus, thinned_words(result))

@@ -1,6 +1,7 @@
 """The sampler at work."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +12,13 @@ _MOST_POINTS = 400
 _HEIGHT = 230
 
 
-def _thinned(history: Sequence[Snapshot]) -> list[Snapshot]:
-    return [*history[: -1 : len(history) // _MOST_POINTS + 1], history[-1]]
+def _shown(count: int) -> list[int]:
+    """The places of the snapshots that are drawn: all the first, in which most happens, and fewer later."""
+    return sorted({*range(min(count, 50)), *range(0, count, count // _MOST_POINTS + 1), count - 1})
 
 
 def _trace(name: str, history: Sequence[Snapshot], measure: str, series: int) -> Figure:
-    shown = _thinned(history)
+    shown = [history[place] for place in _shown(len(history))]
     return line(name, (each.sweep for each in shown), (getattr(each, measure) for each in shown), series)
 
 
@@ -29,24 +31,36 @@ def coherence_trace(history: Sequence[Snapshot], planned: int, at: int | None = 
     return _over_sweeps("Coherence (NPMI)", [_trace("NPMI", history, "npmi", 0)], planned, at, axis())
 
 
-def weight_trace(history: Sequence[Snapshot], planned: int, at: int | None = None) -> Figure:
-    traces = [_trace("E[π]", history, "mean_weight", 0)]
-    return _over_sweeps("Weight on counts, E[π]", traces, planned, at, axis(range=[-0.03, 1.03]))
+def _mix_trace(name: str, history: Sequence[Snapshot], values: np.ndarray, series: int, **more: Any) -> Figure:
+    shown = _shown(len(history))
+    return line(name, (history[place].sweep for place in shown), values[shown], series, **more)
 
 
-def evidence_trace(history: Sequence[Snapshot], planned: int, at: int | None = None) -> Figure:
-    traces = [_trace("E[α]", history, "mean_alpha", 0), _trace("E[β]", history, "mean_beta", 1)]
-    legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 0, "yanchor": "bottom"}
-    y = axis(rangemode="tozero")
-    return _over_sweeps("Evidence, E[α] and E[β]", traces, planned, at, y, showlegend=True, legend=legend)
+def weight_trace(history: Sequence[Snapshot], mix: np.ndarray, planned: int, at: int | None = None) -> Figure:
+    """From a `movement.mix_series`. A constant weight is shown on the whole scale."""
+    moves = len(set(numbers(mix[:, 0])) - {None}) > 1
+    y = axis(tickformat=".1%") if moves else axis(tickformat=".0%", range=[-0.03, 1.03])
+    return _over_sweeps("Weight on counts, π", [_mix_trace("π", history, mix[:, 0], 0)], planned, at, y)
 
 
-def topic_sizes(sizes: np.ndarray, title: str = "Topic sizes", top: float | None = None) -> Figure:
+def evidence_trace(history: Sequence[Snapshot], mix: np.ndarray, planned: int, at: int | None = None) -> Figure:
+    """α is far the larger, so each has a scale of its own."""
+    traces = [_mix_trace("α", history, mix[:, 1], 0), _mix_trace("β", history, mix[:, 2], 1, yaxis="y2")]
+    legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 0.5}
+    right = axis("β", overlaying="y", side="right", showgrid=False, tickmode="auto")
+    return _over_sweeps(
+        "Evidence, α and β", traces, planned, at, axis("α"), showlegend=True, legend=legend, yaxis2=right
+    )
+
+
+def topic_sizes(
+    sizes: np.ndarray, title: str = "Topic sizes", top: float | None = None, hues: Sequence[int] = ()
+) -> Figure:
     bars = {
         "type": "bar",
         "x": list(range(1, len(sizes) + 1)),
         "y": numbers(sizes / max(sizes.sum(), 1)),
-        "marker": {"color": [colour(topic) for topic in range(len(sizes))]},
+        "marker": {"color": [colour(hue) for hue in hues or range(len(sizes))]},
         "hovertemplate": "Topic %{x}: %{y:.1%}<extra></extra>",
     }
     y = axis(tickformat=".0%", range=[0, top]) if top else axis(tickformat=".0%")

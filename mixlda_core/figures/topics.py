@@ -37,12 +37,12 @@ def commonest_words(counted: Sequence[tuple[str, int]], title: str) -> Figure:
     return bar_chart(plain(title), words, [bars(words, np.array([n for _, n in counted]), colour(0))], axis("Uses"))
 
 
-def topic_words(table: pd.DataFrame, topic: int, title: str) -> Figure:
+def topic_words(table: pd.DataFrame, hue: int, title: str) -> Figure:
     """From `diagnostics.relevant_words`."""
     words = table["word"].tolist()
     traces = [
         bars(words, table["in_corpus"].to_numpy(), "rgba(136,136,136,0.3)", name="In the corpus"),
-        bars(words, table["in_topic"].to_numpy(float).round(1), colour(topic), name="In this topic"),
+        bars(words, table["in_topic"].to_numpy(float).round(1), colour(hue), name="In this topic"),
     ]
     return bar_chart(plain(title, 60), words, traces, axis("Uses"), barmode="overlay", showlegend=True)
 
@@ -50,7 +50,8 @@ def topic_words(table: pd.DataFrame, topic: int, title: str) -> Figure:
 def topic_bars(result: Result, values: np.ndarray, topics: Sequence[int], title: str, x: Figure) -> Figure:
     """One value for each of `topics`, from an array over all K."""
     names = [result.names[topic] for topic in topics]
-    return bar_chart(title, names, [bars(names, values[list(topics)], [colour(topic) for topic in topics])], x)
+    shades = [colour(result.hues[topic]) for topic in topics]
+    return bar_chart(title, names, [bars(names, values[list(topics)], shades)], x)
 
 
 def map_of_topics(result: Result) -> Figure:
@@ -70,8 +71,8 @@ def map_of_topics(result: Result) -> Figure:
         "hoverinfo": "text",
         "marker": {
             "size": numbers(10 + 150 * np.sqrt(shares)),
-            "color": [faded(topic, 0.55) for topic in topics],
-            "line": {"color": [colour(topic) for topic in topics], "width": 1.5},
+            "color": [faded(result.hues[topic], 0.55) for topic in topics],
+            "line": {"color": [colour(result.hues[topic]) for topic in topics], "width": 1.5},
         },
     }
     margin = {"l": 70, "r": 70, "t": 40, "b": 20}

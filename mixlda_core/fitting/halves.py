@@ -4,10 +4,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.reduction import unit_rows
 from mixlda_core.fitting.guide import cluster
 from mixlda_core.key_words import tfidf
+from mixlda_core.result import Result
 from mixlda_core.threads import serial_blas
 
 _AXES, _TRIES, _SHARPNESS = 8, 8, 7
@@ -15,11 +15,12 @@ _AXES, _TRIES, _SHARPNESS = 8, 8, 7
 _FULL_WEIGHT = 30
 
 
-def halves(corpus: Corpus, tokens: np.ndarray, random: np.random.Generator) -> np.ndarray | None:
-    """(P,) how far each passage leans to the smaller of two clusters of a topic's `tokens`; None if there are not two.
+def topic_halves(result: Result, tokens: np.ndarray) -> np.ndarray | None:
+    """(P,) how far each passage leans to the smaller of two clusters of a topic's sampled `tokens`, if it has two.
 
     Only the topic's own words count, so that it is not split by the company that it keeps.
     """
+    corpus, random = result.sampled, np.random.default_rng([result.settings.seed, 0])
     passages, rows = np.unique(corpus.token_passage[tokens], return_inverse=True)
     words, columns = np.unique(corpus.token_word[tokens], return_inverse=True)
     if len(passages) < 2 or len(words) < 2:

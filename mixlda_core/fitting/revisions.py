@@ -10,7 +10,7 @@ from mixlda_core.analysis.seeds import theme_seeds
 from mixlda_core.corpus.explain import find_words
 from mixlda_core.errors import InputError
 from mixlda_core.fitting.fit import Fit, likeliest_themes
-from mixlda_core.fitting.halves import halves
+from mixlda_core.fitting.halves import topic_halves
 from mixlda_core.fitting.launch import start_fit
 from mixlda_core.fitting.starts import last_draw
 from mixlda_core.gibbs.rules import COMMON, Rule, allowed_topics
@@ -61,9 +61,7 @@ def _merged(result: Result, start: Start, kept: int, gone: int) -> tuple[Start, 
 def _split(result: Result, start: Start, topic: int) -> tuple[Start, list[tuple[int, ...]]]:
     """The smaller half becomes the last topic."""
     corpus, count, own = result.sampled, result.topic_count, np.flatnonzero(start.assignments == topic)
-    random = np.random.default_rng([result.settings.seed, 0, len(result.steering.revisions)])
-    leaning = halves(corpus, own, random)
-    if leaning is None:
+    if (leaning := topic_halves(result, own)) is None:
         raise InputError(f"Topic {topic + 1} has too few words and passages to be split.")
     assignments = np.where(start.assignments == count, count + 1, start.assignments)
     pinned = [rule.word for rule in start.rules if rule.pinned]
@@ -124,7 +122,7 @@ def revise_fit(
         start, sources = _split(result, start, topics[0])
     else:
         start = _ruled(result, start, words, topics[0] if topics else COMMON, action == "pin")
-    about = tuple(result.word_labels[topic] for topic in topics)
+    about = tuple(" ".join(result.key_words()[topic]) for topic in topics)
     revision = Revision(action, topics, ", ".join(words), about, settings.planned_sweeps)
     revised = replace(settings, topics=len(sources), sweeps=REVISION_SWEEPS if sweeps is None else sweeps, themes=())
     fit = start_fit(result.corpus, revised, result.embeddings, start=start)

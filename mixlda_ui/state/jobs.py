@@ -13,8 +13,10 @@ from mixlda_core.corpus import (
 )
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.fitting import resume_fit, start_fit
+from mixlda_core.fitting.revisions import revise_fit
 from mixlda_core.gibbs.budget import check_size, estimate_seconds
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.gibbs.themes import split_words
 from mixlda_core.result import Result
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.loading import adopt_sample
@@ -77,6 +79,19 @@ def train_more(space: Workspace, model: Model, settings: Settings, sweeps: int, 
         keep(space, run, fit.result(), keep_notes)
 
     space.start(TRAINING, work, model, **controls)
+
+
+def revise(space: Workspace, model: Model, action: str, topics: Sequence[int], words: Sequence[str]) -> None:
+    """Nothing changes until the revised model is whole."""
+
+    def work(run: Run) -> None:
+        result = model.result
+        space.check_run(result.corpus, result.topic_count + (action == "split"), 0)
+        mending = revise_fit(result, action, topics, split_words(words))
+        run.drive(mending.fit, "Sweep")
+        keep(space, run, mending.fit.result(), mending.with_notes)
+
+    space.start(TRAINING, work, model, whole=True)
 
 
 def refit(space: Workspace, result: Result, options: CorpusOptions, **changes: Any) -> None:

@@ -116,10 +116,11 @@ class Workspace:
                     self.dismiss(name)
 
     def adopt_corpus(self, corpus: Corpus, sample: str = "", topics: int | None = None) -> None:
-        """Other documents bring a number of topics that suits them."""
+        """Other documents bring a number of topics that suits them. Seeded themes stay, but not for another sample."""
         if not self.corpus or corpus.documents is not self.corpus.documents:
-            self.sample = sample
-            self.settings = replace(self.settings, topics=topics or _first_guess(corpus))
+            themes = () if self.corpus and sample not in ("", self.sample) else self.settings.themes
+            topics = max(topics or _first_guess(corpus), len(themes))
+            self.sample, self.settings = sample, replace(self.settings, topics=topics, themes=themes)
         self.corpus = corpus
         self._dismiss_outdated()
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from mixlda_core.analysis.set_aside import thinning_receipt
 from mixlda_core.corpus import Corpus, describe_choices, full_receipt, preview_passage
 from mixlda_core.corpus.explain import first_look
 from mixlda_core.corpus.reading.work import excerpt
@@ -94,8 +95,8 @@ def documents(space: Workspace, corpus: Corpus) -> None:
         remark(corpus.collection.credit)
 
 
-def receipt(corpus: Corpus) -> None:
-    lines = receipt_table(corpus)
+def receipt(corpus: Corpus, thinned: pd.DataFrame) -> None:
+    lines = receipt_table(corpus, thinning_receipt(corpus, thinned))
     titles = {"name": "File or document", "status": "What became of it", "detail": "How or why"}
     show_table(lines.sort_values("status", key=lambda status: status == "read", kind="stable"), titles)
     download_csv(lambda: lines, "receipt")

@@ -17,6 +17,7 @@ from mixlda_core.progress import rough_duration
 from mixlda_core.saving import replacing
 from mixlda_ui.state.links import link_query
 from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.views.seeding import seeded_themes
 from mixlda_ui.widgets.notices import reporting
 from mixlda_ui.widgets.pickers import language_titles
 from mixlda_ui.widgets.session import bound
@@ -28,6 +29,10 @@ _MODEL_HELP = (
 _EMBEDDINGS_HELP = (
     "Vectors that say which words are alike. **Automatic** takes the English ones for English, and otherwise "
     "learns them from your corpus. **Multilingual** covers some 50 languages, after one download of 480 MB."
+)
+_START_HELP = (
+    "**Guided** starts from clusters of passages that mean much the same. **Themes** does so too, gives the common "
+    "words a topic of their own, and thins each work’s own words. The others start at random, which is best to watch."
 )
 _ENGINES = {"fast": "Fast", "exact": "Exact (the paper’s; far slower)"}
 
@@ -64,7 +69,9 @@ def common_settings(space: Workspace) -> None:
 def _expert_settings(space: Workspace) -> None:
     preset = choices.PRESETS[space.settings.preset]
     with st.container(horizontal=True):
-        _select(space, "Start", "preset", {name: each.title for name, each in choices.PRESETS.items()})
+        _select(
+            space, "Start", "preset", {name: each.title for name, each in choices.PRESETS.items()}, help=_START_HELP
+        )
         _select(space, "Engine", "engine", _ENGINES)
         st.number_input("Dimensions of the vectors (M)", 1, choices.MAX_DIMENSIONS, **setting(space, "dimensions"))
         consensus = (
@@ -128,6 +135,7 @@ def choose_settings(space: Workspace, corpus: Corpus) -> None:
         common_settings(space)
         with st.container(width="content"):
             st.caption(f"Takes {rough_duration(estimate_seconds(corpus, space.settings))}")
+    seeded_themes(space, corpus)
     with st.expander("Expert settings, your own vectors, and a link to share"):
         expert, vectors, link = st.tabs(["Expert settings", "Your own vectors", "Link"])
         with expert:

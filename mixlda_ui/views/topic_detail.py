@@ -4,58 +4,75 @@ import math
 
 import streamlit as st
 
-from mixlda_core.analysis.diagnostics import language_npmi, related_topics, relevant_words, topic_measures
+from mixlda_core.analysis.cautions import topic_cautions
+from mixlda_core.analysis.diagnostics import (
+    key_word_table,
+    language_npmi,
+    related_topics,
+    relevant_words,
+    topic_measures,
+)
 from mixlda_core.analysis.evidence import uses_vectors
+from mixlda_core.analysis.homes import main_works
 from mixlda_core.analysis.reading import strongest_passages
-from mixlda_core.figures.markup import passage_card, topic_cards
+from mixlda_core.figures.cards import topic_cards
+from mixlda_core.figures.markup import passage_card
 from mixlda_core.figures.topics import topic_words
 from mixlda_core.result import Result
-from mixlda_ui.state import jobs
 from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.views.mending import mend_topic, mend_words
 from mixlda_ui.views.topic_notes import label_fields, note_field
 from mixlda_ui.views.topic_overview import show_topic
 from mixlda_ui.widgets.display import chart, pickable
 from mixlda_ui.widgets.headings import select_topic
-from mixlda_ui.widgets.notices import notice
+from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.pickers import language_titles
-from mixlda_ui.widgets.session import go_to, kept, view
+from mixlda_ui.widgets.session import go_to, kept
 
 _WORDS = 20
+_RANKINGS = {"Key words": None, "Commonest": 1.0, "Most its own": 0.2}
 
 
 def _measures(result: Result, topic: int) -> None:
     measures = topic_measures(result).iloc[topic]
     with st.container(horizontal=True):
-        st.metric("Size", f"{result.topic_shares[topic]:.1%}", help="Its share of all tokens.")
-        coherence = "NPMI of the ten top words in these texts: −1 if they never meet, 0 by chance, 1 always."
+        st.metric("Size", f"{result.topic_shares[topic]:.1%}", help="Its share of the tokens that are in the topics.")
+        coherence = "NPMI of its ten commonest words in these texts: −1 if they never meet, 0 by chance, 1 always."
         st.metric("Coherence", None if math.isnan(measures["npmi"]) else f"{measures['npmi']:.2f}", help=coherence)
-        exclusive = "How much of its top words’ weight is in this topic rather than in others."
+        exclusive = "How much of its commonest words’ weight is in this topic rather than in others."
         st.metric("Exclusivity", f"{measures['exclusivity']:.0%}", help=exclusive)
         if uses_vectors(result):
             leaning = "How far embeddings rather than counts decide for its tokens: the mean of 1 − π."
             st.metric("From embeddings", f"{measures['embedding_weight']:.0%}", help=leaning)
-    if measures["warning"] == "mostly one work":
-        share, work = measures["main_document_share"], measures["main_document"]
-        notice(f"{share:.0%} of this topic is in {work}. It may mark that work rather than a theme.", "warning")
-    elif measures["warning"]:
-        notice("This may be noise: it is nearly empty, or most of its top words meet only by chance.", "warning")
+    if theme := result.seeds[topic]:
+        remark(f"Seeded with {', '.join(theme.words)}.")
+    if (caution := topic_cautions(result)[topic]).flag:
+        notice(f"{caution.flag.capitalize()}. {caution.reason}", "warning")
+    if len(works := main_works(result, topic)) > 1:
+        remark(f"Its main works: {'; '.join(f'{work} ({share:.0%})' for work, share in works)}.")
 
 
 def _words(result: Result, topic: int) -> list[str]:
     """Draw the words of each language, and return them."""
-    reason = "At 1, the topic’s most frequent words. Towards 0, the words that are most its own."
-    frequent = st.slider(
-        "Words: from distinctive to frequent", 0.0, 1.0, step=0.1, help=reason, **kept("relevance", 1.0)
+    reason = (
+        "**Key words** are dense in the topic’s passages, mostly its own, and often found together. "
+        "**Most its own** are hardly used in any other topic."
     )
+    frequent = _RANKINGS[
+        st.radio("Words", list(_RANKINGS), horizontal=True, help=reason, **kept("ranking", "Key words"))
+    ]
     titles, shown = language_titles(result.corpus), []
     for side, column in enumerate(st.columns(len(titles))):
-        table = relevant_words(result, topic, frequent, _WORDS, side)
+        if frequent is None:
+            table = key_word_table(result, topic, _WORDS, side)
+        else:
+            table = relevant_words(result, topic, frequent, _WORDS, side)
         shown += table["word"].tolist()
         title = (
             f"{titles[side]}, NPMI {language_npmi(result)[side, topic]:.2f}" if len(titles) > 1 else result.names[topic]
         )
         with column:
-            chart(topic_words(table, topic, title), f"topic-words-{result.corpus.languages[side]}")
+            chart(topic_words(table, result.hues[topic], title), f"topic-words-{result.corpus.languages[side]}")
     st.caption("A bar that is nearly all colour marks a word that belongs to this topic alone.")
     return list(dict.fromkeys(shown))
 
@@ -69,18 +86,7 @@ def one_topic(space: Workspace, model: Model) -> None:
     left, right = st.columns([1, 1] if len(result.corpus.languages) == 1 else [3, 2], gap="large")
     with left:
         words = _words(result, topic)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            stopped = st.multiselect(
-                "Words that do not belong in any topic",
-                words,
-                select_all=False,
-                accept_new_options=True,
-                key=f"stop-{id(model)}-{topic}",
-            )
-            if st.button("Stop them and rerun", disabled=not stopped):
-                jobs.stop_words_and_rerun(space, result, stopped)
-                view()["topics tab"] = "All topics"
-                st.rerun()
+        mend_words(space, model, topic, words)
     with right:
         _measures(result, topic)
         note_field(space, model, topic)
@@ -92,6 +98,7 @@ def one_topic(space: Workspace, model: Model) -> None:
                 go_to("Read", topic=topic, **{"read tab": "Strongest passages"})
             if st.button("See its trend", icon=":material/timeline:"):
                 go_to("Trends", **{"trend topics": [topic]})
+    mend_topic(space, model, topic)
     if related := related_topics(result, topic):
         st.subheader("Related topics", anchor=False)
         pickable(topic_cards(result, related, pickable=True), "related-cards", show_topic)

@@ -4,12 +4,15 @@ import streamlit as st
 
 from mixlda_core.analysis.diagnostics import mean_npmi
 from mixlda_core.export.tables import languages_table, topics_table
-from mixlda_core.figures.markup import topic_cards
+from mixlda_core.figures.cards import COMMON_CARD, common_card, topic_cards
 from mixlda_core.figures.topics import map_of_topics
 from mixlda_core.result import Result
+from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.views import set_aside
+from mixlda_ui.views.mending import what_changed
 from mixlda_ui.widgets.display import chart, download_csv, pickable, show_table
 from mixlda_ui.widgets.notices import notice
-from mixlda_ui.widgets.session import view
+from mixlda_ui.widgets.session import kept, view
 
 _TITLES = {
     "topic": "Topic",
@@ -20,7 +23,8 @@ _TITLES = {
     "embedding_weight": "Leans on embeddings",
     "warning": "Warning",
     "hidden": "Hidden",
-    "top_words": "Top words",
+    "key_words": "Key words",
+    "top_words": "Commonest words",
     "note": "Note",
 }
 
@@ -29,15 +33,29 @@ def show_topic(topic: int) -> None:
     view().update({"topic": topic, "topics tab": "One topic"})
 
 
-def cards(result: Result) -> None:
-    st.caption(
-        "Each card has a topic’s commonest words and its share of the corpus. Click one to read it and name it. "
-        f"Mean coherence (NPMI on these texts): {mean_npmi(result):.3f}."
-    )
-    pickable(topic_cards(result, pickable=True), "topic-cards", show_topic)
+def _picked(topic: int) -> None:
+    if topic == COMMON_CARD:
+        view()["topics tab"] = set_aside.TITLE
+    else:
+        show_topic(topic)
+
+
+def cards(space: Workspace, model: Model) -> None:
+    result = model.result
+    what_changed(result, show_topic)
+    set_aside.offer_unit(space, model)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        commonest = st.toggle("Commonest words", **kept("commonest", False))
+        st.caption(
+            f"Each card has a topic’s {'commonest' if commonest else 'key'} words, its share of the corpus, and when "
+            "or where it lives. Click one to read it, name it and mend it. "
+            f"Mean coherence of the commonest words (NPMI on these texts): {mean_npmi(result):.3f}.",
+            width="stretch",
+        )
+    pickable(topic_cards(result, None, True, commonest, common_card(result, pickable=True)), "topic-cards", _picked)
     if hidden := [topic for topic in range(result.topic_count) if result.note(topic).hidden]:
         with st.expander(f"Hidden topics: {len(hidden)}"):
-            pickable(topic_cards(result, hidden, pickable=True), "hidden-cards", show_topic)
+            pickable(topic_cards(result, hidden, True, commonest), "hidden-cards", show_topic)
 
 
 def topic_map(result: Result) -> None:

@@ -1,0 +1,126 @@
+"""Topics as cards. `Markup.format` escapes whatever it is given."""
+
+from collections.abc import Container, Iterable, Sequence
+
+import numpy as np
+from markupsafe import Markup
+
+from mixlda_core.analysis.cautions import topic_cautions
+from mixlda_core.analysis.changes import revised_topics
+from mixlda_core.analysis.homes import Timeline, main_works, timeline, work_counts
+from mixlda_core.analysis.set_aside import common_share, common_words
+from mixlda_core.figures.markup import side_by_side
+from mixlda_core.figures.style import colour
+from mixlda_core.result import Result
+
+#: What a click on the common words' card reports.
+COMMON_CARD = -1
+_BAR_HEIGHT = 22
+
+
+def _quiet(text: str, kind: str = "") -> Markup:
+    return Markup('<div class="quiet {}">{}</div>').format(kind, text) if text else Markup()
+
+
+def card(
+    hue: int, title: str, remark: str, sides: Iterable[Iterable[str]], pick: int | None = None, *more: str
+) -> Markup:
+    picking = Markup() if pick is None else Markup(' data-pick="{}" tabindex="0" role="button"').format(pick)
+    header = Markup('<header><bdi>{}</bdi><span class="quiet">{}</span></header>').format(title, remark)
+    body = header + side_by_side(Markup(", ").join(words) for words in sides) + Markup().join(more)
+    return Markup('<div class="card" style="--topic: {}"{}>{}</div>').format(colour(hue), picking, body)
+
+
+def cards(members: Iterable[Markup]) -> Markup:
+    return Markup('<div class="cards">{}</div>').format(Markup().join(members))
+
+
+def _when(line: Timeline, topic: int) -> Markup:
+    shares = np.nan_to_num(line.shares[:, topic])
+    heights = np.round(_BAR_HEIGHT * shares / max(shares.max(), 1e-9)).astype(int)
+    bars = Markup().join(Markup('<i style="height: {}px"></i>').format(height) for height in heights.tolist())
+    about = f"Its share of the text from {line.first} to {line.last}; the tallest bar is {shares.max():.0%}"
+    return Markup(
+        '<div class="when quiet" role="img" aria-label="{0}" title="{0}">{1}<span>{2}</span>{3}</div>'
+    ).format(about, line.first, bars, line.last)
+
+
+def _where(result: Result, topic: int) -> Markup:
+    """Left out where it would say nothing: with one work, or with a timeline and no work that stands out."""
+    works = main_works(result, topic, 2)
+    if len(work_counts(result)[0].names) < 2 or (timeline(result) and works[0][1] < 0.1):
+        return Markup()
+    entry = Markup('<bdi title="{0}">{0}</bdi><span>{1:.0%}</span>')
+    return _quiet(Markup().join(entry.format(*work) for work in works), "where")
+
+
+def topic_cards(
+    result: Result, topics: Sequence[int] | None = None, pickable: bool = False, commonest: bool = False, *more: Markup
+) -> Markup:
+    """A card for each of `topics`, by default the visible ones, with its key words or its `commonest`."""
+    ranked = result.top_words if commonest else result.key_words
+    words = [ranked(10, side) for side in range(len(result.corpus.languages))]
+    names, cautions, seeds, line = result.names, topic_cautions(result), result.seeds, timeline(result)
+
+    def one(topic: int) -> Markup:
+        theme, flag = seeds[topic], cautions[topic].flag
+        return card(
+            result.hues[topic],
+            names[topic],
+            f"{result.topic_shares[topic]:.1%}",
+            [side[topic] for side in words],
+            topic if pickable else None,
+            _quiet(f"Seeded with {', '.join(theme.words)}" if theme else ""),
+            _quiet(flag and f"⚠ {flag}", "caution"),
+            _when(line, topic) if line else "",
+            _where(result, topic),
+        )
+
+    return cards([*map(one, result.visible_topics if topics is None else topics), *more])
+
+
+def common_card(result: Result, pickable: bool = False) -> Markup:
+    """Empty if the model has no common topic."""
+    if not result.has_common_topic:
+        return Markup()
+    table, pick = common_words(result), COMMON_CARD if pickable else None
+    words = [table["word"][table["language"] == code][:10] for code in result.corpus.languages]
+    about = _quiet("No theme: these go with every topic, and count in no share.")
+    return card(-1, "Common words", f"{common_share(result):.0%} of the text", words, pick, about)
+
+
+def before_and_after(result: Result) -> tuple[Markup, Markup]:
+    """The topics that the latest revision was about, as they were and as they are."""
+    revision = result.steering.revisions[-1]
+    pairs = zip(revision.topics, revision.about, strict=True)
+    before = [card(-1, f"Topic {topic + 1}", "", [words.split()]) for topic, words in pairs]
+    before = before or [card(-1, "Common words", "", [[revision.word]])]
+    return cards(before), topic_cards(result, revised_topics(result), pickable=True)
+
+
+def live_cards(
+    words: Sequence[list[list[str]]],
+    shares: Sequence[float] | np.ndarray,
+    new: Sequence[Container[str]] = (),
+    hues: Sequence[int] = (),
+) -> Markup:
+    """Cards from the top words of each language and topic. A topic's `new` words are marked."""
+
+    def shown(word: str, topic: int) -> str:
+        return Markup('<mark data-topic="new">{}</mark>').format(word) if new and word in new[topic] else word
+
+    return cards(
+        card(
+            hues[topic] if hues else topic,
+            f"Topic {topic + 1}",
+            f"{shares[topic]:.1%}" if len(shares) else "",
+            [[shown(word, topic) for word in side[topic]] for side in words],
+        )
+        for topic in range(len(words[0]))
+    )
+
+
+def word_buttons(lead: str, words: Sequence[str]) -> Markup:
+    """A click reports the word's place."""
+    button = Markup('<span class="chip" data-pick="{}" tabindex="0" role="button"><bdi>+ {}</bdi></span>')
+    return _quiet(Markup(" ").join([lead, *(button.format(place, word) for place, word in enumerate(words))]))

@@ -1,0 +1,68 @@
+"""Topics that look like one thing, and topics that look like two."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mixlda_core.analysis.diagnostics import topic_similarities
+from mixlda_core.analysis.matching import profiles
+from mixlda_core.fitting.halves import topic_halves
+from mixlda_core.gibbs.counts import tally
+from mixlda_core.result import Result
+
+_SUGGESTED = 3
+#: The likeness, in words and passages, from which a merge is suggested.
+_ALIKE = 0.3
+#: Only so many of the largest topics are tried for a split.
+_TRIED = 40
+#: Halves are compared on so many key words. They may have this likeness at most, and the smaller needs this share.
+_WORDS, _APART, _SMALLEST = 30, 0.75, 0.2
+
+
+class LikelyMerge(NamedTuple):
+    first: int
+    second: int
+    likeness: float
+
+
+class LikelySplit(NamedTuple):
+    """`words` has the key words that each half would take."""
+
+    topic: int
+    words: tuple[list[str], list[str]]
+    likeness: float
+
+
+def likely_merges(result: Result) -> list[LikelyMerge]:
+    """The likest pairs of visible topics, but none of two seeded themes, which the user has set apart."""
+    by_passage, seeds, shown = profiles(result.passage_counts), result.seeds, np.array(result.visible_topics, int)
+    likeness = np.triu((topic_similarities(result) + by_passage @ by_passage.T)[np.ix_(shown, shown)] / 2, 1)
+    pairs = (
+        LikelyMerge(int(shown[a]), int(shown[b]), float(likeness[a, b])) for a, b in np.argwhere(likeness >= _ALIKE)
+    )
+    free = (pair for pair in pairs if not (seeds[pair.first] and seeds[pair.second]))
+    return sorted(free, key=lambda pair: -pair.likeness)[:_SUGGESTED]
+
+
+def _split(result: Result, draw: np.ndarray, topic: int) -> LikelySplit | None:
+    corpus, own = result.sampled, np.flatnonzero(draw == topic)
+    if (leaning := topic_halves(result, own)) is None:
+        return None
+    sides, words = leaning[corpus.token_passage[own]] > 0.5, result.key_word_ids(_WORDS)[topic]
+    counts = tally(corpus.token_word[own], len(corpus.vocabulary), sides, 2)[words]
+    rates = counts / np.maximum(counts.sum(axis=0), 1)
+    likeness = float(np.sqrt(rates.prod(axis=1)).sum())
+    if likeness > _APART or counts.sum(axis=0).min() < _SMALLEST * counts.sum():
+        return None
+    first, second = ([corpus.vocabulary[word] for word in words[rates[:, k] > 2 * rates[:, 1 - k]][:5]] for k in (0, 1))
+    return LikelySplit(topic, (first, second), likeness) if first and second else None
+
+
+def likely_splits(result: Result) -> list[LikelySplit]:
+    """The visible topics whose halves have least of their key words in common."""
+
+    def work() -> list[LikelySplit]:
+        draw, largest = result.draw[~result.thinned], np.argsort(-result.topic_shares, kind="stable")[:_TRIED]
+        return sorted(filter(None, (_split(result, draw, int(k)) for k in largest)), key=lambda each: each.likeness)
+
+    return [each for each in result.remember("splits", work) if not result.note(each.topic).hidden][:_SUGGESTED]
