@@ -1,4 +1,4 @@
-"""Seeded themes beside keyword counts and tomotopy's word priors; and what a merge or a split costs and leaves alone."""
+"""Seeded themes beside keyword counts and tomotopy's word priors; what a merge or split costs and spares."""
 
 import time
 from argparse import Namespace
@@ -76,7 +76,9 @@ def accuracies(split: Split, seeds: dict[str, str]) -> dict[str, float]:
     def right(shares: np.ndarray) -> float:
         """A tie is shared out."""
         best = shares == shares.max(axis=1, keepdims=True)
-        return float(((split.classes[filled, None] == labels) * best / best.sum(axis=1, keepdims=True)).sum() / len(filled))
+        return float(
+            ((split.classes[filled, None] == labels) * best / best.sum(axis=1, keepdims=True)).sum() / len(filled)
+        )
 
     result = fit(corpus, Settings(topics=len(seeds), themes=seeds))
     spelled = [[corpus.vocabulary[word] for word in each] for each in words]

@@ -155,6 +155,9 @@ class Result:
     def _marked(self, mark: Mark) -> np.ndarray:
         return self.marks == mark if len(self.marks) else np.zeros(self.corpus.token_count, bool)
 
+    def mark(self, token: int) -> int:
+        return int(self.marks[token]) if len(self.marks) else Mark.THEME
+
     @cached_property
     def thinned(self) -> np.ndarray:
         """(N,) whether the sampler passed over each token."""

@@ -14,7 +14,7 @@ from mixlda_core.argument import Quotation
 from mixlda_core.corpus.reading.tables import usual_name
 from mixlda_core.corpus.records import Corpus, Document
 from mixlda_core.errors import InputError
-from mixlda_core.result import Result
+from mixlda_core.result import Mark, Result
 
 _AUTHOR = ("author", "authors", "creator", "writer", "autor", "verfasser", "auteur", "autore")
 _TITLE = ("title", "titel", "titre", "título", "titulo", "titolo", "headline")
@@ -71,7 +71,9 @@ def cited_uses(corpus: Corpus, uses: pd.DataFrame) -> pd.DataFrame:
         str(cite(corpus.documents[document], start, end, side))
         for document, (start, end), side in zip(documents, spans, sides, strict=True)
     ]
-    return uses.drop(columns=["passage", "token"]).assign(topic=uses["topic"] + 1, citation=citations)
+    aside = [Mark(mark).name.lower() if mark else "" for mark in uses["mark"]]
+    table = uses.drop(columns=["passage", "token", "mark"])
+    return table.assign(topic=uses["topic"] + 1, citation=citations, set_aside=aside)
 
 
 def quote(document: Document, start: int, end: int, language: int = 0, topic: str = "") -> Quotation:

@@ -18,9 +18,10 @@ _UNTOUCHED_TOPIC = 0.9
 
 
 class Listing(NamedTuple):
-    """A model's top words by language code and topic, the topics' shares, and their likeness to another's."""
+    """A model's top and key words by language code and topic, the topics' shares, and their likeness to another's."""
 
     words: Mapping[str, list[list[str]]]
+    key_words: Mapping[str, list[list[str]]]
     shares: Sequence[float]
     similarities: np.ndarray
 
@@ -107,7 +108,7 @@ def hand_on_notes(old: Result, new: Result, partners: Sequence[int]) -> Result:
     """`partners` has the old topic whose note each new one takes, or -1."""
     loose = [
         LooseNote(note.label, note.note, " ".join(words))
-        for topic, (note, words) in enumerate(zip(old.all_notes, old.top_words(), strict=True))
+        for topic, (note, words) in enumerate(zip(old.all_notes, old.key_words(), strict=True))
         if topic not in partners and (note.label or note.note)
     ]
     notes = [old.note(partner) if partner >= 0 else TopicNote() for partner in partners]
@@ -117,13 +118,14 @@ def hand_on_notes(old: Result, new: Result, partners: Sequence[int]) -> Result:
 def side_by_side(results: dict[str, Result], count: int = 10) -> pd.DataFrame:
     """A row for each topic, language and model, with every model's topics matched to the first model's.
 
-    `row` numbers the matched groups; `shared_words` are the words that another model has in the same row.
+    `row` numbers the matched groups; `shared_words` and `shared_key_words` are those that another model has in the row.
     """
     anchor = next(iter(results.values()))
     return matched_table(
         {
             name: Listing(
                 {code: result.top_words(count, side) for side, code in enumerate(result.corpus.languages)},
+                {code: result.key_words(count, side) for side, code in enumerate(result.corpus.languages)},
                 result.topic_shares.tolist(),
                 similarities(result, anchor),
             )
@@ -144,13 +146,16 @@ def matched_table(listings: Mapping[str, Listing]) -> pd.DataFrame:
             if row < 0:
                 row, next_row = next_row, next_row + 1
             for code, words in listing.words.items():
-                records.append((row + 1, name, topic + 1, code, listing.shares[topic], similarity, words[topic]))
-    table = pd.DataFrame(records, columns=["row", "model", "topic", "language", "share", "similarity", "top_words"])
+                ranked = words[topic], listing.key_words[code][topic]
+                records.append((row + 1, name, topic + 1, code, listing.shares[topic], similarity, *ranked))
+    own = ["row", "model", "topic", "language", "share", "similarity"]
+    table = pd.DataFrame(records, columns=[*own, "top_words", "key_words"])
     table = table.sort_values("row", kind="stable", ignore_index=True)
-    uses = table.explode("top_words").groupby(["row", "language", "top_words"]).size().to_dict()
-    table["shared_words"] = [
-        " ".join(word for word in words if uses[row, code, word] > 1)
-        for row, code, words in zip(table["row"], table["language"], table["top_words"], strict=True)
-    ]
-    table["top_words"] = table["top_words"].map(" ".join)
-    return table
+    for column, shared in (("top_words", "shared_words"), ("key_words", "shared_key_words")):
+        uses = table.explode(column).groupby(["row", "language", column]).size().to_dict()
+        table[shared] = [
+            " ".join(word for word in words if uses[row, code, word] > 1)
+            for row, code, words in zip(table["row"], table["language"], table[column], strict=True)
+        ]
+        table[column] = table[column].map(" ".join)
+    return table[[*own, "top_words", "shared_words", "key_words", "shared_key_words"]]

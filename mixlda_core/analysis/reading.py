@@ -23,11 +23,12 @@ _CUT_START, _CUT_END = re.compile(r"^\S{0,20}\s+"), re.compile(r"\s+\S{0,20}$")
 
 @dataclass(frozen=True)
 class Piece:
-    """A stretch of original text. A modelled word has its token and topic; what lies between has -1."""
+    """A stretch of original text. A modelled word has its token, topic and `Mark`; what lies between has -1."""
 
     text: str
     token: int = -1
     topic: int = -1
+    mark: int = 0
 
 
 def _tokens(corpus: Corpus, passage: int, language: int) -> np.ndarray:
@@ -75,7 +76,10 @@ def passage_pieces(
     tokens = tokens if part is None else tokens[part * PART : (part + 1) * PART]
     pieces = []
     for token, (start, stop) in zip(tokens[:limit].tolist(), corpus.token_spans[tokens].tolist(), strict=False):
-        pieces += [Piece(text[place:start]), Piece(text[start:stop], token, int(result.assignments[token]))]
+        pieces += [
+            Piece(text[place:start]),
+            Piece(text[start:stop], token, int(result.assignments[token]), result.mark(token)),
+        ]
         place = stop
     pieces.append(Piece(text[place:end] if len(tokens) <= limit else " […]"))
     return [piece for piece in pieces if piece.text]
@@ -129,5 +133,16 @@ def uses_in_context(result: Result, word: int, count: int = 200, documents: np.n
             before = _CUT_START.sub("… ", before)
         if end + CONTEXT_CHARACTERS < len(text):
             after = _CUT_END.sub(" …", after)
-        rows.append((document.id, passage, int(token), before, text[start:end], after, int(result.assignments[token])))
-    return pd.DataFrame(rows, columns=["id", "passage", "token", "before", "word", "after", "topic"])
+        rows.append(
+            (
+                document.id,
+                passage,
+                int(token),
+                before,
+                text[start:end],
+                after,
+                int(result.assignments[token]),
+                result.mark(token),
+            )
+        )
+    return pd.DataFrame(rows, columns=["id", "passage", "token", "before", "word", "after", "topic", "mark"])

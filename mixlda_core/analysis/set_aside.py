@@ -76,3 +76,14 @@ def thinning_lines(result: Result) -> list[ReceiptLine]:
     if result.stream and result.corpus.options.thin_own_words:
         return [ReceiptLine("A work’s own words", "notice", "Not thinned: a stream takes its words as they come.")]
     return thinning_receipt(result.corpus, thinned_words(result))
+
+
+def uses_set_aside(result: Result, word: int) -> str:
+    """A sentence on a word's uses that are in no topic; empty if there are none to speak of."""
+    uses = result.corpus.word_frequencies[word]
+    shares = {
+        "are in the common topic": result.common_counts[word] / uses if result.has_common_topic else 0,
+        "were thinned as a work’s own": 1 - result.sampled.word_frequencies[word] / uses,
+    }
+    parts = [f"{share:.0%} of its uses {fate}" for fate, share in shares.items() if share >= 0.005]
+    return f"{', and '.join(parts)}." if parts else ""

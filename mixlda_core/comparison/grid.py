@@ -173,5 +173,5 @@ def _side_by_side(finished: Mapping[Cell, Outcome]) -> pd.DataFrame:
         if alike and cell.settings.model not in listings:
             words = {code: [row[:TOP_WORDS] for row in topics] for code, topics in outcome.words.items()}
             overlaps = word_overlaps(_top_words(outcome), _top_words(finished[first]))
-            listings[cell.settings.model] = Listing(words, outcome.shares, overlaps)
+            listings[cell.settings.model] = Listing(words, outcome.key_words, outcome.shares, overlaps)
     return matched_table(listings)

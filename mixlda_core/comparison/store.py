@@ -10,6 +10,7 @@ import numpy as np
 from mixlda_core.comparison.plan import Cell
 from mixlda_core.comparison.trials import Outcome, Trials
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.corpus.thinning import corpus_works
 from mixlda_core.embeddings.records import WordVectors
 from mixlda_core.errors import InputError
 from mixlda_core.saving import replacing
@@ -29,6 +30,7 @@ def _of_corpus(corpus: Corpus) -> str:
         corpus.languages, corpus.vocabulary, corpus.word_language, corpus.token_word,
         corpus.passage_offsets, corpus.passage_document, corpus.min_count,
         corpus.rare_vocabulary, corpus.rare_language, corpus.rare_tokens,
+        asdict(corpus.options), corpus_works(corpus).of_document,
     )  # fmt: skip
 
 

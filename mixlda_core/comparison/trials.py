@@ -35,7 +35,7 @@ _REMEMBERED = 12
 class Outcome:
     """What is kept of one run, as plain JSON data; or why it failed.
 
-    `words` has each topic's top words under each language code, `shares` its share of the tokens, and
+    `words` and `key_words` have each topic's words under each language code, `shares` its share of the tokens, and
     `promising` whether it is coherent and distinct.
     """
 
@@ -43,6 +43,7 @@ class Outcome:
     words: dict[str, list[list[str]]] = field(default_factory=dict)
     shares: list[float] = field(default_factory=list)
     promising: list[bool] = field(default_factory=list)
+    key_words: dict[str, list[list[str]]] = field(default_factory=dict)
     error: str = ""
 
     @classmethod
@@ -125,4 +126,5 @@ class Trials:
             {code: result.top_words(KEPT_WORDS, side) for side, code in enumerate(training.languages)},
             result.topic_shares.tolist(),
             coherent_and_distinct(result, reference).tolist(),
+            {code: result.key_words(language=side) for side, code in enumerate(training.languages)},
         )

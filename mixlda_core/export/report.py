@@ -11,7 +11,8 @@ from mixlda_core.analysis.diagnostics import topic_measures
 from mixlda_core.analysis.reading import strongest_passages
 from mixlda_core.analysis.trends import Trend, by_date, calendar_units
 from mixlda_core.export.methods import methods_paragraph
-from mixlda_core.figures.markup import STYLE, passage_card, topic_cards
+from mixlda_core.figures.cards import common_card, topic_cards
+from mixlda_core.figures.markup import STYLE, passage_card
 from mixlda_core.figures.quotations import figure_card, quotation_card
 from mixlda_core.figures.style import colour
 from mixlda_core.result import Result
@@ -43,12 +44,12 @@ def report_html(result: Result, title: str = "") -> bytes:
     trend = by_date(result, unit) if unit else None
     is_dated = trend is not None and sum(len(members) > 0 for members in trend.members) > 1
     names, measures = result.names, topic_measures(result).to_dict("records")
-    words = [result.top_words(20, side) for side in range(len(result.corpus.languages))]
+    words = [result.key_words(20, side) for side in range(len(result.corpus.languages))]
     topics = [
         {
             "number": topic + 1,
             "name": names[topic],
-            "colour": colour(topic),
+            "colour": colour(result.hues[topic]),
             "note": result.note(topic).note,
             "share": result.topic_shares[topic],
             "measures": measures[topic],
@@ -67,7 +68,7 @@ def report_html(result: Result, title: str = "") -> bytes:
         quotations=[quotation_card(result.amended_corpus, each) for each in result.argument.quotations],
         style=Markup(STYLE),
         methods=methods_paragraph(result),
-        cards=topic_cards(result),
+        cards=topic_cards(result, None, False, False, common_card(result)),
         hidden=result.topic_count - len(topics),
         topics=topics,
         unit=unit,

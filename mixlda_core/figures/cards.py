@@ -9,7 +9,7 @@ from mixlda_core.analysis.cautions import topic_cautions
 from mixlda_core.analysis.changes import revised_topics
 from mixlda_core.analysis.homes import Timeline, main_works, timeline, work_counts
 from mixlda_core.analysis.set_aside import common_share, common_words
-from mixlda_core.figures.markup import side_by_side
+from mixlda_core.figures.markup import in_columns
 from mixlda_core.figures.style import colour
 from mixlda_core.result import Result
 
@@ -27,7 +27,7 @@ def card(
 ) -> Markup:
     picking = Markup() if pick is None else Markup(' data-pick="{}" tabindex="0" role="button"').format(pick)
     header = Markup('<header><bdi>{}</bdi><span class="quiet">{}</span></header>').format(title, remark)
-    body = header + side_by_side(Markup(", ").join(words) for words in sides) + Markup().join(more)
+    body = header + in_columns(Markup(", ").join(words) for words in sides) + Markup().join(more)
     return Markup('<div class="card" style="--topic: {}"{}>{}</div>').format(colour(hue), picking, body)
 
 

@@ -21,7 +21,12 @@ def ranked_differences(contrast: Contrast) -> Figure:
     topics = contrast.ranked
     names = [contrast.scope.result.names[topic] for topic in topics]
     marks = difference_marks(
-        "", topics, names, [each[topics] for each in contrast.difference], contrast.q[topics], topics
+        "",
+        [contrast.scope.result.hues[topic] for topic in topics],
+        names,
+        [each[topics] for each in contrast.difference],
+        contrast.q[topics],
+        topics,
     )
     drawing = interval_chart(names, [marks], _difference_axis(contrast), zero=True)
     return titled(
@@ -42,7 +47,7 @@ def unit_dots(contrast: Contrast, units: pd.DataFrame, topic: int) -> Figure:
                 "mode": "markers",
                 "x": numbers(shown["share"]),
                 "y": numbers(side - 0.32 + 0.45 * (np.arange(len(shown)) * 0.618 % 1)),
-                "marker": {"color": faded(topic, 0.55), "size": 9},
+                "marker": {"color": faded(scope.result.hues[topic], 0.55), "size": 9},
                 "hoverinfo": "text",
                 "hovertext": [
                     f"{plain(name, 70)}<br>{share:.1%}; documents: {count:,}" for name, share, count in facts
@@ -54,7 +59,7 @@ def unit_dots(contrast: Contrast, units: pd.DataFrame, topic: int) -> Figure:
         each[:, topic] for each in stacked([scope.mean(side).interval() for side in contrast.sides])
     )
     hover, picks = [f"Mean share of a document: {share:.1%}" for share in means], [[0, -1], [1, -1]]
-    marks = Marks("", 11, means, low.clip(0, 1), high.clip(0, 1), ~np.isnan(low), hover, picks)
+    marks = Marks("", -1, means, low.clip(0, 1), high.clip(0, 1), ~np.isnan(low), hover, picks)
     traces.append(marks_trace(marks, np.arange(2) + 0.3, 2))
     y = names_axis([f"{name} ({count:,})" for name, count in zip(contrast.names, contrast.units, strict=True)])[0]
     x = axis("Mean share of a document", tickformat=".1~%", rangemode="tozero")
@@ -66,7 +71,9 @@ def within_levels(contrast: Contrast, levels: Levels, topic: int) -> Figure:
     labels = levels.grouping.labels
     rows = [f"{label} ({own:,} and {other:,})" for label, (own, other) in zip(labels, levels.units, strict=True)]
     interval = [each[:, topic] for each in levels.difference]
-    marks = difference_marks("", topic, labels, interval, levels.q[:, topic], list(range(len(rows))))
+    marks = difference_marks(
+        "", contrast.scope.result.hues[topic], labels, interval, levels.q[:, topic], list(range(len(rows)))
+    )
     title = f"{contrast.scope.result.names[topic]}, by {levels.grouping.column}"
     drawing = interval_chart(rows, [marks], _difference_axis(contrast), zero=True)
     drawing["layout"]["height"] += 40

@@ -1,4 +1,4 @@
-"""Topics and passages as HTML, for the pages and the report. `Markup.format` escapes whatever it is given.
+"""Passages and tables as HTML, for the pages and the report. `Markup.format` escapes whatever it is given.
 
 An element with `data-pick` can be clicked in the app, and reports that value.
 """
@@ -7,83 +7,33 @@ import re
 from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
 from mixlda_core.analysis.citations import cite
-from mixlda_core.analysis.diagnostics import topic_measures
 from mixlda_core.analysis.reading import PART, Piece, part_count, part_span, passage_pieces
 from mixlda_core.corpus import Corpus, WordFate
 from mixlda_core.corpus.units import SOURCE_WORK
 from mixlda_core.figures.style import colour
-from mixlda_core.result import Result
+from mixlda_core.result import Mark, Result
 
 STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 _LINE_BREAKS = re.compile(r"\s*\n\s*")
 _LONGEST_FACT = 80
 #: A column with so many characters is another text, not a fact about this one.
 _PROSE = 120
+_KINDS: dict[int, str] = {Mark.COMMON: "common", Mark.THINNED: "thinned"}
+_ASIDE: dict[int, str] = {Mark.COMMON: "A common word", Mark.THINNED: "Thinned as this work’s own"}
 
 
 def _joined(parts: Iterable[str], separator: str = "") -> Markup:
     return Markup(separator).join(parts)
 
 
-def _sides(paragraphs: Iterable[str]) -> Markup:
+def in_columns(paragraphs: Iterable[str]) -> Markup:
     """A paragraph for each language, each in its own direction of writing."""
     return Markup('<div class="sides">{}</div>').format(
         _joined(Markup('<p dir="auto">{}</p>').format(paragraph) for paragraph in paragraphs)
-    )
-
-
-def card(
-    topic: int, title: str, remark: str, sides: Iterable[Iterable[str]], pickable: bool = False, warning: str = ""
-) -> Markup:
-    picking = Markup(' data-pick="{}" tabindex="0" role="button"').format(topic) if pickable else ""
-    footer = Markup('<div class="quiet">⚠ {}</div>').format(warning) if warning else ""
-    header = Markup('<header><bdi>{}</bdi><span class="quiet">{}</span></header>').format(title, remark)
-    body = header + _sides(_joined(words, ", ") for words in sides) + footer
-    return Markup('<div class="card" style="--topic: {}"{}>{}</div>').format(colour(topic), picking, body)
-
-
-def cards(members: Iterable[Markup]) -> Markup:
-    return Markup('<div class="cards">{}</div>').format(_joined(members))
-
-
-def topic_cards(result: Result, topics: Sequence[int] | None = None, pickable: bool = False) -> Markup:
-    """A card for each of `topics`, by default the visible ones."""
-    words = [result.top_words(10, side) for side in range(len(result.corpus.languages))]
-    names, warnings = result.names, topic_measures(result)["warning"].tolist()
-    return cards(
-        card(
-            topic,
-            names[topic],
-            f"{result.topic_shares[topic]:.1%}",
-            [side[topic] for side in words],
-            pickable,
-            warnings[topic],
-        )
-        for topic in (result.visible_topics if topics is None else topics)
-    )
-
-
-def live_cards(
-    words: Sequence[list[list[str]]], shares: Sequence[float] | np.ndarray, new: Sequence[Container[str]] = ()
-) -> Markup:
-    """Cards from the top words of each language and topic. A topic's `new` words are marked."""
-
-    def shown(word: str, topic: int) -> str:
-        return Markup('<mark data-topic="new">{}</mark>').format(word) if new and word in new[topic] else word
-
-    return cards(
-        card(
-            topic,
-            f"Topic {topic + 1}",
-            f"{shares[topic]:.1%}" if len(shares) else "",
-            [[shown(word, topic) for word in side[topic]] for side in words],
-        )
-        for topic in range(len(words[0]))
     )
 
 
@@ -98,17 +48,22 @@ def marked_text(
     topics: Container[int],
     numbered: bool,
     chosen: int | None = None,
+    hues: Sequence[int] = (),
 ) -> Markup:
-    """Text with the words of `topics` highlighted. If `chosen` is given, even as -1, words can be picked."""
+    """Text with the words of `topics` highlighted. If `chosen` is given, even as -1, words can be picked.
+
+    Words that are in no topic are then grey.
+    """
 
     def shown(piece: Piece) -> str:
-        is_marked = piece.topic in topics
+        is_marked = piece.topic in topics and not piece.mark
         if piece.token < 0 or (not is_marked and chosen is None):
             return _flowed(piece.text)
-        return Markup('<mark class="{}" style="--topic: {}" title="{}"{}{}>{}</mark>').format(
-            "chosen" if piece.token == chosen else "" if is_marked else "unmarked",
-            colour(piece.topic),
-            names[piece.topic],
+        return Markup('<mark class="{}{}" style="--topic: {}" title="{}"{}{}>{}</mark>').format(
+            _KINDS[piece.mark] if piece.mark else "" if is_marked else "unmarked",
+            " chosen" * (piece.token == chosen),
+            colour(-1 if piece.mark else hues[piece.topic] if hues else piece.topic),
+            _ASIDE[piece.mark] if piece.mark else names[piece.topic],
             Markup(f' data-topic="{piece.topic + 1:d}"') if numbered and is_marked else "",
             "" if chosen is None else Markup(f' data-pick="{piece.token:d}"'),
             _flowed(piece.text),
@@ -126,7 +81,7 @@ def passage_name(corpus: Corpus, passage: int) -> str:
 
 def text_card(title: str, facts: Iterable[str], paragraphs: Iterable[str]) -> Markup:
     return Markup('<article class="passage"><b><bdi>{}</bdi></b> <span class="quiet">{}</span>{}</article>').format(
-        title, " · ".join(facts), _sides(paragraphs)
+        title, " · ".join(facts), in_columns(paragraphs)
     )
 
 
@@ -153,7 +108,9 @@ def passage_card(
         (topic,) = topics
         facts.insert(0, f"{result.passage_shares[passage, topic]:.0%} topic {topic + 1}")
     sides = (
-        marked_text(passage_pieces(result, passage, side, limit, part), names, set(topics), len(topics) > 1, chosen)
+        marked_text(
+            passage_pieces(result, passage, side, limit, part), names, set(topics), len(topics) > 1, chosen, result.hues
+        )
         or Markup('<span class="quiet">No text in this language.</span>')
         for side in (range(len(corpus.languages)) if languages is None else languages)
     )
@@ -171,9 +128,13 @@ def word_card(result: Result, passage: int, word: str) -> Markup:
     return text_card(passage_name(corpus, passage), [corpus.documents[corpus.passage_document[passage]].date], [text])
 
 
-def topic_key(names: Sequence[str], topics: Iterable[int]) -> Markup:
-    entry = Markup('<mark style="--topic: {}"><bdi>{}</bdi></mark>')
-    return Markup('<div class="key">{}</div>').format(_joined(entry.format(colour(k), names[k]) for k in topics))
+def topic_key(result: Result, topics: Iterable[int]) -> Markup:
+    """With the marks of any words that are in no topic."""
+    entry, names = Markup('<mark class="{}" style="--topic: {}"><bdi>{}</bdi></mark>'), result.names
+    entries = [entry.format("", colour(result.hues[k]), names[k]) for k in topics if k < result.topic_count]
+    for mark, is_used in ((Mark.COMMON, result.has_common_topic), (Mark.THINNED, result.thinned.any())):
+        entries += [entry.format(_KINDS[mark], colour(-1), _ASIDE[mark])] * bool(is_used)
+    return Markup('<div class="key">{}</div>').format(_joined(entries))
 
 
 def cleaning_preview(text: str, fates: Sequence[WordFate]) -> Markup:
@@ -188,7 +149,7 @@ def cleaning_preview(text: str, fates: Sequence[WordFate]) -> Markup:
 
 
 def matched_topics(table: pd.DataFrame) -> Markup:
-    """A column for each model of `matching.side_by_side`, with shared words in bold."""
+    """A column for each model of `matching.side_by_side`, with shared key words in bold."""
     models = list(dict.fromkeys(table["model"]))
     cells: dict[int, dict[str, list[Markup]]] = {}
     for record in table.to_dict("records"):
@@ -197,8 +158,8 @@ def matched_topics(table: pd.DataFrame) -> Markup:
             lines.append(
                 Markup('<span class="quiet">Topic {} · {:.1%}</span>').format(record["topic"], record["share"])
             )
-        shared = record["shared_words"].split()
-        words = (Markup("<b>{}</b>").format(word) if word in shared else word for word in record["top_words"].split())
+        shared = record["shared_key_words"].split()
+        words = (Markup("<b>{}</b>").format(word) if word in shared else word for word in record["key_words"].split())
         lines.append(Markup('<div dir="auto">{}</div>').format(_joined(words, " ")))
     cell = Markup('<td data-column="{}">{}</td>')
     rows = (_joined(cell.format(model, _joined(lines)) for model, lines in row.items()) for row in cells.values())
@@ -208,11 +169,16 @@ def matched_topics(table: pd.DataFrame) -> Markup:
     )
 
 
-def concordance(uses: pd.DataFrame, names: Sequence[str]) -> Markup:
+def concordance(uses: pd.DataFrame, result: Result) -> Markup:
     """A line for each use of a word, from `reading.uses_in_context`."""
     row = Markup(
         '<tr data-pick="{token}" tabindex="0"><td class="quiet"><bdi>{id}</bdi></td><td dir="auto">{before}'
         '<mark style="--topic: {colour}">{word}</mark>{after}</td><td class="quiet"><bdi>{name}</bdi></td></tr>'
     )
-    rows = (row.format(**use, colour=colour(use["topic"]), name=names[use["topic"]]) for use in uses.to_dict("records"))
+    names, hues = result.names, result.hues
+
+    def look(topic: int, mark: int) -> dict[str, str]:
+        return {"colour": colour(-1 if mark else hues[topic]), "name": _ASIDE[mark] if mark else names[topic]}
+
+    rows = (row.format(**use, **look(use["topic"], use["mark"])) for use in uses.to_dict("records"))
     return Markup('<table class="matched uses">{}</table>').format(_joined(rows))

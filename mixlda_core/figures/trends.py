@@ -52,7 +52,9 @@ def _band(trend: Trend, topic: int, hue: int) -> Figure:
 def _line(scope: Scope, trends: Sequence[Trend], series: int, topic: int, style: int) -> list[Figure]:
     """A band and its line, whose points are hollow where there are too few units for a band."""
     trend, places = trends[series], range(len(trends[series].labels))
-    name, hue = (scope.result.names[topic], topic) if trend.name == ALL else (trend.name, group_hue(series))
+    name, hue = (
+        (scope.result.names[topic], scope.result.hues[topic]) if trend.name == ALL else (trend.name, group_hue(series))
+    )
     drawn = line(name, places, trend.shares[:, topic], style, hue, mode="lines+markers", hoverinfo="text")
     symbol = drawn["marker"]["symbol"]
     drawn["marker"]["symbol"] = [symbol + "-open" * bool(np.isnan(low)) for low in trend.low[:, topic]]
@@ -66,7 +68,7 @@ def _amounts(scope: Scope, trends: Sequence[Trend]) -> list[Figure]:
             "type": "bar",
             "x": list(range(len(trend.labels))),
             "y": trend.tokens.tolist(),
-            "marker": {"color": faded(11 if trend.name == ALL else group_hue(series), 0.55)},
+            "marker": {"color": faded(-1 if trend.name == ALL else group_hue(series), 0.55)},
             "showlegend": False,
             "hoverinfo": "text",
             "hovertext": [_amount(scope, trend, group) for group in range(len(trend.labels))],
@@ -123,7 +125,7 @@ def by_group(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], colum
     for topic in topics:
         for series, trend in enumerate(trends):
             name = names[topic] + f" · {trend.name}" * (trend.name != ALL)
-            hue = topic if trend.name == ALL or len(topics) > 1 else group_hue(series)
+            hue = scope.result.hues[topic] if trend.name == ALL or len(topics) > 1 else group_hue(series)
             shares, low, high = (each[:, topic] for each in (trend.shares, trend.low, trend.high))
             picks = [[group, topic, series] for group in range(len(shares))]
             marks.append(Marks(name, hue, shares, low, high, ~np.isnan(low), _hover(scope, trend, topic), picks))
@@ -158,7 +160,7 @@ def rise_and_fall(slopes: Slopes, topics: Sequence[int]) -> Figure:
     names = [scope.result.names[topic] for topic in topics]
     for series, name in enumerate(slopes.names):
         slope = [each[series, topics] for each in slopes.slope]
-        hue = list(topics) if name == ALL else group_hue(series)
+        hue = [scope.result.hues[topic] for topic in topics] if name == ALL else group_hue(series)
         picks = [[topic, series] for topic in topics]
         marks.append(difference_marks(name, hue, names, slope, slopes.q[series, topics], picks))
     x = axis(f"Change in share, in percentage points a {slopes.step}")
@@ -173,7 +175,7 @@ def along_work(result: Result, shares: np.ndarray, topics: Sequence[int], work: 
             places,
             shares[:, topic],
             series,
-            topic,
+            result.hues[topic],
             mode="lines+markers",
             customdata=[[stretch, topic, 0] for stretch in range(len(shares))],
         )

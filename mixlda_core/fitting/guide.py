@@ -5,6 +5,7 @@ from scipy import sparse
 from scipy.special import softmax
 
 from mixlda_core.embeddings.reduction import unit_rows
+from mixlda_core.fitting.mixture import Mixture
 from mixlda_core.threads import serial_blas
 
 #: A passage weighs by its tokens, up to this many.
@@ -18,42 +19,57 @@ _SETTLING_SHARPNESS, _SHARPNESS = 14, 7
 _WHITENING = 0.5
 #: A passage is moved towards this many nearest others, found among at most `_CANDIDATES`.
 _NEIGHBOURS, _CANDIDATES = 10, 2000
-#: The most passages that the centres are fitted to.
-_SAMPLE = 10_000
+#: The most passages that the centres are fitted to, and that they are searched for on.
+_SAMPLE, _SEARCHED_SAMPLE = 10_000, 3000
 
 
 def passage_leanings(
-    meanings: np.ndarray, lengths: np.ndarray, topics: int, random: np.random.Generator, densities: np.ndarray
+    meanings: np.ndarray,
+    lengths: np.ndarray,
+    topics: int,
+    random: np.random.Generator,
+    densities: np.ndarray,
+    searched: bool,
 ) -> np.ndarray:
     """(P, K) shares, from (P, G) `meanings` on their principal axes and the passages' (P,) tokens.
 
     The first topics are anchored where the (P, themes) `densities` of their seeds are, if they are anywhere.
+    If `searched`, the others are tried in other places too.
     """
-    chosen = random.permutation(np.flatnonzero(lengths))[:_SAMPLE]
+    filled = np.flatnonzero(lengths)
+    chosen = _evenly(filled, _SEARCHED_SAMPLE) if searched else random.permutation(filled)[:_SAMPLE]
     with serial_blas():
         leading = _smoothed(meanings[:, : 2 * topics], lengths, topics)
         points = unit_rows(leading / (leading.std(axis=0) + 1e-9) ** _WHITENING)
-        sample, weights = points[chosen], np.minimum(lengths[chosen], _FULL_WEIGHT).astype(np.float32)
+        sample, weights = points[chosen], np.minimum(lengths, _FULL_WEIGHT).astype(np.float32)
         seeded = np.flatnonzero(densities.any(axis=0))
-        anchors = _anchors(meanings, points, lengths, densities[:, seeded])
-        centres = np.empty((topics, points.shape[1]), np.float32)
-        centres[seeded] = anchors
+        anchors = unit_rows(densities[:, seeded].T @ points)
+        centres = pooled = anchors
         if free := topics - len(seeded):
-            apart = weights * (1 - (sample @ anchors.T).max(axis=1, initial=0)) ** 2
+            apart = weights[chosen] * (1 - (sample @ anchors.T).max(axis=1, initial=0)) ** 2
             pooled = np.vstack([cluster(sample, apart, free, random) for _ in range(_CLUSTERINGS)])
-            centres[~np.isin(np.arange(topics), seeded)] = best_clustering(pooled, free, random)
-        for _ in range(_SOFT_ROUNDS):
-            shares = softmax(_SETTLING_SHARPNESS * sample @ centres.T, axis=1)
-            centres = unit_rows((shares * weights[:, None]).T @ sample)
-            centres[seeded] = unit_rows(centres[seeded] + anchors)
-        return softmax(_SHARPNESS * points @ centres.T, axis=1)
+            centres = np.vstack([anchors, best_clustering(pooled, free, random)])
+        if searched:
+            centres = Mixture(sample, weights[chosen], anchors).search(centres, pooled, random)
+            chosen = _evenly(filled, _SAMPLE)
+            centres = Mixture(points[chosen], weights[chosen], anchors).settle(centres, _SOFT_ROUNDS // 2)
+        else:
+            centres = _settled(sample, weights[chosen], centres, anchors)
+        places = np.argsort([*seeded, *np.setdiff1d(np.arange(topics), seeded)])
+        return softmax(_SHARPNESS * points @ centres[places].T, axis=1)
 
 
-def _anchors(meanings: np.ndarray, points: np.ndarray, lengths: np.ndarray, densities: np.ndarray) -> np.ndarray:
-    """(themes, G) the middle of the points that are like those with a theme's seeds, and not more like another's."""
-    if not densities.size:
-        return points[:0]
-    return unit_rows(densities.T @ points)
+def _evenly(passages: np.ndarray, most: int) -> np.ndarray:
+    return passages[np.linspace(0, len(passages) - 1, min(most, len(passages))).astype(int)]
+
+
+def _settled(points: np.ndarray, weights: np.ndarray, centres: np.ndarray, anchors: np.ndarray) -> np.ndarray:
+    """The `guided` preset's soft k-means, which is kept to the last bit so that its fits repeat."""
+    for _ in range(_SOFT_ROUNDS):
+        shares = softmax(_SETTLING_SHARPNESS * points @ centres.T, axis=1)
+        centres = unit_rows((shares * weights[:, None]).T @ points)
+        centres[: len(anchors)] = unit_rows(centres[: len(anchors)] + anchors)
+    return centres
 
 
 def _smoothed(meanings: np.ndarray, lengths: np.ndarray, topics: int) -> np.ndarray:

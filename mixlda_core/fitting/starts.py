@@ -36,7 +36,9 @@ def choose_start(corpus: Corpus, settings: Settings, embeddings: Embeddings | No
     if not settings.is_guided or embeddings is None:
         return Start(random.integers(settings.topics, size=corpus.token_count), flat, thinned)
     meanings, densities = embeddings.passage_vectors, seed_densities(corpus, seeds)
-    leanings = passage_leanings(meanings, corpus.passage_lengths, settings.topics, random, densities)
+    leanings = passage_leanings(
+        meanings, corpus.passage_lengths, settings.topics, random, densities, settings.has_common_topic
+    )
     even = np.minimum(corpus.passage_lengths / 10, _MOST_EVEN)[:, None] / settings.topics
     prior = (flat + even + GUIDE_STRENGTH * leanings).astype(np.float32)
     start = Start(leanings.argmax(axis=1)[corpus.token_passage], prior, thinned)

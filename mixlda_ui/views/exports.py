@@ -1,12 +1,14 @@
 """Everything that can be taken away."""
 
 import io
+from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
 
 from mixlda_core.api import inferred_tables
 from mixlda_core.corpus import read_documents
+from mixlda_core.export.commands import command_files, commands_text
 from mixlda_core.export.files import table_writers, workbook, zip_bytes
 from mixlda_core.export.mallet import MalletFiles
 from mixlda_core.export.methods import methods_paragraph
@@ -24,7 +26,7 @@ from mixlda_ui.widgets.pickers import more_documents
 from mixlda_ui.widgets.session import kept
 
 _ABOUT = {
-    "topics": "Each topic’s label, size, coherence and top words.",
+    "topics": "Each topic’s label, size, coherence, key words and commonest words.",
     "topic_words": "A hundred words of each topic, with probabilities.",
     "document_topics": "Each document’s metadata and topic shares.",
     "passage_topics": "The same for each passage.",
@@ -96,6 +98,16 @@ def methods(result: Result) -> None:
     paragraph = methods_paragraph(result)
     st.html(Markup('<div class="passage">{}</div>').format(paragraph))
     download("Methods paragraph", lambda: paragraph, "methods.txt")
+
+
+def commands(result: Result) -> None:
+    if not (script := commands_text(result)):
+        return
+    st.subheader("Commands that repeat this analysis", anchor=False)
+    st.code(script, None, wrap_lines=True)
+    with st.container(horizontal=True):
+        for name, text in ({"commands.txt": script} | command_files(result)).items():
+            download(name, partial(str, text), name)
 
 
 def new_documents(space: Workspace, model: Model) -> None:

@@ -93,7 +93,7 @@ def _show_effect(effect: EmbeddingEffect) -> None:
 
 def show_side_by_side(table: pd.DataFrame) -> None:
     st.subheader("The topics side by side", anchor=False)
-    st.caption("Each row holds the topics that match best. Words that two or more models share are in bold.")
+    st.caption("Each row holds the topics that match best. Key words that two or more models share are in bold.")
     st.html(matched_topics(table))
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import streamlit as st
 
 from mixlda_core.analysis.reading import Piece, passage_pieces
-from mixlda_core.figures.markup import live_cards, marked_text, text_card
+from mixlda_core.figures.cards import live_cards
+from mixlda_core.figures.markup import marked_text, text_card
 from mixlda_ui.state.warm_up import lesson
 from mixlda_ui.widgets.session import kept, view
 

@@ -9,6 +9,7 @@ import streamlit as st
 from mixlda_core.analysis.citations import cited_uses
 from mixlda_core.analysis.inference import counterparts
 from mixlda_core.analysis.reading import find_word, part_count, uses_in_context, uses_of
+from mixlda_core.analysis.set_aside import uses_set_aside
 from mixlda_core.analysis.subsets import Scope
 from mixlda_core.figures.markup import concordance, passage_card, topic_key
 from mixlda_core.figures.style import axis
@@ -57,7 +58,7 @@ def document(space: Workspace, model: Model) -> None:
             "document-topics",
         )
     with text:
-        st.html(topic_key(names, topics))
+        st.html(topic_key(result, topics))
         quotable_cards(space, model, shown, topics, ask_why)
         st.caption(f"A small number gives each word’s topic in the sampler’s last draw. {_CLICK}")
 
@@ -70,13 +71,14 @@ def all_uses(scope: Scope, word: int) -> pd.DataFrame:
 def search(space: Workspace, model: Model) -> None:
     scope = scope_bar(space, model)
     result, corpus = scope.result, scope.result.corpus
-    typed = st.text_input("A word", placeholder=result.top_words(1)[0][0], width=320, **kept("searched", ""))
+    typed = st.text_input("A word", placeholder=result.key_words(1)[0][0], width=320, **kept("searched", ""))
     words = find_word(result, typed.strip()) if typed.strip() else []
     if typed.strip() and not words:
         notice(f"“{typed}” is not among the modelled words. It may be unused, too rare, a name or a stop word.")
     for word in words:
         side, uses = corpus.word_language[word], uses_in_context(result, word, _USES_SHOWN, scope.documents)
-        shares = result.word_counts[word] / max(result.word_counts[word].sum(), 1e-9)
+        shares = result.word_counts[word] / corpus.word_frequencies[word]
+        remark(uses_set_aside(result, word))
         ranked = [topic for topic in np.argsort(-shares, kind="stable")[:6].tolist() if shares[topic] >= 0.005]
         code, count = corpus.languages[side], len(uses_of(corpus, word, scope.documents))
         title = "Its topics" + ", in all documents" * bool(str(scope.subset))
@@ -84,7 +86,7 @@ def search(space: Workspace, model: Model) -> None:
         spread = f", of which {len(uses)} are shown, evenly spread; the download has all" if len(uses) < count else ""
         remark(f"Uses in {language_titles(corpus)[side]}: {count:,}{spread}. Click one to see why it has its topic.")
         with st.container(height=440, border=False):
-            pickable(concordance(uses, result.names), f"uses-{code}", ask_why)
+            pickable(concordance(uses, result), f"uses-{code}", ask_why)
         download_csv(partial(all_uses, scope, word), "word_uses", key=f"uses-csv-{code}")
 
 
@@ -98,7 +100,7 @@ def find_counterparts(result: Result) -> None:
     topics = np.argsort(-np.nan_to_num(result.passage_shares[passage]), kind="stable")[:3].tolist()
     st.caption("Each side’s topics are worked out from its own words alone, so the pairing gives no hint.")
     asked, answers = st.columns(2)
-    asked.html(topic_key(result.names, topics) + passage_card(result, passage, topics, languages=[side]))
+    asked.html(topic_key(result, topics) + passage_card(result, passage, topics, languages=[side]))
     with answers:
         found = counterparts(result, passage, side, target)
         if not found:

@@ -28,8 +28,8 @@ def _followed(corpus: Corpus, topics: int) -> tuple[int | None, int | None, str]
     words = [corpus.vocabulary[word] for word in followed_words(corpus)]
     options = [(None, None), *((topic, None) for topic in range(topics)), *((None, at) for at in range(len(words)))]
     titles = ["all tokens", *(f"topic {topic + 1}" for topic in range(topics)), *(f"“{word}”" for word in words)]
-    chosen = select("Follow π, α and β for", "followed", options, titles, width=220)
-    return *chosen, titles[options.index(chosen)]
+    topic, word = select("Follow π, α and β for", "followed", options, titles, width=220)
+    return topic, word, titles[options.index((topic, word))]
 
 
 def _charts(

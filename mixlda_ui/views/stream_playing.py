@@ -7,7 +7,7 @@ import streamlit as st
 
 from mixlda_core.analysis.streams import stream_notices, stream_snapshots
 from mixlda_core.corpus import Corpus
-from mixlda_core.figures.markup import live_cards
+from mixlda_core.figures.cards import live_cards
 from mixlda_core.figures.streams import stream_trace
 from mixlda_core.runs.run import Run
 from mixlda_core.stream import LIMITS, StreamSnapshot

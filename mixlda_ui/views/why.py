@@ -7,7 +7,7 @@ from mixlda_core.analysis.evidence import Explanation, explain_token, uses_vecto
 from mixlda_core.analysis.reading import part_of, strongest_passages
 from mixlda_core.figures import evidence as figures
 from mixlda_core.figures.markup import passage_card, topic_key
-from mixlda_core.result import Result
+from mixlda_core.result import Mark, Result
 from mixlda_ui.widgets.display import chart, pickable
 from mixlda_ui.widgets.notices import notice
 from mixlda_ui.widgets.pickers import select_document
@@ -59,20 +59,28 @@ def select_passage(result: Result) -> int:
 
 
 def _in_words(result: Result, token: int, explanation: Explanation) -> str:
-    corpus, names, evidence = result.corpus, result.names, explanation.evidence
-    word, topic = corpus.token_word[token], result.assignments[token]
-    uses = corpus.word_frequencies[word]
+    corpus, evidence, word = result.corpus, explanation.evidence, result.corpus.token_word[token]
+    uses, drawn, likeliest = corpus.word_frequencies[word], result.draw[token], result.names[result.assignments[token]]
     voices = {
         "Its counts point": evidence.counts,
         "its embedding": evidence.embedding,
         "the passage": explanation.passage,
     }
-    votes = ", ".join(f"{voice} to topic {shares.argmax() + 1}" for voice, shares in voices.items() if shares.any())
+    places = [f"topic {topic + 1}" for topic in range(result.topic_count)] + ["the common words"]
+    votes = ", ".join(f"{voice} to {places[shares.argmax()]}" for voice, shares in voices.items() if shares.any())
     lacks_vector = uses_vectors(result) and not evidence.embedding.any()
+    chance = f"whose chance is {explanation.probability[drawn]:.0%}"
+    fate = {
+        Mark.THEME: f"Here it was drawn into topic {likeliest}, {chance}.",
+        Mark.COMMON: f"Here it was drawn into the common words, {chance}. Its likeliest theme is {likeliest}.",
+        Mark.THINNED: "This work uses it far more than the others, so this use was thinned and never drawn.",
+    }[Mark(result.mark(token))]
+    ruled = " As a word that you seeded, kept or moved, it is barred from some topics." * any(
+        rule.word == word for rule in result.rules
+    )
     return (
         f"“{corpus.vocabulary[word]}” is used {'once' if uses == 1 else f'{uses:,} times'}"
-        f"{', and has no vector' * lacks_vector}. {votes}. Here it was drawn into topic {names[topic]}, "
-        f"whose chance is {explanation.probability[topic]:.0%}."
+        f"{', and has no vector' * lacks_vector}. {votes}. {fate}{ruled}"
     )
 
 
@@ -90,11 +98,11 @@ def why_this_topic(result: Result) -> None:
             **bound(f"word-{passage}", token, ask_why),
         )
     explanation = explain_token(result, token)
-    topics = figures.contenders(explanation, int(result.assignments[token]))
+    topics = figures.contenders(explanation, int(result.draw[token]))
     with st.container(height=250, border=False):
         pickable(
             [
-                topic_key(result.names, topics),
+                topic_key(result, topics),
                 passage_card(result, passage, topics, chosen=token, part=part_of(corpus, token)),
             ],
             "passage",

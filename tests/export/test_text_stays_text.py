@@ -15,7 +15,7 @@ from mixlda_core.analysis.reading import uses_in_context
 from mixlda_core.analysis.subsets import Scope, Subset
 from mixlda_core.analysis.trends import calendar, slopes, trends_by
 from mixlda_core.argument import KeptFigure, Quotation
-from mixlda_core.figures import evidence, groups, markup, quotations, topics, trends
+from mixlda_core.figures import cards, evidence, groups, markup, quotations, topics, trends
 from tests.hostile import PAYLOADS, hostile_result
 
 
@@ -61,11 +61,11 @@ def test_in_the_report_which_also_fetches_nothing(folder):
 
 def test_in_cards_and_passages(result):
     word = result.corpus.word_index["en", "<b>x</b>"]
-    assert_inert(markup.topic_cards(result, pickable=True))
-    assert_inert(markup.live_cards([result.top_words()], (), [PAYLOADS] * 2))
+    assert_inert(cards.topic_cards(result, pickable=True))
+    assert_inert(cards.live_cards([result.top_words()], (), [PAYLOADS] * 2))
     assert_inert(markup.passage_card(result, 0, [0, 1], chosen=1))
     assert_inert(markup.word_card(result, 0, "<b>x</b>"))
-    assert_inert(markup.concordance(uses_in_context(result, word), result.names))
+    assert_inert(markup.concordance(uses_in_context(result, word), result))
     assert_inert(markup.matched_topics(side_by_side({PAYLOADS[3]: result, "other": result})))
 
 
