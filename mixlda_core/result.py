@@ -261,14 +261,14 @@ class Result:
         return tuple(map(self.note, range(self.topic_count)))
 
     @cached_property
-    def _default_labels(self) -> list[str]:
-        pairs = zip(self.seeds, self.key_words(3), strict=True)
-        return [theme.label if theme else ", ".join(words) for theme, words in pairs]
+    def default_labels(self) -> list[str]:
+        sources = zip(self.seeds, self.steering.labels or [""] * self.topic_count, self.key_words(3), strict=True)
+        return [theme.label if theme else kept or ", ".join(words) for theme, kept, words in sources]
 
     @property
     def labels(self) -> list[str]:
         """Each topic's label: the user's, or its seeded theme's, or else its first three key words."""
-        return [self.note(topic).label or default for topic, default in enumerate(self._default_labels)]
+        return [self.note(topic).label or default for topic, default in enumerate(self.default_labels)]
 
     @property
     def names(self) -> list[str]:

@@ -33,6 +33,7 @@ class Steering:
         first_topics: The number of topics that was fitted.
         first_themes: The seeded themes that it was fitted with.
         seeds: For each topic, the seeded theme that it is, as "Label: word, word", or "".
+        labels: For each topic that no revision has touched, the default label that it keeps; else "".
         hues: For each topic, the place of its colour in the palette.
         consensus_sweeps: The sweeps of each run of its consensus, if it had one.
     """
@@ -41,6 +42,7 @@ class Steering:
     first_topics: int = 0
     first_themes: tuple[str, ...] = ()
     seeds: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
     hues: tuple[int, ...] = ()
     consensus_sweeps: int = 0
 

@@ -92,3 +92,14 @@ def weak_themes(result: Result) -> dict[int, str]:
         return {topic: reason for topic, reason in reasons.items() if reason}
 
     return result.remember("weak themes", work)
+
+
+def seeding_notes(result: Result) -> list[str]:
+    """For each topic, the seeds that it had and those that had no effect; empty if it is free."""
+
+    def note(theme: Theme) -> str:
+        found = [typed for typed in theme.words if find_words(result.corpus, [typed])]
+        missing = ", ".join(typed for typed in theme.words if typed not in found)
+        return f"Seeded with {', '.join(found) or 'no word'}" + f" (not modelled: {missing})" * bool(missing)
+
+    return result.remember("seeding", lambda: [note(theme) if theme else "" for theme in result.seeds])

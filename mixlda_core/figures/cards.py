@@ -8,6 +8,7 @@ from markupsafe import Markup
 from mixlda_core.analysis.cautions import topic_cautions
 from mixlda_core.analysis.changes import revised_topics
 from mixlda_core.analysis.homes import Timeline, main_works, timeline, work_counts
+from mixlda_core.analysis.seeds import seeding_notes
 from mixlda_core.analysis.set_aside import common_share, common_words
 from mixlda_core.figures.markup import in_columns
 from mixlda_core.figures.style import colour
@@ -60,17 +61,17 @@ def topic_cards(
     """A card for each of `topics`, by default the visible ones, with its key words or its `commonest`."""
     ranked = result.top_words if commonest else result.key_words
     words = [ranked(10, side) for side in range(len(result.corpus.languages))]
-    names, cautions, seeds, line = result.names, topic_cautions(result), result.seeds, timeline(result)
+    names, cautions, seeds, line = result.names, topic_cautions(result), seeding_notes(result), timeline(result)
 
     def one(topic: int) -> Markup:
-        theme, flag = seeds[topic], cautions[topic].flag
+        flag = cautions[topic].flag
         return card(
             result.hues[topic],
             names[topic],
             f"{result.topic_shares[topic]:.1%}",
             [side[topic] for side in words],
             topic if pickable else None,
-            _quiet(f"Seeded with {', '.join(theme.words)}" if theme else ""),
+            _quiet(seeds[topic]),
             _quiet(flag and f"⚠ {flag}", "caution"),
             _when(line, topic) if line else "",
             _where(result, topic),

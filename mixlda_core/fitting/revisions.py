@@ -15,7 +15,7 @@ from mixlda_core.fitting.launch import start_fit
 from mixlda_core.fitting.starts import last_draw
 from mixlda_core.gibbs.rules import COMMON, Rule, allowed_topics
 from mixlda_core.gibbs.start import Start
-from mixlda_core.gibbs.themes import Theme
+from mixlda_core.gibbs.themes import Theme, split_words
 from mixlda_core.result import Result
 from mixlda_core.steering import Revision, Steering
 
@@ -101,9 +101,13 @@ def _steered(result: Result, revision: Revision, sources: list[tuple[int, ...]])
         old = replace(old, first_topics=result.topic_count, first_themes=result.gibbs.themes)
     seeds = [next((str(themes[topic]) for topic in topics if themes[topic]), "") for topics in sources]
     hues = [result.hues[topics[0]] for topics in sources]
+    moved = {result.corpus.vocabulary[word] for word in find_words(result.corpus, split_words(revision.word))}
+    labels = [result.default_labels[topics[0]] * (topics[0] not in revision.topics) for topics in sources]
+    labels = [label * moved.isdisjoint(label.split(", ")) for label in labels]
     if len(sources) > result.topic_count:
         seeds[-1], hues[-1] = "", min(set(range(len(sources))) - set(hues))
-    return replace(old, revisions=(*old.revisions, revision), seeds=tuple(seeds), hues=tuple(hues))
+    revisions = (*old.revisions, revision)
+    return replace(old, revisions=revisions, seeds=tuple(seeds), labels=tuple(labels), hues=tuple(hues))
 
 
 def revise_fit(

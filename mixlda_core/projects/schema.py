@@ -42,6 +42,7 @@ _ADDED: dict[int, dict[str, dict[str, Any]]] = {
             "first_topics": 0,
             "first_themes": (),
             "seeds": (),
+            "labels": (),
             "hues": (),
             "consensus_sweeps": 0,
         },

@@ -82,11 +82,11 @@ def _check_themes(result: Result) -> None:
     require((common or Mark.COMMON not in result.marks) and not result.thinned.all())
     for word, topic, _ in result.rules:
         require(word in range(len(corpus.vocabulary)) and topic in range(-common, topics))
-    require(len(steering.hues) == len(steering.seeds) == topics * bool(steering.revisions) and result.seeds)
+    require({len(steering.hues), len(steering.seeds), len(steering.labels)} == {topics * bool(steering.revisions)})
     require(
         all(isinstance(number, int) for number in (steering.first_topics, steering.consensus_sweeps, *steering.hues))
     )
-    require_texts(steering.first_themes)
+    require_texts((*steering.first_themes, *steering.labels, *map(str, result.seeds)))
     for each in steering.revisions:
         require(each.action in ACTIONS and len(each.about) == len(each.topics) == ACTIONS[each.action])
         require(all(isinstance(number, int) for number in (each.sweeps_before, *each.topics)))

@@ -66,7 +66,7 @@ def merge_and_split(space: Workspace, model: Model) -> None:
         st.subheader("Two topics are one thing", anchor=False)
         for first, second, likeness in (merges := likely_merges(result)):
             with st.container(border=True, gap="xsmall"):
-                remark(f"{names[first]} and {names[second]} are {likeness:.0%} alike in words and passages.")
+                remark(f"“{names[first]}” and “{names[second]}” are {likeness:.0%} alike in words and passages.")
                 revise_button(space, model, f"Merge {first + 1} and {second + 1}", "merge", (first, second))
         if not merges:
             remark("No two topics are much alike in their words and passages.")
@@ -76,7 +76,8 @@ def merge_and_split(space: Workspace, model: Model) -> None:
         st.subheader("One topic is two things", anchor=False)
         for topic, halves, _ in (splits := likely_splits(result)):
             with st.container(border=True, gap="xsmall"):
-                remark(f"{names[topic]} has passages on {', '.join(halves[0])}, and others on {', '.join(halves[1])}.")
+                one, other = map(", ".join, halves)
+                remark(f"“{names[topic]}” has some passages on {one}; and others on {other}.")
                 revise_button(space, model, f"Split {topic + 1}", "split", (topic,))
         if not splits:
             remark("No topic falls clearly into two.")

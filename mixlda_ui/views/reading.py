@@ -25,7 +25,7 @@ from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.pickers import kept_document, language_titles, select_language
 from mixlda_ui.widgets.session import kept, select, select_topics
 
-_CLICK = "Click any modelled word to see why it went to its topic."
+_CLICK = "Any grey words are common or thinned. Click a modelled word to see why it went to its topic."
 _USES_SHOWN = 200
 
 

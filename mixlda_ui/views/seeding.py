@@ -35,6 +35,9 @@ def _change(space: Workspace, place: int, label: str | None, words: str | Sequen
 
 
 def _add(space: Workspace) -> None:
+    """Leaving the field adds the theme too, so that none is typed and then passed over by Start."""
+    if not (st.session_state[_NEW_NAME] + st.session_state[_NEW_WORDS]).strip():
+        return
     with reporting():
         set_themes(space, [*space.settings.seeded, theme_of(st.session_state[_NEW_NAME], st.session_state[_NEW_WORDS])])
         st.session_state.update({_NEW_NAME: "", _NEW_WORDS: ""})
@@ -70,9 +73,16 @@ def seeded_themes(space: Workspace, corpus: Corpus) -> None:
         for place, theme in enumerate(themes):
             with st.container(border=True, gap="xsmall"):
                 _theme(space, corpus, place, theme)
-        with st.form("new-theme", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             st.text_input("New theme", max_chars=120, placeholder="Marriage", width=240, key=_NEW_NAME)
-            st.text_area("Its words", placeholder="wife, husband, wedding", height=68, key=_NEW_WORDS)
-            st.form_submit_button("Add the theme", on_click=_add, args=(space,))
+            st.text_area(
+                "Its words",
+                placeholder="wife, husband, wedding",
+                height=68,
+                key=_NEW_WORDS,
+                on_change=_add,
+                args=(space,),
+            )
+            st.button("Add the theme", on_click=_add, args=(space,))
         if len(themes) == space.settings.topics:
             notice("Every topic is seeded, so every passage must go to one of these. Add topics to leave some free.")

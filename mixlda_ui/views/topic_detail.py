@@ -15,6 +15,7 @@ from mixlda_core.analysis.diagnostics import (
 from mixlda_core.analysis.evidence import uses_vectors
 from mixlda_core.analysis.homes import main_works
 from mixlda_core.analysis.reading import strongest_passages
+from mixlda_core.analysis.seeds import seeding_notes
 from mixlda_core.figures.cards import topic_cards
 from mixlda_core.figures.markup import passage_card
 from mixlda_core.figures.topics import topic_words
@@ -44,8 +45,8 @@ def _measures(result: Result, topic: int) -> None:
         if uses_vectors(result):
             leaning = "How far embeddings rather than counts decide for its tokens: the mean of 1 − π."
             st.metric("From embeddings", f"{measures['embedding_weight']:.0%}", help=leaning)
-    if theme := result.seeds[topic]:
-        remark(f"Seeded with {', '.join(theme.words)}.")
+    if seeding := seeding_notes(result)[topic]:
+        remark(f"{seeding}.")
     if (caution := topic_cautions(result)[topic]).flag:
         notice(f"{caution.flag.capitalize()}. {caution.reason}", "warning")
     if len(works := main_works(result, topic)) > 1:
