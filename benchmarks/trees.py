@@ -65,7 +65,7 @@ class Tree:
             watch = Watch(process.pid)
             said, complaint = process.communicate()
         if process.returncode:
-            raise SystemExit(f"{self.root}: {complaint}")
+            raise RuntimeError(f"{self.root}: {complaint}")
         return Cost(time.perf_counter() - began, watch.megabytes), said
 
     def mixlda(self, *arguments: object) -> Cost:
@@ -78,4 +78,4 @@ class Tree:
         with server:
             yield server, Watch(server.process.pid)
             if "Traceback" in server.said():
-                raise SystemExit(f"{self.root}: {server.said()}")
+                raise RuntimeError(f"{self.root}: {server.said()}")

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -84,7 +85,7 @@ def install(tree: Tree, _: Path) -> Costs:
         while "MixLDA is at" not in said:
             said += (line := process.stdout.readline())
             if not line:
-                raise SystemExit(said)
+                raise RuntimeError(said)
         cost = Cost(time.perf_counter() - began, watch.megabytes)
         watch.end_family()
     shutil.rmtree(copy, ignore_errors=True)
@@ -142,7 +143,7 @@ async def _student(server: Server, number: int) -> float:
         await tab.click(_BUTTON)
         await tab.wait()
         if b"Each card has" not in tab.shown:
-            raise SystemExit(f"Student {number} got no topics.")
+            raise RuntimeError(f"Student {number} got no topics.")
         return time.perf_counter() - began
 
 
@@ -215,7 +216,7 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; by default all")
     parser.add_argument("--release", type=Path, required=True, help="a folder with the source of release 1")
     parser.add_argument("--data", type=Path, required=True, help="the folder of corpora; see docs/benchmarks.md")
-    arguments, table = parser.parse_args(), []
+    arguments, table, failed = parser.parse_args(), [], []
     if unknown := set(arguments.rows) - set(ROWS):
         parser.error(f"there is no row {unknown.pop()}")
     if not (arguments.release / "run.py").is_file():
@@ -224,13 +225,17 @@ def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as work:
         trees = [Tree(root, Path(tempfile.mkdtemp(dir=work))) for root in (arguments.release.resolve(), ROOT)]
-        try:
-            for row in arguments.rows or ROWS:
+        for row in arguments.rows or ROWS:
+            try:
                 old, new = (ROWS[row](tree, arguments.data.resolve()) for tree in trees)
                 table += [_compared(name, old[name], new[name]) for name in old]
-        finally:
-            if table:
-                print_table("Waiting", table)
+            except Exception:
+                traceback.print_exc()
+                failed.append(row)
+    if table:
+        print_table("Waiting", table)
+    if failed:
+        sys.exit(f"These rows failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":
