@@ -9,6 +9,7 @@ from mixlda_core.errors import InputError
 from mixlda_core.figures.markup import STYLE
 from mixlda_ui.server.site import SITE
 from mixlda_ui.state.links import follow_link
+from mixlda_ui.widgets.display import load_charts_early
 from mixlda_ui.widgets.notices import notice, show_pending
 from mixlda_ui.widgets.session import workspace
 
@@ -39,6 +40,7 @@ def show_page() -> None:
     st.set_page_config(page_title=f"{page.title} · MixLDA", page_icon=_ICON, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_STYLE)
+    load_charts_early()
     try:
         if st.query_params:
             query = st.query_params.to_dict()

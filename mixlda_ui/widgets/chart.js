@@ -7,6 +7,7 @@ const TEMPLATE = { layout: {
   title: { font: { size: 15, weight: 600 } },
   paper_bgcolor: CLEAR, plot_bgcolor: CLEAR, xaxis: AXIS, yaxis: AXIS,
 } };
+const READING_MS = 1000;
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
 
 function loadPlotly(source) {
@@ -16,6 +17,11 @@ function loadPlotly(source) {
     script.onerror = () => { delete window.mixldaPlotly; reject(); };
     document.head.append(script);
   }));
+}
+
+// Plotly takes about a second to start, which is better spent before the first chart is asked for.
+function loadWhileReading(source) {
+  setTimeout(() => loadPlotly(source).catch(() => {}), READING_MS);
 }
 
 function build(parent) {
@@ -37,6 +43,7 @@ function build(parent) {
 }
 
 export default function ({ parentElement, data, setTriggerValue }) {
+  if (data.early) return loadWhileReading(data.plotly);
   const plot = parentElement.querySelector(".plot") ?? build(parentElement);
   const { layout, data: traces } = structuredClone(data.figure);
   plot.dataset.name = data.name;

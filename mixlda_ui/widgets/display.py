@@ -47,6 +47,10 @@ def chart(figure: Figure, name: str, how_to_read: str = "", on_pick: OnPick | No
         st.caption(how_to_read)
 
 
+def load_charts_early() -> None:
+    _mount("chart", "chart-loader", {"early": True, "plotly": url_path("plotly.js")}, None)
+
+
 def pickable(html: Markup | Sequence[Markup], key: str, on_pick: OnPick) -> None:
     _mount("pickable", key, {"html": str(html if isinstance(html, Markup) else Markup().join(html))}, on_pick)
 
