@@ -20,7 +20,6 @@ from mixlda_core.corpus import (
     CorpusOptions,
     Document,
     build_corpus,
-    load_corpus,
     select_passages,
 )
 
@@ -66,26 +65,6 @@ def newsgroup_split(data: Path | None, seed: int, size: int = 1000) -> Split:
     training = corpus_of([[word for word in posts[post] if word not in commonest] for post in chosen], 5)
     held_out = corpus_of([posts[post] for post in held], 1)
     return Split(training, held_out, groups[chosen][training.passage_document])
-
-
-@cache
-def _whole(name: str, data: Path | None) -> Corpus:
-    if name == "sotu":
-        return load_corpus("sample:sotu", min_count=1, passage_words=0)
-    if name == "bible":
-        return load_corpus(data_file(data, "bible-parallel.csv.gz"), text_column="en", min_count=1, passage_words=0)
-    return load_corpus(data_file(data, "novels-tei.zip"))
-
-
-def split_of(name: str, data: Path | None, seed: int) -> Split:
-    """A random split of "newsgroups", "sotu", "bible" or "novels"; the last three with our default cleaning.
-
-    The novels train on half of their passages, and the others on 1,000. Up to 7,000 are held out.
-    """
-    if name == "newsgroups":
-        return newsgroup_split(data, seed)
-    corpus = _whole(name, data)
-    return random_split(corpus, seed, corpus.passage_count // 2 if name == "novels" else 1000)
 
 
 def random_split(corpus: Corpus, seed: int, size: int) -> Split:

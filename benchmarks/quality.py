@@ -1,4 +1,4 @@
-"""Topic quality beside the peers, on splits that had no part in tuning (which used seeds from 100 up)."""
+"""Each topic's commonest words on heavily cleaned newsgroup posts. Tuning used the splits from 100 up."""
 
 import time
 from argparse import Namespace
@@ -11,7 +11,7 @@ from scipy.stats import ttest_rel
 from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.peers import Fitted, mallet_fit, tomotopy_fit
-from benchmarks.protocol import Split, print_table, run_parts, split_of
+from benchmarks.protocol import Split, newsgroup_split, print_table, run_parts
 from mixlda_core.analysis.matching import kept_words
 from mixlda_core.coherence import Reference, diversity, mean_of_known
 from mixlda_core.corpus import Corpus
@@ -71,7 +71,7 @@ def lead(first: Sequence[float], second: Sequence[float]) -> str:
 
 
 def _newsgroup_table(arguments: Namespace, title: str, fits: dict[str, Fit]) -> dict[str, list]:
-    splits = [split_of("newsgroups", arguments.data, seed) for seed in range(8)]
+    splits = [newsgroup_split(arguments.data, seed) for seed in range(8)]
     ours(splits[0].training, 0, sweeps=1)
     found = {name: [scores(fit, split) for split in splits] for name, fit in fits.items()}
     print_table(title, [mean_row(name, rows) for name, rows in found.items()])
@@ -79,7 +79,11 @@ def _newsgroup_table(arguments: Namespace, title: str, fits: dict[str, Fit]) -> 
 
 
 def peers(arguments: Namespace) -> None:
-    fits: dict[str, Fit] = {"MixLDA, defaults": ours, "tomotopy": tomotopy_fit}
+    fits: dict[str, Fit] = {
+        "MixLDA, defaults": ours,
+        "MixLDA, guided": partial(ours, preset="guided"),
+        "tomotopy": tomotopy_fit,
+    }
     if arguments.mallet:
         fits["MALLET"] = partial(mallet_fit, arguments.mallet)
     found = _newsgroup_table(arguments, "20 Newsgroups, 1,000 posts, 8 splits", fits)
@@ -91,7 +95,7 @@ def peers(arguments: Namespace) -> None:
 
 def ablation(arguments: Namespace) -> None:
     variants = {
-        "Defaults, last draw": {"averaged": False},
+        "Guided ADAP, last draw": {"averaged": False},
         "Guided DISC": {"model": "disc"},
         "Guided ADAP, corpus vectors": {"embeddings": "corpus"},
         "Guided ADAP, random vectors": {"noisy": True},
@@ -100,42 +104,13 @@ def ablation(arguments: Namespace) -> None:
         "Random start, DISC": {"preset": "random", "model": "disc"},
         "Random start, DISC, last draw": {"preset": "random", "model": "disc", "averaged": False},
     }
-    _newsgroup_table(arguments, "Ablation", {name: partial(ours, **how) for name, how in variants.items()})
-
-
-def one_work_topics(fitted: Fitted, corpus: Corpus) -> int:
-    """How many topics have more than half of their tokens in one document."""
-    by_document = np.zeros((len(corpus.documents), len(fitted.topics)))
-    np.add.at(by_document, corpus.passage_document[corpus.passage_lengths > 0], fitted.counts)
-    return int(np.sum(2 * by_document.max(axis=0) > by_document.sum(axis=0)))
-
-
-def corpora(arguments: Namespace) -> None:
-    rows = []
-    for name, count in (("sotu", 8), ("bible", 8), ("novels", 4)):
-        splits = [split_of(name, arguments.data, seed) for seed in range(count)]
-        runs = [[fit(split.training, 0) for split in splits] for fit in (ours, tomotopy_fit)]
-        own, theirs = ([npmi(*pair) for pair in zip(fits, splits, strict=True)] for fits in runs)
-        diversities = (np.mean([diversity(run.topics) for run in fits]) for fits in runs)
-        single = (
-            np.mean([one_work_topics(run, split.training) for run, split in zip(fits, splits, strict=True)])
-            for fits in runs
-        )
-        rows.append(
-            {
-                "Corpus": name,
-                "Splits": count,
-                "NPMI": f"{np.mean(own):.3f} / {np.mean(theirs):.3f}",
-                "Lead": lead(own, theirs),
-                "Diversity": " / ".join(f"{value:.2f}" for value in diversities),
-                "Topics of one work": " / ".join(f"{value:.1f}" for value in single),
-            }
-        )
-    print_table("Other corpora: MixLDA / tomotopy", rows)
+    _newsgroup_table(
+        arguments, "Ablation", {name: partial(ours, **{"preset": "guided"} | how) for name, how in variants.items()}
+    )
 
 
 def engines(arguments: Namespace) -> None:
-    splits = [split_of("newsgroups", arguments.data, seed) for seed in range(5)]
+    splits = [newsgroup_split(arguments.data, seed) for seed in range(5)]
 
     def score(split: Split, engine: str) -> float:
         runs = (ours(split.training, seed, preset="random", sweeps=100, engine=engine) for seed in range(3))
@@ -151,4 +126,4 @@ def engines(arguments: Namespace) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (peers, ablation, corpora, engines)})
+    run_parts(__doc__, {part.__name__: part for part in (peers, ablation, engines)})
