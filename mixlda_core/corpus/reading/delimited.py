@@ -16,7 +16,6 @@ from mixlda_core.corpus.reading.tables import (
     Table,
     make_table,
     names_in,
-    usual_name,
 )
 from mixlda_core.errors import InputError
 
@@ -91,11 +90,8 @@ def is_tabbed_table(text: str, options: ReadOptions) -> bool:
 
 def has_named_columns(beginning: str) -> bool:
     """Whether the first line names a text column and another, between commas or semicolons."""
-    line = beginning[:_LONGEST_TITLE].partition("\n")[0]
-    if "," not in line and ";" not in line:
-        return False
-    cells = re.split("[,;]", line)
-    return names_in(cells, ()) > 1 and usual_name(TEXT_NAMES, cells) is not None
+    cells = beginning[:_LONGEST_TITLE].partition("\n")[0].replace(";", ",").split(",")
+    return any(cell.strip(' "').lower() in TEXT_NAMES for cell in cells) and names_in(cells, ()) > 1
 
 
 def _even_lines(text: str) -> list[Row]:
