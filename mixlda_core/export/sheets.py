@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from html import escape
 from itertools import groupby, product
 from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ _LONGEST_TITLE = 31
 _CUT = " […cut here; the CSV table has the whole text]"
 _CELLS_AT_ONCE = 50_000
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_SPECIAL = re.compile(rf'[,;"\r\n]|\0(?:{_FORMULA.pattern})')
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 _UNSAFE_IN_NAMES = re.compile(r"[^\w\-]+")
 # The format spells these as _xHHHH_: what XML cannot hold, and an underscore that would read as such a code.
@@ -37,9 +39,8 @@ def _blocks(table: pd.DataFrame) -> Iterator[tuple[range, list[pd.Series]]]:
 
 
 def _is_plain(column: pd.Series) -> bool:
-    """Whether it holds finite numbers and nothing else."""
-    values = column.to_numpy()
-    return values.dtype.kind in "fiu" and bool(np.isfinite(values).all())
+    """Whether it holds only finite numbers and NaN, which is formatted like them and then blanked."""
+    return isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiu" and not np.isinf(column.to_numpy()).any()
 
 
 def _field(value: object, separator: str) -> str:
@@ -55,6 +56,13 @@ def _field(value: object, separator: str) -> str:
     return value
 
 
+def _fields(values: list[Any], separator: str) -> list[str]:
+    """Most columns of text need no quote and no apostrophe, which one search can tell."""
+    if set(map(type, values)) == {str} and not _SPECIAL.search("\0".join(["", *values])):
+        return values
+    return [_field(value, separator) for value in values]
+
+
 def csv_bytes(table: pd.DataFrame, decimal_comma: bool = False) -> bytes:
     """UTF-8 with a byte-order mark. With `decimal_comma`, as Excel expects in most of Europe: 0,5;0,25."""
     separator, file = ";" if decimal_comma else ",", io.BytesIO()
@@ -64,12 +72,13 @@ def csv_bytes(table: pd.DataFrame, decimal_comma: bool = False) -> bytes:
         fields = []
         for is_plain, run in groupby(columns, _is_plain):
             if not is_plain:
-                fields += [[_field(value, separator) for value in column.tolist()] for column in run]
+                fields += [_fields(column.tolist(), separator) for column in run]
                 continue
             numbers = list(run)
             pattern = separator.join("%.8g" if column.dtype.kind == "f" else "%d" for column in numbers)
             rows = map(pattern.__mod__, zip(*(column.tolist() for column in numbers), strict=True))
-            fields.append([row.replace(".", ",") for row in rows] if decimal_comma else list(rows))
+            text = "\n".join(rows).replace("nan", "")
+            fields.append((text.replace(".", ",") if decimal_comma else text).split("\n"))
         lines = (separator.join(row) or '""' for row in zip(*fields, strict=True))
         file.write(("\r\n".join(lines) + "\r\n").encode("utf-8", "replace"))
     return file.getvalue()
@@ -111,7 +120,7 @@ def _rows(table: pd.DataFrame, letters: list[str]) -> Iterator[str]:
             else:
                 pattern += "%s"
                 fields.append(list(map(_cell, (letter + number for number in numbers), column.tolist())))
-        yield "".join(map(f"{pattern}</row>".__mod__, zip(*fields, strict=True)))
+        yield "".join(map(f"{pattern}</row>".__mod__, zip(*fields, strict=True))).replace("<v>NAN</v>", "")
 
 
 def _worksheets(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+import zlib
 from collections.abc import Mapping
 from hashlib import sha256
 from typing import IO, Any
@@ -14,6 +15,12 @@ from mixlda_core.corpus import limits
 Groups = Mapping[str, Mapping[str, Any]]
 
 _RECORD = "record.json"
+
+
+def _shrinks(array: np.ndarray) -> bool:
+    """Vectors hardly do, and trying is most of the time that a large project takes to save."""
+    middle = array.ravel()[array.size // 2 :][:10_000].tobytes()
+    return len(zlib.compress(middle, 1)) < 0.85 * len(middle)
 
 
 class Package:
@@ -42,6 +49,7 @@ class Package:
             with archive.open(_RECORD, "w", force_zip64=True) as member:
                 member.write(self._record)
             for name, array in self._arrays.items():
+                archive.compression = zipfile.ZIP_DEFLATED if _shrinks(array) else zipfile.ZIP_STORED
                 with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                     np.save(member, array, allow_pickle=False)
 
