@@ -63,7 +63,7 @@ def _plain_and_quiet() -> Iterator[None]:
 
 
 def _remedy(error: BaseException) -> str:
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS, errno.ENOTDIR):
+    if isinstance(error, OSError) and (error.filename or error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS)):
         from huggingface_hub import constants
 
         return f"{constants.HF_HUB_CACHE} is full or cannot be written. Make room, or set HF_HOME to another folder"

@@ -28,6 +28,7 @@ def hub(tmp_path, monkeypatch):
             "HF_HUB_CACHE": str(tmp_path / "hub"),
             "HF_HUB_OFFLINE": False,
             "HF_HUB_DOWNLOAD_TIMEOUT": 30,
+            "HF_HUB_ETAG_TIMEOUT": 10,
             "DOWNLOAD_CHUNK_SIZE": 1024,
         }.items():
             monkeypatch.setattr(constants, name, value)
