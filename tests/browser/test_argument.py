@@ -51,7 +51,7 @@ def test_the_topic_and_the_page_are_kept_and_why_scrolls_to_its_word(user):
     first = user.page.locator(".passage").first
     expect(first).to_contain_text("% topic 3")
     before = first.inner_text()
-    user.page.get_by_label("Page 2").click()
+    user.page.get_by_label("Next page").click()
     expect(first).not_to_have_text(before, use_inner_text=True)
     second_page = first.inner_text()
     first.locator("mark").last.click()
