@@ -4,7 +4,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
   box.className = "pickable";
   if (box.shown !== data.html) {
     box.innerHTML = box.shown = data.html;
-    requestAnimationFrame(() => showChosen(box));
+    showChosen(box);
   }
   box.onclick = box.onkeydown = (event) => {
     const picked = event.target.closest("[data-pick]");
@@ -15,12 +15,14 @@ export default function ({ parentElement, data, setTriggerValue }) {
   };
 }
 
-// Scrolls the frame around the text, and not the page, if the chosen word is out of sight.
+// In a tab that is just opening, the text has no size yet, and nothing can be scrolled to.
 function showChosen(box) {
-  const word = box.querySelector(".chosen")?.getBoundingClientRect();
-  let frame = box.parentElement;
-  while (frame && getComputedStyle(frame).overflowY !== "auto") frame = frame.parentElement;
-  if (!word || !frame) return;
-  const { top, bottom } = frame.getBoundingClientRect();
-  if (word.top < top || word.bottom > bottom) frame.scrollTop += word.top - (top + bottom) / 2;
+  const word = box.querySelector(".chosen");
+  if (!word) return;
+  const laidOut = new ResizeObserver(() => {
+    if (!box.offsetHeight) return;
+    laidOut.disconnect();
+    word.scrollIntoView({ block: "nearest" });
+  });
+  laidOut.observe(box);
 }
