@@ -125,8 +125,8 @@ def unit_name(corpus: Corpus, units: Units, document: int) -> str:
 
 
 def _title(corpus: Corpus, document: int) -> str:
-    metadata = corpus.documents[document].metadata
-    return metadata.get(match_name("title", metadata) or "", "")
+    column = remember(corpus, "title column", lambda: match_name("title", value_counts(corpus)) or "")
+    return corpus.documents[document].metadata.get(column, "")
 
 
 def _shared_title(corpus: Corpus, units: Units, document: int) -> str:

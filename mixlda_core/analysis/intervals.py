@@ -107,36 +107,43 @@ def slope(shares: np.ndarray, units: np.ndarray, times: np.ndarray) -> Estimate:
     return Estimate(value, distinct, shifts, min(len(np.unique(units[side])) for side in (times < 0, times > 0)))
 
 
+def _outside(moments: np.ndarray, sizes: np.ndarray, rest: np.ndarray, others: int) -> np.ndarray:
+    """(2, K) the sum of the shifts, and of their squares, from leaving out units that lie wholly among the `others`.
+
+    A row of `moments` holds, for some units of one size, their number, their sums and the squares of those.
+    """
+    number, sums, squared = moments[:, :1], *np.split(moments[:, 1:], 2, axis=1)
+    weights = np.where(sizes < others, 1 / np.maximum(others - sizes, 1), 0)[:, None]
+    expected = sizes[:, None] * rest
+    shifts, squares = sums - number * expected, squared - 2 * expected * sums + number * expected**2
+    return np.array([(weights * shifts).sum(axis=0), (weights**2 * squares).sum(axis=0)])
+
+
 def against_rest(
     shares: np.ndarray, units: np.ndarray, groups: Sequence[np.ndarray]
 ) -> Iterator[tuple[Interval, int, int]]:
     """For each group of rows, the interval of `mean(group) - mean(rest)`, and the units on either side.
 
-    The units that lie outside a group are summed by products of matrices, which keeps hundreds of groups quick.
+    Units of one size are summed once for all groups, so that a group costs only as much as its own rows.
     """
     shares = shares - shares.mean(axis=0)
     distinct, counts, sums = tally(shares, units)
-    total, squared = sums.sum(axis=0), sums**2
+    moments = np.column_stack([np.ones(len(counts)), sums, sums**2])
+    total, (sizes, _, by_size) = sums.sum(axis=0), tally(moments, counts)
     for rows in groups:
         inside, own_counts, own_sums = tally(shares[rows], units[rows])
-        own, touched, others = (
-            _mean(inside, own_counts, own_sums),
-            distinct.searchsorted(inside),
-            len(units) - len(rows),
-        )
+        own, touched = _mean(inside, own_counts, own_sums), distinct.searchsorted(inside)
+        others = len(units) - len(rows)
         rest = (total - own_sums.sum(axis=0)) / others
         left_counts, left_sums = counts[touched] - own_counts, sums[touched] - own_sums
         other_units = len(distinct) - int(np.sum(left_counts == 0))
-        if (fewest := min(len(inside), other_units)) < FEWEST_UNITS:
-            yield _interval(own.value - rest, total, total, len(distinct), fewest), len(inside), other_units
-            continue
-        shifts = own.shifts + (left_sums - left_counts[:, None] * rest) / (others - left_counts)[:, None]
-        weights = 1 / np.maximum(others - counts, 1)
-        weights[touched] = 0
-        linear, cross = np.stack([weights, weights**2 * counts]) @ sums
-        moved = shifts.sum(axis=0) + linear - rest * (weights @ counts)
-        squares = (shifts**2).sum(axis=0) + weights**2 @ squared - 2 * rest * cross
-        squares += rest**2 * (weights**2 @ counts**2)
+        moved = squares = np.zeros_like(rest)
+        if (fewest := min(len(inside), other_units)) >= FEWEST_UNITS:
+            shifts = own.shifts + (left_sums - left_counts[:, None] * rest) / (others - left_counts)[:, None]
+            untouched = by_size.copy()
+            own_sizes, _, own_moments = tally(moments[touched], counts[touched])
+            untouched[sizes.searchsorted(own_sizes)] -= own_moments
+            moved, squares = _outside(untouched, sizes, rest, others) + np.sum([shifts, shifts**2], axis=1)
         yield _interval(own.value - rest, moved, squares, len(distinct), fewest), len(inside), other_units
 
 

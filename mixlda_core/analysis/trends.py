@@ -104,14 +104,14 @@ def _bin_label(number: int, step: str) -> str:
     return str(number) if years == 1 else f"{number * years}–{(number + 1) * years - 1}"
 
 
-def calendar_units(corpus: Corpus, scope: Scope | None = None) -> tuple[list[str], str | None]:
+def calendar_units(corpus: Corpus, scope: Scope | None = None, lines: int = 1) -> tuple[list[str], str | None]:
     """The steps that the dates can be shown in, finest first, and the one to start with.
 
-    For a scope, that is the finest that leaves enough of its units in a bin for a band.
+    For a scope, that is the finest that leaves enough of its units in a bin for a band on each of its `lines`.
     """
     documents = scope.documents if scope else np.arange(len(corpus.documents))
     dated = documents[~np.isnan(_bin_numbers(corpus, "year")[documents])]
-    bins = scope.unit_count(dated) / (intervals.FEWEST_UNITS + 1) if scope else len(dated) / 2
+    bins = scope.unit_count(dated) / lines / (intervals.FEWEST_UNITS + 1) if scope else len(dated) / 2
     steps, fitting = [], []
     for step in STEPS:
         numbers = _bin_numbers(corpus, step)[dated]

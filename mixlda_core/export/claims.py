@@ -26,7 +26,8 @@ def points(share: float) -> str:
 
 def q_text(q: float) -> str:
     """Never rounded up to the level that it is under."""
-    return "q < 0.001" if q < 0.001 else f"q = {np.floor(q * 1000) / 1000:.3f}" if q < 0.1 else f"q = {q:.2f}"
+    shown = min(q, LEVEL - 0.001) if q < LEVEL else q
+    return "q < 0.001" if q < 0.001 else f"q = {shown:.{3 if q < 0.1 else 2}f}"
 
 
 def bounds(interval: Interval, at: int | tuple[int, int]) -> str:
@@ -104,8 +105,8 @@ def topic_claim(contrast: Contrast, topic: int) -> str:
     """One topic's difference, and whether one odd unit makes it."""
     scope, (name, other), difference, q = contrast.scope, contrast.names, contrast.difference, contrast.q[topic]
     own, others = (shares[topic] for shares in contrast.shares)
-    said = f"“{scope.result.names[topic]}” takes {own:.1%} of a document in {name} and {others:.1%} in {other}: "
-    said += f"a difference of {points(difference.value[topic])} points"
+    said = f"“{scope.result.names[topic]}” takes on average {own:.1%} of a document in {name} "
+    said += f"and {others:.1%} in {other}: a difference of {points(difference.value[topic])} points"
     if contrast.is_tested:
         judged = "That is more than chance would explain." if q < LEVEL else "That could be chance."
         said += f" ({bounds(difference, topic)}; {q_text(q)}). {judged}"
@@ -120,9 +121,11 @@ def change_claim(contrast: Contrast, levels: Levels, topic: int) -> str:
     """Whether a topic's difference is the same for each value of a second column."""
     labels, column, change, q = levels.grouping.labels, levels.grouping.column, levels.change, levels.change_q[:, topic]
     if np.isnan(q).all():
+        short, (name, other) = int(levels.units.min(axis=1).argmin()), contrast.names
+        own, others = levels.units[short].tolist()
         return (
-            f"There are too few units to test a change by {column}: it needs {FEWEST_UNITS} on each side, both within "
-            "a value and outside it."
+            f"There are too few units to test a change with {column}: “{labels[short]}” has "
+            f"{contrast.scope.counted(own)} in {name} and {others:,} in {other}. A test needs {FEWEST_UNITS} in each."
         )
     level = 1 if len(labels) == 2 else int(np.nanargmin(change.p[:, topic]))
     elsewhere = f"for “{labels[0]}”" if len(labels) == 2 else "elsewhere"

@@ -55,8 +55,8 @@ def _second(scope: Scope, but: str = "") -> Grouping | None:
     return found.get(select("Split by", "second", ["", *few], ["Nothing", *few], width=200, help=reason))
 
 
-def _steps(scope: Scope) -> tuple[list[str], str | None]:
-    steps, suggested = trends.calendar_units(scope.result.amended_corpus, scope)
+def _steps(scope: Scope, lines: int = 1) -> tuple[list[str], str | None]:
+    steps, suggested = trends.calendar_units(scope.result.amended_corpus, scope, lines)
     if not suggested:
         _stop("These documents have no dates. Attach a sheet with a date column on the Groups page, under Metadata.")
     return steps, suggested
@@ -92,10 +92,11 @@ def _behind_point(
 
 
 def over_time(space: Workspace, model: Model, scope: Scope) -> None:
-    (steps, suggested), topics = _steps(scope), _topics(scope)
+    topics = _topics(scope)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        step = select("One point for each", "trend step", steps, steps, suggested, width=200, filter_mode=None)
         second = _second(scope)
+        steps, suggested = _steps(scope, len(second.labels) if second else 1)
+        step = select("One point for each", "trend step", steps, steps, suggested, width=200, filter_mode=None)
         apart = len(topics) > 1 and not second and st.toggle("Side by side", **kept("apart", False))
     dates = trends.calendar(scope, step)
     lines, name = trends.trends_by(scope, dates, second), f"period-{step}-{dates.labels[0]}"

@@ -145,6 +145,8 @@ def test_a_change_over_time_is_the_difference_of_two_differences():
     np.testing.assert_allclose(levels.difference.low, [early.low, late.low])
     np.testing.assert_allclose(levels.change.value[1], late.value - early.value)
     assert claims.change_claim(contrast, levels, 0).startswith("The difference does not clearly change with date")
+    few = claims.change_claim(contrast, contrast.within(before_and_after(plays().corpus, 1836)), 1)
+    assert "“1836 or later” has 1 work in Comedy and 2 in Tragedy" in few and "q " not in few
     by_sex = contrast.within(grouping(plays(), "sex"))
     assert claims.change_claim(contrast, by_sex, 0).startswith("The difference clearly changes with sex")
 
