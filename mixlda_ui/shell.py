@@ -37,6 +37,7 @@ def show_page() -> None:
     ]
     st.session_state["pages"] = dict(zip(PAGES, pages, strict=True))
     page = st.navigation({"": pages[:-_FOLDED], "More": pages[-_FOLDED:]}, position="top")
+    st.session_state["page"] = page.title
     st.set_page_config(page_title=f"{page.title} · MixLDA", page_icon=_ICON, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_STYLE)

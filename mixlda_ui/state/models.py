@@ -36,6 +36,9 @@ def keep(space: Workspace, run: Run, result: Result, hand_on: HandOn | None = No
             space.refresh(old)
             model = Model((hand_on or carry_notes)(old.result, result).with_argument(old.result.argument), old.name)
             space.save(model, old, change or describe_change(old.result, result))
+            if result.corpus.options.unit != old.result.corpus.options.unit:
+                # The later choice of what belongs together prevails.
+                space.argue(model, lambda argument: replace(argument, unit=None))
         else:
             model = Model(result, result.corpus.collection.name)
             space.save(model)

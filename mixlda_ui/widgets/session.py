@@ -35,9 +35,13 @@ def page_link(page: str, label: str) -> None:
 
 
 def bound(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str, Any]:
-    """Keywords that make a widget show `value`, and report what the user changes it to."""
-    if st.session_state.get(key, _UNSET) != value:
-        st.session_state[key] = value
+    """Keywords that make a widget show `value`, and report what the user changes it to.
+
+    On another page the same key is another widget, which starts at its default whatever the key holds.
+    """
+    page, pages = st.session_state.get("page"), st.session_state.setdefault("bound on", {})
+    if st.session_state.get(key, _UNSET) != value or pages.get(key) != page:
+        st.session_state[key], pages[key] = value, page
     return {"key": key, "on_change": lambda: changed(st.session_state[key])}
 
 

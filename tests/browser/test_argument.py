@@ -45,8 +45,8 @@ def test_a_mark_leads_to_a_quotation_and_the_report_holds_it_with_the_figure(use
 def test_the_topic_and_the_page_are_kept_and_why_scrolls_to_its_word(user):
     result = fit(planted(3, 30, 450), Settings(model="disc", preset="random", topics=3, sweeps=5))
     open_model(user, result)
-    user.tab("One topic")
-    user.choose("Topic", result.names[2])
+    user.page.locator("[data-pick]").nth(2).click()
+    user.sees("Your label")
     user.go("Read")
     first = user.page.locator(".passage").first
     expect(first).to_contain_text("% topic 3")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from mixlda_core import InputError, open_project, result_table, resume, save_project
+from mixlda_core.analysis.subsets import project_units
 from mixlda_core.argument import Amendments, Argument, Bins, KeptFigure, Quotation
 from mixlda_core.projects import arguments
 from mixlda_core.projects.cover import Cover, parse_cover
@@ -41,6 +42,9 @@ def test_it_outlasts_a_rerun_and_a_return_to_an_earlier_step(town, argument, tmp
     assert space.model.step == 2 and space.model.result.argument == argument
     space.argue(space.model, lambda old: replace(old, unit=""))
     assert space.store.open(first.key, 1)[1].argument == replace(argument, unit="")
+    by_theme = replace(town, corpus=replace(town.corpus, options=replace(town.corpus.options, unit="theme")))
+    space.start("rerun", lambda run: models.keep(space, run, by_theme)).settle(60)
+    assert project_units(space.model.result).column == project_units(space.store.open(first.key)[1]).column == "theme"
 
 
 def test_more_than_a_project_can_open_again_is_refused(town, argument, tmp_path, monkeypatch):
