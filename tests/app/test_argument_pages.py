@@ -109,7 +109,7 @@ def test_a_whole_document_can_be_read_to_its_end(long, cards):
 
 def test_why_shows_a_word_that_lies_far_into_a_long_passage(long, cards):
     window_on(long).open("read", **{"read tab": why.TITLE, "token": 3199})
-    assert 'class="chosen"' in cards[-1] and ">w1599<" in cards[-1]
+    assert ' chosen"' in cards[-1] and ">w1599<" in cards[-1]
 
 
 def test_the_download_has_every_use_of_a_word(long, monkeypatch):

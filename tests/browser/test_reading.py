@@ -17,7 +17,7 @@ def label(user, word, text):
 def test_a_label_survives_stopping_a_word_and_another_seed(user):
     user.find_topics("town")
     label(user, "jury", "The law")
-    user.choose("Words that do not belong in any topic", "jury")
+    user.choose("Words to mend", "jury")
     user.click("Stop them and rerun")
     card = user.page.locator("[data-pick]", has_text="The law")
     expect(card).to_contain_text("judge")
