@@ -62,7 +62,7 @@ def _line(scope: Scope, trends: Sequence[Trend], series: int, topic: int, style:
     return [each | {"legendgroup": plain(name)} for each in (_band(trend, topic, hue), drawn)]
 
 
-def _amounts(scope: Scope, trends: Sequence[Trend]) -> list[Figure]:
+def _amounts(scope: Scope, trends: Sequence[Trend], topic: int) -> list[Figure]:
     return [
         {
             "type": "bar",
@@ -72,6 +72,7 @@ def _amounts(scope: Scope, trends: Sequence[Trend]) -> list[Figure]:
             "showlegend": False,
             "hoverinfo": "text",
             "hovertext": [_amount(scope, trend, group) for group in range(len(trend.labels))],
+            "customdata": [[group, topic, series] for group in range(len(trend.labels))],
         }
         for series, trend in enumerate(trends)
     ]
@@ -114,7 +115,14 @@ def over_time(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], step
             name = {"text": f"<b>{plain(scope.result.names[panel[0]], 120 // across)}</b>", "showarrow": False}
             layout["annotations"].append({"xref": "paper", "yref": "paper", "xanchor": "center", **place, **name})
     for column in range(across):
-        add(_amounts(scope, trends), column, whole - _BARS, _BARS, {}, axis("Tokens" * (not column), nticks=3))
+        add(
+            _amounts(scope, trends, panels[column][0]),
+            column,
+            whole - _BARS,
+            _BARS,
+            {},
+            axis("Tokens" * (not column), nticks=3),
+        )
     drawing = figure("", traces, layout.pop("xaxis"), layout.pop("yaxis"), whole + 150, showlegend=True, **layout)
     return titled(drawing, f"Topic share by {step}", scope, 22 * bool(layout["annotations"]))
 
