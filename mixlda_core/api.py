@@ -1,9 +1,7 @@
 """The few calls that a script needs. The pages and the commands go through the same code."""
 
 import logging
-from collections.abc import Mapping, Sequence, Sized
-from dataclasses import replace
-from numbers import Integral
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -18,14 +16,12 @@ from mixlda_core.errors import InputError
 from mixlda_core.export.claims import cautions, omissions
 from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_table, table_makers
 from mixlda_core.fitting import resume_fit, start_fit
+from mixlda_core.fitting.requests import ONE_CHANGE, labelled, topics_and_words
 from mixlda_core.fitting.revisions import revise_fit
 from mixlda_core.fitting.streams import infer_stream
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.gibbs.themes import split_words
 from mixlda_core.progress import Progress, silent
 from mixlda_core.result import Result, document_shares
-
-ONE_CHANGE = "Make one change at a time, since a merge or a split changes the topics’ numbers."
 
 
 def fit(corpus: Corpus, settings: Settings | None = None, *, progress: Progress = silent) -> Result:
@@ -37,18 +33,6 @@ def resume(result: Result, sweeps: int, *, progress: Progress = silent) -> Resul
     """Do `sweeps` more, exactly as one unbroken run would have. Topics keep their labels."""
     longer = resume_fit(result, sweeps).run(progress).with_argument(result.argument)
     return longer.with_notes(result.notes, result.loose_notes) if result.notes else longer
-
-
-def _topic(result: Result, number: object) -> int:
-    if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= result.topic_count:
-        raise InputError(f"There is no topic {number!r}. The topics are numbered 1 to {result.topic_count}.")
-    return int(number) - 1
-
-
-def _pair(name: str, value: Any, example: str) -> Any:
-    if isinstance(value, str) or not isinstance(value, Sized) or len(value) != 2:
-        raise InputError(f"To {name}, give {example}.")
-    return value
 
 
 def revise(
@@ -73,26 +57,9 @@ def revise(
     if not (changes or labels or notes or hide):
         raise InputError("Say what to change: merge two topics, split one, remove, pin or call back words, or label.")
     for action, value in changes:
-        mending = revise_fit(result, action, *_objects(result, action, value), sweeps)
+        mending = revise_fit(result, action, *topics_and_words(result, action, value), sweeps)
         result = mending.with_notes(result, mending.fit.run(progress)).with_argument(result.argument)
-    written = list(result.all_notes)
-    for name, values in (("label", labels or {}), ("note", notes or {}), ("hidden", dict.fromkeys(hide, True))):
-        for number, text in values.items():
-            field: dict[str, Any] = {name: text if name == "hidden" else str(text)}
-            written[_topic(result, number)] = replace(written[_topic(result, number)], **field)
-    return result.with_notes(written)
-
-
-def _objects(result: Result, action: str, value: Any) -> tuple[list[int], tuple[str, ...]]:
-    """The topics and the words that a change is about."""
-    if action == "merge":
-        return [_topic(result, number) for number in _pair(action, value, "two topics, such as 2,5")], ()
-    if action == "split":
-        return [_topic(result, value)], ()
-    number, typed = (None, value) if action == "call-back" else _pair(action, value, "a topic’s number and words")
-    if not (words := split_words(typed)):
-        raise InputError(f"Name one or more words to {action.replace('-', ' ')}.")
-    return [] if action == "call-back" else [_topic(result, number)], words
+    return labelled(result, labels or {}, notes or {}, hide)
 
 
 def inferred_tables(result: Result, collection: Collection, progress: Progress = silent) -> dict[str, pd.DataFrame]:

@@ -11,7 +11,7 @@ from mixlda_core.analysis.diagnostics import topic_measures
 from mixlda_core.analysis.reading import strongest_passages
 from mixlda_core.analysis.trends import Trend, by_date, calendar_units
 from mixlda_core.export.methods import methods_paragraph
-from mixlda_core.figures.cards import common_card, topic_cards
+from mixlda_core.figures.cards import topic_cards
 from mixlda_core.figures.markup import STYLE, passage_card
 from mixlda_core.figures.quotations import figure_card, quotation_card
 from mixlda_core.figures.style import colour
@@ -68,7 +68,7 @@ def report_html(result: Result, title: str = "") -> bytes:
         quotations=[quotation_card(result.amended_corpus, each) for each in result.argument.quotations],
         style=Markup(STYLE),
         methods=methods_paragraph(result),
-        cards=topic_cards(result, None, False, False, common_card(result)),
+        cards=topic_cards(result),
         hidden=result.topic_count - len(topics),
         topics=topics,
         unit=unit,

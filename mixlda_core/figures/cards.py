@@ -56,9 +56,9 @@ def _where(result: Result, topic: int) -> Markup:
 
 
 def topic_cards(
-    result: Result, topics: Sequence[int] | None = None, pickable: bool = False, commonest: bool = False, *more: Markup
+    result: Result, topics: Sequence[int] | None = None, *, pickable: bool = False, commonest: bool = False
 ) -> Markup:
-    """A card for each of `topics`, by default the visible ones, with its key words or its `commonest`."""
+    """A card for each of `topics`, with its key words or its `commonest`. By default all, the common one too."""
     ranked = result.top_words if commonest else result.key_words
     words = [ranked(10, side) for side in range(len(result.corpus.languages))]
     names, cautions, seeds, line = result.names, topic_cautions(result), seeding_notes(result), timeline(result)
@@ -77,10 +77,12 @@ def topic_cards(
             _where(result, topic),
         )
 
-    return cards([*map(one, result.visible_topics if topics is None else topics), *more])
+    if topics is not None:
+        return cards(map(one, topics))
+    return cards([*map(one, result.visible_topics), _common_card(result, pickable)])
 
 
-def common_card(result: Result, pickable: bool = False) -> Markup:
+def _common_card(result: Result, pickable: bool) -> Markup:
     """Empty if the model has no common topic."""
     if not result.has_common_topic:
         return Markup()

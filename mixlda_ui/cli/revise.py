@@ -44,9 +44,10 @@ def revise(
 ) -> None:
     """Merge, split or mend the topics of a saved project, one change at a time, and name them."""
     from mixlda_core import api, open_project
+    from mixlda_core.fitting.requests import ONE_CHANGE
 
     if sum(len(each or ()) for each in (merge, split, remove, pin, call_back)) > 1:
-        raise InputError(api.ONE_CHANGE)
+        raise InputError(ONE_CHANGE)
     if split and len(_numbers("--split", split[0])) > 1:
         raise InputError("Split one topic at a time.")
     changes: dict[str, Any] = {

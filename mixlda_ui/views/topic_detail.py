@@ -98,7 +98,7 @@ def one_topic(space: Workspace, model: Model) -> None:
             if st.button("Read its passages", icon=":material/menu_book:"):
                 go_to("Read", topic=topic, **{"read tab": "Strongest passages"})
             if st.button("See its trend", icon=":material/timeline:"):
-                go_to("Trends", **{"trend topics": [topic]})
+                go_to("Trends", topic=topic, **{"trend topics": [topic], "trends tab": "Over time"})
     mend_topic(space, model, topic)
     if related := related_topics(result, topic):
         st.subheader("Related topics", anchor=False)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from mixlda_core.analysis.diagnostics import mean_npmi
 from mixlda_core.export.tables import languages_table, topics_table
-from mixlda_core.figures.cards import COMMON_CARD, common_card, topic_cards
+from mixlda_core.figures.cards import COMMON_CARD, topic_cards
 from mixlda_core.figures.topics import map_of_topics
 from mixlda_core.result import Result
 from mixlda_ui.state.workspace import Model, Workspace
@@ -52,10 +52,10 @@ def cards(space: Workspace, model: Model) -> None:
             f"Mean coherence of the commonest words (NPMI on these texts): {mean_npmi(result):.3f}.",
             width="stretch",
         )
-    pickable(topic_cards(result, None, True, commonest, common_card(result, pickable=True)), "topic-cards", _picked)
+    pickable(topic_cards(result, pickable=True, commonest=commonest), "topic-cards", _picked)
     if hidden := [topic for topic in range(result.topic_count) if result.note(topic).hidden]:
         with st.expander(f"Hidden topics: {len(hidden)}"):
-            pickable(topic_cards(result, hidden, True, commonest), "hidden-cards", show_topic)
+            pickable(topic_cards(result, hidden, pickable=True, commonest=commonest), "hidden-cards", show_topic)
 
 
 def topic_map(result: Result) -> None:

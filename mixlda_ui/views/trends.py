@@ -17,6 +17,7 @@ from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.keeping import Exhibit, exhibit
 from mixlda_ui.views.passages import quotable_cards, strongest_of
 from mixlda_ui.widgets.display import OnPick, paged
+from mixlda_ui.widgets.headings import offered_topics
 from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.pickers import kept_document
 from mixlda_ui.widgets.session import kept, select, select_topics, view
@@ -32,7 +33,7 @@ def _stop(reason: str) -> None:
 
 
 def _topics(scope: Scope) -> list[int]:
-    visible = scope.result.visible_topics
+    visible = offered_topics(scope.result)
     first = [view()["topic"]] if view().get("topic") in visible else visible[:2]
     topics = select_topics("Topics", "trend topics", scope.result.names, visible, first)
     if not topics:

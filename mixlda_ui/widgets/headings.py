@@ -7,7 +7,7 @@ from mixlda_core.result import Result
 from mixlda_ui.state.workspace import LOADING, STREAMING, TRAINING, Model, Workspace
 from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.running import finished
-from mixlda_ui.widgets.session import page_link, select
+from mixlda_ui.widgets.session import page_link, select, view
 
 
 def heading(title: str, about: str) -> None:
@@ -89,8 +89,13 @@ def model_page(space: Workspace, title: str) -> Model:
     return model
 
 
+def offered_topics(result: Result) -> list[int]:
+    """The visible topics, and the chosen one even if it is hidden, so that its own buttons lead to it."""
+    return [k for k in range(result.topic_count) if not result.note(k).hidden or k == view().get("topic")]
+
+
 def select_topic(result: Result, with_hidden: bool = False) -> int:
     """The topic that is chosen on every page."""
-    topics = list(range(result.topic_count)) if with_hidden or not result.visible_topics else result.visible_topics
+    topics = (not with_hidden and offered_topics(result)) or list(range(result.topic_count))
     names = result.names
     return select("Topic", "topic", topics, [names[k] + " (hidden)" * result.note(k).hidden for k in topics])

@@ -7,7 +7,9 @@ from streamlit.testing.v1 import AppTest
 
 from mixlda_core.projects.store import ProjectStore, data_folder
 from mixlda_ui.server.site import SITE
+from mixlda_ui.state import models
 from mixlda_ui.state.room import room
+from mixlda_ui.state.workspace import Model
 
 
 class Window:
@@ -55,3 +57,10 @@ class Window:
     def text(self):
         bodies = [each.proto.body for kind in ("html", "caption", "markdown") for each in self.app.get(kind)]
         return html.unescape(re.sub(r"(?s)<style>.*?</style>|<[^>]*>", " ", " ".join(bodies)))
+
+
+def window_on(result):
+    window = Window()
+    window.space.save(model := Model(result, "Plays"))
+    models.open_model(window.space, model)
+    return window

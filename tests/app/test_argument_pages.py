@@ -10,7 +10,7 @@ from mixlda_core.result import TopicNote
 from mixlda_ui.state import models
 from mixlda_ui.state.workspace import Model
 from mixlda_ui.views import exports, passages, reading, why
-from tests.app.screens import Window
+from tests.app.screens import window_on
 from tests.plays import plays
 from tests.support import corpus_of, with_documents
 
@@ -20,13 +20,6 @@ TABS = {
     "trends": ("Over time", "Rise and fall", "By category", "Heat map", "Along one work"),
     "read": ("Strongest passages", "A document", "Search a word", "Quotations"),
 }
-
-
-def window_on(result):
-    window = Window()
-    window.space.save(model := Model(result, "Plays"))
-    models.open_model(window.space, model)
-    return window
 
 
 @pytest.fixture(scope="module")
