@@ -53,7 +53,7 @@ def test_reduced_vectors_are_centred_unwhitened_and_capped_by_rank():
 def test_coverage_lists_the_commonest_words_without_a_vector(tmp_path):
     (tmp_path / "v.txt").write_text("a 1 0\nb 0 1\n")
     corpus = corpus_of("a b c d d", "a d d c b")
-    result = fit(corpus, Settings(topics=2, sweeps=2, embeddings=tmp_path / "v.txt"))
+    result = fit(corpus, Settings(topics=2, sweeps=2, preset="guided", embeddings=tmp_path / "v.txt"))
     coverage = result.embeddings.coverage(corpus)
     assert (coverage.words, coverage.tokens, coverage.missing) == (0.5, 0.4, ("d", "c"))
     assert "Only 40% of the tokens" in result.embeddings.notices[0]
