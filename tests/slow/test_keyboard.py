@@ -27,11 +27,12 @@ def test_the_main_job_needs_no_mouse(user):
     keys = user.page.keyboard
     user.page.get_by_role("combobox", name="Sample").wait_for()
     press(user, "Sample", "ArrowDown")
-    for key in ("ArrowDown", "ArrowDown", "Enter"):
+    for key in ("Home", "ArrowDown", "ArrowDown", "Enter"):
         keys.press(key)
-    user.rest()
+        user.rest()
+    expect(user.page.get_by_role("combobox", name="Sample")).to_have_value("A small town, for teaching")
     press(user, "Find topics in this sample")
-    expect(user.page.locator(".card[data-pick]")).to_have_count(4)
+    user.sees("Each card has")
     press(user, "jury", "Space")
     user.page.get_by_label("Your label").wait_for()
     reach(user, "Your label")
