@@ -3,6 +3,7 @@
 import math
 
 import streamlit as st
+from markupsafe import Markup
 
 from mixlda_core.analysis.cautions import topic_cautions
 from mixlda_core.analysis.diagnostics import (
@@ -92,8 +93,11 @@ def one_topic(space: Workspace, model: Model) -> None:
         _measures(result, topic)
         note_field(space, model, topic)
         for passage in strongest_passages(result, topic, 1):
-            with st.container(height=260, border=False):
-                st.html(passage_card(result, passage, {topic}, limit=150))
+            st.html(
+                Markup('<div class="excerpt" tabindex="0">{}</div>').format(
+                    passage_card(result, passage, {topic}, limit=150)
+                )
+            )
         with st.container(horizontal=True):
             if st.button("Read its passages", icon=":material/menu_book:"):
                 go_to("Read", topic=topic, **{"read tab": "Strongest passages"})

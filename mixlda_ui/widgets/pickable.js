@@ -4,10 +4,18 @@ export default function ({ parentElement, data, setTriggerValue }) {
   box.className = "pickable";
   if (box.shown !== data.html) {
     box.innerHTML = box.shown = data.html;
+    // A text is one stop for the Tab key, and the arrow keys move among its words.
+    const first = box.querySelector(".chosen") ?? box.querySelector("[data-pick]");
+    if (first) first.tabIndex = 0;
     showChosen(box);
   }
   box.onclick = box.onkeydown = (event) => {
-    const picked = event.target.closest("[data-pick]");
+    const picked = event.target.closest("[data-pick]"), step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (picked && step) {
+      const all = [...box.querySelectorAll("[data-pick]")], next = all[all.indexOf(picked) + step];
+      if (next && !next.hasAttribute("tabindex")) next.tabIndex = -1;
+      next?.focus();
+    }
     if (picked && (event.type === "click" || event.key === "Enter" || event.key === " ")) {
       event.preventDefault();
       setTriggerValue("pick", { value: Number(picked.dataset.pick) });

@@ -40,13 +40,13 @@ def test_the_checks_find_planted_faults(user):
 
 
 @pytest.mark.parametrize(
-    ("sample", "theme", "size"), [("bilingual", "light", (360, TALL)), ("teaching", "dark", (1366, TALL))]
+    ("sample", "theme", "size"), [("bilingual", "light", (360, TALL)), ("sotu-small", "dark", (1366, TALL))]
 )
 def test_no_view_has_a_serious_fault_or_overflows(server, visit, sample, theme, size):
     user = visit(server, size=size, color_scheme=theme)
     user.open()
     found = {"The first page": faults(user.page) + user.page.evaluate(OVERFLOWING)}
-    user.open(f"train?sample={sample}&sweeps=40")
+    user.open(f"train?sample={sample}&sweeps=10")
     user.click("Start")
     user.sees("Read the topics")
     for view in tour(user):

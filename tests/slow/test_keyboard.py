@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 #: The focused element's name.
 FOCUSED = """() => {
   const part = document.activeElement;
-  return part === document.body ? "" : part.getAttribute("aria-label") ?? part.innerText;
+  return part.matches("body, section, [role=tabpanel]") ? "" : part.getAttribute("aria-label") ?? part.innerText;
 }"""
 
 
@@ -40,13 +40,14 @@ def test_the_main_job_needs_no_mouse(user):
     user.rest()
     press(user, "Read")
     user.page.locator("mark[data-pick]").first.wait_for()
-    reach(user, "Strongest passages")
-    while user.page.evaluate(FOCUSED) != "Why this topic?":
-        keys.press("ArrowRight")
-        user.rest()
+    reach(user, "passages.csv")
+    reach(user, user.page.locator("mark[data-pick]").first.inner_text())
+    keys.press("ArrowRight")
+    word = user.page.locator("mark:focus").inner_text()
+    assert word == user.page.locator("mark[data-pick]").nth(1).inner_text()
     keys.press("Enter")
-    user.page.get_by_role("combobox", name="Word").wait_for()
-    reach(user, "Word")
+    expect(user.page.locator("mark.chosen")).to_have_text(word)
+    expect(user.page.get_by_role("tab", name="Why this topic?")).to_have_attribute("aria-selected", "true")
     press(user, "Export")
     user.button("topics.csv").wait_for()
     with user.page.expect_download() as coming:

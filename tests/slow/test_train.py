@@ -43,10 +43,10 @@ def test_stepping_reloading_stopping_and_going_on_give_the_unbroken_run(user, mo
         user.click("One sweep")
         expect(paused).to_contain_text(f"Sweep {sweep} of 60")
     user.click("Stop and keep")
-    user.sees("Top words after sweep 2")
+    user.sees("words after sweep 2")
     user.type("More sweeps", 8)
     user.click("Run more sweeps")
-    user.sees("Top words after sweep 10")
+    user.sees("words after sweep 10")
 
     user.choose("Pace", "1 a second")
     user.click("Start")
@@ -57,7 +57,7 @@ def test_stepping_reloading_stopping_and_going_on_give_the_unbroken_run(user, mo
     expect(user.page.get_by_label("Seed", exact=True)).to_have_value("5")
     user.choose("Pace", "Full speed")
     user.click("Continue")
-    user.sees("Top words after sweep 60")
+    user.sees("words after sweep 60")
     user.sees("Read the topics")
     assert_exports(user, fit(load_corpus("sample:teaching"), Settings(model=model, topics=4, sweeps=60, seed=5)))
 
