@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 #: The focused element's name.
 FOCUSED = """() => {
   const part = document.activeElement;
-  return part.matches("body, section, [role=tabpanel]") ? "" : part.getAttribute("aria-label") ?? part.innerText;
+  return part.matches("body, main, [role=tabpanel]") ? "" : part.getAttribute("aria-label") ?? part.innerText;
 }"""
 
 
