@@ -114,6 +114,7 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
 
 
 def _join_collections(first: Collection, second: Collection) -> Collection:
+    """No one reading of files gives these documents, so the result names none."""
     receipt = [*first.receipt, *second.receipt]
     known = {(document.id, document.texts) for document in first.documents}
     if repeats := sum((document.id, document.texts) in known for document in second.documents):
@@ -124,7 +125,7 @@ def _join_collections(first: Collection, second: Collection) -> Collection:
         receipt.append(ReceiptLine(RECEIPT_NAME, "notice", f"{notice} {lost[0].name}: {lost[0].detail}"))
     documents = with_distinct_ids([*first.documents, *second.documents], receipt)
     credit = " ".join(dict.fromkeys(filter(None, (first.credit, second.credit))))
-    return replace(first, documents=tuple(documents), receipt=tuple(receipt), credit=credit)
+    return replace(first, documents=tuple(documents), receipt=tuple(receipt), credit=credit, inputs=(), reading={})
 
 
 def _one_language(collection: Collection, code: str) -> Collection:
@@ -132,4 +133,4 @@ def _one_language(collection: Collection, code: str) -> Collection:
         raise InputError(f"A stream cannot follow '{code}' in documents that are in {', '.join(collection.languages)}.")
     side = collection.languages.index(code)
     documents = tuple(replace(document, texts=(document.texts[side],)) for document in collection.documents)
-    return replace(collection, documents=documents, languages=())
+    return replace(collection, documents=documents, languages=(), inputs=(), reading={})

@@ -90,6 +90,21 @@ def test_a_longer_file_shows_its_code_page(text, encoding):
     assert texts(read({"a.txt": (text * 6).encode(encoding)})) == {"a": text * 6}
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *(("Bürger Straße", each) for each in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")),
+        *((each, "cp1252") for each in ("naïve", "“Yes,” he said — £5.", "El niño comió mañana", "BMW für Müller")),
+        ("OTTO von Bismarck", "utf-8"),
+        ("吾輩は猫である。名前はまだ無い。", "shift_jis"),
+    ],
+)
+def test_a_short_file_is_read_and_any_guess_is_named(text, encoding):
+    collection = read({"a.txt": text.encode(encoding)})
+    assert texts(collection) == {"a": text}
+    assert any("guess" in each for each in lines(collection, "notice").values()) == (encoding[:3] != "utf")
+
+
 def test_the_encoding_can_be_overridden():
     files = {"a.txt": "море".encode("koi8-r"), "b.txt": "été", "c.xml": "<p>été</p>".encode("mac-roman")}
     collection = read(files, file_encodings={"a.txt": "koi8-r", "c.xml": "mac_roman"})

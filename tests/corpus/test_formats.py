@@ -241,8 +241,16 @@ def test_a_zip_may_give_a_name_again_in_unicode():
 
 
 def test_declared_stray_and_doubtful_encodings():
-    page = "<meta charset='iso-8859-7'><p>πλοίο</p>".encode("iso-8859-7")
-    collection = read({"a.html": page, "b.txt": "süß, früh, schön, spät ".encode() + b"\xa3"})
-    assert texts(collection) == {"a": "πλοίο", "b": "süß, früh, schön, spät \ufffd"} and not notices(collection)
+    pages = {
+        "a.html": "<meta charset='iso-8859-7'><p>πλοίο</p>".encode("iso-8859-7"),
+        "b.html": "<meta charset='ISO-8859-1'><p>king’s café</p>".encode("cp1252"),
+        "c.html": "<meta charset='iso-8859-1'><p>café</p>".encode(),
+    }
+    collection = read(pages)
+    assert texts(collection) == {"a": "πλοίο", "b": "king’s café", "c": "café"} and not notices(collection)
+    stray = {"a.txt": "süß, früh, schön, spät ".encode() + b"\xa3 5"}
+    assert "doubtful guess" in notices(read(stray))
+    assert lines(read(stray, encoding="utf-8"), "read") == {"a.txt": "text, UTF-8 with 1 unreadable character"}
+    assert "doubtful guess" in notices(read({"a.txt": "吾輩は猫である".encode("iso2022_jp")}))
     assert "doubtful guess" in notices(read({"a.txt": "café".encode("cp1252")}))
     assert not notices(read({"a.txt": "café".encode("cp1252")}, encoding="cp1252"))
