@@ -14,13 +14,13 @@ def letters(name, **reading):
 
 
 def commands(stream):
-    return commands_text(fit(whole_corpus(stream), Settings(model="lda", topics=2, sweeps=2)))
+    return commands_text(fit(whole_corpus(stream), Settings(model="disc", topics=2, sweeps=2)))
 
 
 def test_files_are_named_only_while_reading_them_gives_the_same_documents():
-    first = stream_corpus(letters("a", text_columns=("en",)), ENGLISH)
+    first = stream_corpus(letters("a", text_column="en"), ENGLISH)
     assert "mixlda fit a.csv --text-column en" in commands(first)
-    joined = join_corpora(first, further_corpus(first, letters("b", text_columns=("en",))))
+    joined = join_corpora(first, further_corpus(first, letters("b", text_column="en")))
     for stream in joined, stream_corpus(letters("a", paired_columns=("en", "es")), ENGLISH):
         script = commands(stream)
         assert "mixlda fit FILES" in script and "does not name its files" in script and "-column" not in script

@@ -9,6 +9,7 @@ from itertools import islice
 
 from mixlda_core.corpus import limits
 from mixlda_core.corpus.options import ReadOptions
+from mixlda_core.corpus.reading.bare_tables import spaced_likeness
 from mixlda_core.corpus.reading.tables import (
     HEADER_SEARCH_ROWS,
     TEXT_NAMES,
@@ -40,6 +41,8 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
     else:
         fits = {each: _fit(text[:_SAMPLE_CHARACTERS], each, wanted) for each in _SEPARATORS}
         separator = max(fits, key=fits.__getitem__)
+        if not fits[separator][0] and "\t" not in text and (spaced := _spaced_rows(text)):
+            return make_table(spaced, "separated by spaces", wanted)
         if fits[separator][0] and fits[separator][2] == 1:
             return make_table(_rows(text, _NO_SEPARATOR), "one column", wanted)
     # One line can hold any number of cells. Prose has a comma in every twenty characters at most.
@@ -92,6 +95,19 @@ def has_named_columns(beginning: str) -> bool:
     """Whether the first line names a text column and another, between commas or semicolons."""
     cells = beginning[:_LONGEST_TITLE].partition("\n")[0].replace(";", ",").split(",")
     return any(cell.strip(' "').lower() in TEXT_NAMES for cell in cells) and names_in(cells, ()) > 1
+
+
+def _spaced_rows(text: str) -> list[Row]:
+    """MALLET's lines, if these are such: a name, a label, and the rest."""
+    likeness, start = spaced_likeness(text)
+    if not likeness:
+        return []
+    limits.check_count(text.count("\n") // 2, limits.most().documents, "documents")
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip() and line[:3] != "```"]
+    return [
+        (number, [line] if place < start else [*line.split(None, 2), "", ""][:3])
+        for place, (number, line) in enumerate(lines)
+    ]
 
 
 def _even_lines(text: str) -> list[Row]:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mixlda_core.corpus.options import BOILERPLATE, SPEAKER_LABELS, Input, ReadOptions
-from mixlda_core.corpus.reading import mail, tagged, transcripts, works
+from mixlda_core.corpus.reading import bare_tables, mail, tagged, transcripts, works
+from mixlda_core.corpus.reading.bare_tables import Likeness
 from mixlda_core.corpus.reading.decoding import decode
 from mixlda_core.corpus.reading.delimited import has_named_columns, is_tabbed_table, read_delimited
 from mixlda_core.corpus.reading.epub import read_epub
@@ -29,6 +30,7 @@ _VAGUE = (".doc", ".js")
 _DELIMITED = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _JSON = (".jsonl", ".ndjson", ".json")
+_TAGGED = (".conllu", ".conllup", ".conll", ".vrt", ".vert")
 _XML = (".xml", ".tei", ".alto")
 _TEXT_READERS: dict[str, Callable[[str, ReadOptions], Content]] = {
     **dict.fromkeys(_PLAIN, works.read_plain),
@@ -38,7 +40,7 @@ _TEXT_READERS: dict[str, Callable[[str, ReadOptions], Content]] = {
     **dict.fromkeys((".vtt", ".srt", ".sbv"), transcripts.read_subtitles),
     **dict.fromkeys((".ass", ".ssa"), transcripts.read_substation),
     ".pos": tagged.read_inline_tags,
-    **dict.fromkeys((".conllu", ".conll", ".vrt", ".vert"), tagged.read_tagged),
+    **dict.fromkeys(_TAGGED, tagged.read_tagged),
     **dict.fromkeys(_DELIMITED, read_delimited),
     **dict.fromkeys(_JSON, read_json),
 }
@@ -107,9 +109,13 @@ def _read_text(data: bytes, suffix: str, options: ReadOptions) -> Content:
     text, label, notices = decode(data, options.encoding)
     if suffix in _PLAIN:
         suffix = _layout(text, options)
-        if suffix == ".txt":
-            return [Work(text, f"text, {label}", notices=notices)]
-    content = _TEXT_READERS[suffix](text, options)
+    if suffix in (*_PLAIN, *_DELIMITED, *_TAGGED) and (tabbed := tagged.from_csv(text)):
+        text, suffix = tabbed, ".vrt"
+    if suffix in _PLAIN and (likeness := bare_tables.likeness(text)) != Likeness.SURE:
+        return [Work(text, f"text, {label}", notices=notices + (bare_tables.DOUBT,) * (likeness == Likeness.POSSIBLE))]
+    content = _TEXT_READERS[".csv" if suffix in _PLAIN else suffix](text, options)
+    if isinstance(content, Table) and not options.text_columns:
+        content = tagged.from_token_table(content) or content
     if isinstance(content, Table):
         return replace(content, how=f"{label}, {content.how}", notices=content.notices + notices)
     return [replace(work, how=f"{work.how}, {label}", notices=work.notices + notices) for work in content]
@@ -120,6 +126,8 @@ def _layout(text: str, options: ReadOptions) -> str:
     beginning = text[:_BEGINNING]
     if "-->" in beginning[:200] and transcripts.TIMING.search(beginning[:200]):
         return ".srt"
+    if beginning.startswith("# global.columns"):
+        return ".conllup"
     if has_named_columns(beginning):
         return ".csv"
     if tagged.has_inline_tags(beginning):

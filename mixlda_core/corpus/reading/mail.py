@@ -2,9 +2,10 @@
 
 import email
 import email.policy
+import quopri
 import re
 from contextlib import suppress
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 from email.utils import parsedate_to_datetime
 
 from mixlda_core.corpus import limits
@@ -17,10 +18,12 @@ from mixlda_core.corpus.reading.work import Work, excerpt
 #: The standard library's mailboxes need a file on disk, and take any "From " in a body for a new message.
 SEPARATOR = re.compile(rb"^From \S.{0,200}\d:\d\d.{0,40}\n(?=[\w-]+:)", re.MULTILINE)
 _QUOTED = re.compile(
-    r"^(?:.{1,200}(?:wrote|schrieb.{0,80}|écrit ?):\n+)?(?:>.*\n?)+"
+    r"^(?:(?:(?:On|Am|Le) .{1,200}\d:\d\d.{0,200}<\n)?.{1,200}(?:wrote|schrieb.{0,80}|écrit ?):\n+)?(?:>.*\n?)+"
     r"|^-{3,} ?(?:Original Message|Ursprüngliche Nachricht) ?-{3,}(?s:.*)",
     re.MULTILINE,
 )
+#: RFC 2045 lets a mail server pad lines, and the library then takes a soft line break for text.
+_PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
 _ESCAPED_FROM = re.compile(r"^>(?=>*From )", re.MULTILINE)
 
 
@@ -53,12 +56,31 @@ def _message(message: EmailMessage, options: ReadOptions) -> Work:
 
 
 def _body(message: EmailMessage, options: ReadOptions) -> tuple[str, tuple[str, ...]]:
-    part = message.get_body(("plain", "html"))
-    if part is not None and (transfer := part["content-transfer-encoding"]):
-        part.replace_header("content-transfer-encoding", transfer.cte)  # the library decodes none with a space after it
-    content = part.get_payload(decode=True) if part is not None else None
-    if part is None or not isinstance(content, bytes):
+    """Apple Mail goes on in a new part after each picture or attachment."""
+    first = message.get_body(("plain", "html"))
+    if first is None:
         return "", ()
+    mixed = (each for each in message.walk() if each.get_content_type() == "multipart/mixed")
+    beside = next((parts for each in mixed if first in (parts := list(each.iter_parts()))), [first])
+    own = [each for each in beside if each is first or _continues(each, first)]
+    texts, notices = zip(*(_part_text(each, options) for each in own), strict=True)
+    return "\n\n".join(texts), sum(notices, ())
+
+
+def _continues(part: MIMEPart, first: MIMEPart) -> bool:
+    return part.get_content_type() == first.get_content_type() and not (part.is_attachment() or part.get_filename())
+
+
+def _part_text(part: MIMEPart, options: ReadOptions) -> tuple[str, tuple[str, ...]]:
+    transfer = part["content-transfer-encoding"]
+    is_quoted = transfer is not None and transfer.cte == "quoted-printable"
+    if transfer is not None:  # the library decodes none with a space after its name
+        part.replace_header("content-transfer-encoding", "8bit" if is_quoted else transfer.cte)
+    content = part.get_payload(decode=True)
+    if not isinstance(content, bytes):
+        return "", ()
+    if is_quoted:
+        content = quopri.decodestring(_PADDED_BREAK.sub(b"=", content))
     declared = part.get_content_charset()
     try:
         text, _, notices = decode(content, options.encoding or (None if declared == "us-ascii" else declared))

@@ -38,12 +38,16 @@ _PROQUEST_FIELD = re.compile(
     r"^(Author|Publication (?:info|title|year|date|subject)|Abstract(?: \(\w+\))?|Links|Full [Tt]ext|Credit|Subject"
     r"|Location|People|Company / organization|Title|Pages|Section|Publisher|(?:Place|Country|Language) of publication"
     r"|Source type|Document (?:type|URL)|ProQuest document (?:ID|link)|Copyright|Last updated|Database|ISSN|Volume"
-    r"|Issue|First page|Number of pages|Year|Business indexing term|Identifier / keyword|Classification|DOI):",
+    r"|Issue|First page|Number of pages|Year|Business indexing term|Identifier / keyword|Classification|DOI"
+    r"|(?:Narrow|Broad) subject|Company|URL|Supplement|Document feature|Last Updated|Ethnicity|Product name|CODEN):",
     re.MULTILINE,
 )
 _PROQUEST_SPACED_FIELD = re.compile(rf"\n[^\S\n]*+\n{_PROQUEST_FIELD.pattern}", re.MULTILINE)
 _PROQUEST_SIGN = re.compile(r"^(?:Publication (?:title|year|info)|ProQuest document ID):", re.MULTILINE)
 _PROQUEST_NO_TITLE = re.compile(r"https?://|Document \d+ of \d+$|ProQuest document link")
+_PROQUEST_UNSPLIT = (
+    "It holds several of ProQuest's articles, and was read as one text. Save them from ProQuest as “Text only”."
+)
 _PROQUEST_COLUMNS = {"Author": "author", "Publication title": "publication", "Section": "section"}
 
 _FACTIVA_END = _lines(r"(?:AN\s+)?Do[ck]ument[oe]? (?=[A-Za-z]*\d)[A-Za-z0-9]{10,25}")
@@ -60,6 +64,8 @@ def split_download(work: Work) -> list[Work]:
     text = work.text.replace("\xa0", " ")
     if "_" * 40 in text and _PROQUEST_SIGN.search(text):
         articles = _articles(map(_proquest, _PROQUEST_RULE.split(text)), "ProQuest")
+    elif text.count("ProQuest document ID") > 1:
+        return [replace(work, notices=(*work.notices, _PROQUEST_UNSPLIT))]
     elif not ("ocument" in text or "okument" in text or "OCUMENT" in text):
         return [work]
     elif _NEXIS_END.search(text):

@@ -1,30 +1,71 @@
-"""What OCR and handwriting recognition write: ALTO, PAGE, and the XML of FineReader and DjVu."""
+"""What OCR and handwriting recognition write: ALTO, PAGE, hOCR, and the XML of FineReader and DjVu."""
 
+import re
 from collections.abc import Iterable
 
 from mixlda_core.corpus.options import RUNNING_HEADS, ReadOptions
 from mixlda_core.corpus.reading.markup import Element, tag_name
+from mixlda_core.corpus.reading.running_text import html_text
 from mixlda_core.corpus.reading.work import Work, excerpt, joined
 
 _MARGINS = ("{*}TopMargin", "{*}BottomMargin")
-_FURNITURE = ("header", "footer", "page-number", "catch-word", "signature-mark")
+#: PAGE's types of region, and SegmOnto's, which eScriptorium writes in both formats.
+_FURNITURE = re.compile(
+    r"(?:header|footer|page-number|catch-word|signature-mark|(?:RunningTitle|Numbering|QuireMarks)Zone\b.*)"
+)
+_CUSTOM_TYPE = re.compile(r"structure ?\{[^{}]{0,200}?type: ?([^;{}]++)")
+_CUSTOM_INDEX = re.compile(r"readingOrder ?\{index: ?(\d++)")
+#: hOCR's less likely readings, and those that Tesseract lists for each letter.
+_REJECTED = (
+    "//*[@class='alternatives']/*[position() > 1]"
+    " | //*[@class='ocrx_word']/*[starts-with(@id, 'lstm_choices') or starts-with(@id, 'timestep')]"
+)
+_PAGE_NUMBER = re.compile(r'lpageno "?([^;"]++)')
 
 
 def read_alto(root: Element, options: ReadOptions) -> Work:
-    _join_split_words(root)
-    pages = []
-    for page in root.iter("{*}Page"):
-        blocks = [
-            ("\n".join(map(_alto_line, block.iter("{*}TextLine"))), any(True for _ in block.iterancestors(*_MARGINS)))
-            for block in page.iter("{*}TextBlock")
-        ]
-        pages.append((page.get("PRINTED_IMG_NR") or page.get("PHYSICAL_IMG_NR", ""), blocks))
-    return _work(pages, "ALTO", options)
+    """The blocks in the file's `ReadingOrder`, or else as `IDNEXT` chains them, or else as they come."""
+    named = (key for each in root.iterfind("{*}ReadingOrder//{*}ElementRef") for key in each.get("REF", "").split())
+    order = {key: place for place, key in enumerate(dict.fromkeys(named))}
+    tags = {each.get("ID") for each in root.iterfind("{*}Tags/*") if _FURNITURE.fullmatch(each.get("LABEL", ""))}
+
+    def is_furniture(block: Element) -> bool:
+        return any(True for _ in block.iterancestors(*_MARGINS)) or not tags.isdisjoint(
+            block.get("TAGREFS", "").split()
+        )
+
+    pages = [(page, _alto_blocks(page, order)) for page in root.iter("{*}Page")]
+    _join_split_words(each for _, blocks in pages for block in blocks for each in block.iter("{*}String"))
+    texts = [
+        (
+            page.get("PRINTED_IMG_NR") or page.get("PHYSICAL_IMG_NR", ""),
+            [("\n".join(map(_alto_line, block.iter("{*}TextLine"))), is_furniture(block)) for block in blocks],
+        )
+        for page, blocks in pages
+    ]
+    return _work(texts, "ALTO", options)
 
 
-def _join_split_words(root: Element) -> None:
+def _alto_blocks(page: Element, order: dict[str, int]) -> list[Element]:
+    blocks = list(page.iter("{*}TextBlock"))
+    if not order:
+        following = {each.get("ID"): each.get("IDNEXT") for each in page.iter("{*}TextBlock", "{*}ComposedBlock")}
+        followers, order = set(following.values()), {}
+        for key in following if any(followers) else ():
+            is_first = key not in followers
+            while is_first and key in following and key not in order:
+                order[key], key = len(order), following[key]
+
+    def place(block: Element) -> int:
+        keys = (each.get("ID") for each in (*reversed(list(block.iterancestors())), *block.iter()))
+        return next((order[key] for key in keys if key in order), len(order))
+
+    return sorted(blocks, key=place) if order else blocks
+
+
+def _join_split_words(strings: Iterable[Element]) -> None:
     """The first part of a word that is split over two lines becomes the word, which either part may give whole."""
-    parts = [each for each in root.iter("{*}String") if each.get("SUBS_TYPE", "").startswith("HypPart")]
+    parts = [each for each in strings if each.get("SUBS_TYPE", "").startswith("HypPart")]
     for part, after in zip(parts, [*parts[1:], None], strict=False):
         whole = part.get("SUBS_CONTENT", "")
         if part.get("SUBS_TYPE") == "HypPart2":
@@ -44,6 +85,28 @@ def _join_split_words(root: Element) -> None:
 def _alto_line(line: Element) -> str:
     text = " ".join(filter(None, (each.get("CONTENT") for each in line.iter("{*}String")))).strip()
     return text if line.find("{*}HYP") is None else text.rstrip("-¬") + "-"
+
+
+def read_hocr(root: Element, options: ReadOptions) -> Work:
+    """The likeliest reading of each word. Tesseract calls a line of a heading `ocr_header`, so such a line stays."""
+    for rejected in root.xpath(_REJECTED):
+        rejected.clear()
+    for choice in root.xpath("//*[@class='alternatives'][*]"):
+        choice.text = choice[0].tail = None
+    pages = []
+    for page in hocr_pages(root):
+        heads = []
+        for each in page.xpath(".//*[@class='ocr_pageno' or @class='ocr_footer' or @class='ocr_header']"):
+            if RUNNING_HEADS not in options.put_back and (each.get("class"), tag_name(each)) != ("ocr_header", "span"):
+                heads.append((html_text(each), True))
+                each.clear(keep_tail=True)
+        number = _PAGE_NUMBER.search(page.get("title", ""))
+        pages.append((number[1] if number else "", [*heads, (html_text(page), False)]))
+    return _work(pages, "hOCR", options)
+
+
+def hocr_pages(root: Element) -> list[Element]:
+    return root.xpath("//*[@class='ocr_page'][not(ancestor::*[@class='ocr_page'])]")
 
 
 def read_finereader(root: Element, options: ReadOptions) -> Work:
@@ -75,7 +138,8 @@ def read_page_xml(root: Element, options: ReadOptions) -> Work:
             keys = (each.get("id") for each in (region, *region.iterancestors()))
             return next((order[key] for key in keys if key in order), len(order))
 
-        regions = sorted(page.iter("{*}TextRegion", "{*}TableCell"), key=place)
+        regions = list(page.iter("{*}TextRegion", "{*}TableCell"))
+        regions = sorted(regions, key=place) if order else _in_order(regions)
         pages.append(("", [(_transcription(region), _is_furniture(region)) for region in regions]))
     return _work(pages, "PAGE", options)
 
@@ -85,6 +149,14 @@ def _reading_order(groups: Iterable[Element]) -> list[str]:
     return [key for group in ordered for key in (group.get("regionRef"), *_reading_order(group)) if key]
 
 
+def _in_order(elements: list[Element]) -> list[Element]:
+    """By the `index` of each, or that which Transkribus writes, if all have one and are side by side."""
+    places = [each.get("index") or "".join(_CUSTOM_INDEX.findall(each.get("custom", ""))) for each in elements]
+    if not all(places) or len({each.getparent() for each in elements}) > 1:
+        return elements
+    return [each for _, each in sorted(zip(places, elements, strict=True), key=lambda pair: pair[0].zfill(9))]
+
+
 def _index(element: Element) -> str:
     return element.get("index", "").zfill(9)
 
@@ -92,16 +164,17 @@ def _index(element: Element) -> str:
 def _transcription(element: Element) -> str:
     """Each level repeats the text: lines are preferred to their region, and a line to its words."""
     if tag_name(element) in ("textregion", "tablecell"):
-        lines = "\n".join(filter(None, map(_transcription, element.iterfind("{*}TextLine"))))
+        lines = "\n".join(filter(None, map(_transcription, _in_order(element.findall("{*}TextLine")))))
         if lines or element.find("{*}TextRegion") is not None:
             return lines
     versions = sorted(element.iterfind("{*}TextEquiv"), key=_index)
     own = next(filter(None, (each.findtext("{*}Unicode") or each.findtext("{*}PlainText") for each in versions)), "")
-    return own.strip() or " ".join(map(_transcription, element.iterfind("{*}Word"))).strip()
+    words, letters = (map(_transcription, element.iterfind(name)) for name in ("{*}Word", "{*}Glyph"))
+    return own.strip() or " ".join(words).strip() or "".join(letters)
 
 
 def _is_furniture(region: Element) -> bool:
-    return region.get("type") in _FURNITURE or any(f"type:{kind};" in region.get("custom", "") for kind in _FURNITURE)
+    return any(map(_FURNITURE.fullmatch, (region.get("type", ""), *_CUSTOM_TYPE.findall(region.get("custom", "")))))
 
 
 def _work(pages: list[tuple[str, list[tuple[str, bool]]]], how: str, options: ReadOptions) -> Work:

@@ -102,7 +102,9 @@ class _Walk:
         add((own_text and element.text) or "")
         for child in children:
             inner = tag_name(child)
-            if inner not in self._left_out and (name, inner) != ("expan", "am"):
+            if inner == "gap" and _is_in_word(child):
+                add("•")
+            elif inner not in self._left_out and (name, inner) != ("expan", "am"):
                 edge = _edge(child, inner) if mixed or child.get("break") else _PARAGRAPH
                 add(edge)
                 self._mark(child)
@@ -117,6 +119,12 @@ class _Walk:
         return None
 
 
+def _is_in_word(gap: Element) -> bool:
+    """Whether only letters are missing, so that the word goes on after them."""
+    extent = f"{gap.get('unit', '')} {gap.get('extent', '')}"
+    return "letter" in extent or "char" in extent or gap.get("disp", "").startswith("•")
+
+
 def _reading(choices: list[Element]) -> Element | None:
     """The editor's reading, or the group that holds it; failing that the first."""
     readings = [each for each in choices if tag_name(each) not in ("note", "wit", "witdetail")]
@@ -128,7 +136,7 @@ def _edge(element: Element, name: str) -> str:
     if element.get("break") == "no" or (name == "g" and element.get("ref", "").startswith("char:EOL")):
         return _NO_BREAK
     if name == "span" and (kind := element.get("class", "")).startswith("ocr"):
-        return " " if kind == "ocrx_word" else "" if kind.endswith("cinfo") else _LINE
+        return " " if kind == "ocrx_word" else "" if kind.endswith(("cinfo", "dropcap", "glyph")) else _LINE
     if name == "u" and (element.get("who") or element.tag.startswith("{http://www.tei-c.org")):
         return _PARAGRAPH  # a turn in TEI, but underlining in HTML
     return _EDGES.get(name, "")

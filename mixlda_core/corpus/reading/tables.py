@@ -25,6 +25,10 @@ _OTHER_TEXT_NAMES = ("abstractnote", "tweet", "selftext")
 _PATH = re.compile(r"[a-z]+://|[A-Za-z]:[\\/]|[~.]{0,2}[\\/]{1,2}[^\\/]+[\\/]")
 _USUAL_NAMES = {*TEXT_NAMES, *ID_NAMES, *DATE_NAMES, "title", "author"}
 
+_HEADER_DOUBT = (
+    "The first row was taken for the names of the columns. If it is a document, add a row of names above it."
+)
+
 HEADER_SEARCH_ROWS = 40
 _LONGEST_NAME = 60
 
@@ -143,7 +147,8 @@ def make_table(grid: Iterable[Row], how: str, wanted: Sequence[str], ragged_is_e
     if len(used) < width:
         rows = [(line, [cells[index] for index in used]) for line, cells in rows]
     columns = [" ".join(names[index].split()) or f"column {place}" for place, index in enumerate(used, 1)]
-    return Table(distinct(columns), rows, how, has_header=has_header)
+    doubt = (_HEADER_DOUBT,) if has_header and rows and _may_be_data(header, rows[0][1], wanted) else ()
+    return Table(distinct(columns), rows, how, notices=doubt, has_header=has_header)
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -191,14 +196,20 @@ def _is_total(cells: list[str]) -> bool:
     return labelled and not any(character.isalpha() for cell in cells[1:] for character in cell)
 
 
+def _may_be_data(header: list[str], below: list[str], wanted: Sequence[str]) -> bool:
+    """Whether a header with no known name has nearly as many words as the row below."""
+    own, other = (max(len(cell.split()) for cell in cells) for cells in (header, below))
+    return not names_in(header, wanted) and own > 1 and 2 * own >= other
+
+
 def _is_data(cells: list[str], below: list[list[str]], wanted: Sequence[str]) -> bool:
     """Whether the first row holds a sentence, starts with a number or is like the rows below, as a header is not."""
     if names_in(cells, wanted):
         return False
     if cells[0].isdigit() or any(len(cell) > _LONGEST_NAME or len(cell.split()) > 5 for cell in cells):
         return True
-    others = [row for row in below if row != cells and len(row) == len(cells)]
-    for cell, *column in zip(cells, *others, strict=True) if others else ():
+    others = [[cell.casefold() for cell in row] for row in below if row != cells and len(row) == len(cells)]
+    for cell, *column in zip(map(str.casefold, cells), *others, strict=True) if others else ():
         shape = re.sub(r"\d", "0", cell)
         is_numbered = "0" in shape and 2 * sum(re.sub(r"\d", "0", each) == shape for each in column) > len(column)
         is_dated = all(re.match(r"[12]\d{3}\b", each) for each in (cell, *column))

@@ -1,10 +1,13 @@
 """Tagged text: CoNLL, the vertical files of TreeTagger, CWB and Sketch Engine, and tags joined to words."""
 
+import csv
 import html
+import io
 import re
 
 from mixlda_core.corpus import limits
 from mixlda_core.corpus.options import ReadOptions
+from mixlda_core.corpus.reading.tables import TEXT_NAMES, Table, usual_name
 from mixlda_core.corpus.reading.work import Work
 
 _NUMBERED = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5,}")
@@ -19,6 +22,10 @@ _TAGGED_PUNCTUATION = re.compile(r" [.,][/_]\S")
 _STRUCTURE = re.compile(r"<(/?)(\w+)([^<>]*)>\s*")
 _ATTRIBUTE = re.compile(r"""\b(\w{1,40})=["']([^"']*+)["']""")
 _NEW_DOCUMENT = re.compile(r"# ?newdoc(?: id ?= ?(.*))?")
+_COLUMNS = re.compile(r"# ?global\.columns ?= ?(.*)")
+#: A sentence's end as the first cell, or the second after a number; with its separator.
+_CSV_PUNCTUATION = re.compile(r'\n(?:"?\d++"?[,;\t])?(?:"[.!?。]"([,;\t])|[.!?。]([,;])\S)')
+_SAMPLE = 5000
 
 
 def is_tagged(beginning: str, surely: bool = False) -> bool:
@@ -34,6 +41,40 @@ def is_tagged(beginning: str, surely: bool = False) -> bool:
         and sum(bool(_NUMBERED.fullmatch(row) or _TAGGED.fullmatch(row)) for row in rows) >= max(3, 0.9 * len(rows))
         and all(len(cell) < 200 and cell.count(" ") < 3 for row in rows for cell in row.split("\t"))
     )
+
+
+def from_csv(text: str) -> str:
+    """Tagged text that a spreadsheet has saved with quotes or commas, with plain tabs again. Otherwise empty."""
+
+    def tabbed(part: str, separator: str) -> str:
+        rows = csv.reader(io.StringIO(part), delimiter=separator)
+        return "\n".join("\t".join(cells).rstrip("\t") for cells in rows)
+
+    if not (found := _CSV_PUNCTUATION.search(text, 0, _SAMPLE)):
+        return ""
+    separator = found[1] or found[2]
+    beginning = tabbed(text[:_SAMPLE], separator)
+    if not is_tagged(beginning, surely=True) or _token_column(beginning.partition("\n")[0].split("\t")):
+        return ""
+    return tabbed(text, separator)
+
+
+def from_token_table(table: Table) -> list[Work]:
+    """The texts in a table with a row for each word, as udpipe, spaCy and Stanza are saved. Otherwise none."""
+    if not (column := _token_column(table.columns)):
+        return []
+    word, name = table.column(column), usual_name(("docid", "documentid", "document", "doc", "file"), table.columns)
+    key = table.column(name) if name else None
+    documents: dict[str, list[str]] = {}
+    for _, cells in table.rows:
+        documents.setdefault("" if key is None else cells[key].replace("/", "-"), []).append(cells[word])
+    how = f"tagged text, words from '{column}'"
+    return [Work(" ".join(words), how, part=part if len(documents) > 1 else "") for part, words in documents.items()]
+
+
+def _token_column(names: list[str]) -> str | None:
+    is_tagged = usual_name(("pos", "upos", "xpos", "tag", "lemma"), names) and not usual_name(TEXT_NAMES, names)
+    return usual_name(("token", "form", "word"), names) if is_tagged else None
 
 
 def has_inline_tags(beginning: str) -> bool:
@@ -52,7 +93,12 @@ def read_tagged(text: str, options: ReadOptions) -> list[Work]:
     """The words as written. A contraction counts once, and not again in its parts."""
     documents: list[tuple[dict[str, str], list[str]]] = [({}, [])]
     covered, separator = 0, "\t" if "\t" in text else " "
+    # CoNLL-U Plus names its columns, which may be fewer and in another order.
+    columns = declared[1].split() if (declared := _COLUMNS.match(text)) else []
     for line in text.split("\n"):
+        if "FORM" in columns and "\t" in line and not line.startswith("# "):
+            row = dict(zip(columns, line.split("\t"), strict=False))
+            line = "\t".join((row.get("ID", "1"), row.get("FORM", ""), *"___", row.get("MISC", "")))
         pieces, cells = documents[-1][1], line.split(separator)
         if not line.strip():
             covered = 0

@@ -9,7 +9,10 @@ from mixlda_core.corpus.options import SPEAKER_LABELS, ReadOptions
 from mixlda_core.corpus.reading.work import Work, excerpt, joined, tidy_places
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?"
-TIMING = re.compile(rf"^[ \t]*+({_CLOCK})[.,]\d{{1,3}}(?: *--> *|,)\d{{1,3}}:\d\d.*\n", re.MULTILINE)
+TIMING = re.compile(
+    rf"^[ \t]*+({_CLOCK})(?:(?:[.,:]\d{{1,3}})?[ \t]*+-->[ \t]*+|\.\d{{1,3}},)\d{{1,3}}:\d\d.*\n", re.MULTILINE
+)
+_NEXT_NUMBER = re.compile(r"(?:\A|\n)[ \t]*+\d++\s*+\Z")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?[ \t]++([^<>]++)>")
 _MARKUP = re.compile(r"<rt>[^<]*+</rt>|</?[a-zA-Z\d][^<>\n]{0,200}>|\{\\[^{}\n]{0,80}\}")
 _STAMP = rf"[\[(#]?{_CLOCK}(?:[.,-]\d{{1,3}})?[\])#]?"
@@ -28,11 +31,16 @@ _LEAST_TURNS = 4
 
 def read_subtitles(text: str, options: ReadOptions) -> list[Work]:
     """WebVTT, SubRip and SBV. Each cue is cited by its time. Captions that roll repeat a line, which counts once."""
-    parts = TIMING.split(text)[1:]
+    head, *parts = TIMING.split(text)
     keep, cues, first_voice = SPEAKER_LABELS in options.put_back, [], ""
     before: list[str] = []
-    for time, cue in zip(parts[::2], parts[1::2], strict=True):
-        cue = "" if cue.startswith("\n") else cue.partition("\n\n")[0]
+    # In WebVTT a blank line ends a cue, and notes and names may follow. In SubRip only the next cue's number does.
+    is_numbered = bool(parts) and "WEBVTT" not in head and _NEXT_NUMBER.search(head)
+    for place, (time, cue) in enumerate(zip(parts[::2], parts[1::2], strict=True), 1):
+        if not is_numbered:
+            cue = "" if cue.startswith("\n") else cue.partition("\n\n")[0]
+        elif 2 * place < len(parts):
+            cue = _NEXT_NUMBER.sub("", cue)
         voice = excerpt(" and ".join(_VOICE.findall(cue)))
         first_voice = first_voice or voice
         plain = html.unescape(_MARKUP.sub("", _VOICE.sub(r"\1: " if keep else " ", cue)))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mixlda_core.corpus.options import BOILERPLATE, ReadOptions
 from mixlda_core.corpus.reading.markup import parse_html
 from mixlda_core.corpus.reading.news import factiva_articles
+from mixlda_core.corpus.reading.ocr import hocr_pages, read_hocr
 from mixlda_core.corpus.reading.running_text import first_text, html_text
 from mixlda_core.corpus.reading.work import Work
 
@@ -77,7 +78,8 @@ def read_html(text: str, options: ReadOptions) -> list[Work]:
         "author": named.get("author") or named.get("creator", ""),
         "date": named.get("date", ""),
     }
-    return [Work(html_text(page), "HTML", metadata, date_source="HTML header")]
+    work = read_hocr(page, options) if "ocr_page" in text and hocr_pages(page) else Work(html_text(page), "HTML")
+    return [replace(work, metadata=metadata, date_source="HTML header")]
 
 
 def read_rtf(text: str, options: ReadOptions) -> list[Work]:
@@ -85,6 +87,7 @@ def read_rtf(text: str, options: ReadOptions) -> list[Work]:
 
     declared = re.match(r"\s*\{\\rtf\d?\s*\\([a-z]+)", text)
     encoding = _RTF_CHARACTER_SETS.get(declared[1] if declared else "", "cp1252")
+    text = re.sub(r'HYPERLINK(?=\s+["\\])', "", text)  # or the library would add each link's address to its words
     # RTF writes a character beyond 16 bits as two, and the library parts a table's cells with bars.
     plain = rtf_to_text(text, encoding, errors="replace").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return [Work(plain.replace("|", "\t").replace("\x00", " ").strip(), "RTF")]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mixlda_core.corpus.options import ReadOptions
 from mixlda_core.corpus.reading.markup import Element, parse_xml, tag_name
-from mixlda_core.corpus.reading.ocr import read_alto, read_djvu, read_finereader, read_page_xml
+from mixlda_core.corpus.reading.ocr import hocr_pages, read_alto, read_djvu, read_finereader, read_hocr, read_page_xml
 from mixlda_core.corpus.reading.record_lists import records_table
 from mixlda_core.corpus.reading.running_text import first_text, html_text, running_text
 from mixlda_core.corpus.reading.tables import TEXT_NAMES, Table, column_key
@@ -41,7 +41,8 @@ def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
     if tag_name(root) == "mets":
         raise InputError("It is a METS file, which lists the pages and holds no text.")
     if tag_name(root) == "html":
-        return [Work(html_text(root), f"HTML, {label}", {"title": first_text(root, "title")})]
+        work = read_hocr(root, options) if hocr_pages(root) else Work(html_text(root), "HTML")
+        return [replace(work, how=f"{work.how}, {label}", metadata={"title": first_text(root, "title")})]
     if records := _records(root, {*TEXT_NAMES, *map(column_key, options.text_columns)}):
         return records_table(records, f"XML records, {label}")
     return [Work(running_text(root, {"note"}, fields=True), f"XML, {label}")]

@@ -39,6 +39,8 @@ _SENTENCE_ENDS = ".!?…。！？؟۔।॥։።\u037e"
 _ADDRESS_AT_START = re.compile(rf"(?<![\w.+!%-])(?:{ADDRESS.pattern})", re.IGNORECASE)
 #: ICU keeps these inside words. A dot stays only between single letters, as in U.S.A.
 _JOINERS = re.compile(r"[_:\x00\ud800-\udfff]|\.(?:(?<=[^\W\d]{2}\.)|(?=[^\W\d]{2}))")
+#: The Text Creation Partnership writes a bullet for each letter that cannot be read.
+_ILLEGIBLE = re.compile("•(?<=[A-Za-zſ]•)•{0,9}+(?=[a-zſ])")
 #: Left behind in text that was scraped from the web.
 _ENTITY = re.compile("&(?:amp|lt|gt|quot|nbsp|[mn]dash|hellip);")
 _APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
@@ -101,6 +103,7 @@ def _segment(listing: str, language: str) -> np.ndarray:
     """(n, 2) spans of the words, numbers and addresses in chunks listed one a line."""
     masked = _ADDRESS_AT_START.sub(lambda match: "x" * len(match[0]), listing)
     masked = _ENTITY.sub(lambda match: "\n" * len(match[0]), masked)
+    masked = _ILLEGIBLE.sub(lambda match: "x" * len(match[0]), masked)
     masked = _APOSTROPHE.sub("'", _JOINERS.sub("\n", masked))
     masked = _LANGUAGE_ELISIONS.get(language, _ELISION).sub("\\1\n", masked)
     if language == "ru":
