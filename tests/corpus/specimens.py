@@ -75,7 +75,15 @@ PLAY = files.tei(
 #: A function of a text, which may raise only `InputError`, and texts that it takes.
 PARSERS: dict[str, tuple[Callable[[str], None], list[str]]] = {
     "csv": (reader(".csv"), ['Title\nid,date,text\na,3.4.1848,"b ""c"""\nTotal,1,', "sep=;\na;b\n1;2"]),
-    "mallet": (reader(".txt"), ["a\t1901\tThe ship is at sea\nb\t1902\tThe farm\tburned\n"]),
+    "mallet": (
+        reader(".txt"),
+        [
+            "a\t1901\tThe ship is at sea\nb\t1902\tThe farm\tburned\n",
+            "d1 X a b\nd2 X c d",
+            'd1,1901,a b\nd2,1902,"c d"',
+            "a,NN\nb,NN\nc,NN\n.,SENT\n",
+        ],
+    ),
     "json": (
         reader(".json"),
         ['{"id":1,"text":"a"}\n{"b":{"c":[null]},"extended_tweet":{}}', '{"a":[{"unigramCount":{"ship":2}}]}'],

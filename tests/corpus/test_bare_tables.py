@@ -57,7 +57,7 @@ def test_what_may_be_a_table_is_one_text_with_a_way_out(row):
     [
         *map(table, ("{n} And {text}", "{n} and {text}", "{n}. {text}", "Gen1:{n} {text}", "{year} {text}")),
         *map(table, ("1{n} March {text}", "{n},000 men saw {text}", "In {year}, {text}", "P{n}: {text}")),
-        table("{year}, and {text}"),
+        *map(table, ("{year}, and {text}", "{n}\t{text}")),
         "Well, the ship sailed\nYes, the farm was sold\nNo, the mill burned\n",
         '"Come in," she said\n"Not now," he said\n"Why not," she said\n',
     ],
@@ -71,6 +71,28 @@ def test_prose_is_no_table(prose):
 @given(st.lists(st.text('ab ,;."', max_size=30).map(lambda text: f"the old {text}".strip()), min_size=2, max_size=6))
 def test_a_text_runs_to_the_end_of_its_line(said):
     assert list(texts(read({"a.txt": "\n".join(f"d{n} X {each}" for n, each in enumerate(said))})).values()) == said
+
+
+@pytest.mark.parametrize("year", ["1,849", "1.849", "1\xa0849", "1849.0", "1.849E+03"])
+@pytest.mark.parametrize(("above", "between"), [("", ""), ("Details\tValues\t\n", ""), ("", "\t-\t\n")])
+def test_years_as_amounts_and_further_rows_of_headings(year, above, between):
+    collection = read({"a.txt": f"{above}d0\t1848\t{SAID[0]}\n{between}d1\t{year}\t{SAID[1]}\n"})
+    assert [(each.id, each.date) for each in collection.documents] == [("d0", "1848"), ("d1", "1849")]
+
+
+def test_day_numbers_come_before_a_column_of_years():
+    assert read({"a.csv": "Publication Year,Date,text\n2015,42067,ship"}).documents[0].date == "2015-03-04"
+
+
+def test_commas_come_before_spaces():
+    assert list(texts(read({"a.csv": table("A{n} Lee,{text}")})).values()) == SAID
+
+
+def test_a_quoted_line_break_between_tabs():
+    assert texts(read({"a.txt": 'd1\tX\tthe ship\nd2\tX\t"the\nold farm"\n'})) == {
+        "d1": "the ship",
+        "d2": "the\nold farm",
+    }
 
 
 def test_a_first_row_in_capitals_is_a_document():

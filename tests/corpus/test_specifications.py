@@ -59,6 +59,12 @@ def test_hocr_with_alternatives_and_margins(name):
     assert corpus.documents[0].places == ((0, "p. 12"),) and "Courier" in notices(corpus.collection)
 
 
+def test_hocr_with_tesseracts_choices():
+    choices = "<span class='ocrx_cinfo' id='lstm_choices_1'><span class='ocrx_cinfo'>s</span></span>"
+    page = f"<div class='ocr_page'><span class='ocrx_word'>ship\n{choices}</span></div>"
+    assert said("a.hocr", page) == "ship"
+
+
 def test_letters_that_could_not_be_read_part_no_word():
     assert words("parl•ament gov••nment ship • sea Home•Farm") == [
         *("parl•ament", "gov••nment", "ship", "sea", "home", "farm")

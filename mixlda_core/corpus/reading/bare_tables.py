@@ -16,6 +16,7 @@ DOUBT = (
 
 #: The first cell of a row, as no sentence begins: it has a digit or is a file's name, is quoted, or ends unspaced.
 _FIRST_CELL = re.compile(r'^(?:[^\s\d]{0,200}+\d|\S{1,200}?(?:[,;]\S|\.txt|_\w)|"|\S{1,80} +(?:X|\d{4}\S*) )', re.M)
+_YEAR_CELL = re.compile(r"[,;]\d{4}[-,;\n]")
 _NAME = re.compile(r"(?=.*(?:\d|_|\.[a-z]{3,4}$|://))(?!.*\d:\d)[^\s,;\"(\[]*[^\W_]")
 _LABEL = re.compile(r"X|[a-z]{2}[\w-]*|[A-Z]{2}[\w-]*|\w*[\d_][\w-]*")
 _FUNCTION_WORD = re.compile(r"(?i)and|the|of|to|for|but|that|und|der|die|das|et|le|la|les|el|que")
@@ -33,10 +34,11 @@ class Likeness(IntEnum):
 
 def likeness(text: str) -> Likeness:
     """How much a file that is named as plain text looks like either kind. Most prose fails the first, quick test."""
-    if "\n" not in text or not _FIRST_CELL.search(text, 0, _TITLE_ROWS * _LONGEST_TITLE):
+    beginning = text[: _TITLE_ROWS * _LONGEST_TITLE]
+    if "\n" not in text or not (_FIRST_CELL.search(beginning) or _YEAR_CELL.search(beginning)):
         return Likeness.NONE
     sample = text if len(text) <= _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS].rpartition("\n")[0]
-    return max(spaced_likeness(sample)[0], *(_separated_by(sample, each) for each in ",;"))
+    return max(spaced_likeness(sample)[0], *(_separated_by(sample, each) for each in ",;\t"))
 
 
 def spaced_likeness(text: str) -> tuple[Likeness, int]:
@@ -72,7 +74,7 @@ def spaced_likeness(text: str) -> tuple[Likeness, int]:
 def _separated_by(text: str, separator: str) -> Likeness:
     """Whether the separator parts each line into a key, a text and perhaps more."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    filled = (cells for cells in reader if any(map(str.strip, cells)) and not cells[0].startswith("```"))
+    filled = (cells for cells in reader if cells and cells[0].strip() and not cells[0].startswith("```"))
     rows = [[cell.strip() for cell in cells] for cells in islice(filled, _SAMPLE_ROWS)]
     possible = False
     for start in range(min(_TITLE_ROWS, len(rows) - 1, (len(rows) + 1) // 2)):
@@ -86,8 +88,9 @@ def _separated_by(text: str, separator: str) -> Likeness:
         are_names = are_keys and all(map(_is_name, keys))
         are_lettered = are_names and all(map(_has_letter, keys))
         is_even = max(map(len, rows[start:])) == width
-        # Prose puts a space after its commas, and none inside 1,000.
+        # Prose puts a space after its commas, and none inside 1,000. Verses are numbered before a tab.
         is_tight = f"{separator} " not in text[: text.find(separator) + 2] and not re.search(r"^\d+,\d+ ", text, re.M)
+        is_tight &= separator != "\t"
         is_dated = any(map(_are_dates, columns))
         if is_even and (are_lettered or (is_tight and (are_names or is_dated))):
             return Likeness.SURE

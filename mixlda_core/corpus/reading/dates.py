@@ -48,6 +48,9 @@ _OTHER_NUMBER = re.compile(
 )
 #: Seconds or milliseconds since 1970, from 2001 to 2033.
 _TIMESTAMP = re.compile(r"(1[0-9]{9})(?:[0-9]{3}|\.[0-9]+)?")
+#: A year that a spreadsheet took for an amount: 1,848 or 1.848E+03.
+_GROUPED_YEAR = re.compile(r"[12][,. '’][0-9]{3}(?:[.,]0+)?")
+_EXPONENT_YEAR = re.compile(r"[12]\.[0-9]{3}0*e\+?0?3")
 _LONGEST = 80
 _SERIAL = re.compile(r"([0-9]{1,5})(?:(?<=[0-9]{5})[.,][0-9]+|\.0)?")
 _SERIAL_ORIGIN = datetime.date(1899, 12, 30)
@@ -107,6 +110,10 @@ def _readings(written: str) -> dict[str, str]:
     text = " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
     if _BEFORE_OUR_ERA.search(text) or _OPEN_DECADE.search(text):
         return {}
+    if _GROUPED_YEAR.fullmatch(text):
+        text = re.sub(r"\D", "", text)[:4]
+    elif _EXPONENT_YEAR.fullmatch(text):
+        text = f"{float(text):.0f}"
     if stamp := _TIMESTAMP.fullmatch(text):
         text = datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC).date().isoformat()
     text = _SECOND_YEAR.sub("", _OTHER_NUMBER.sub("", _TIME.sub("", text)).strip())

@@ -33,7 +33,7 @@ def with_dates(
     columns = _chosen_columns(documents, options, preferred)
     if not columns:
         return [replace(each, date_source="") if each.date_source else each for each in documents], ""
-    has_date = cache(lambda value: bool(parse_date(value)))
+    has_date = cache(lambda value: bool(parse_date(value) or serial_dates([value])))
     written, sources = [], []
     names = {column: f"the column “{column}”" for column in columns}
     for document in documents:

@@ -9,7 +9,7 @@ from itertools import islice
 
 from mixlda_core.corpus import limits
 from mixlda_core.corpus.options import ReadOptions
-from mixlda_core.corpus.reading.bare_tables import spaced_likeness
+from mixlda_core.corpus.reading.bare_tables import Likeness, spaced_likeness
 from mixlda_core.corpus.reading.tables import (
     HEADER_SEARCH_ROWS,
     TEXT_NAMES,
@@ -41,9 +41,11 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
     else:
         fits = {each: _fit(text[:_SAMPLE_CHARACTERS], each, wanted) for each in _SEPARATORS}
         separator = max(fits, key=fits.__getitem__)
-        if not fits[separator][0] and "\t" not in text and (spaced := _spaced_rows(text)):
+        names, even_share, width = fits[separator]
+        needed = Likeness.SURE if even_share == 1 and width > 1 else Likeness.POSSIBLE
+        if not names and "\t" not in text and (spaced := _spaced_rows(text, needed)):
             return make_table(spaced, "separated by spaces", wanted)
-        if fits[separator][0] and fits[separator][2] == 1:
+        if names and width == 1:
             return make_table(_rows(text, _NO_SEPARATOR), "one column", wanted)
     # One line can hold any number of cells. Prose has a comma in every twenty characters at most.
     limits.check_count(text.count(separator) - len(text) // 20, limits.most().cells, "cells")
@@ -97,10 +99,10 @@ def has_named_columns(beginning: str) -> bool:
     return any(cell.strip(' "').lower() in TEXT_NAMES for cell in cells) and names_in(cells, ()) > 1
 
 
-def _spaced_rows(text: str) -> list[Row]:
+def _spaced_rows(text: str, needed: Likeness) -> list[Row]:
     """MALLET's lines, if these are such: a name, a label, and the rest."""
     likeness, start = spaced_likeness(text)
-    if not likeness:
+    if likeness < needed:
         return []
     limits.check_count(text.count("\n") // 2, limits.most().documents, "documents")
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip() and line[:3] != "```"]

@@ -120,6 +120,8 @@ def make_table(grid: Iterable[Row], how: str, wanted: Sequence[str], ragged_is_e
     width = max(len(cells) for _, cells in rows)
     check_shape(len(rows), width)
     start = _find_header([cells for _, cells in rows[:HEADER_SEARCH_ROWS]], wanted)
+    if len(rows) > start + 2 and _only_groups(rows[start][1], rows[start + 1][1], wanted):
+        start += 1
     header = rows[start][1]
     if start:
         how += f", below {start} title row{'s' * (start > 1)}"
@@ -132,8 +134,8 @@ def make_table(grid: Iterable[Row], how: str, wanted: Sequence[str], ragged_is_e
             [row for row in rows[start + 1 :] if row[1] != header],
             header + [""] * (width - len(header)),
         )
-    if len(rows) > 1 and _is_units(rows[0][1]):
-        rows, how = rows[1:], f"{how}, without the row of units"
+    if len(rows) > (units := 0 if has_header else 1) + 1 and _is_units(rows[units][1]):
+        rows, how = rows[:units] + rows[units + 1 :], f"{how}, without the row of units"
     if len(rows) > 1 and _is_total(rows[-1][1]):
         rows, how = rows[:-1], f"{how}, without the row of totals"
     for line, cells in rows:
@@ -186,9 +188,17 @@ def _find_header(rows: list[list[str]], wanted: Sequence[str]) -> int:
     return next(index for index, count in enumerate(filled) if count > fullest / 2 and count >= fullest - 1)
 
 
+def _only_groups(cells: list[str], below: list[str], wanted: Sequence[str]) -> bool:
+    """Whether a row of unknown words leaves the text below it unnamed, as a title over several columns does."""
+    longest = max(range(len(below)), key=lambda place: len(below[place]))
+    if any(cells[longest : longest + 1]) or names_in(cells, wanted) or any(map(str.isdigit, "".join(cells))):
+        return False
+    return len(below[longest].split()) > 3 and not any(cell and cell in below for cell in cells)
+
+
 def _is_units(cells: list[str]) -> bool:
     """Whether a row only annotates the header, as "(kg)" does. A row with an id is a document."""
-    return not cells[0] and all(re.fullmatch(r"[(\[]\S{1,12}[)\]]|[$£€%]?", cell) for cell in cells)
+    return not cells[0] and all(re.fullmatch(r"[(\[]\S{1,12}[)\]]|[$£€%-]?", cell) for cell in cells)
 
 
 def _is_total(cells: list[str]) -> bool:
