@@ -18,6 +18,20 @@ from mixlda_core.errors import InputError
 from mixlda_core.result import Result
 
 Where = str | Iterable[str] | Mapping[str, object]
+#: Columns that usually say which documents belong together.
+UNIT_NAMES = (
+    SOURCE_WORK,
+    "book",
+    "novel",
+    "play",
+    "title",
+    "author",
+    "writer",
+    "creator",
+    "speaker",
+    "president",
+    "issue",
+)
 _NUMBERED_PART = re.compile(r"(.*\S)#\d+")
 
 
@@ -65,7 +79,10 @@ def checked_date(written: str) -> str:
 
 
 def parse_subset(result: Result, where: Where) -> Subset:
-    """From conditions such as "genre=Comedy" or "date=1800..1850". Values of one column are alternatives."""
+    """From conditions such as "genre=Comedy" or "date=1800..1850". Values of one column are alternatives.
+
+    A year or month stands for every date in it.
+    """
     if isinstance(where, Mapping):
         lists = {name: each if isinstance(each, list | tuple | set) else [each] for name, each in where.items()}
         pairs = [(name, "=", str(value)) for name, values in lists.items() for value in values]
@@ -80,7 +97,9 @@ def parse_subset(result: Result, where: Where) -> Subset:
             subset = replace(subset, since=checked_date(since), until=checked_date(until))
             continue
         groups = grouping(result, typed.strip())
-        values = (*subset.values.get(groups.column, ()), groups.labels[groups.find(value)])
+        period = parse_date(value.strip()) if date_columns([groups.column]) else ""
+        within = [label for label in groups.labels if parse_date(label).startswith(period)] if period else []
+        values = (*subset.values.get(groups.column, ()), *(within or [groups.labels[groups.find(value)]]))
         subset = replace(subset, values={**subset.values, groups.column: tuple(dict.fromkeys(values))})
     return subset
 
@@ -141,7 +160,8 @@ class Scope:
     @property
     def noun(self) -> str:
         """What a unit is called."""
-        return {"": "document", SOURCE_WORK: "work"}.get(self.units.column, f"“{self.units.column}” unit")
+        column = self.units.column
+        return column.lower() if column.lower() in UNIT_NAMES else f"“{column}” unit" if column else "document"
 
     @property
     def extent(self) -> str:

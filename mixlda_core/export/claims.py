@@ -9,13 +9,12 @@ from mixlda_core.analysis.columns import Grouping, grouping, value_counts
 from mixlda_core.analysis.groups import Contrast, Differences, Levels
 from mixlda_core.analysis.intervals import FEWEST_UNITS, LEVEL, Interval
 from mixlda_core.analysis.matching import SAME_TOPIC
-from mixlda_core.analysis.subsets import Scope
+from mixlda_core.analysis.subsets import UNIT_NAMES, Scope
 from mixlda_core.analysis.trends import ALL, STEPS, Slopes, left_out
 from mixlda_core.corpus.reading.tables import listed, match_name
 
 AS_GIVEN = "The tests take the fitted shares as given: they allow for the choice of texts, not for the sampler’s luck."
 _NAMED = 3
-_WORK_NAMES = ("work", "book", "novel", "play", "title", "author", "writer", "creator", "speaker", "president", "issue")
 
 
 def points(share: float) -> str:
@@ -188,7 +187,7 @@ def doubt_about_units(scope: Scope, compared: str = "") -> str:
     """Where a column such as author has far fewer values than there are units."""
     result, units = scope.result, scope.unit_count(scope.documents)
     columns = [each for each in value_counts(result.amended_corpus) if each not in (compared, scope.units.column)]
-    for column in filter(None, (match_name(name, columns) for name in _WORK_NAMES)):
+    for column in filter(None, (match_name(name, columns) for name in UNIT_NAMES)):
         if 1 < len(grouping(result, column).among(scope.documents).labels) <= units / 2:
             return (
                 f"Each {scope.noun} counts by itself, but many share their {column}. If those are alike, the intervals "

@@ -110,6 +110,11 @@ def test_subsets_join_values_by_or_and_columns_by_and():
     )
 
 
+def test_a_year_stands_for_every_date_in_it():
+    result = with_column("date", lambda n: ("1848", "1848-12-03", "3 May 1848", "1849")[n % 4])
+    assert parse_subset(result, "date=1848").holds(result).sum() == 108
+
+
 def test_one_group_against_another_is_those_two_alone():
     result = with_column("hand", lambda n: "ABC"[n // 6 % 3])
     pair = one_against_another(scope := Scope.of(result), groups_of(scope, "hand"), 0, 2).table()

@@ -52,22 +52,24 @@ def cards(monkeypatch):
     ids=["release 1", "a stream of release 1", "no metadata", "one date", "all hidden"],
 )
 def test_every_tab_is_drawn_or_says_why_not(make):
-    window = window_on(make())
+    window = window_on(result := make())
     for page, tabs in TABS.items():
         window.open(page)
         for tab in tabs:
             window.view[f"{page} tab"] = tab
             assert not window.app.run().exception, (page, tab)
+            if tab == "Heat map":
+                assert ("Mean share of a document" if result.visible_topics else "Every topic is hidden") in window.text
 
 
 def test_a_subset_holds_on_every_page_and_the_unit_is_saved(cards):
     window = window_on(plays()).open("groups").set("multiselect", "Filter by", ["sex"])
     window.set("multiselect", "Values", ["FEMALE"]).set("text_input", "Dated from", "1760")
     assert "Comedy (11 works) apart from Tragedy (11)" in window.text
-    assert "Comedy (8 “author” units)" in window.set("selectbox", "These belong together by", "author").text
+    assert "Comedy (8 authors)" in window.set("selectbox", "These belong together by", "author").text
     assert window.space.store.cover(window.space.model.key).argument.unit == "author"
     for page in ("trends", "read"):
-        assert "66 documents in 8 “author” units (subset: sex is FEMALE; dated 1760 or later)" in window.open(page).text
+        assert "66 documents in 8 authors (subset: sex is FEMALE; dated 1760 or later)" in window.open(page).text
     assert cards and all("sex: FEMALE" in card for card in cards)
     assert "No document" in window.set("text_input", "Dated from", "1900").text
     assert "144 documents" in window.click("All documents").text
