@@ -35,7 +35,7 @@ function build(parent) {
     button.title = `Save this figure as ${format.toUpperCase()}`;
     button.onclick = () => window.Plotly.downloadImage(
       { data: plot.data, layout: { ...plot.layout, paper_bgcolor: "#fff", font: { family: "Arial, sans-serif" } } },
-      { format, filename: plot.dataset.name, width: Math.max(plot.clientWidth, 700), height: plot.layout.height,
+      { format, filename: plot.dataset.name, width: Math.max(plot.clientWidth, 700), height: plot.clientHeight,
         scale: format === "png" ? 3 : 1 });
   }
   new ResizeObserver(() => plot.data && plot.clientWidth && window.Plotly.Plots.resize(plot)).observe(frame);

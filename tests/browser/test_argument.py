@@ -23,6 +23,10 @@ def test_a_mark_leads_to_a_quotation_and_the_report_holds_it_with_the_figure(use
     links = user.page.locator("header").get_by_role("link").all_inner_texts()
     assert links == ["Corpus", "Train", "Topics", "Read", "Groups", "Trends", "Compare models", "Export"]
     user.go("Groups")
+    user.plot("group-differences")
+    user.page.set_viewport_size({"width": 1300, "height": 900})
+    user.rest()
+    assert user.download("SVG").startswith(b"<svg")
     user.click("Keep for the report")
     user.sees("is kept")
     user.plot("group-differences").locator(".point").first.click(force=True)
