@@ -14,8 +14,8 @@ DOUBT = (
     "If each line is a document, give the file the extension .csv."
 )
 
-#: The first cell of a row, as no sentence begins: it has a digit or is a file's name, is quoted, or ends unspaced.
-_FIRST_CELL = re.compile(r'^(?:[^\s\d]{0,200}+\d|\S{1,200}?(?:[,;]\S|\.txt|_\w)|"|\S{1,80} +(?:X|\d{4}\S*) )', re.M)
+#: A first cell, as sentences seldom begin: with a digit, a file's name, an unspaced separator, or a label after it.
+_FIRST_CELL = re.compile(r'\n(?:"[^"]*+"[,;\t]\S|[^\s\d,;._]*+(?:\d|[,;]"?\w|\.[a-z]{3}|_\w| ++(?:X|\d{4}\S*+) ))')
 _YEAR_CELL = re.compile(r"[,;]\d{4}[-,;\n]")
 _NAME = re.compile(r"(?=.*(?:\d|_|\.[a-z]{3,4}$|://))(?!.*\d:\d)[^\s,;\"(\[]*[^\W_]")
 _LABEL = re.compile(r"X|[a-z]{2}[\w-]*|[A-Z]{2}[\w-]*|\w*[\d_][\w-]*")
@@ -34,7 +34,7 @@ class Likeness(IntEnum):
 
 def likeness(text: str) -> Likeness:
     """How much a file that is named as plain text looks like either kind. Most prose fails the first, quick test."""
-    beginning = text[: _TITLE_ROWS * _LONGEST_TITLE]
+    beginning = "\n" + text[: _TITLE_ROWS * _LONGEST_TITLE]
     if "\n" not in text or not (_FIRST_CELL.search(beginning) or _YEAR_CELL.search(beginning)):
         return Likeness.NONE
     sample = text if len(text) <= _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS].rpartition("\n")[0]

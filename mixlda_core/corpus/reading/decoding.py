@@ -2,6 +2,7 @@
 
 import logging
 import re
+from functools import cache
 from typing import NamedTuple
 
 from mixlda_core.errors import InputError
@@ -32,9 +33,9 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     if encoding:
         text, is_guess = data.decode(encoding, errors="replace"), False
     else:
-        from bs4.dammit import UnicodeDammit
+        import bs4
 
-        found = UnicodeDammit(data, is_html=True, user_encodings=["utf-8"], exclude_encodings=_EXCLUDED)
+        found = bs4.UnicodeDammit(data, is_html=True, user_encodings=["utf-8"], exclude_encodings=_EXCLUDED)
         text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
         is_guess = len(found.tried_encodings) > 1 and bool(text) and not found.declared_html_encoding
         is_guess |= _SHIFT_TO_JAPANESE in text
@@ -52,6 +53,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     return Decoded(text, label, (doubt,) if is_guess else ())
 
 
+@cache
 def _label(encoding: str) -> str:
     if unicode := re.match(r"(?i)utf[-_]?(8|16|32)", encoding):
         return f"UTF-{unicode[1]}"
