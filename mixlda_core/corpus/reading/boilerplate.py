@@ -12,7 +12,7 @@ _LEAST_FILES, _LEAST_SHARE = 5, 0.5
 _MOST_LINES = 20
 _LONGEST_LINE = 500
 _LEAST_WORDS = 3
-_NOTICE = re.compile(r"(?i)©|http|www\.|\||download|copyright|rights reserved")
+_NOTICE = re.compile(r"©|http|www\.|\||download|copyright|rights reserved")
 
 
 def without_boilerplate(works: Sequence[Work], folders: Sequence[str]) -> list[Work]:
@@ -39,9 +39,10 @@ def _peel(texts: list[str], at_end: bool, least: float) -> dict[int, tuple[tuple
     peeled = {}
     for _ in range(_MOST_LINES):
         lines = {place: line for place, rest in rests.items() if (line := _edge(rest, at_end))}
+        keys = {place: _key(line) for place, line in lines.items()}
         # Copies of one text share every line, and count once.
-        counts = Counter({rests[place]: _key(line) for place, line in lines.items()}.values())
-        lines = {place: line for place, line in lines.items() if counts[_key(line)] >= least}
+        counts = Counter({rests[place]: key for place, key in keys.items()}.values())
+        lines = {place: line for place, line in lines.items() if counts[keys[place]] >= least}
         rests = {
             place: rests[place][: -len(line)].rstrip() if at_end else rests[place][len(line) :].lstrip()
             for place, line in lines.items()
@@ -55,7 +56,7 @@ def _peel(texts: list[str], at_end: bool, least: float) -> dict[int, tuple[tuple
 
 def _key(line: str) -> str:
     """A notice is the same whatever its dates and numbers. An author's datelines are not."""
-    return re.sub(r"\d+", "", line.strip()) if _NOTICE.search(line) else line.strip()
+    return re.sub(r"\d+", "", line.strip()) if _NOTICE.search(line.lower()) else line.strip()
 
 
 def _edge(text: str, at_end: bool) -> str:
@@ -65,4 +66,6 @@ def _edge(text: str, at_end: bool) -> str:
 
 def _is_telling(line: str) -> bool:
     """A greeting, "Chapter I" and "The End" are the author's."""
-    return bool(_NOTICE.search(line)) or (len(line.split()) >= _LEAST_WORDS and not line.endswith((",", ":", "!")))
+    return bool(_NOTICE.search(line.lower())) or (
+        len(line.split()) >= _LEAST_WORDS and not line.endswith((",", ":", "!"))
+    )
