@@ -37,7 +37,7 @@ def compare(
     ] = None,
     dimensions: Annotated[str, _option("M,M", "Dimensions of the vectors.")] = str(Settings.dimensions),
     sizes: Annotated[str, _option("A,B", "Shares of the corpus to train on, such as 0.25,0.5,1.")] = "1",
-    preset: Annotated[str, _option("NAME", "random, guided or paper.")] = "random",
+    preset: Annotated[str, _option("NAME", "random, themes, guided or paper.")] = "random",
     sweeps: Annotated[int | None, _option("N", "Sweeps of each run. The preset's if left out.")] = None,
     engine: Annotated[str, _option("NAME", "fast or exact.")] = Settings.engine,
     measure: Annotated[str, _option("NAME", "npmi, window_npmi, c_v, diversity or retrieval.")] = "npmi",
