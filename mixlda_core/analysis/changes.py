@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mixlda_core.corpus import Corpus
-from mixlda_core.corpus.explain import find_words
+from mixlda_core.corpus.explain import find_terms
 from mixlda_core.gibbs.themes import split_words
 from mixlda_core.result import Result
 from mixlda_core.steering import Revision
@@ -70,7 +70,7 @@ def describe_revision(revision: Revision) -> str:
 def revised_topics(result: Result) -> list[int]:
     """The topics that the latest revision made, or moved its words from and to."""
     revision = result.steering.revisions[-1]
-    words = find_words(result.corpus, split_words(revision.word))
+    words = find_terms(result.corpus, split_words(revision.word))
     homes = result.word_counts[words].argmax(axis=1).tolist()
     return list(dict.fromkeys([*revision.topics[:1], *homes, *[result.topic_count - 1] * (revision.action == "split")]))
 

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from mixlda_core.corpus.explain import find_words, normalise_word
+from mixlda_core.corpus.explain import as_terms, find_terms, find_words, normalise_word
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words import cleaning
 from mixlda_core.embeddings.records import WordVectors
@@ -46,7 +46,7 @@ def _problem(corpus: Corpus, typed: str) -> str:
 
 
 def theme_seeds(corpus: Corpus, theme: Theme) -> list[Seed]:
-    found = {typed: find_words(corpus, [typed]) for typed in theme.words}
+    found = {typed: find_words(corpus, [typed]) for typed in as_terms(corpus, theme.words)}
     return [
         Seed(
             typed,
@@ -60,7 +60,7 @@ def theme_seeds(corpus: Corpus, theme: Theme) -> list[Seed]:
 
 def near_words(corpus: Corpus, theme: Theme, vectors: WordVectors | None, count: int = 8) -> list[str]:
     """Other words of the corpus that are used with the seeds and, by any pretrained `vectors`, mean much the same."""
-    if not (seeds := find_words(corpus, theme.words)):
+    if not (seeds := find_terms(corpus, theme.words)):
         return []
     weights = tfidf(corpus.passage_words)
     density = weights @ np.isin(np.arange(weights.shape[1]), seeds).astype(np.float32)
@@ -74,7 +74,7 @@ def near_words(corpus: Corpus, theme: Theme, vectors: WordVectors | None, count:
 
 def _weakness(result: Result, topic: int, theme: Theme) -> str:
     corpus = result.corpus
-    if not (seeds := find_words(corpus, theme.words)):
+    if not (seeds := find_terms(corpus, theme.words)):
         return "None of its seed words is among the words of this corpus, so the topic is about something else."
     leading = np.hstack([result.key_word_ids(_LEADING, side)[topic] for side in range(len(corpus.languages))])
     counts, has_seed = result.passage_counts[:, topic], corpus.passage_words[:, seeds].sum(axis=1) > 0
@@ -97,9 +97,11 @@ def weak_themes(result: Result) -> dict[int, str]:
 def seeding_notes(result: Result) -> list[str]:
     """For each topic, the seeds that it had and those that had no effect; empty if it is free."""
 
+    corpus = result.corpus
+
     def note(theme: Theme) -> str:
-        found = [typed for typed in theme.words if find_words(result.corpus, [typed])]
-        missing = ", ".join(typed for typed in theme.words if typed not in found)
+        found = [typed for typed in as_terms(corpus, theme.words) if find_words(corpus, [typed])]
+        missing = ", ".join(typed for typed in as_terms(corpus, theme.words) if typed not in found)
         return f"Seeded with {', '.join(found) or 'no word'}" + f" (not modelled: {missing})" * bool(missing)
 
     return result.remember("seeding", lambda: [note(theme) if theme else "" for theme in result.seeds])

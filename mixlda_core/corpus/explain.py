@@ -1,6 +1,6 @@
 """What was done to a corpus and why, in terms that its owner can check. Only the `Corpus` is needed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -127,6 +127,26 @@ def find_words(corpus: Corpus, typed: Iterable[str]) -> list[int]:
     sides = list(enumerate(corpus.languages))
     keys = ((code, normalise_word(corpus, word, language)) for word in typed for language, code in sides)
     return list(dict.fromkeys(corpus.word_index[key] for key in keys if key in corpus.word_index))
+
+
+def as_terms(corpus: Corpus, typed: Sequence[str]) -> list[str]:
+    """Typed words, with two neighbours as one where the corpus has joined them as a phrase."""
+    terms: list[str] = []
+    for word in typed:
+        if corpus.phrases and terms and " " not in terms[-1] and _is_phrase(corpus, f"{terms[-1]} {word}"):
+            terms[-1] += f" {word}"
+        else:
+            terms.append(word)
+    return terms
+
+
+def _is_phrase(corpus: Corpus, pair: str) -> bool:
+    return any(JOINER in corpus.vocabulary[word] for word in find_words(corpus, [pair]))
+
+
+def find_terms(corpus: Corpus, typed: Sequence[str]) -> list[int]:
+    """As `find_words`, for a list that was parted at spaces too."""
+    return find_words(corpus, as_terms(corpus, typed))
 
 
 def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[WordFate]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mixlda_core.analysis.matching import hand_on_notes
 from mixlda_core.analysis.seeds import theme_seeds
-from mixlda_core.corpus.explain import find_words
+from mixlda_core.corpus.explain import find_terms
 from mixlda_core.errors import InputError
 from mixlda_core.fitting.fit import Fit, likeliest_themes
 from mixlda_core.fitting.halves import topic_halves
@@ -84,7 +84,7 @@ def _ruled(result: Result, start: Start, typed: Sequence[str], topic: int, pinne
         if seed.problem:
             raise InputError(seed.problem)
     assignments, sampled = start.assignments.copy(), np.flatnonzero(~result.thinned)
-    for word in find_words(corpus, typed):
+    for word in find_terms(corpus, typed):
         rules = [rule for rule in rules if rule.word != word or not (rule.topic == topic or pinned)]
         rules.append(Rule(word, topic, pinned))
         allowed = allowed_topics(rules, start.passage_prior.shape[1])[word]
@@ -101,7 +101,7 @@ def _steered(result: Result, revision: Revision, sources: list[tuple[int, ...]])
         old = replace(old, first_topics=result.topic_count, first_themes=result.gibbs.themes)
     seeds = [next((str(themes[topic]) for topic in topics if themes[topic]), "") for topics in sources]
     hues = [result.hues[topics[0]] for topics in sources]
-    moved = {result.corpus.vocabulary[word] for word in find_words(result.corpus, split_words(revision.word))}
+    moved = {result.corpus.vocabulary[word] for word in find_terms(result.corpus, split_words(revision.word))}
     labels = [result.default_labels[topics[0]] * (topics[0] not in revision.topics) for topics in sources]
     labels = [label * moved.isdisjoint(label.split(", ")) for label in labels]
     if len(sources) > result.topic_count:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mixlda_core.corpus.explain import find_words
+from mixlda_core.corpus.explain import find_terms, find_words
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.corpus.thinning import thinned_tokens
@@ -28,7 +28,7 @@ _MOST_EVEN = 10.0
 def choose_start(corpus: Corpus, settings: Settings, embeddings: Embeddings | None) -> Start:
     """The preset's start. A random one depends on the seed alone, so that all four models share it."""
     random = np.random.default_rng([settings.seed, 0])
-    seeds = [find_words(corpus, theme.words) for theme in settings.seeded]
+    seeds = [find_terms(corpus, theme.words) for theme in settings.seeded]
     seed_words = [word for words in seeds for word in words]
     thinned = thinned_tokens(corpus, settings.has_common_topic, seed_words)
     corpus = without_tokens(corpus, thinned)

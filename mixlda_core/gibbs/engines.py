@@ -1,5 +1,7 @@
 """The two ways to do a sweep. Each owns the arrays that its kernel needs beside the counts."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mixlda_core.corpus.records import Corpus
@@ -16,7 +18,8 @@ class Engine:
     """What both engines know.
 
     `basis` holds the word counts that the Gaussians were last built from. With the assignments, it is all
-    that a saved run needs in order to go on as if unbroken.
+    that a saved run needs in order to go on as if unbroken. `after_draw` may move tokens before the Gaussians are
+    rebuilt, which the exact engine needs to be those of the counts.
     """
 
     def __init__(
@@ -29,6 +32,7 @@ class Engine:
     ) -> None:
         self.corpus, self.settings, self.counts = corpus, settings, counts
         self.embeddings = embeddings if settings.model != "disc" else None
+        self.after_draw: Callable[[], None] = lambda: None
         self.mixed = self.embeddings.has_vector if self.embeddings else np.zeros(len(corpus.vocabulary), bool)
         self.alpha_base = alpha_base(corpus, counts.topics)
         self.betas = np.full(counts.topics, np.nan)
@@ -106,6 +110,7 @@ class FastEngine(Engine):
     def sweep(self, random: np.random.Generator, number: int) -> None:
         fast.fill_uniforms(random.bit_generator.random_raw(len(self._uniforms) // 2), self._uniforms)
         self.redraw(self.corpus.passage_offsets, self._uniforms)
+        self.after_draw()
         # Topics change quickest at the start, so sweeps 1, 2, 4 and 8 are followed by a refresh too.
         if number % self.settings.refresh_interval == 0 or number in (1, 2, 4, 8):
             self.refresh()
@@ -147,4 +152,5 @@ class ExactEngine(Engine):
 
     def sweep(self, random: np.random.Generator, number: int) -> None:
         self.redraw(0, self.corpus.token_count, random)
+        self.after_draw()
         self.refresh()

@@ -36,10 +36,11 @@ class Sampler:
     ) -> None:
         self.corpus, self.settings, self.embeddings = corpus, settings.resolved(), embeddings
         self.counts = Counts.of(corpus, start.assignments, settings.sampled_topics)
-        self._keeper = Keeper(corpus, self.counts, start.rules) if start.rules else None
         self.passage_prior = start.passage_prior
         kind = ExactEngine if settings.engine == "exact" else FastEngine
         self.engine = kind(corpus, self.settings, embeddings, self.counts, self.passage_prior)
+        if start.rules:
+            self.engine.after_draw = Keeper(corpus, self.counts, start.rules).enforce
         self.engine.refresh()
         self.engine.compile()
         self.steps_done, self.steps_planned = 0, settings.planned_sweeps
@@ -66,8 +67,6 @@ class Sampler:
         number = self.steps_done + 1
         began = time.perf_counter()
         self.engine.sweep(np.random.default_rng([self.settings.seed, number]), number)
-        if self._keeper:
-            self._keeper.enforce()
         self._averages["word"].add(self.counts.by_word, number)
         self._averages["passage"].add(self.counts.by_passage, number)
         self.sampling_seconds += time.perf_counter() - began

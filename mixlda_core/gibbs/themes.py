@@ -22,7 +22,7 @@ def split_words(typed: str | Iterable[object]) -> tuple[str, ...]:
     """Words are parted by commas, semicolons, spaces or line breaks."""
     entries = map(str, typed) if isinstance(typed, Iterable) and not isinstance(typed, str) else [str(typed)]
     parts = (part for entry in entries for part in re.split(r"[\s,;:，、；：،]+", entry))
-    return tuple(dict.fromkeys(filter(None, (part.strip('"“”„«»') for part in parts))))
+    return tuple(filter(None, (part.strip('"“”„«»') for part in parts)))
 
 
 def theme_of(label: object, words: str | Iterable[object]) -> Theme:

@@ -14,6 +14,7 @@ from mixlda_core.analysis.seeds import near_words, theme_seeds
 from mixlda_core.corpus import Upload
 from mixlda_core.export.commands import _quoted
 from mixlda_core.export.methods import methods_paragraph
+from mixlda_core.fitting import start_fit
 from mixlda_core.fitting.suggestions import likely_merges, likely_splits
 from mixlda_core.gibbs.counts import tally
 from mixlda_core.gibbs.themes import parse_theme, theme_of
@@ -64,6 +65,13 @@ def test_seeds_are_cleaned_as_the_text_is_and_problems_are_named():
     assert [(seed.words, seed.uses) for seed in seeds[:2]] == [(("woman",), 10), (("church",), 10)]
     for seed, cause in zip(seeds[2:], ("stop word", "too rare", "Did you mean horse?"), strict=True):
         assert cause in seed.problem and not seed.words
+
+
+def test_neighbouring_seeds_are_joined_where_the_text_is():
+    text = " ".join(f"United States met {a}ship, and {a}farm left the United Kingdom." for a in "abcdefghijklmnop")
+    corpus = load_corpus(Upload("a.txt", text.encode()), language="en", phrases=True, min_count=1)
+    seeds = theme_seeds(corpus, parse_theme("T: United States, united kingdom aship"))
+    assert [seed.words for seed in seeds] == [("united_states",), ("united_kingdom",), ("aship",)]
 
 
 def test_near_words_are_the_themes_own():
@@ -140,6 +148,13 @@ def test_rules_on_words_hold_through_later_steps_and_a_save(result, tmp_path):
     np.testing.assert_array_equal(drawn[pinned], np.eye(6)[other] * drawn[pinned].sum())
     merged = revise(later, merge=(other + 1, third + 1))
     assert merged.word_counts[pinned, min(other, third)] == merged.sampled.word_frequencies[pinned]
+
+
+@pytest.mark.parametrize("engine", ["fast", "exact"])
+def test_the_gaussians_are_built_from_counts_that_obey_the_rules(engine):
+    chain = start_fit(load_corpus("sample:teaching"), replace(SETTINGS, engine=engine, themes=["bank, river, note"]))
+    chain.step()
+    np.testing.assert_array_equal(chain.engine.basis, chain.counts.by_word[:, :5])
 
 
 def test_a_seeded_theme_stays_with_its_topic():
