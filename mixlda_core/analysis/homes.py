@@ -59,11 +59,8 @@ def unit_counts(result: Result, units: Units) -> np.ndarray:
 
 
 def work_counts(result: Result) -> tuple[Units, np.ndarray]:
-    def work() -> tuple[Units, np.ndarray]:
-        works = corpus_works(result.corpus)
-        return works, unit_counts(result, works)
-
-    return result.remember("works", work)
+    works = corpus_works(result.corpus)
+    return works, result.remember("works", lambda: unit_counts(result, works))
 
 
 def main_works(result: Result, topic: int, count: int = 3) -> list[tuple[str, float]]:

@@ -32,10 +32,12 @@ def common_words(result: Result) -> pd.DataFrame:
 
 def thinned_table(corpus: Corpus, thinned: np.ndarray) -> pd.DataFrame:
     """work, word, tokens (thinned there), kept (there) and language, the most tokens first."""
+    if not thinned.any():
+        return pd.DataFrame(columns=["work", "word", "tokens", "kept", "language"])
     works, size = corpus_works(corpus), len(corpus.vocabulary)
     cells = token_works(corpus, works).astype(np.int64) * size + corpus.token_word
     found, tokens = np.unique(cells[thinned], return_counts=True)
-    order, others = np.argsort(-tokens, kind="stable"), np.sort(cells[~thinned & thinned.any()])
+    order, others = np.argsort(-tokens, kind="stable"), np.sort(cells[~thinned])
     found, (work, word) = found[order], np.divmod(found[order], size)
     return pd.DataFrame(
         {

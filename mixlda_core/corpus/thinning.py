@@ -6,6 +6,7 @@ those that are thinned. docs/methods.md has the rule.
 
 from collections.abc import Iterable
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,6 +24,7 @@ _MULTIPLE = 3
 _SHARING = 8
 #: and never fewer tokens than this.
 _ALWAYS_KEPT = 2
+_works: WeakKeyDictionary[Corpus, Units] = WeakKeyDictionary()
 
 
 class Excess(NamedTuple):
@@ -35,7 +37,9 @@ class Excess(NamedTuple):
 
 
 def corpus_works(corpus: Corpus) -> Units:
-    return document_units(corpus.documents, corpus.options.unit)
+    if corpus not in _works:
+        _works[corpus] = document_units(corpus.documents, corpus.options.unit)
+    return _works[corpus]
 
 
 def token_works(corpus: Corpus, works: Units) -> np.ndarray:

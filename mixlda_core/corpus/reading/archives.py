@@ -11,22 +11,8 @@ from mixlda_core.errors import InputError
 _UTF8_NAMES = 0x800
 _ENCRYPTED = 0x1
 _UNICODE_PATH = b"up"
-#: The code pages that Windows uses for names in a zip.
-_ZIP_CODE_PAGES = (
-    "cp850",
-    "cp852",
-    "cp857",
-    "cp866",
-    "cp737",
-    "cp775",
-    "cp862",
-    "cp874",
-    "cp932",
-    "cp949",
-    "gb18030",
-    "big5hkscs",
-)
-_LEAST_CONFIDENCE = 0.04
+#: What macOS and Windows use for names in a zip. Rarer code pages would win short Western names by chance.
+_NAME_ENCODINGS = ("utf-8", "cp850", "cp852", "cp857", "cp866", "cp737", "cp932", "cp949", "gb18030")
 
 
 def members(archive: zipfile.ZipFile, byte_limit: int) -> list[zipfile.ZipInfo]:
@@ -46,30 +32,27 @@ def member_names(files: Sequence[zipfile.ZipInfo]) -> tuple[list[str], str]:
     macOS writes UTF-8 names without saying so, and Windows writes them in the code page of its language.
     """
     written = [_written_name(member) for member in files]
-    unknown = b"\n".join(name for name in written if not _is_utf8(name))
-    guess = ""
-    if unknown:
+    guess = "utf-8"
+    if unknown := b"\n".join(name for name in written if isinstance(name, bytes) and not name.isascii()):
         import chardet
 
         found = chardet.detect(
-            unknown, include_encodings=_ZIP_CODE_PAGES, no_match_encoding="cp850", compat_names=False
+            unknown, include_encodings=_NAME_ENCODINGS, no_match_encoding="cp850", compat_names=False
         )
-        guess = found["encoding"] if found["encoding"] and found["confidence"] >= _LEAST_CONFIDENCE else "cp850"
-    return [name.decode("utf-8" if _is_utf8(name) else guess, "replace") for name in written], guess
+        guess = found["encoding"] or "cp850"
+    names = [name if isinstance(name, str) else name.decode(guess, "replace") for name in written]
+    return names, guess * (guess != "utf-8")
 
 
-def _written_name(member: zipfile.ZipInfo) -> bytes:
+def _written_name(member: zipfile.ZipInfo) -> str | bytes:
+    """As text if the archive says how it is spelled."""
     extra = member.extra
     while len(extra) >= 4:
         size = int.from_bytes(extra[2:4], "little")
         if extra.startswith(_UNICODE_PATH) and size > 5:
-            return extra[9 : 4 + size]
+            return extra[9 : 4 + size].decode("utf-8", "replace")
         extra = extra[4 + size :]
-    return member.orig_filename.encode("utf-8" if member.flag_bits & _UTF8_NAMES else "cp437", "replace")
-
-
-def _is_utf8(name: bytes) -> bool:
-    return name.isascii() or name.decode("utf-8", "ignore").encode() == name
+    return member.orig_filename if member.flag_bits & _UTF8_NAMES else member.orig_filename.encode("cp437", "replace")
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
