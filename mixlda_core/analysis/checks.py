@@ -36,7 +36,7 @@ def settling_hint(history: Sequence[Snapshot]) -> tuple[bool, str]:
     facts = "between its last two quarters, " + (
         f"topic sizes changed by {moved:.1%}"
         if np.isnan(change)
-        else f"coherence changed by {change:+.3f} and topic sizes by {moved:.1%}"
+        else f"coherence changed by {change:+z.3f} and topic sizes by {moved:.1%}"
     )
     if abs(change) > _NPMI_DRIFT or moved > _SIZE_DRIFT:
         return False, f"The run is still changing: {facts}. More sweeps may help."
