@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from mixlda_core import Settings, fit, load_corpus
@@ -6,6 +8,12 @@ from mixlda_core import Settings, fit, load_corpus
 @pytest.fixture(autouse=True)
 def private_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("MIXLDA_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """Streamlit's AppTest leaves its script there, and a spawned process would run it."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture(scope="session")

@@ -37,7 +37,7 @@ def test_upload_train_pause_refresh_compare_and_export(user):
     expect(paused).to_contain_text(f"Sweep {sweep + 1} of 200")
     user.choose("Pace", "Full speed")
     user.click("Continue")
-    user.sees("Top words after sweep 200")
+    user.sees("Commonest words after sweep 200")
     user.sees("Read the topics")
 
     user.go("Compare")
