@@ -21,6 +21,8 @@ from mixlda_core.steering import Revision, Steering
 
 #: Enough for the changed topics to settle, and too few for the others to wander.
 REVISION_SWEEPS = 16
+#: A merged topic is the sum of the two and has nothing to settle. Further sweeps would hand its tokens to others.
+MERGE_SWEEPS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +41,19 @@ class Mending:
         return hand_on_notes(old, new, partners + [-1] * (new.topic_count - len(partners)))
 
 
+def _merged_places(result: Result, kept: int, gone: int) -> np.ndarray:
+    """Where each sampled topic goes. The last takes the number that falls free, so that no other changes its own."""
+    count = result.topic_count
+    places = np.arange(count + result.has_common_topic)
+    places[count - 1], places[gone], places[count:] = gone, kept, count - 1
+    return places
+
+
 def _merged(result: Result, start: Start, kept: int, gone: int) -> tuple[Start, list[tuple[int, ...]]]:
-    """The last topic takes the number that falls free, so that no other changes its own."""
     count = result.topic_count
     if count == 2:
         raise InputError("A model needs two topics or more, so these two cannot be merged.")
-    places = np.arange(start.passage_prior.shape[1])
-    places[count - 1], places[gone], places[count:] = gone, kept, count - 1
+    places = _merged_places(result, kept, gone)
     prior = np.zeros((len(start.passage_prior), len(places) - 1), np.float32)
     np.add.at(prior.T, places, start.passage_prior.T)
     rules = [
@@ -128,7 +136,10 @@ def revise_fit(
         start = _ruled(result, start, words, topics[0] if topics else COMMON, action == "pin")
     about = tuple(" ".join(result.key_words()[topic]) for topic in topics)
     revision = Revision(action, topics, ", ".join(words), about, settings.planned_sweeps)
-    revised = replace(settings, topics=len(sources), sweeps=REVISION_SWEEPS if sweeps is None else sweeps, themes=())
+    usual = MERGE_SWEEPS if action == "merge" else REVISION_SWEEPS
+    revised = replace(settings, topics=len(sources), sweeps=usual if sweeps is None else sweeps, themes=())
     fit = start_fit(result.corpus, revised, result.embeddings, start=start)
+    if action == "merge":
+        fit.inherit(result.state, settings.planned_sweeps, _merged_places(result, *topics))
     fit.steering = _steered(result, revision, sources)
     return Mending(fit, sources)

@@ -27,8 +27,12 @@ class RecentAverage:
         else:
             self.starts.append(number - 1)
             self.sums.append(counts.astype(self._dtype))
-        while len(self.starts) > 1 and 4 * (number - self.starts[1]) >= number:
+        while len(self.starts) > 1 and 4 * (number - self.starts[1]) >= number > -2 * self.starts[0]:
             del self.starts[0], self.sums[0]
+
+    def inherit(self, sums: np.ndarray, draws: int) -> None:
+        """Begin with the sums of an earlier run's draws, which count until there are twice as many new ones."""
+        self.starts, self.sums = [-draws], [sums.astype(self._dtype)]
 
     def mean(self, number: int) -> np.ndarray:
         """The float32 mean after sweep `number`."""

@@ -62,6 +62,14 @@ class Sampler:
         if self._recorder:
             self.history = [self._recorder.filled(snapshot) for snapshot in history if is_recorded(snapshot.sweep)]
 
+    def inherit(self, state: Mapping[str, np.ndarray], done: int, places: np.ndarray) -> None:
+        """Go on with the averages of a run of `done` sweeps, whose topics have gone to these `places`."""
+        for name, average in self._averages.items():
+            sums = state[f"{name}_sums"].sum(axis=0)
+            moved = np.zeros((len(sums), self.counts.by_word.shape[1]), sums.dtype)
+            np.add.at(moved.T, places, sums.T[: len(places)])
+            average.inherit(moved, done - int(state["block_starts"][0]))
+
     def step(self) -> None:
         """Do one sweep."""
         number = self.steps_done + 1

@@ -62,7 +62,7 @@ def _check_chain(result: Result, settings: Settings) -> None:
     require(result.embeddings or not settings.needs_embeddings)
     _check(state["basis"], "i", (0 if settings.model == "disc" else words, topics))
     blocks = len(state["block_starts"])
-    _check(state["block_starts"], "i", (max(blocks, 1),), below=settings.planned_sweeps)
+    _check(state["block_starts"], "i", (max(blocks, 1),), -np.inf, settings.planned_sweeps)
     _check(state["word_sums"], "i", (blocks, words, width))
     _check(state["passage_sums"], "i", (blocks, corpus.passage_count, width))
     for snapshot in result.history:

@@ -108,6 +108,10 @@ def test_a_merge_is_the_sum_and_the_others_stay_as_they_were(result):
     merged, old = revise(result, merge=(2, 1)), result.document_shares
     new = merged.document_shares
     assert correlation(new[:, 0], old[:, 0] + old[:, 1]) > 0.97
+    np.testing.assert_allclose(
+        merged.word_counts.sum(axis=1) + merged.common_counts, result.sampled.word_frequencies, 1e-4
+    )
+    assert np.abs(new[:, 2] - old[:, 2]).mean() < 0.01
     assert correlation(new[:, 1], old[:, 3]) > 0.95 and correlation(new[:, 2], old[:, 2]) > 0.95
     assert merged.labels == ["One", "Four", "Three"] and merged.note(1).note == "Last"
     assert list(merged.hues) == [0, 3, 2] and [each.label for each in merged.loose_notes] == ["Two"]
