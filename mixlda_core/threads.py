@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
@@ -52,11 +52,3 @@ def map_on_cores(work: Callable[[Item], Outcome], items: Iterable[Item], *, larg
         return [work(item) for item in items]
     with ThreadPoolExecutor(min(core_count(), 8)) as pool:
         return list(pool.map(work, items))
-
-
-@contextmanager
-def meanwhile(work: Callable[[], Outcome]) -> Iterator[Future[Outcome]]:
-    """Do `work` on another core during the block, which ends only when that has, and with its error if it has one."""
-    with ThreadPoolExecutor(1) as pool:
-        yield (future := pool.submit(work))
-        future.result()

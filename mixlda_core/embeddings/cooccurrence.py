@@ -8,7 +8,6 @@ from scipy import sparse
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.reduction import leading_axes
-from mixlda_core.threads import map_on_cores
 
 # The commonest words serve as contexts, so time and memory grow with V and not with V².
 CONTEXTS = 3000
@@ -49,4 +48,4 @@ def corpus_vectors(corpus: Corpus, dimensions: int) -> np.ndarray:
 
     axes = leading_axes(positive_pmi(contexts).toarray(), dimensions)
     chunks = np.array_split(np.arange(len(spread)), -(-len(spread) // _CHUNK))
-    return np.vstack(map_on_cores(lambda words: positive_pmi(words).toarray() @ axes, chunks, large=len(chunks) > 1))
+    return np.vstack([positive_pmi(words).toarray() @ axes for words in chunks])

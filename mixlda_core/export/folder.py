@@ -14,7 +14,6 @@ from mixlda_core.errors import InputError
 from mixlda_core.own_files import MODEL_FILES, beside, is_own_file
 from mixlda_core.projects.project import SUFFIX, read_cover
 from mixlda_core.saving import replacing, sweep_partials
-from mixlda_core.threads import meanwhile
 
 Writer = Callable[[IO[bytes]], object]
 
@@ -87,20 +86,6 @@ class _Folder:
             return "cannot be opened here"
 
 
-def _written(files: Mapping[str, IO[bytes]], writers: Mapping[str, Writer]) -> dict[str, str]:
-    """Each file's digest. The first, which of a model is its project, is packed while the others are made."""
-
-    def write(names: list[str]) -> dict[str, str]:
-        for name in names:
-            writers[name](files[name])
-            files[name].flush()
-        return {name: _digest(Path(files[name].name)) for name in names}
-
-    with meanwhile(lambda: write(list(writers)[:1])) as first:
-        others = write(list(writers)[1:])
-    return first.result() | others
-
-
 def write_files(
     folder: Path, writers: Mapping[str, Writer], inputs: Iterable[object] = (), record: dict[str, Any] | None = None
 ) -> list[str]:
@@ -116,8 +101,11 @@ def write_files(
         earlier = (folder / each for name in MODEL_FILES for each in (name, beside(name, "mixlda", 1)))
         stale = [path for path in earlier if record and path not in places.values() and there.is_ours(path)]
         with ExitStack() as finishing:
-            digests = _written({name: finishing.enter_context(replacing(places[name])) for name in writers}, writers)
-            digests = {places[name].name: digest for name, digest in digests.items()}
+            digests = {}
+            for name, write in writers.items():
+                write(file := finishing.enter_context(replacing(places[name])))
+                file.flush()
+                digests[places[name].name] = _digest(Path(file.name))
             if record:
                 text = json.dumps(record | {"files": digests}, indent=2)
                 finishing.enter_context(replacing(places[_RECORD])).write(text.encode())

@@ -21,7 +21,6 @@ from mixlda_core.gibbs.start import Start
 from mixlda_core.progress import Progress, silent
 from mixlda_core.result import Result
 from mixlda_core.steering import Steering
-from mixlda_core.threads import meanwhile
 from mixlda_core.validation import checked_number
 
 Kept = TypeVar("Kept")
@@ -51,22 +50,15 @@ def start_fit(
     check_size(corpus, settings)
     if not start:
         check_consensus(corpus, settings)
-    with meanwhile(lambda: _ready(reference or Reference(corpus)) if traced else None) as scorer:
-        embeddings, seconds = embeddings or embeddings_for(corpus, settings, progress=progress), 0.0
+    embeddings, seconds = embeddings or embeddings_for(corpus, settings, progress=progress), 0.0
     if not start and settings.consensus_runs > 1:
         start, seconds = _consensus(corpus, settings, embeddings, jobs, progress)
     progress(0, "Setting up the sampler (the very first run also compiles it)")
     start = start or choose_start(corpus, settings, embeddings)
-    fit = Fit(corpus, settings, embeddings, start, scorer.result())
+    fit = Fit(corpus, settings, embeddings, start, (reference or Reference(corpus)) if traced else None)
     fit.sampling_seconds = seconds
     fit.steering = Steering(consensus_sweeps=settings.planned_sweeps * (settings.consensus_runs > 1))
     return fit
-
-
-def _ready(reference: Reference) -> Reference:
-    """A process's first call of any kernel starts numba, which takes half a second."""
-    reference.together(np.zeros((1, 1), np.int32))
-    return reference
 
 
 def resume_fit(result: Result, sweeps: int) -> Fit:
