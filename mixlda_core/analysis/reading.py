@@ -9,7 +9,8 @@ import pandas as pd
 from mixlda_core.analysis.citations import containing, quote
 from mixlda_core.analysis.subsets import project_units
 from mixlda_core.argument import Quotation
-from mixlda_core.corpus import Corpus, normalise_word
+from mixlda_core.corpus import Corpus
+from mixlda_core.corpus.explain import find_words
 from mixlda_core.result import Result
 
 #: Tokens added to a passage's length when ranking, so that a one-word passage is not the "strongest".
@@ -106,9 +107,7 @@ def strongest_passages(
 
 def find_word(result: Result, typed: str) -> list[int]:
     """The places in the vocabulary of a typed word, in whichever languages have it."""
-    corpus = result.corpus
-    keys = ((code, normalise_word(corpus, typed, language)) for language, code in enumerate(corpus.languages))
-    return [corpus.word_index[key] for key in keys if key in corpus.word_index]
+    return find_words(result.corpus, [typed])
 
 
 def uses_of(corpus: Corpus, word: int, documents: np.ndarray | None = None) -> np.ndarray:
