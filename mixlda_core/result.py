@@ -130,6 +130,11 @@ class Result:
         return self.gibbs and replace(self.gibbs, sweeps=self.planned_sweeps or self.gibbs.sweeps)
 
     @property
+    def rerun_settings(self) -> Settings | None:
+        """What to try under other seeds: the run as it was done, and never the few sweeps of a revision."""
+        return self.chosen_settings if self.steering.revisions else self.gibbs
+
+    @property
     def first_settings(self) -> Settings | None:
         """The settings of the Gibbs run that any revisions went on from."""
         if not self.gibbs or not (steering := self.steering).revisions:

@@ -25,7 +25,7 @@ class Rerun(NamedTuple):
 
 
 def matched_reruns(result: Result, progress: Progress = silent, *, jobs: int | None = None) -> list[Rerun]:
-    if not (settings := result.gibbs):
+    if not (settings := result.rerun_settings):
         raise InputError("Other seeds can be tried for the models of the Train page, not for a stream.")
 
     def matched(other: Result) -> Rerun:

@@ -31,7 +31,7 @@ def topic_stability(
     that most matches have), mixture_overlap, and similar_words (whether that reaches 0.8).
     A consensus model is checked against single runs that had no part in it.
     """
-    if not (settings := result.chosen_settings if result.steering.revisions else result.gibbs):
+    if not (settings := result.rerun_settings):
         raise InputError("Stability is measured for the models of the Train page, not for a stream.")
     if not isinstance(seeds, Integral) or not 1 <= seeds <= MAX_RERUNS:
         raise InputError(f"Ask for 1 to {MAX_RERUNS} other seeds, not {seeds}.")

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from mixlda_core import InputError, Settings, fit, load_corpus, open_project, result_table, resume, revise, save_project
 from mixlda_core.analysis.changes import renumbering, revised_topics
 from mixlda_core.analysis.seeds import near_words, theme_seeds
+from mixlda_core.comparison import other_seeds
 from mixlda_core.corpus import Upload
 from mixlda_core.export.commands import _quoted
 from mixlda_core.export.methods import methods_paragraph
@@ -159,6 +160,13 @@ def test_the_gaussians_are_built_from_counts_that_obey_the_rules(engine):
     chain = start_fit(load_corpus("sample:teaching"), replace(SETTINGS, engine=engine, themes=["bank, river, note"]))
     chain.step()
     np.testing.assert_array_equal(chain.engine.basis, chain.counts.by_word[:, :5])
+
+
+def test_other_seeds_repeat_the_fit_and_not_the_revision(monkeypatch):
+    asked = []
+    monkeypatch.setattr(other_seeds, "rerun", lambda _, chosen, *__: asked.append(chosen))
+    other_seeds.matched_reruns(revise(fit(library(), replace(SETTINGS, themes=["A: en0_0"])), merge=(2, 3)))
+    assert [(each.topics, each.sweeps, each.themes) for each in asked] == [(3, 40, ("A: en0_0",))]
 
 
 def test_a_seeded_theme_stays_with_its_topic():
