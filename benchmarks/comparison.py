@@ -9,15 +9,15 @@ import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.protocol import corpus_of, newsgroup_split, passage_words, print_table, run_parts
-from mixlda_core.analysis.diagnostics import mean_npmi
-from mixlda_core.analysis.matching import kept_words
-from mixlda_core.analysis.windows import c_v, window_npmi
-from mixlda_core.coherence import Reference, diversity
+from mixlda_core.analysis.topics.diagnostics import mean_npmi
+from mixlda_core.analysis.topics.matching import kept_words
 from mixlda_core.comparison import CONSENSUS_RUNS, Grid, model_differences, run_grid
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
 from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.measures.coherence import Reference, diversity
+from mixlda_core.measures.window_coherence import c_v, window_npmi
 
 SPLITS = 5
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from benchmarks.paper import MODELS, beside
 from benchmarks.protocol import data_file, print_table, random_split, run_parts
-from mixlda_core.analysis.diagnostics import mean_npmi
-from mixlda_core.analysis.inference import retrieval_accuracy
-from mixlda_core.coherence import Reference
+from mixlda_core.analysis.passages.inference import retrieval_accuracy
+from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.corpus import Corpus, load_corpus
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
 from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.measures.coherence import Reference
 
 #: The paper's rows for 1,000 pairs of Wikipedia articles.
 PUBLISHED = {

@@ -18,23 +18,15 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["mixlda_core"]):
-    from mixlda_core.corpus import (
-        Collection,
-        CorpusOptions,
-        Document,
-        ReadOptions,
-        Upload,
-        draft_corpus,
-        parse_replacements,
-        parse_word_list,
-        preview_passage,
-        read_documents,
-    )
-    from mixlda_core.corpus.reading.dates import parse_date
+    from mixlda_core.corpus import CorpusOptions, draft_corpus, parse_replacements, parse_word_list, preview_passage
     from mixlda_core.embeddings.files import read_vector_file
-    from mixlda_core.errors import InputError
-    from tests.corpus.files import zipped
-    from tests.corpus.specimens import PARSERS
+    from mixlda_core.reading.inputs import read_documents
+    from mixlda_core.reading.metadata.dates import parse_date
+    from mixlda_core.reading.options import ReadOptions, Upload
+    from mixlda_core.reading.records import Collection, Document
+    from mixlda_core.support.errors import InputError
+    from tests.reading.files import zipped
+    from tests.reading.specimens import PARSERS
 
 
 def as_text(parse: Callable[[str], None]) -> Callable[[bytes], None]:

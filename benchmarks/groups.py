@@ -14,10 +14,11 @@ from scipy import stats
 
 from benchmarks.protocol import data_file, print_table, run_parts
 from mixlda_core import Result, Settings, compare_groups, fit, load_corpus
-from mixlda_core.analysis.columns import Grouping
-from mixlda_core.analysis.groups import each_against_rest
-from mixlda_core.analysis.subsets import Scope
-from mixlda_core.corpus import Collection, CorpusOptions, Document, build_corpus
+from mixlda_core.analysis.groups.columns import Grouping
+from mixlda_core.analysis.groups.differences import each_against_rest
+from mixlda_core.analysis.groups.subsets import Scope
+from mixlda_core.corpus import CorpusOptions, build_corpus
+from mixlda_core.reading.records import Collection, Document
 
 SPLITS, DOCUMENTS, TOPICS = 500, 50_000, 20
 

@@ -16,8 +16,10 @@ from pathlib import Path
 
 import psutil
 
-from mixlda_core.corpus import CorpusOptions, ReadOptions, build_corpus, read_documents
+from mixlda_core.corpus import CorpusOptions, build_corpus
 from mixlda_core.corpus.words import tokens
+from mixlda_core.reading.inputs import read_documents
+from mixlda_core.reading.options import ReadOptions
 
 COPIES = 10
 SMALL_FILES = 50_000

@@ -16,7 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.protocol import data_file, print_table, run_parts
 from mixlda_core import Result, Settings, fit, load_corpus, save_project
-from mixlda_core.corpus import Upload
+from mixlda_core.reading.options import Upload
 from mixlda_ui.shell import PAGES
 from tests.browser.driving import CHROMIUM, QUIET, Server, Visitor
 

@@ -13,11 +13,11 @@ from benchmarks.panel_protocol import PANEL, held_out_npmi, panel_split, spoiled
 from benchmarks.peers import Fitted, mallet_fit, nmf_fit, tomotopy_fit
 from benchmarks.protocol import Split, print_table, run_parts
 from mixlda_core import Corpus, Settings, fit
-from mixlda_core.analysis.matching import kept_words
-from mixlda_core.coherence import Reference, diversity
+from mixlda_core.analysis.topics.matching import kept_words
 from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.corpus.thinning import thinned_tokens
-from mixlda_core.key_words import key_scores, top_rows
+from mixlda_core.measures.coherence import Reference, diversity
+from mixlda_core.measures.key_words import key_scores, top_rows
 
 OURS = "MixLDA"
 _SEEDS = (0, 1)

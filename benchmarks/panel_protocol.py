@@ -8,19 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.protocol import Split, data_file
-from mixlda_core.coherence import Reference, mean_of_known
-from mixlda_core.corpus import (
-    Collection,
-    Corpus,
-    CorpusOptions,
-    ReadOptions,
-    build_corpus,
-    prepare_like,
-    read_documents,
-    select_passages,
-)
+from mixlda_core.corpus import Corpus, CorpusOptions, build_corpus, prepare_like, select_passages
 from mixlda_core.corpus.thinning import corpus_works, token_works
 from mixlda_core.gibbs.counts import tally
+from mixlda_core.measures.coherence import Reference, mean_of_known
+from mixlda_core.reading.inputs import read_documents
+from mixlda_core.reading.options import ReadOptions
+from mixlda_core.reading.records import Collection
 
 
 class Entry(NamedTuple):

@@ -7,12 +7,12 @@ import numpy as np
 from scipy.stats import ttest_rel
 
 from benchmarks.protocol import newsgroup_split, print_table, run_parts
-from mixlda_core.analysis.diagnostics import mean_npmi
-from mixlda_core.coherence import Reference
+from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
 from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.measures.coherence import Reference
 
 MODELS = ("disc", "gaus", "smix", "adap")
 PUBLISHED = {

@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.protocol import passage_words
 from mixlda_core.corpus import Corpus
 from mixlda_core.gibbs.counts import tally
-from mixlda_core.key_words import top_rows
+from mixlda_core.measures.key_words import top_rows
 
 
 @dataclass(frozen=True)

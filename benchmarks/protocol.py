@@ -14,14 +14,8 @@ import pandas as pd
 import stopwordsiso
 from sklearn.model_selection import train_test_split
 
-from mixlda_core.corpus import (
-    Collection,
-    Corpus,
-    CorpusOptions,
-    Document,
-    build_corpus,
-    select_passages,
-)
+from mixlda_core.corpus import Corpus, CorpusOptions, build_corpus, select_passages
+from mixlda_core.reading.records import Collection, Document
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,14 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.peers import Fitted, mallet_fit, tomotopy_fit
 from benchmarks.protocol import Split, newsgroup_split, print_table, run_parts
-from mixlda_core.analysis.matching import kept_words
-from mixlda_core.coherence import Reference, diversity, mean_of_known
+from mixlda_core.analysis.topics.matching import kept_words
 from mixlda_core.corpus import Corpus
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
 from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.counts import tally
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.measures.coherence import Reference, diversity, mean_of_known
 
 Fit = Callable[[Corpus, int], Fitted]
 

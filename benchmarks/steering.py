@@ -9,7 +9,7 @@ from benchmarks.panel_protocol import panel_split, whole_corpus
 from benchmarks.peers import tomotopy_fit
 from benchmarks.protocol import Split, print_table, run_parts
 from mixlda_core import Result, Settings, fit, revise
-from mixlda_core.analysis.seeds import weak_themes
+from mixlda_core.analysis.words.seed_words import weak_themes
 from mixlda_core.corpus.explain import find_words
 
 #: Model-chosen from the labels' names, once, before any result was seen.

@@ -23,10 +23,10 @@ from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
 from benchmarks.protocol import corpus_of, data_file, print_table, run_parts
-from mixlda_core.analysis.streams import stream_words
-from mixlda_core.coherence import Reference, mean_of_known
-from mixlda_core.corpus import read_documents
+from mixlda_core.analysis.topics.streams import stream_words
 from mixlda_core.fitting.streams import StreamPlayer
+from mixlda_core.measures.coherence import Reference, mean_of_known
+from mixlda_core.reading.inputs import read_documents
 from mixlda_core.stream import StreamModel, StreamSettings, stream_corpus
 
 TOPICS = 50

@@ -11,16 +11,16 @@ Submodules are internal, and may change in any release.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from mixlda_core.errors import InputError
-from mixlda_core.version import __version__
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.version import __version__
 
 if TYPE_CHECKING:
     from mixlda_core.api import compare_groups, fit, infer, result_table, resume, revise
     from mixlda_core.corpus import Corpus, load_corpus
     from mixlda_core.export.files import export_result
     from mixlda_core.gibbs.settings import Settings
+    from mixlda_core.model.result import Result
     from mixlda_core.projects.project import open_project, save_project
-    from mixlda_core.result import Result
     from mixlda_core.stream import StreamModel, StreamSettings
 
 __all__ = [
@@ -49,7 +49,7 @@ _HOMES = {
     "corpus": ("Corpus", "load_corpus"),
     "export.files": ("export_result",),
     "gibbs.settings": ("Settings",),
-    "result": ("Result",),
+    "model.result": ("Result",),
     "projects.project": ("open_project", "save_project"),
     "stream": ("StreamModel", "StreamSettings"),
 }

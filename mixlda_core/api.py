@@ -6,13 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from mixlda_core.analysis.asking import ask_differences
-from mixlda_core.analysis.inference import infer_shares
-from mixlda_core.analysis.subsets import Where
-from mixlda_core.corpus import Collection, Corpus, CorpusOptions, Input, prepare_like, read_documents
+from mixlda_core.analysis.groups.group_query import ask_differences
+from mixlda_core.analysis.groups.subsets import Where
+from mixlda_core.analysis.passages.inference import infer_shares
+from mixlda_core.corpus import Corpus, CorpusOptions, prepare_like
 from mixlda_core.corpus.loading import split_options
-from mixlda_core.corpus.words.languages import language_code
-from mixlda_core.errors import InputError
 from mixlda_core.export.claims import cautions, omissions
 from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_table, table_makers
 from mixlda_core.fitting import resume_fit, start_fit
@@ -20,8 +18,13 @@ from mixlda_core.fitting.requests import ONE_CHANGE, labelled, topics_and_words
 from mixlda_core.fitting.revisions import revise_fit
 from mixlda_core.fitting.streams import infer_stream
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.progress import Progress, silent
-from mixlda_core.result import Result, document_shares
+from mixlda_core.model.result import Result, document_shares
+from mixlda_core.reading.inputs import read_documents
+from mixlda_core.reading.languages import language_code
+from mixlda_core.reading.options import Input
+from mixlda_core.reading.records import Collection
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
 
 
 def fit(corpus: Corpus, settings: Settings | None = None, *, progress: Progress = silent) -> Result:
@@ -31,7 +34,7 @@ def fit(corpus: Corpus, settings: Settings | None = None, *, progress: Progress 
 
 def resume(result: Result, sweeps: int, *, progress: Progress = silent) -> Result:
     """Do `sweeps` more, exactly as one unbroken run would have. Topics keep their labels."""
-    longer = resume_fit(result, sweeps).run(progress).with_argument(result.argument)
+    longer = resume_fit(result, sweeps).run(progress).with_annotations(result.annotations)
     return longer.with_notes(result.notes, result.loose_notes) if result.notes else longer
 
 
@@ -58,7 +61,7 @@ def revise(
         raise InputError("Say what to change: merge two topics, split one, remove, pin or call back words, or label.")
     for action, value in changes:
         mending = revise_fit(result, action, *topics_and_words(result, action, value), sweeps)
-        result = mending.with_notes(result, mending.fit.run(progress)).with_argument(result.argument)
+        result = mending.with_notes(result, mending.fit.run(progress)).with_annotations(result.annotations)
     return labelled(result, labels or {}, notes or {}, hide)
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from mixlda_core.corpus import limits
-from mixlda_core.errors import InputError
 from mixlda_core.figures.markup import STYLE
+from mixlda_core.support import limits
+from mixlda_core.support.errors import InputError
 from mixlda_ui.server.site import SITE
 from mixlda_ui.state.links import follow_link
 from mixlda_ui.widgets.display import load_charts_early

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from mixlda_ui.views import four_models, questions, saved_runs, stability
-from mixlda_ui.views.comparison_settings import settings_title, shared_settings
+from mixlda_ui.views.compare import four_models, questions, saved_runs, stability
+from mixlda_ui.views.compare.comparison_settings import settings_title, shared_settings
 from mixlda_ui.widgets.headings import corpus_page
 from mixlda_ui.widgets.session import open_tab, workspace
 

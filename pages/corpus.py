@@ -3,7 +3,8 @@
 import streamlit as st
 
 from mixlda_ui.state.workspace import LOADING
-from mixlda_ui.views import corpus_overview, reading_choices, set_aside, sources, word_choices
+from mixlda_ui.views.corpus import corpus_overview, reading_choices, sources, word_choices
+from mixlda_ui.views.topics import set_aside
 from mixlda_ui.widgets.headings import heading
 from mixlda_ui.widgets.running import finished
 from mixlda_ui.widgets.session import open_tab, page_link, workspace

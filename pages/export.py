@@ -1,6 +1,6 @@
 """Tables, report, methods paragraph and project file, and the model applied to new documents."""
 
-from mixlda_ui.views import exports, keeping
+from mixlda_ui.views.export import exports, keeping
 from mixlda_ui.widgets.headings import model_page
 from mixlda_ui.widgets.session import workspace
 

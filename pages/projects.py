@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mixlda_ui.views import projects
+from mixlda_ui.views.projects import project_list
 from mixlda_ui.widgets.headings import heading
 from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.session import workspace
@@ -14,9 +14,9 @@ heading(
 if space.in_class:
     notice("Projects in a classroom last until the class ends. Download any that you want to keep.")
 if listings := space.store.listings():
-    projects.project_list(space, listings)
+    project_list.project_list(space, listings)
 else:
     st.write("There are no projects yet.")
-projects.upload(space)
+project_list.upload(space)
 if not space.in_class:
     remark(f"They are kept in {space.store.folder}")

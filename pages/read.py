@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from mixlda_ui.views import keeping, lesson, reading, why
+from mixlda_ui.views.export import keeping
+from mixlda_ui.views.read import lesson, reading, why
 from mixlda_ui.widgets.headings import current_model, point_to_training
 from mixlda_ui.widgets.session import open_tab, workspace
 

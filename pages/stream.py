@@ -6,7 +6,7 @@ import streamlit as st
 
 from mixlda_ui.state.streaming import stream_of
 from mixlda_ui.state.workspace import STREAMING
-from mixlda_ui.views import stream_playing, stream_review
+from mixlda_ui.views.stream import stream_playing, stream_review
 from mixlda_ui.widgets.headings import corpus_page
 from mixlda_ui.widgets.running import live
 from mixlda_ui.widgets.session import open_tab, workspace

@@ -1,7 +1,7 @@
 """What is each topic about, what shall I call it, and how do I mend it?"""
 
-from mixlda_ui.views import mending, set_aside, topic_detail, topic_overview
-from mixlda_ui.views.loose_notes import loose_notes
+from mixlda_ui.views.topics import mending, set_aside, topic_detail, topic_overview
+from mixlda_ui.views.topics.waiting_labels import loose_notes
 from mixlda_ui.widgets.headings import model_page
 from mixlda_ui.widgets.session import open_tab, workspace
 from mixlda_ui.widgets.undo import undo_controls

@@ -3,7 +3,7 @@
 from functools import partial
 
 from mixlda_ui.state.workspace import TRAINING
-from mixlda_ui.views import model_settings, sampling
+from mixlda_ui.views.train import model_settings, sampling
 from mixlda_ui.widgets.headings import corpus_page
 from mixlda_ui.widgets.running import live
 from mixlda_ui.widgets.session import workspace

@@ -1,7 +1,7 @@
 """How does a topic vary by date, by author or genre, or along one work? What rises and falls?"""
 
-from mixlda_ui.views import trends
-from mixlda_ui.views.subsets import scope_bar
+from mixlda_ui.views.groups.subsets import scope_bar
+from mixlda_ui.views.trends import charts
 from mixlda_ui.widgets.headings import model_page
 from mixlda_ui.widgets.session import open_tab, workspace
 
@@ -9,11 +9,11 @@ space = workspace()
 model = model_page(space, "Trends")
 scope = scope_bar(space, model, with_unit=True)
 parts = {
-    "Over time": trends.over_time,
-    "Rise and fall": trends.rise_and_fall,
-    "By category": trends.by_group,
-    "Heat map": trends.heat_map,
-    "Along one work": trends.along_work,
+    "Over time": charts.over_time,
+    "Rise and fall": charts.rise_and_fall,
+    "By category": charts.by_group,
+    "Heat map": charts.heat_map,
+    "Along one work": charts.along_work,
 }
 title, tab = open_tab("trends tab", list(parts))
 with tab:

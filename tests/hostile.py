@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mixlda_core import Settings, fit
-from mixlda_core.result import TopicNote
+from mixlda_core.model.result import TopicNote
 from tests.support import corpus_of, with_documents
 
 PAYLOADS = ("=1+1", "<b>x</b>", "![a](/probe.png)", "<img/src=/probe.png>", "$x^2$", "{=1+1}", "**y**", "%{x}")

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from mixlda_core.corpus import Collection, CorpusOptions, Document, build_corpus
+from mixlda_core.corpus import CorpusOptions, build_corpus
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.records import Embeddings, WordVectors
+from mixlda_core.reading.records import Collection, Document
 
 
 def corpus_of(*texts, languages=(), **options):

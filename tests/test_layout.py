@@ -6,15 +6,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 CORE = ROOT / "mixlda_core"
 ORDER = """
-    errors version progress threads compiling validation saving own_files
+    support
+    reading
     corpus
     embeddings
-    coherence
-    key_words steering
+    measures
     gibbs
     stream
-    argument
-    result
+    model
     analysis
     fitting
     comparison

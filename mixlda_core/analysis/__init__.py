@@ -1,0 +1,1 @@
+"""Answer questions about a fitted model's topics, groups, words and passages."""

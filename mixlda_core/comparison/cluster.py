@@ -7,9 +7,9 @@ from concurrent.futures import CancelledError
 
 from mixlda_core.comparison.plan import Cell
 from mixlda_core.comparison.trials import Outcome, Trials
-from mixlda_core.errors import InputError
 from mixlda_core.fitting.pool import POLL_SECONDS, finished_phrase
-from mixlda_core.progress import Progress
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress
 
 CONNECT_SECONDS = 10
 

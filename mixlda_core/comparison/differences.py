@@ -9,7 +9,7 @@ import pandas as pd
 from mixlda_core.comparison.grid import SETTING
 from mixlda_core.comparison.paired import FEWEST_SEEDS, LEVEL, PairedTest, corrected_tests, holm
 from mixlda_core.comparison.scores import MEASURES
-from mixlda_core.errors import InputError
+from mixlda_core.support.errors import InputError
 
 BETTER, WORSE, UNCLEAR, UNTESTED = "better than DISC", "DISC is better", "no clear difference", "not tested"
 

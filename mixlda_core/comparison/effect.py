@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.evidence import theme_weights, word_evidence
-from mixlda_core.analysis.matching import best_pairs, similarities
+from mixlda_core.analysis.topics.matching import best_pairs, similarities
+from mixlda_core.analysis.words.evidence import theme_weights, word_evidence
 from mixlda_core.comparison.scores import top_ids
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 
 #: Words are banded by their uses, from each of these numbers up to the next.
 _BANDS = (1, 5, 10, 20, 50, 100, 200)

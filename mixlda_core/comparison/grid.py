@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.matching import Listing, kept_words, matched_table, word_overlaps
+from mixlda_core.analysis.topics.matching import Listing, kept_words, matched_table, word_overlaps
 from mixlda_core.comparison.cluster import run_on_cluster
 from mixlda_core.comparison.plan import Cell, Grid
 from mixlda_core.comparison.scores import SAME_WORDS, TOP_WORDS
@@ -16,9 +16,9 @@ from mixlda_core.comparison.store import Store
 from mixlda_core.comparison.trials import Outcome, Trials
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.records import WordVectors
-from mixlda_core.errors import InputError
 from mixlda_core.fitting.pool import finished_phrase, job_count, map_in_threads
-from mixlda_core.progress import Progress, silent
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
 
 #: The columns that tell one setting from another. Its runs differ in the seed alone.
 SETTING = ["model", "topics", "embeddings", "dimensions", "size"]

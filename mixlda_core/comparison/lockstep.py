@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from mixlda_core.coherence import Reference
 from mixlda_core.comparison.scores import score_table
 from mixlda_core.comparison.split import check_reference, describe_split, reference_name, split_corpus
 from mixlda_core.corpus.records import Corpus
@@ -14,8 +13,9 @@ from mixlda_core.fitting.starts import choose_start
 from mixlda_core.gibbs.budget import check_size
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
 from mixlda_core.gibbs.trace import Snapshot
-from mixlda_core.progress import Progress, silent
-from mixlda_core.result import Result
+from mixlda_core.measures.coherence import Reference
+from mixlda_core.model.result import Result
+from mixlda_core.support.progress import Progress, silent
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis import intervals
-from mixlda_core.analysis.groups import Contrast
-from mixlda_core.analysis.matching import SAME_TOPIC, best_pairs, similarities
-from mixlda_core.errors import InputError
+from mixlda_core.analysis.groups import intervals
+from mixlda_core.analysis.groups.differences import Contrast
+from mixlda_core.analysis.topics.matching import SAME_TOPIC, best_pairs, similarities
 from mixlda_core.fitting.launch import derived_seeds, rerun
 from mixlda_core.gibbs.settings import MAX_CONSENSUS_RUNS
-from mixlda_core.progress import Progress, silent
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
 
 SEEDS = 3
 

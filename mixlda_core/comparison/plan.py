@@ -7,8 +7,8 @@ from numbers import Integral, Real
 from typing import Any
 
 from mixlda_core.comparison.split import HELD_OUT
-from mixlda_core.errors import InputError
 from mixlda_core.gibbs.settings import MAX_SEED, MODEL_TITLES, Settings
+from mixlda_core.support.errors import InputError
 
 #: The most runs in one comparison.
 MAX_RUNS = 2000

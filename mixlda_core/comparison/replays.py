@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.streams import saved_stream, word_place
-from mixlda_core.errors import InputError
-from mixlda_core.progress import Progress, silent
-from mixlda_core.result import Result
+from mixlda_core.analysis.topics.streams import saved_stream, word_place
+from mixlda_core.model.result import Result
 from mixlda_core.stream.learner import Learner
 from mixlda_core.stream.schedule import spelt_as
 from mixlda_core.stream.settings import VOCABULARIES, StreamSettings
 from mixlda_core.stream.state import SavedStream
 from mixlda_core.stream.trace import Gauge
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
 
 #: A replay is measured after at most this many batches, evenly spaced.
 _CHECKPOINTS = 20
@@ -54,7 +54,7 @@ def word_ranks(
         raise InputError(f"There is no topic {topic + 1}: this stream has {result.topic_count}.")
     typed = [words] if isinstance(words, str) else words
     words = list(dict.fromkeys(result.corpus.vocabulary[word_place(result, word)] for word in typed))
-    known: dict[str, np.ndarray] = result.remember("ranks", dict)
+    known: dict[str, np.ndarray] = result.cached("ranks", dict)
     found = {word: np.empty((saved.batches_done, 2, result.topic_count)) for word in words if word not in known}
     if found:
         for batch, learner in _replay(saved, saved.settled.settings, progress, "Following the words"):
@@ -97,7 +97,7 @@ def _measure(
                 )
         return pd.DataFrame(rows)
 
-    return result.remember(("replay", settings), work)
+    return result.cached(("replay", settings), work)
 
 
 def compare_baselines(result: Result, dictionary: Sequence[str] = (), progress: Progress = silent) -> pd.DataFrame:

@@ -6,18 +6,18 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.cautions import NOISE_NPMI
-from mixlda_core.analysis.checks import SIMILAR_WORDS, mixture_overlap
-from mixlda_core.analysis.diagnostics import language_npmi, mean_npmi
-from mixlda_core.analysis.inference import retrieval_accuracy
-from mixlda_core.analysis.matching import word_overlaps
-from mixlda_core.analysis.windows import c_v, window_npmi
-from mixlda_core.coherence import Reference, diversity, mean_of_known, pair_npmi
+from mixlda_core.analysis.passages.inference import retrieval_accuracy
+from mixlda_core.analysis.topics.cautions import NOISE_NPMI
+from mixlda_core.analysis.topics.diagnostics import language_npmi, mean_npmi
+from mixlda_core.analysis.topics.matching import word_overlaps
+from mixlda_core.analysis.topics.run_diagnostics import SIMILAR_WORDS, mixture_overlap
 from mixlda_core.comparison.split import check_reference
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.errors import InputError
-from mixlda_core.progress import Progress, silent
-from mixlda_core.result import Result
+from mixlda_core.measures.coherence import Reference, diversity, mean_of_known, pair_npmi
+from mixlda_core.measures.window_coherence import c_v, window_npmi
+from mixlda_core.model.result import Result
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
 
 TOP_WORDS = 10
 #: Two topics with this share of their top words in common are the same topic.

@@ -6,7 +6,7 @@ import numpy as np
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.subset import select_passages
-from mixlda_core.errors import InputError
+from mixlda_core.support.errors import InputError
 
 HELD_OUT = 0.25
 FEWEST_PASSAGES = 8

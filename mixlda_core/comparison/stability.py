@@ -5,14 +5,14 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.checks import SIMILAR_WORDS, mixture_overlap
-from mixlda_core.analysis.matching import best_pairs, word_overlaps
+from mixlda_core.analysis.topics.matching import best_pairs, word_overlaps
+from mixlda_core.analysis.topics.run_diagnostics import SIMILAR_WORDS, mixture_overlap
 from mixlda_core.comparison.scores import SAME_WORDS
-from mixlda_core.errors import InputError
 from mixlda_core.fitting.launch import derived_seeds, rerun
 from mixlda_core.gibbs.settings import MAX_CONSENSUS_RUNS
-from mixlda_core.progress import Progress, silent
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
 
 MAX_RERUNS = 50
 

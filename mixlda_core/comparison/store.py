@@ -12,9 +12,9 @@ from mixlda_core.comparison.trials import Outcome, Trials
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.thinning import corpus_works
 from mixlda_core.embeddings.records import WordVectors
-from mixlda_core.errors import InputError
-from mixlda_core.saving import replacing
-from mixlda_core.version import __version__
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.saving import replacing
+from mixlda_core.support.version import __version__
 
 
 def _digest(*parts: object) -> str:

@@ -8,22 +8,23 @@ from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
-from mixlda_core.coherence import Reference
 from mixlda_core.comparison.plan import Cell
 from mixlda_core.comparison.scores import coherent_and_distinct, measure
 from mixlda_core.comparison.split import split_corpus
-from mixlda_core.corpus.records import Collection, Corpus, Document
+from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.thinning import corpus_works
 from mixlda_core.corpus.units import SOURCE_WORK
 from mixlda_core.embeddings.records import WordVectors
-from mixlda_core.errors import InputError
 from mixlda_core.fitting import start_fit
 from mixlda_core.fitting.vectors import embeddings_for, embeddings_key
 from mixlda_core.gibbs.budget import check_size
 from mixlda_core.gibbs.trace import Recorder
-from mixlda_core.progress import Progress, silent
-from mixlda_core.threads import serial_blas
-from mixlda_core.version import __version__
+from mixlda_core.measures.coherence import Reference
+from mixlda_core.reading.records import Collection, Document
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
+from mixlda_core.support.threads import serial_blas
+from mixlda_core.support.version import __version__
 
 #: The words kept of each topic, by which topics of different runs are matched.
 KEPT_WORDS = 25

@@ -11,13 +11,14 @@ from scipy import sparse
 from mixlda_core.corpus.content import Content, content_words
 from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.passages import Passages, cut_passages
-from mixlda_core.corpus.records import Collection, Corpus
+from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words.cleaning import Cleaner
-from mixlda_core.corpus.words.languages import language_code, suggest_language
 from mixlda_core.corpus.words.names import find_names, is_book_length
 from mixlda_core.corpus.words.tokens import Tokens, collection_tokens
-from mixlda_core.errors import InputError
-from mixlda_core.progress import Progress, silent
+from mixlda_core.reading.languages import language_code, suggest_language
+from mixlda_core.reading.records import Collection
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
 
 DEFAULT_OPTIONS = CorpusOptions()
 

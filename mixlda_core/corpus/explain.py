@@ -8,13 +8,14 @@ import numpy as np
 from mixlda_core.corpus.build import droppable_names
 from mixlda_core.corpus.language_checks import language_notices
 from mixlda_core.corpus.passages import LONG_TEXT_WORDS, PASSAGE_WORDS
-from mixlda_core.corpus.reading.work import excerpt
-from mixlda_core.corpus.records import Corpus, Document, ReceiptLine
+from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words import cleaning
 from mixlda_core.corpus.words.cleaning import Cleaner
-from mixlda_core.corpus.words.languages import language_names
 from mixlda_core.corpus.words.phrases import JOINER
 from mixlda_core.corpus.words.tokens import collection_tokens, tokenize
+from mixlda_core.reading.languages import language_names
+from mixlda_core.reading.records import Document, ReceiptLine
+from mixlda_core.reading.work import excerpt
 
 
 @dataclass(frozen=True)

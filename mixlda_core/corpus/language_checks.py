@@ -3,10 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from mixlda_core.corpus.reading.tables import listed
-from mixlda_core.corpus.records import Corpus, ReceiptLine
-from mixlda_core.corpus.words.languages import SCRIPTS, language_names, marker_words
+from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words.stop_lists import built_in_list, own_list
+from mixlda_core.reading.languages import SCRIPTS, language_names, marker_words
+from mixlda_core.reading.records import ReceiptLine
+from mixlda_core.reading.tables.table import listed
 
 #: Languages with lemmas in which one word has many forms.
 _INFLECTED = {"de", "fr", "es", "it", "pt", "ro", "la", "ru", "uk", "pl", "cs", "fi", "hu", "tr", "el"}

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mixlda_core.corpus import limits
 from mixlda_core.corpus.options import CorpusOptions
-from mixlda_core.corpus.records import Document
 from mixlda_core.corpus.words.boundaries import Gap
 from mixlda_core.corpus.words.tokens import Tokens
+from mixlda_core.reading.records import Document
+from mixlda_core.support import limits
 
 #: Unless told otherwise, texts of more than `LONG_TEXT_WORDS` are cut into passages of about `PASSAGE_WORDS`.
 PASSAGE_WORDS = 250

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mixlda_core.corpus.reading.tables import listed, match_name
-from mixlda_core.corpus.records import Document
-from mixlda_core.errors import InputError
+from mixlda_core.reading.records import Document
+from mixlda_core.reading.tables.table import listed, match_name
+from mixlda_core.support.errors import InputError
 
 #: The column in which a reader names the work that it has cut into documents.
 SOURCE_WORK = "work"

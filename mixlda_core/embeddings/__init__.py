@@ -1,0 +1,1 @@
+"""Load word vectors from their sources, and reduce them for one corpus."""

@@ -8,8 +8,8 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import Any, Self
 
-from mixlda_core.errors import InputError
-from mixlda_core.progress import Progress
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress
 
 _REPORT_SECONDS = 0.1
 #: How long a cancelled download is given to remove its part of a file. One that has stalled does so later.

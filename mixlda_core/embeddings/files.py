@@ -13,8 +13,8 @@ from typing import IO, cast
 
 import numpy as np
 
-from mixlda_core.errors import InputError
-from mixlda_core.progress import Progress, silent
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
 
 MAX_DIMENSIONS = 8192
 MAX_ROWS = 20_000_000

@@ -10,8 +10,8 @@ from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.cooccurrence import corpus_vectors
 from mixlda_core.embeddings.records import Embeddings, WordVectors, word_keys
 from mixlda_core.embeddings.reduction import centred, leading_axes, principal_components, unit_rows
-from mixlda_core.errors import InputError
-from mixlda_core.threads import serial_blas
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.threads import serial_blas
 
 PASSAGE_DIMENSIONS = 128
 #: The size of the vectors learned from the corpus, and their weight beside pretrained ones in the guide.

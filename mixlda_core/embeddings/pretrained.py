@@ -13,7 +13,7 @@ from scipy import sparse
 from tokenizers import Tokenizer
 
 from mixlda_core.embeddings.download import cached_file, download_file
-from mixlda_core.progress import Progress
+from mixlda_core.support.progress import Progress
 
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _TOKENIZER_FILE, _WEIGHTS_FILE = "tokenizer.json", "model.safetensors"

@@ -10,8 +10,8 @@ from mixlda_core.embeddings.files import read_vector_file
 from mixlda_core.embeddings.pretrained import english_vectors, multilingual_vectors
 from mixlda_core.embeddings.records import WordVectors, word_keys
 from mixlda_core.embeddings.reduction import unit_rows
-from mixlda_core.errors import InputError
-from mixlda_core.progress import Progress, silent
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
 
 SOURCE_TITLES = {
     "auto": "Automatic",

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.columns import Grouping, grouping, value_counts
-from mixlda_core.analysis.groups import Contrast, Differences, Levels
-from mixlda_core.analysis.intervals import FEWEST_UNITS, LEVEL, Interval
-from mixlda_core.analysis.matching import SAME_TOPIC
-from mixlda_core.analysis.subsets import UNIT_NAMES, Scope
-from mixlda_core.analysis.trends import ALL, STEPS, Slopes, left_out
-from mixlda_core.corpus.reading.tables import listed, match_name
+from mixlda_core.analysis.groups.columns import Grouping, grouping, value_counts
+from mixlda_core.analysis.groups.differences import Contrast, Differences, Levels
+from mixlda_core.analysis.groups.intervals import FEWEST_UNITS, LEVEL, Interval
+from mixlda_core.analysis.groups.subsets import UNIT_NAMES, Scope
+from mixlda_core.analysis.groups.trends import ALL, STEPS, Slopes, left_out
+from mixlda_core.analysis.topics.matching import SAME_TOPIC
+from mixlda_core.reading.tables.table import listed, match_name
 
 AS_GIVEN = "The tests take the fitted shares as given: they allow for the choice of texts, not for the sampler’s luck."
 _NAMED = 3

@@ -10,8 +10,8 @@ from mixlda_core.corpus.options import ANY_LANGUAGE, CorpusOptions
 from mixlda_core.embeddings.sources import SOURCE_TITLES
 from mixlda_core.export.sheets import file_stem
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.result import Result
-from mixlda_core.steering import Revision
+from mixlda_core.model.result import Result
+from mixlda_core.model.steering import Revision
 
 _REPLACEMENTS = "replacements.txt"
 

@@ -12,8 +12,6 @@ from typing import IO
 
 import pandas as pd
 
-from mixlda_core.argument import KeptFigure
-from mixlda_core.errors import InputError
 from mixlda_core.export.commands import commands_text
 from mixlda_core.export.folder import Writer, write_files
 from mixlda_core.export.mallet import MalletFiles
@@ -21,8 +19,10 @@ from mixlda_core.export.methods import methods_paragraph, run_record
 from mixlda_core.export.report import report_html
 from mixlda_core.export.sheets import csv_bytes, file_stem, xlsx_bytes
 from mixlda_core.export.tables import table_makers
+from mixlda_core.model.annotations import KeptFigure
+from mixlda_core.model.result import Result
 from mixlda_core.projects.project import write_project
-from mixlda_core.result import Result
+from mixlda_core.support.errors import InputError
 
 EXTRAS = ("xlsx", "mallet", "report")
 

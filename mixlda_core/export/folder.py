@@ -10,10 +10,10 @@ from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
-from mixlda_core.errors import InputError
-from mixlda_core.own_files import MODEL_FILES, beside, is_own_file
-from mixlda_core.projects.project import SUFFIX, read_cover
-from mixlda_core.saving import replacing, sweep_partials
+from mixlda_core.projects.project import SUFFIX, read_manifest
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.own_files import MODEL_FILES, beside, is_own_file
+from mixlda_core.support.saving import replacing, sweep_partials
 
 Writer = Callable[[IO[bytes]], object]
 
@@ -81,7 +81,7 @@ class _Folder:
                 "has been changed" if path.name in self._digests and self._digests[path.name] != _digest(path) else ""
             )
         try:
-            return "has labels, notes or other work of yours" if read_cover(path).has_work else ""
+            return "has labels, notes or other work of yours" if read_manifest(path).has_work else ""
         except InputError:
             return "cannot be opened here"
 

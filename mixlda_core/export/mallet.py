@@ -8,8 +8,8 @@ from typing import IO
 import numpy as np
 
 from mixlda_core.gibbs.counts import tally
-from mixlda_core.key_words import top_rows
-from mixlda_core.result import Result
+from mixlda_core.measures.key_words import top_rows
+from mixlda_core.model.result import Result
 
 _KEY_WORDS = 20
 

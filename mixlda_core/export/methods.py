@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from mixlda_core.analysis.changes import describe_revision
-from mixlda_core.analysis.diagnostics import mean_npmi
-from mixlda_core.analysis.seeds import theme_seeds, weak_themes
-from mixlda_core.analysis.set_aside import common_share, thinned_words, thinning_summary
+from mixlda_core.analysis.topics.changes import describe_revision
+from mixlda_core.analysis.topics.diagnostics import mean_npmi
+from mixlda_core.analysis.words.seed_words import theme_seeds, weak_themes
+from mixlda_core.analysis.words.set_aside import common_share, thinned_words, thinning_summary
 from mixlda_core.corpus import Corpus, CorpusOptions, describe_choices
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 
 _MIXED_MODELS = "Sia and Duh, “Adaptive Mixed Component LDA for Low Resource Topic Modeling”"
 _STREAM_MODEL = "Zhai and Boyd-Graber, “Online Latent Dirichlet Allocation with Infinite Vocabulary”"

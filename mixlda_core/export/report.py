@@ -7,15 +7,15 @@ import numpy as np
 from jinja2 import Environment, Template
 from markupsafe import Markup
 
-from mixlda_core.analysis.diagnostics import topic_measures
-from mixlda_core.analysis.reading import strongest_passages
-from mixlda_core.analysis.trends import Trend, by_date, calendar_units
+from mixlda_core.analysis.groups.trends import Trend, by_date, calendar_units
+from mixlda_core.analysis.passages.selection import strongest_passages
+from mixlda_core.analysis.topics.diagnostics import topic_measures
 from mixlda_core.export.methods import methods_paragraph
 from mixlda_core.figures.cards import topic_cards
 from mixlda_core.figures.markup import STYLE, passage_card
 from mixlda_core.figures.quotations import figure_card, quotation_card
 from mixlda_core.figures.style import colour
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 
 _WIDTH, _HEIGHT = 600, 90
 _PASSAGES, _PASSAGE_TOKENS = 3, 250
@@ -64,8 +64,8 @@ def report_html(result: Result, title: str = "") -> bytes:
     ]
     page = _template().render(
         title=title or result.corpus.collection.name,
-        figures=[figure_card(each) for each in result.argument.figures],
-        quotations=[quotation_card(result.amended_corpus, each) for each in result.argument.quotations],
+        figures=[figure_card(each) for each in result.annotations.figures],
+        quotations=[quotation_card(result.amended_corpus, each) for each in result.annotations.quotations],
         style=Markup(STYLE),
         methods=methods_paragraph(result),
         cards=topic_cards(result),

@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.citations import quotations_table
-from mixlda_core.analysis.diagnostics import language_npmi, language_weights, topic_measures
-from mixlda_core.analysis.evidence import theme_weights
-from mixlda_core.analysis.set_aside import common_words, thinned_words, thinning_lines
-from mixlda_core.analysis.streams import stream_words
+from mixlda_core.analysis.passages.citations import quotations_table
+from mixlda_core.analysis.topics.diagnostics import language_npmi, language_weights, topic_measures
+from mixlda_core.analysis.topics.streams import stream_words
+from mixlda_core.analysis.words.evidence import theme_weights
+from mixlda_core.analysis.words.set_aside import common_words, thinned_words, thinning_lines
 from mixlda_core.corpus import Corpus, full_receipt
-from mixlda_core.corpus.records import ReceiptLine
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
+from mixlda_core.reading.records import ReceiptLine
 
 WORDS_LISTED = 100
 
@@ -41,7 +41,7 @@ def topics_table(result: Result) -> pd.DataFrame:
         note=[note.note for note in notes],
         hidden=[note.hidden for note in notes],
         key_words=[" ".join(sides) for sides in zip(*keys, strict=True)],
-        seed_words=[" ".join(theme.words) if theme else "" for theme in result.seeds],
+        seed_words=[" ".join(theme.words) if theme else "" for theme in result.seeded_themes],
     )
 
 
@@ -170,6 +170,6 @@ def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
         makers["common_words"] = partial(common_words, result)
     if result.thinned.any():
         makers["thinned_words"] = lambda: thinned_words(result).copy()
-    if result.argument.quotations:
+    if result.annotations.quotations:
         makers["quotations"] = partial(quotations_table, result)
     return makers

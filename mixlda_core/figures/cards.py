@@ -5,14 +5,14 @@ from collections.abc import Container, Iterable, Sequence
 import numpy as np
 from markupsafe import Markup
 
-from mixlda_core.analysis.cautions import topic_cautions
-from mixlda_core.analysis.changes import revised_topics
-from mixlda_core.analysis.homes import Timeline, main_works, timeline, work_counts
-from mixlda_core.analysis.seeds import seeding_notes
-from mixlda_core.analysis.set_aside import common_share, common_words
+from mixlda_core.analysis.topics.cautions import topic_cautions
+from mixlda_core.analysis.topics.changes import revised_topics
+from mixlda_core.analysis.topics.topic_sources import Timeline, main_works, timeline, work_counts
+from mixlda_core.analysis.words.seed_words import seeding_notes
+from mixlda_core.analysis.words.set_aside import common_share, common_words
 from mixlda_core.figures.markup import in_columns
 from mixlda_core.figures.style import colour
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 
 #: What a click on the common words' card reports.
 COMMON_CARD = -1

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mixlda_core.analysis.evidence import Explanation, theme_weights
+from mixlda_core.analysis.words.evidence import Explanation, theme_weights
 from mixlda_core.figures.style import Figure, axis, colour, faded, figure, numbers, plain
 from mixlda_core.figures.topics import bar_chart, bars
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 
 _TOPICS_SHOWN = 7
 _MOST_POINTS = 1500

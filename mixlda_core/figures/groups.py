@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.groups import Contrast, Levels
-from mixlda_core.analysis.intervals import stacked
+from mixlda_core.analysis.groups.differences import Contrast, Levels
+from mixlda_core.analysis.groups.intervals import stacked
 from mixlda_core.figures.intervals import Marks, difference_marks, interval_chart, marks_trace, names_axis, titled
 from mixlda_core.figures.style import Figure, axis, faded, figure, numbers, plain
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mixlda_core.analysis.intervals import LEVEL
-from mixlda_core.analysis.subsets import Scope
+from mixlda_core.analysis.groups.intervals import LEVEL
+from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.figures.style import GREY, SYMBOLS, Figure, axis, colour, figure, marker_at, numbers, plain
 
 #: Places in the palette, in an order whose first few are far apart.

@@ -10,12 +10,12 @@ from pathlib import Path
 import pandas as pd
 from markupsafe import Markup
 
-from mixlda_core.analysis.citations import cite
-from mixlda_core.analysis.reading import PART, Piece, part_count, part_span, passage_pieces
+from mixlda_core.analysis.passages.citations import cite
+from mixlda_core.analysis.passages.selection import PART, Piece, part_count, part_span, passage_pieces
 from mixlda_core.corpus import Corpus, WordFate
 from mixlda_core.corpus.units import SOURCE_WORK
 from mixlda_core.figures.style import colour
-from mixlda_core.result import Mark, Result
+from mixlda_core.model.result import Mark, Result
 
 STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 _LINE_BREAKS = re.compile(r"\s*\n\s*")

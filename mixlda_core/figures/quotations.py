@@ -4,11 +4,11 @@ from base64 import b64encode
 
 from markupsafe import Markup
 
-from mixlda_core.analysis.citations import citation_of
-from mixlda_core.analysis.reading import Piece
-from mixlda_core.argument import KeptFigure, Quotation
+from mixlda_core.analysis.passages.citations import citation_of
+from mixlda_core.analysis.passages.selection import Piece
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.figures.markup import marked_text, text_card
+from mixlda_core.model.annotations import KeptFigure, Quotation
 
 
 def quotation_card(corpus: Corpus, quotation: Quotation) -> Markup:

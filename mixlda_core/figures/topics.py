@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.diagnostics import topic_map
+from mixlda_core.analysis.topics.diagnostics import topic_map
 from mixlda_core.figures.style import Figure, axis, colour, faded, figure, label_axis, numbers, plain
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 
 _LABELLED_TOPICS = 40
 

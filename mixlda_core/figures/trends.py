@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mixlda_core.analysis.subsets import Scope
-from mixlda_core.analysis.trends import ALL, Slopes, Trend
+from mixlda_core.analysis.groups.subsets import Scope
+from mixlda_core.analysis.groups.trends import ALL, Slopes, Trend
 from mixlda_core.figures.intervals import (
     Marks,
     difference_marks,
@@ -16,7 +16,7 @@ from mixlda_core.figures.intervals import (
     wrapped,
 )
 from mixlda_core.figures.style import Figure, axis, faded, figure, line, numbers, plain
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 
 _SHARE = "Mean share of a document"
 _PANEL, _GAP, _BARS = 230, 62, 55

@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import entr
 
-from mixlda_core.analysis.matching import best_pairs, profiles
+from mixlda_core.analysis.topics.matching import best_pairs, profiles
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.subset import without_tokens
-from mixlda_core.errors import InputError
 from mixlda_core.fitting.starts import with_common_topic
 from mixlda_core.gibbs.budget import MAX_CELLS, cell_count
 from mixlda_core.gibbs.mixing import common_prior
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
-from mixlda_core.threads import serial_blas
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.threads import serial_blas
 
 #: The most topics of all the runs together; every pair of them is compared.
 MAX_POOLED_TOPICS = 8000

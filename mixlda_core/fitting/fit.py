@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from mixlda_core.coherence import Reference
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.embeddings.records import Embeddings
@@ -13,9 +12,10 @@ from mixlda_core.gibbs.rules import Rule, allowed_topics
 from mixlda_core.gibbs.sampler import Sampler
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
-from mixlda_core.progress import Progress, silent
-from mixlda_core.result import Mark, Result
-from mixlda_core.steering import Steering
+from mixlda_core.measures.coherence import Reference
+from mixlda_core.model.result import Mark, Result
+from mixlda_core.model.steering import Steering
+from mixlda_core.support.progress import Progress, silent
 
 _CELLS_AT_ONCE = 500_000
 
@@ -69,7 +69,7 @@ class Fit(Sampler):
             state=self.state(),
             planned_sweeps=self.steps_planned if self.steps_done < self.steps_planned else 0,
         )
-        result.remember("sampled", lambda: self.corpus)
+        result.cached("sampled", lambda: self.corpus)
         if marks.any():
             assignments[marks > 0] = likeliest_themes(result, np.flatnonzero(marks), result.rules)
         return result

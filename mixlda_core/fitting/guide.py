@@ -6,7 +6,7 @@ from scipy.special import softmax
 
 from mixlda_core.embeddings.reduction import unit_rows
 from mixlda_core.fitting.mixture import Mixture
-from mixlda_core.threads import serial_blas
+from mixlda_core.support.threads import serial_blas
 
 #: A passage weighs by its tokens, up to this many.
 _FULL_WEIGHT = 30

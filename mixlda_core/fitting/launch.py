@@ -6,10 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from mixlda_core.coherence import Reference
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.records import Embeddings
-from mixlda_core.errors import InputError
 from mixlda_core.fitting.consensus import check_consensus, consensus_start
 from mixlda_core.fitting.fit import Fit
 from mixlda_core.fitting.pool import map_in_threads
@@ -18,10 +16,12 @@ from mixlda_core.fitting.vectors import embeddings_for
 from mixlda_core.gibbs.budget import check_size
 from mixlda_core.gibbs.settings import MAX_SEED, MAX_SWEEPS, Settings
 from mixlda_core.gibbs.start import Start
-from mixlda_core.progress import Progress, silent
-from mixlda_core.result import Result
-from mixlda_core.steering import Steering
-from mixlda_core.validation import checked_number
+from mixlda_core.measures.coherence import Reference
+from mixlda_core.model.result import Result
+from mixlda_core.model.steering import Steering
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
+from mixlda_core.support.validation import checked_number
 
 Kept = TypeVar("Kept")
 

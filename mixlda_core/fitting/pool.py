@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from mixlda_core.errors import InputError
-from mixlda_core.progress import Progress
-from mixlda_core.threads import core_count, serial_blas
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress
+from mixlda_core.support.threads import core_count, serial_blas
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

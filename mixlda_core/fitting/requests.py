@@ -5,9 +5,9 @@ from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
-from mixlda_core.errors import InputError
 from mixlda_core.gibbs.themes import split_words
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
+from mixlda_core.support.errors import InputError
 
 ONE_CHANGE = "Make one change at a time, since a merge or a split changes the topics’ numbers."
 

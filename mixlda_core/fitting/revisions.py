@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mixlda_core.analysis.matching import hand_on_notes
-from mixlda_core.analysis.seeds import theme_seeds
+from mixlda_core.analysis.topics.matching import hand_on_notes
+from mixlda_core.analysis.words.seed_words import theme_seeds
 from mixlda_core.corpus.explain import find_terms
-from mixlda_core.errors import InputError
 from mixlda_core.fitting.fit import Fit, likeliest_themes
-from mixlda_core.fitting.halves import topic_halves
 from mixlda_core.fitting.launch import start_fit
+from mixlda_core.fitting.split_topic import topic_halves
 from mixlda_core.fitting.starts import last_draw
 from mixlda_core.gibbs.rules import COMMON, Rule, allowed_topics
 from mixlda_core.gibbs.start import Start
 from mixlda_core.gibbs.themes import Theme, split_words
-from mixlda_core.result import Result
-from mixlda_core.steering import Revision, Steering
+from mixlda_core.model.result import Result
+from mixlda_core.model.steering import Revision, Steering
+from mixlda_core.support.errors import InputError
 
 #: Enough for the changed topics to settle, and too few for the others to wander.
 REVISION_SWEEPS = 16
@@ -104,7 +104,7 @@ def _ruled(result: Result, start: Start, typed: Sequence[str], topic: int, pinne
 
 
 def _steered(result: Result, revision: Revision, sources: list[tuple[int, ...]]) -> Steering:
-    old, themes = result.steering, result.seeds
+    old, themes = result.steering, result.seeded_themes
     if not old.revisions and result.gibbs:
         old = replace(old, first_topics=result.topic_count, first_themes=result.gibbs.themes)
     seeds = [next((str(themes[topic]) for topic in topics if themes[topic]), "") for topics in sources]

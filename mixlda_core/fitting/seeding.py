@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.key_words import tfidf
+from mixlda_core.measures.key_words import tfidf
 
 
 def seed_densities(corpus: Corpus, seeds: Sequence[Sequence[int]]) -> np.ndarray:

@@ -16,7 +16,7 @@ from mixlda_core.gibbs.mixing import common_prior
 from mixlda_core.gibbs.rules import COMMON, Rule
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 
 #: The prior tokens that the guide shares out among a passage's topics.
 GUIDE_STRENGTH = 12.0

@@ -5,11 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from mixlda_core.analysis.streams import saved_stream
-from mixlda_core.corpus.records import Collection, Corpus
-from mixlda_core.errors import InputError
-from mixlda_core.progress import Progress, silent
-from mixlda_core.result import Result, TopicNote, passage_shares
+from mixlda_core.analysis.topics.streams import saved_stream
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.model.result import Result, TopicNote, passage_shares
+from mixlda_core.reading.records import Collection
 from mixlda_core.stream.budget import check_size
 from mixlda_core.stream.corpus import check_stream_corpus, further_corpus, join_corpora
 from mixlda_core.stream.learner import Learner, compile_kernels
@@ -17,6 +16,8 @@ from mixlda_core.stream.schedule import Schedule, play_order, spelt_as
 from mixlda_core.stream.settings import StreamSettings
 from mixlda_core.stream.state import state_arrays
 from mixlda_core.stream.trace import Chronicle, Gauge, StreamSnapshot
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
 
 #: Added to a result's word counts, so that no word is impossible in a topic.
 _WORD_PRIOR = 0.01

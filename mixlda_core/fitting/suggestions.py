@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mixlda_core.analysis.diagnostics import topic_similarities
-from mixlda_core.analysis.matching import profiles
-from mixlda_core.fitting.halves import topic_halves
+from mixlda_core.analysis.topics.diagnostics import topic_similarities
+from mixlda_core.analysis.topics.matching import profiles
+from mixlda_core.fitting.split_topic import topic_halves
 from mixlda_core.gibbs.counts import tally
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 
 _SUGGESTED = 3
 #: The likeness, in words and passages, from which a merge is suggested.
@@ -35,7 +35,11 @@ class LikelySplit(NamedTuple):
 
 def likely_merges(result: Result) -> list[LikelyMerge]:
     """The likest pairs of visible topics, but none of two seeded themes, which the user has set apart."""
-    by_passage, seeds, shown = profiles(result.passage_counts), result.seeds, np.array(result.visible_topics, int)
+    by_passage, seeds, shown = (
+        profiles(result.passage_counts),
+        result.seeded_themes,
+        np.array(result.visible_topics, int),
+    )
     likeness = np.triu((topic_similarities(result) + by_passage @ by_passage.T)[np.ix_(shown, shown)] / 2, 1)
     pairs = (
         LikelyMerge(int(shown[a]), int(shown[b]), float(likeness[a, b])) for a, b in np.argwhere(likeness >= _ALIKE)
@@ -65,4 +69,4 @@ def likely_splits(result: Result) -> list[LikelySplit]:
         draw, largest = result.draw[~result.thinned], np.argsort(-result.topic_shares, kind="stable")[:_TRIED]
         return sorted(filter(None, (_split(result, draw, int(k)) for k in largest)), key=lambda each: each.likeness)
 
-    return [each for each in result.remember("splits", work) if not result.note(each.topic).hidden][:_SUGGESTED]
+    return [each for each in result.cached("splits", work) if not result.note(each.topic).hidden][:_SUGGESTED]

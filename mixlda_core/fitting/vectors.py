@@ -10,7 +10,7 @@ from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.records import Embeddings, WordVectors
 from mixlda_core.embeddings.sources import SOURCE_TITLES, load_vectors
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.progress import Progress, silent
+from mixlda_core.support.progress import Progress, silent
 
 #: Gives the pretrained vectors of a named source for a corpus's words, or None to learn them from the corpus.
 Loader = Callable[[Corpus, str, Progress], WordVectors | None]

@@ -1,0 +1,1 @@
+"""The Gibbs sampler of DISC, GAUS, SMIX and ADAP: arrays in, arrays out."""

@@ -1,8 +1,8 @@
 """What a run will cost, and whether the corpus can bear it, before anything is allocated."""
 
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.errors import InputError
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.support.errors import InputError
 
 #: The most (words + passages) × topics in one run; each such cell takes about 70 bytes.
 MAX_CELLS = 60_000_000

@@ -11,7 +11,7 @@ from mixlda_core.gibbs.counts import Counts, padded
 from mixlda_core.gibbs.gaussians import Gaussians, gaussian_prior
 from mixlda_core.gibbs.mixing import alpha_base
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.threads import serial_blas
+from mixlda_core.support.threads import serial_blas
 
 
 class Engine:

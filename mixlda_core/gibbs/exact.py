@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from mixlda_core.compiling import kernel
+from mixlda_core.support.compiling import kernel
 
 
 @kernel

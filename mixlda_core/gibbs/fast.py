@@ -17,7 +17,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from mixlda_core.compiling import kernel
+from mixlda_core.support.compiling import kernel
 
 # numba's annotations count an intrinsic's first parameter, which callers leave out.
 intrinsic: Any = extending.intrinsic

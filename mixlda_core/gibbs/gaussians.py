@@ -11,9 +11,9 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.special import gammaln
 
-from mixlda_core.compiling import kernel
 from mixlda_core.embeddings.records import Embeddings
-from mixlda_core.threads import map_on_cores
+from mixlda_core.support.compiling import kernel
+from mixlda_core.support.threads import map_on_cores
 
 # Keeps Ψ_0 positive definite when the vectors are identical or fewer than their dimensions.
 RIDGE = 1e-7

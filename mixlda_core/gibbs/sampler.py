@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from mixlda_core.coherence import Reference
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.averaging import RecentAverage
@@ -15,6 +14,7 @@ from mixlda_core.gibbs.rules import Keeper
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
 from mixlda_core.gibbs.trace import Recorder, Snapshot, is_recorded
+from mixlda_core.measures.coherence import Reference
 
 
 class Sampler:

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from mixlda_core.errors import InputError
 from mixlda_core.gibbs.themes import Theme, checked_themes, parse_theme
-from mixlda_core.validation import Checks
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.validation import Checks
 
 MAX_TOPICS = 500
 MAX_SWEEPS = 100_000

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from mixlda_core.errors import InputError
+from mixlda_core.support.errors import InputError
 
 MAX_SEEDS = 200
 _EXAMPLE = "such as 'Marriage: wife, husband, wedding'"

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from mixlda_core.coherence import Reference, mean_of_known
-from mixlda_core.compiling import kernel
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.gibbs.engines import Engine
 from mixlda_core.gibbs.mixing import count_weights
+from mixlda_core.measures.coherence import Reference, mean_of_known
+from mixlda_core.support.compiling import kernel
 
 TOP_WORDS = 10
 FOLLOWED_WORDS = 300

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from mixlda_core.corpus import limits
+from mixlda_core.support import limits
 
 #: Values by group and name. Each is an array or plain JSON data.
 Groups = Mapping[str, Mapping[str, Any]]

@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from mixlda_core.corpus.options import CorpusOptions
-from mixlda_core.corpus.records import Collection, Corpus, Document, ReceiptLine
+from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.records import Embeddings, WordVectors
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.trace import Snapshot
+from mixlda_core.model.result import Result
+from mixlda_core.model.steering import Steering
 from mixlda_core.projects.packing import Groups
 from mixlda_core.projects.schema import migrated, saved, saved_fields
-from mixlda_core.result import Result
-from mixlda_core.steering import Steering
+from mixlda_core.reading.records import Collection, Document, ReceiptLine
 from mixlda_core.stream.settings import StreamSettings
 
 _FAMILIES = {"gibbs": Settings, "stream": StreamSettings}

@@ -11,49 +11,51 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
-from mixlda_core.corpus import limits
-from mixlda_core.errors import InputError
-from mixlda_core.projects.cover import Cover, Step, parse_cover
+from mixlda_core.model.result import Result
+from mixlda_core.projects.manifest import Manifest, Step, parse_manifest
 from mixlda_core.projects.packing import Package, unpack
 from mixlda_core.projects.parts import from_format_1, parts_of, result_from
 from mixlda_core.projects.schema import FORMAT
-from mixlda_core.projects.soundness import check_model
-from mixlda_core.result import Result
-from mixlda_core.saving import replacing
+from mixlda_core.projects.validation import check_model
+from mixlda_core.support import limits
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.saving import replacing
 
 SUFFIX = ".mixlda"
-_COVER = "project.json"
+_MANIFEST = "project.json"
 #: Errors of the copy that is being written, not of the file that is being read.
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
-_LARGEST_COVER = 50 * limits.MEGABYTE
+_LARGEST_MANIFEST = 50 * limits.MEGABYTE
 
 
-def _packed(cover: Cover, models: Mapping[int, Result]) -> tuple[Cover, dict[str, Package]]:
-    """The parts of some steps' models, named for their content, and the cover that lists them."""
+def _packed(manifest: Manifest, models: Mapping[int, Result]) -> tuple[Manifest, dict[str, Package]]:
+    """The parts of some steps' models, named for their content, and the manifest that lists them."""
     packages: dict[str, Package] = {}
     for number, result in models.items():
         own = {f"{name}-{(each := Package(groups)).digest}.npz": each for name, groups in parts_of(result).items()}
-        cover, packages = cover.with_step(replace(cover.step(number), members=tuple(own))), packages | own
-    return replace(cover, format=FORMAT), packages
+        manifest, packages = manifest.with_step(replace(manifest.step(number), members=tuple(own))), packages | own
+    return replace(manifest, format=FORMAT), packages
 
 
-def _write(file: IO[bytes], cover: Cover, models: Mapping[int, Result], old: zipfile.ZipFile | None = None) -> Cover:
+def _write(
+    file: IO[bytes], manifest: Manifest, models: Mapping[int, Result], old: zipfile.ZipFile | None = None
+) -> Manifest:
     """A part is written once, whichever steps share it, and copied if the `old` file has it."""
-    cover, packages = _packed(cover, models)
+    manifest, packages = _packed(manifest, models)
     with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(zipfile.ZipInfo(_COVER), cover.to_json())
-        for name in dict.fromkeys(name for step in cover.steps for name in step.members):
+        archive.writestr(zipfile.ZipInfo(_MANIFEST), manifest.to_json())
+        for name in dict.fromkeys(name for step in manifest.steps for name in step.members):
             with archive.open(name, "w", force_zip64=True) as member:
                 if old and name in old.namelist():
                     with old.open(name) as kept:
                         shutil.copyfileobj(kept, member, limits.MEGABYTE)
                 else:
                     packages[name].write(member)
-    return cover
+    return manifest
 
 
 def write_project(result: Result, file: IO[bytes], name: str = "") -> None:
-    _write(file, Cover.of(result, name), {1: result})
+    _write(file, Manifest.of(result, name), {1: result})
 
 
 def save_project(result: Result, path: str | Path, name: str = "") -> None:
@@ -62,11 +64,13 @@ def save_project(result: Result, path: str | Path, name: str = "") -> None:
         write_project(result, file, name)
 
 
-def rewrite_project(path: Path, cover: Cover, added: Mapping[int, Result]) -> Cover:
-    """Save a changed cover, with the models of any `added` steps. A file of an earlier format is migrated whole."""
+def rewrite_project(path: Path, manifest: Manifest, added: Mapping[int, Result]) -> Manifest:
+    """Save a changed manifest, with the models of any `added` steps. A file of an earlier format is migrated whole."""
     with replacing(path) as file, _reading(path, path.name) as old:
-        outdated = [step for step in cover.steps if cover.format < FORMAT and step.number not in added]
-        return _write(file, cover, {step.number: _model(old, step, cover.format) for step in outdated} | {**added}, old)
+        outdated = [step for step in manifest.steps if manifest.format < FORMAT and step.number not in added]
+        return _write(
+            file, manifest, {step.number: _model(old, step, manifest.format) for step in outdated} | {**added}, old
+        )
 
 
 @contextmanager
@@ -85,9 +89,9 @@ def _reading(source: Path | IO[bytes], name: str) -> Iterator[zipfile.ZipFile]:
         raise InputError(f"{name} is damaged, or is not a MixLDA project. Try another copy of it.") from error
 
 
-def _cover(archive: zipfile.ZipFile) -> Cover:
-    limits.check_size(archive.getinfo(_COVER).file_size, _LARGEST_COVER)
-    return parse_cover(json.loads(archive.read(_COVER)))
+def _manifest(archive: zipfile.ZipFile) -> Manifest:
+    limits.check_size(archive.getinfo(_MANIFEST).file_size, _LARGEST_MANIFEST)
+    return parse_manifest(json.loads(archive.read(_MANIFEST)))
 
 
 def _model(archive: zipfile.ZipFile, step: Step, version: int) -> Result:
@@ -100,16 +104,16 @@ def _model(archive: zipfile.ZipFile, step: Step, version: int) -> Result:
     return result.with_notes(step.notes, step.loose_notes)
 
 
-def read_cover(path: Path) -> Cover:
+def read_manifest(path: Path) -> Manifest:
     with _reading(path, path.name) as archive:
-        return _cover(archive)
+        return _manifest(archive)
 
 
-def read_project(source: Path | IO[bytes], name: str, step: int = 0) -> tuple[Cover, Result]:
+def read_project(source: Path | IO[bytes], name: str, step: int = 0) -> tuple[Manifest, Result]:
     """The model of one step, by default the current one. `name` stands for the file in messages."""
     with _reading(source, name) as archive:
-        cover = _cover(archive)
-        return cover, _model(archive, cover.step(step), cover.format).with_argument(cover.argument)
+        manifest = _manifest(archive)
+        return manifest, _model(archive, manifest.step(step), manifest.format).with_annotations(manifest.annotations)
 
 
 def open_project(path: str | Path) -> Result:

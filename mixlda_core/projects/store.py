@@ -14,13 +14,13 @@ from typing import IO
 from filelock import FileLock
 from platformdirs import user_data_path
 
-from mixlda_core.errors import InputError
+from mixlda_core.model.result import Result
 from mixlda_core.projects import project
-from mixlda_core.projects.cover import Cover, Step, corpus_key
 from mixlda_core.projects.history import extended
+from mixlda_core.projects.manifest import Manifest, Step, corpus_key
 from mixlda_core.projects.project import SUFFIX
-from mixlda_core.result import Result
-from mixlda_core.saving import replacing, sweep_partials
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.saving import replacing, sweep_partials
 
 _WAIT_SECONDS = 60
 _ABANDONED_SECONDS = 3600
@@ -33,10 +33,10 @@ def data_folder() -> Path:
 
 @dataclass(frozen=True)
 class Listing:
-    """One saved project. A damaged one is listed too, with the `problem` and an empty cover."""
+    """One saved project. A damaged one is listed too, with the `problem` and an empty manifest."""
 
     key: str
-    cover: Cover
+    manifest: Manifest
     saved: datetime
     size: int
     problem: str = ""
@@ -45,7 +45,7 @@ class Listing:
 class ProjectStore:
     """Projects are known by random keys, so that no name of the user's becomes a file name.
 
-    A change reads the saved cover afresh, under a lock that other processes respect, so that two windows or two
+    A change reads the saved manifest afresh, under a lock that other processes respect, so that two windows or two
     servers on one project keep each other's labels.
     """
 
@@ -63,11 +63,11 @@ class ProjectStore:
             with self._lock, suppress(OSError):
                 status, problem = path.stat(), ""
                 try:
-                    cover = project.read_cover(path)
+                    manifest = project.read_manifest(path)
                 except InputError as error:
-                    cover, problem = Cover(path.name, "", (Step(1, 0, "", "", ()),)), str(error)
+                    manifest, problem = Manifest(path.name, "", (Step(1, 0, "", "", ()),)), str(error)
                 found.append(
-                    Listing(path.stem, cover, datetime.fromtimestamp(status.st_mtime), status.st_size, problem)
+                    Listing(path.stem, manifest, datetime.fromtimestamp(status.st_mtime), status.st_size, problem)
                 )
         return sorted(found, key=lambda listing: listing.saved, reverse=True)
 
@@ -85,33 +85,35 @@ class ProjectStore:
             shutil.copyfileobj(file, copy)
         return key
 
-    def add_step(self, key: str, result: Result, parent: int, change: str) -> Cover:
+    def add_step(self, key: str, result: Result, parent: int, change: str) -> Manifest:
         """Save a model as a project's latest and current step."""
         self._check_room()
         with self._locked():
-            cover = extended(project.read_cover(self.path(key)), Step.of(result, parent=parent, change=change))
-            cover = replace(cover, corpus_key=corpus_key(result.corpus))
-            return project.rewrite_project(self.path(key), cover, {cover.current: result})
+            manifest = extended(project.read_manifest(self.path(key)), Step.of(result, parent=parent, change=change))
+            manifest = replace(manifest, corpus_key=corpus_key(result.corpus))
+            return project.rewrite_project(self.path(key), manifest, {manifest.current: result})
 
-    def cover(self, key: str) -> Cover:
+    def manifest(self, key: str) -> Manifest:
         with self._lock:
-            return project.read_cover(self.path(key))
+            return project.read_manifest(self.path(key))
 
-    def open(self, key: str, step: int = 0) -> tuple[Cover, Result]:
+    def open(self, key: str, step: int = 0) -> tuple[Manifest, Result]:
         with self._lock:
             return project.read_project(self.path(key), "The project", step)
 
-    def change(self, key: str, change: Callable[[Cover], Cover]) -> Cover:
-        """Change a cover, and return it as it is now saved. A change that changes nothing writes nothing."""
+    def change(self, key: str, change: Callable[[Manifest], Manifest]) -> Manifest:
+        """Change a manifest, and return it as it is now saved. A change that changes nothing writes nothing."""
         with self._locked():
-            saved = project.read_cover(self.path(key))
-            return saved if (cover := change(saved)) == saved else project.rewrite_project(self.path(key), cover, {})
+            saved = project.read_manifest(self.path(key))
+            return (
+                saved if (manifest := change(saved)) == saved else project.rewrite_project(self.path(key), manifest, {})
+            )
 
     def rename(self, key: str, name: str) -> None:
-        self.change(key, lambda cover: replace(cover, name=name))
+        self.change(key, lambda manifest: replace(manifest, name=name))
 
     def change_step(self, key: str, number: int, change: Callable[[Step], Step]) -> Step:
-        return self.change(key, lambda cover: cover.with_step(change(cover.step(number)))).step(number)
+        return self.change(key, lambda manifest: manifest.with_step(change(manifest.step(number)))).step(number)
 
     def delete(self, key: str) -> None:
         try:

@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from mixlda_core.errors import InputError
 from mixlda_core.runs.queue import Queue
+from mixlda_core.support.errors import InputError
 
 
 class Stepper(Protocol):

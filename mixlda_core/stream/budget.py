@@ -1,8 +1,8 @@
 """Whether a corpus can bear a stream, before anything is allocated."""
 
-from mixlda_core.errors import InputError
 from mixlda_core.gibbs.budget import MAX_CELLS, cell_count, most_topics
 from mixlda_core.stream.schedule import Schedule
+from mixlda_core.support.errors import InputError
 
 #: The most batches × topics in one stream; each keeps ten top words, in about 400 bytes.
 MAX_HISTORY_CELLS = 1_000_000

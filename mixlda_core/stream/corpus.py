@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from mixlda_core.corpus import Collection, Corpus, CorpusOptions, ReceiptLine, build_corpus, limits
+from mixlda_core.corpus import Corpus, CorpusOptions, build_corpus
 from mixlda_core.corpus.build import DEFAULT_OPTIONS
-from mixlda_core.corpus.reading.documents import with_distinct_ids
-from mixlda_core.corpus.reading.tables import listed
-from mixlda_core.corpus.words.languages import language_code
-from mixlda_core.errors import InputError
-from mixlda_core.progress import Progress, silent
+from mixlda_core.reading.documents import with_distinct_ids
+from mixlda_core.reading.languages import language_code
+from mixlda_core.reading.records import Collection, ReceiptLine
+from mixlda_core.reading.tables.table import listed
+from mixlda_core.support import limits
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress, silent
 
 #: The name of the receipt's lines about a stream.
 RECEIPT_NAME = "Stream"

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mixlda_core.corpus import Collection, Input, ReadOptions, read_documents, survey_inputs
-from mixlda_core.corpus.options import DATE_ORDERS
-from mixlda_core.corpus.reading.dates import parse_date
-from mixlda_core.corpus.reading.dating import date_columns
-from mixlda_core.corpus.reading.tables import match_name
-from mixlda_core.progress import Progress, silent
+from mixlda_core.reading.inputs import read_documents, survey_inputs
+from mixlda_core.reading.metadata.dates import parse_date
+from mixlda_core.reading.metadata.dating import date_columns
+from mixlda_core.reading.options import DATE_ORDERS, Input, ReadOptions
+from mixlda_core.reading.records import Collection
+from mixlda_core.reading.tables.table import match_name
+from mixlda_core.support.progress import Progress, silent
 
 _SAMPLED = 300
 

@@ -7,11 +7,11 @@ from itertools import chain, pairwise, repeat
 
 import numpy as np
 
-from mixlda_core.errors import InputError
 from mixlda_core.stream.learner import Learner
 from mixlda_core.stream.packing import offsets_of, pack_words, stored_offsets, unpack_words
 from mixlda_core.stream.settings import StreamSettings
-from mixlda_core.validation import checked_number
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.validation import checked_number
 
 
 def _word_lists(documents: Iterable[Iterable[str]]) -> Iterator[list[str]]:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from mixlda_core.errors import InputError
-from mixlda_core.validation import Checks
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.validation import Checks
 
 #: Each way to choose the words, with its plain name. All but the first are baselines.
 VOCABULARIES = {

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mixlda_core.coherence import mean_of_known, topic_npmi
+from mixlda_core.measures.coherence import mean_of_known, topic_npmi
 from mixlda_core.stream.learner import Learner
 from mixlda_core.stream.schedule import Schedule
 from mixlda_core.stream.settings import StreamSettings

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import typer
 
-from mixlda_core.errors import InputError
+from mixlda_core.support.errors import InputError
 from mixlda_ui.cli.compare import compare
 from mixlda_ui.cli.groups import groups
 from mixlda_ui.cli.inspect import inspect

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from mixlda_core.corpus import Corpus, ReadOptions, prepare_like, read_documents
-from mixlda_core.errors import InputError
+from mixlda_core.corpus import Corpus, prepare_like
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.progress import Progress
+from mixlda_core.reading.inputs import read_documents
+from mixlda_core.reading.options import ReadOptions
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress
 from mixlda_ui.cli.corpus_options import CorpusRequest, with_corpus_options
 from mixlda_ui.cli.progress import progress_bar
 

@@ -8,20 +8,14 @@ from typing import Annotated, Any
 
 import typer
 
-from mixlda_core.corpus import (
-    Collection,
-    Corpus,
-    CorpusOptions,
-    ReadOptions,
-    build_corpus,
-    parse_replacements,
-    parse_word_list,
-    read_documents,
-    read_text_file,
-)
+from mixlda_core.corpus import Corpus, CorpusOptions, build_corpus, parse_replacements, parse_word_list
 from mixlda_core.corpus.loading import split_options
-from mixlda_core.corpus.options import ANY_LANGUAGE, PUT_BACK, TEI_UNITS
-from mixlda_core.progress import Progress, silent
+from mixlda_core.corpus.options import ANY_LANGUAGE
+from mixlda_core.reading.formats.registry import read_text_file
+from mixlda_core.reading.inputs import read_documents
+from mixlda_core.reading.options import PUT_BACK, TEI_UNITS, ReadOptions
+from mixlda_core.reading.records import Collection
+from mixlda_core.support.progress import Progress, silent
 
 
 @dataclass(frozen=True)

@@ -28,9 +28,9 @@ def groups(
 ) -> None:
     """Say which topics set each group apart from the rest, with intervals that count works, not documents."""
     from mixlda_core import open_project
-    from mixlda_core.analysis.asking import ask_differences
-    from mixlda_core.analysis.groups import Contrast
-    from mixlda_core.analysis.metadata import parse_edges
+    from mixlda_core.analysis.groups.differences import Contrast
+    from mixlda_core.analysis.groups.group_query import ask_differences
+    from mixlda_core.analysis.groups.metadata_edits import parse_edges
     from mixlda_core.export import claims
     from mixlda_core.export.files import csv_writers
     from mixlda_core.export.folder import check_folder, write_files

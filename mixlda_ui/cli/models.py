@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mixlda_core.corpus import full_receipt, parse_word_list, read_text_file
-from mixlda_core.errors import InputError
+from mixlda_core.corpus import full_receipt, parse_word_list
 from mixlda_core.gibbs.settings import CONSENSUS_RUNS, Settings
+from mixlda_core.reading.formats.registry import read_text_file
+from mixlda_core.support.errors import InputError
 from mixlda_ui.cli.corpus_options import CorpusRequest, with_corpus_options
 from mixlda_ui.cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from mixlda_core.result import Result
+    from mixlda_core.model.result import Result
 
 _EXPERT = "Expert settings"
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")]
@@ -39,8 +40,8 @@ def check_outputs(out: Path, export: str = "") -> None:
 
 def finish(result: "Result", out: Path, export: str, decimal_comma: bool, *inputs: object) -> None:
     """Write the files, sparing the `inputs`, and say what was found."""
-    from mixlda_core.analysis.diagnostics import mean_npmi
-    from mixlda_core.analysis.remarks import model_remarks
+    from mixlda_core.analysis.topics.diagnostics import mean_npmi
+    from mixlda_core.analysis.topics.remarks import model_remarks
     from mixlda_core.export.files import write_result
     from mixlda_core.export.methods import coverage_sentence
     from mixlda_core.export.tables import topics_table
@@ -93,7 +94,7 @@ def fit(
     """Fit a topic model, and write its tables and its project."""
     from mixlda_core import api
     from mixlda_core.gibbs.budget import check_size, estimate_seconds
-    from mixlda_core.progress import rough_duration
+    from mixlda_core.support.progress import rough_duration
 
     settings = Settings(
         model=model, topics=topics, sweeps=sweeps, seed=seed, preset=preset, engine=engine,
@@ -169,7 +170,7 @@ def stream(
 ) -> None:
     """Follow dated documents with online LDA, whose topics take in new words."""
     from mixlda_core import api, open_project
-    from mixlda_core.analysis.streams import stream_notices
+    from mixlda_core.analysis.topics.streams import stream_notices
     from mixlda_core.fitting.streams import StreamPlayer, extend
     from mixlda_core.stream import StreamSettings, stream_corpus
     from mixlda_core.stream.later import read_later

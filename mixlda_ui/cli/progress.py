@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bars
 
-from mixlda_core.progress import Progress
+from mixlda_core.support.progress import Progress
 
 
 @contextmanager

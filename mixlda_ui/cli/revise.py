@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from mixlda_core.errors import InputError
+from mixlda_core.support.errors import InputError
 from mixlda_ui.cli.models import DecimalComma, Export, Out, Project, check_outputs, finish
 from mixlda_ui.cli.progress import progress_bar
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from mixlda_core.errors import InputError
-from mixlda_core.version import __version__
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.version import __version__
 
 
 def serve(

@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from mixlda_core.errors import InputError
+from mixlda_core.support.errors import InputError
 from mixlda_ui.state.room import COOKIE, room
 
 _FORM = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")

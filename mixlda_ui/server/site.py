@@ -18,7 +18,7 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 from streamlit.runtime import get_instance
 
-from mixlda_core.threads import serial_blas
+from mixlda_core.support.threads import serial_blas
 from mixlda_ui.server.downloads import spare_downloads
 from mixlda_ui.server.gate import Gate
 from mixlda_ui.state.room import room

@@ -1,9 +1,10 @@
 """What one visitor to a classroom may take of the teacher's laptop."""
 
-from mixlda_core.corpus import Corpus, limits
-from mixlda_core.errors import InputError
+from mixlda_core.corpus import Corpus
 from mixlda_core.gibbs.budget import cell_count
-from mixlda_core.progress import rough_duration
+from mixlda_core.support import limits
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import rough_duration
 
 VISITORS = 100
 IDLE_SECONDS = 2 * 3600

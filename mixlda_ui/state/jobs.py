@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from mixlda_core.analysis.matching import keep_notes
+from mixlda_core.analysis.topics.matching import keep_notes
 from mixlda_core.corpus import (
     Corpus,
     CorpusOptions,
@@ -17,7 +17,7 @@ from mixlda_core.fitting.revisions import revise_fit
 from mixlda_core.gibbs.budget import check_size, estimate_seconds
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.themes import split_words
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.loading import adopt_sample
 from mixlda_ui.state.models import keep

@@ -5,9 +5,9 @@ from dataclasses import asdict, replace
 from typing import Any
 from urllib.parse import urlencode
 
-from mixlda_core.corpus import samples
-from mixlda_core.errors import InputError
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.reading.samples import samples
+from mixlda_core.support.errors import InputError
 from mixlda_ui.state import loading
 from mixlda_ui.state.workspace import Workspace
 

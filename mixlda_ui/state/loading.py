@@ -4,18 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from mixlda_core.corpus import (
-    Collection,
-    Corpus,
-    CorpusOptions,
-    Input,
-    ReadOptions,
-    build_corpus,
-    read_documents,
-    samples,
-    survey_inputs,
-)
-from mixlda_core.corpus.loading import leave_out
+from mixlda_core.corpus import Corpus, CorpusOptions, build_corpus
+from mixlda_core.reading.inputs import leave_out, read_documents, survey_inputs
+from mixlda_core.reading.options import Input, ReadOptions
+from mixlda_core.reading.records import Collection
+from mixlda_core.reading.samples import samples
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.sharing import shared_fits
 from mixlda_ui.state.warm_up import sample_corpus

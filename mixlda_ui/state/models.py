@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mixlda_core.analysis.changes import describe_change, has_much_the_same_texts
-from mixlda_core.analysis.diagnostics import topic_measures
-from mixlda_core.analysis.matching import carry_notes, filled_notes
+from mixlda_core.analysis.topics.changes import describe_change, has_much_the_same_texts
+from mixlda_core.analysis.topics.diagnostics import topic_measures
+from mixlda_core.analysis.topics.matching import carry_notes, filled_notes
 from mixlda_core.corpus import Corpus
-from mixlda_core.errors import InputError
 from mixlda_core.gibbs.settings import PRESETS, Settings
+from mixlda_core.model.result import Result
 from mixlda_core.projects import history
-from mixlda_core.projects.cover import Cover, Step, corpus_key
+from mixlda_core.projects.manifest import Manifest, Step, corpus_key
 from mixlda_core.projects.project import read_project
-from mixlda_core.result import Result
 from mixlda_core.runs.run import Run
 from mixlda_core.stream.corpus import whole_corpus
+from mixlda_core.support.errors import InputError
 from mixlda_ui.state.workspace import LOADING, STREAMING, TRAINING, Model, Workspace
 
 #: Gives a new model the labels and notes of its forerunner.
@@ -34,11 +34,13 @@ def keep(space: Workspace, run: Run, result: Result, hand_on: HandOn | None = No
         old = space.model
         if old and (hand_on or has_much_the_same_texts(old.result.corpus, result.corpus)):
             space.refresh(old)
-            model = Model((hand_on or carry_notes)(old.result, result).with_argument(old.result.argument), old.name)
+            model = Model(
+                (hand_on or carry_notes)(old.result, result).with_annotations(old.result.annotations), old.name
+            )
             space.save(model, old, change or describe_change(old.result, result))
             if result.corpus.options.unit != old.result.corpus.options.unit:
                 # The later choice of what belongs together prevails.
-                space.argue(model, lambda argument: replace(argument, unit=None))
+                space.change_annotations(model, lambda annotations: replace(annotations, unit=None))
         else:
             model = Model(result, result.corpus.collection.name)
             space.save(model)
@@ -88,20 +90,20 @@ def open_saved(space: Workspace, key: str, step: int = 0) -> None:
 
     Coming from another of its steps, what was written there about topics that are the same here comes along.
     """
-    cover, result = space.store.open(key, step)
-    number, left = step or cover.current, space.model
+    manifest, result = space.store.open(key, step)
+    number, left = step or manifest.current, space.model
     notes = result.all_notes
     if left and left.key == key and left.step != number:
         space.refresh(left)
         notes = filled_notes(result, left.result)
 
-    def arrive(saved: Cover) -> Cover:
+    def arrive(saved: Manifest) -> Manifest:
         own = saved.step(number)
         return history.moved_to(
             saved.with_step(replace(own, notes=notes) if own.notes == result.notes else own), number
         )
 
-    model = Model(result, cover.name, key, number)
+    model = Model(result, manifest.name, key, number)
     # A project on a full or read-only disk can still be read.
     with suppress(InputError):
         space.store.change(key, arrive)
@@ -121,8 +123,10 @@ def place_in_history(space: Workspace, model: Model | None) -> Place | None:
     """None for a model that is not saved."""
     with suppress(InputError):
         if model and model.key:
-            cover, number = space.store.cover(model.key), model.step
-            return Place(cover.step(number), history.step_before(cover, number), history.step_after(cover, number))
+            manifest, number = space.store.manifest(model.key), model.step
+            return Place(
+                manifest.step(number), history.step_before(manifest, number), history.step_after(manifest, number)
+            )
     return None
 
 
@@ -145,15 +149,15 @@ def redo(space: Workspace) -> None:
 
 def delete_step(space: Workspace, key: str, number: int) -> None:
     """If it is the current model, the step that the project then opens at takes its place."""
-    space.store.change(key, lambda cover: history.without(cover, number))
+    space.store.change(key, lambda manifest: history.without(manifest, number))
     if space.model and (space.model.key, space.model.step) == (key, number):
         open_saved(space, key)
 
 
 def open_upload(space: Workspace, file: Any) -> None:
-    cover, result = read_project(file, file.name)
+    manifest, result = read_project(file, file.name)
     space.check_run(result.corpus, result.topic_count, 0)
-    model = Model(result, cover.name, step=cover.current)
+    model = Model(result, manifest.name, step=manifest.current)
     try:
         model.key = space.store.add_file(file)
     except InputError as error:

@@ -6,10 +6,10 @@ import threading
 import time
 
 from mixlda_core.corpus import Corpus
-from mixlda_core.errors import InputError
 from mixlda_core.projects.store import ProjectStore, data_folder
 from mixlda_core.runs.queue import Queue
-from mixlda_core.threads import core_count
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.threads import core_count
 from mixlda_ui.state import caps
 from mixlda_ui.state.sharing import shared_fits
 from mixlda_ui.state.workspace import Workspace

@@ -11,7 +11,7 @@ from weakref import WeakSet
 from mixlda_core.corpus import Corpus
 from mixlda_core.embeddings.sources import SOURCE_TITLES
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 from mixlda_core.runs.run import Run
 
 _KEPT = 3

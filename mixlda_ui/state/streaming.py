@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from mixlda_core.analysis.matching import keep_notes
-from mixlda_core.corpus import Collection, Corpus, CorpusOptions, Input, ReadOptions, survey_inputs
+from mixlda_core.analysis.topics.matching import keep_notes
+from mixlda_core.corpus import Corpus, CorpusOptions
 from mixlda_core.fitting.streams import StreamPlayer
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
+from mixlda_core.reading.inputs import survey_inputs
+from mixlda_core.reading.options import Input, ReadOptions
+from mixlda_core.reading.records import Collection
 from mixlda_core.runs.run import Run
 from mixlda_core.stream import StreamSettings, stream_corpus
 from mixlda_core.stream.corpus import is_stream_of, whole_corpus

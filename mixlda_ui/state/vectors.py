@@ -11,10 +11,10 @@ from mixlda_core.corpus import Corpus
 from mixlda_core.embeddings.pretrained import multilingual_is_downloaded
 from mixlda_core.embeddings.records import Embeddings, WordVectors
 from mixlda_core.embeddings.sources import SOURCE_TITLES, choose_source, load_vectors, vectors_from_files
-from mixlda_core.errors import InputError
 from mixlda_core.fitting.vectors import embeddings_for, embeddings_key, kept_vectors
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.progress import Progress
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress
 
 _KEPT = 4
 #: The latest vectors of each corpus that is still in use. A class shares its corpus, and so these.

@@ -6,11 +6,12 @@ from functools import cache
 
 import numpy as np
 
-from mixlda_core.corpus import Corpus, load_corpus, samples
+from mixlda_core.corpus import Corpus, load_corpus
 from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.progress import silent
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
+from mixlda_core.reading.samples import samples
+from mixlda_core.support.progress import silent
 from mixlda_ui.state.vectors import VectorSources
 
 _LESSON_SWEEPS = 40

@@ -10,18 +10,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mixlda_core.argument import Argument
-from mixlda_core.corpus import Collection, Corpus, Input, ReadOptions, Survey, limits
-from mixlda_core.errors import InputError
+from mixlda_core.corpus import Corpus
 from mixlda_core.gibbs.budget import most_topics
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.projects.arguments import within_limit
-from mixlda_core.projects.cover import Cover, Step
+from mixlda_core.model.annotations import Annotations
+from mixlda_core.model.result import Result
+from mixlda_core.projects.annotations import within_limit
+from mixlda_core.projects.manifest import Manifest, Step
 from mixlda_core.projects.store import ProjectStore, data_folder
-from mixlda_core.result import Result
+from mixlda_core.reading.options import Input, ReadOptions
+from mixlda_core.reading.records import Collection
+from mixlda_core.reading.survey import Survey
 from mixlda_core.runs.queue import Queue
 from mixlda_core.runs.run import Run
 from mixlda_core.stream.settings import StreamSettings
+from mixlda_core.support import limits
+from mixlda_core.support.errors import InputError
 from mixlda_ui.state import caps
 from mixlda_ui.state.vectors import VectorSources
 
@@ -152,28 +156,28 @@ class Workspace:
                 model.key, model.problem = "", str(error)
             model.result = model.result.with_notes(step.notes, step.loose_notes)
 
-    def argue(self, model: Model, change: Callable[[Argument], Argument]) -> None:
+    def change_annotations(self, model: Model, change: Callable[[Annotations], Annotations]) -> None:
         """Change a project's added metadata, unit, quotations or figures, and take in what other windows have saved."""
 
-        def changed(cover: Cover) -> Cover:
-            return replace(cover, argument=within_limit(change(cover.argument)))
+        def changed(manifest: Manifest) -> Manifest:
+            return replace(manifest, annotations=within_limit(change(manifest.annotations)))
 
         with self._lock:
-            argument = within_limit(change(model.result.argument))
+            annotations = within_limit(change(model.result.annotations))
             try:
-                argument = self.store.change(model.key, changed).argument if model.key else argument
+                annotations = self.store.change(model.key, changed).annotations if model.key else annotations
             except InputError as error:
                 model.key, model.problem = "", str(error)
-            model.result = model.result.with_argument(argument)
+            model.result = model.result.with_annotations(annotations)
 
     def refresh(self, model: Model) -> None:
         """Take in the name, labels and notes that other windows have saved."""
         with self._lock, suppress(InputError):
             if model.key:
-                cover = self.store.cover(model.key)
-                step = cover.step(model.step)
-                model.name, model.result = cover.name, model.result.with_notes(step.notes, step.loose_notes)
-                model.result = model.result.with_argument(cover.argument)
+                manifest = self.store.manifest(model.key)
+                step = manifest.step(model.step)
+                model.name, model.result = manifest.name, model.result.with_notes(step.notes, step.loose_notes)
+                model.result = model.result.with_annotations(manifest.annotations)
 
     def check_run(self, corpus: Corpus, topics: int, seconds: float) -> None:
         if self.in_class:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mixlda_core.corpus import Corpus
-from mixlda_core.result import Result
+from mixlda_core.model.result import Result
 from mixlda_ui.state.workspace import LOADING, STREAMING, TRAINING, Model, Workspace
 from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.running import finished

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 from markupsafe import Markup
 
-from mixlda_core.errors import InputError
+from mixlda_core.support.errors import InputError
 
 
 def notice(text: str, kind: str = "info") -> None:

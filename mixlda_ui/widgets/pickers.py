@@ -5,7 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from mixlda_core.corpus import Corpus, ReadOptions, Upload, language_names
+from mixlda_core.corpus import Corpus
+from mixlda_core.reading.languages import language_names
+from mixlda_core.reading.options import ReadOptions, Upload
 from mixlda_ui.widgets.session import bound, select, view
 
 _MOST_OPTIONS = 2500

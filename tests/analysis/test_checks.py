@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mixlda_core.analysis.checks import SIMILAR_WORDS, mixture_overlap, settling_hint
+from mixlda_core.analysis.topics.run_diagnostics import SIMILAR_WORDS, mixture_overlap, settling_hint
 from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.trace import Snapshot

@@ -2,7 +2,7 @@ from math import isnan, log
 
 import pytest
 
-from mixlda_core.coherence import Reference, diversity
+from mixlda_core.measures.coherence import Reference, diversity
 from tests.support import corpus_of
 
 REFERENCE = Reference(corpus_of("all too a b a", "all too a b c", "all too a d", "all too c", ""))

@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 
 from mixlda_core import InputError, compare_groups
-from mixlda_core.analysis import metadata
-from mixlda_core.analysis.columns import before_and_after, grouping
-from mixlda_core.analysis.groups import Contrast, each_against_rest, groups_of, one_against_another
-from mixlda_core.analysis.subsets import Scope, parse_subset, project_units
-from mixlda_core.argument import Amendments, Argument
-from mixlda_core.corpus import Upload
+from mixlda_core.analysis.groups import metadata_edits
+from mixlda_core.analysis.groups.columns import before_and_after, grouping
+from mixlda_core.analysis.groups.differences import Contrast, each_against_rest, groups_of, one_against_another
+from mixlda_core.analysis.groups.subsets import Scope, parse_subset, project_units
 from mixlda_core.export import claims
+from mixlda_core.model.annotations import Annotations, MetadataEdits
+from mixlda_core.reading.options import Upload
 from tests.plays import plays
 from tests.support import with_documents
 
@@ -30,7 +30,7 @@ def with_column(name, value):
 
 
 def with_change(result, change):
-    return result.with_argument(replace(result.argument, amendments=change.onto(result.argument.amendments)))
+    return result.with_annotations(replace(result.annotations, edits=change.onto(result.annotations.edits)))
 
 
 def test_the_planted_difference_is_among_women_and_not_among_men():
@@ -49,7 +49,7 @@ def test_the_unit_is_the_work_unless_another_is_chosen():
         return compare_groups(result, "genre", **more)["units"][0]
 
     assert [units(plays(), unit=unit) for unit in (None, "Author", "document", "")] == [12, 8, 72, 72]
-    assert units(plays().with_argument(Argument(unit="author"))) == 8
+    assert units(plays().with_annotations(Annotations(unit="author"))) == 8
 
 
 def test_numbered_parts_belong_together_in_a_project_with_no_column_of_works():
@@ -61,7 +61,9 @@ def test_numbered_parts_belong_together_in_a_project_with_no_column_of_works():
 
 
 def test_a_unit_is_one_in_any_letter_case():
-    result = with_column("hand", lambda n: ("Ann  Lee", "ann lee", "Bo")[n % 3]).with_argument(Argument(unit="hand"))
+    result = with_column("hand", lambda n: ("Ann  Lee", "ann lee", "Bo")[n % 3]).with_annotations(
+        Annotations(unit="hand")
+    )
     assert project_units(result).names == ("Ann  Lee", "Bo")
 
 
@@ -157,10 +159,10 @@ def test_a_change_over_time_is_the_difference_of_two_differences():
 
 
 def test_documents_that_share_an_author_are_not_tested_alone_without_a_warning():
-    assert "together by work" in claims.doubt_about_units(Scope.of(plays().with_argument(Argument(unit=""))))
+    assert "together by work" in claims.doubt_about_units(Scope.of(plays().with_annotations(Annotations(unit=""))))
     assert "together by author" in claims.doubt_about_units(Scope.of(plays()))
     assert not claims.doubt_about_units(Scope.of(plays()), "author")
-    assert not claims.doubt_about_units(Scope.of(plays().with_argument(Argument(unit="author"))))
+    assert not claims.doubt_about_units(Scope.of(plays().with_annotations(Annotations(unit="author"))))
 
 
 @pytest.mark.parametrize(
@@ -181,7 +183,7 @@ def test_a_sheet_may_name_works_authors_or_documents(sheet):
 
 def test_a_sheet_overrides_a_column_and_a_date_and_tells_what_matched_nothing():
     sheet = Upload("fix.csv", b"work,GENRE,Date\nplay0,Farce,3 May 1901\nplay1,,\nplay99,Farce,1\n")
-    change = metadata.sheet_change(plays().corpus.documents, sheet)
+    change = metadata_edits.sheet_change(plays().corpus.documents, sheet)
     documents = with_change(plays(), change).amended_corpus.documents
     assert [(each.metadata["genre"], each.date) for each in documents[5:7]] == [
         ("Farce", "1901-05-03"),
@@ -189,18 +191,20 @@ def test_a_sheet_overrides_a_column_and_a_date_and_tells_what_matched_nothing():
     ]
     assert "12 of 144" in change.notices[0] and "play99" in change.notices[1]
     with pytest.raises(InputError, match="No row of other"):
-        metadata.sheet_change(documents, Upload("other.csv", b"a,b\nx,y\n"))
+        metadata_edits.sheet_change(documents, Upload("other.csv", b"a,b\nx,y\n"))
 
 
 def test_a_corrected_date_moves_to_its_bin_and_can_be_taken_back():
     documents = plays().corpus.documents
-    amendments = metadata.with_bins(Amendments(), documents, metadata.make_bins(documents, "period", "", width=50))
-    binned = plays().with_argument(Argument(amendments=amendments))
+    edits = metadata_edits.with_bins(
+        MetadataEdits(), documents, metadata_edits.make_bins(documents, "period", "", width=50)
+    )
+    binned = plays().with_annotations(Annotations(edits=edits))
     assert grouping(binned, "period").labels == ("1750–1799", "1800–1849")
-    corrected = with_change(binned, metadata.cell_change(documents, [0], "Date", "1749"))
+    corrected = with_change(binned, metadata_edits.cell_change(documents, [0], "Date", "1749"))
     assert grouping(corrected, "period").labels == ("before 1750", "1750–1799", "1800–1849")
-    assert metadata.without_column(corrected.argument.amendments, "date") == amendments
+    assert metadata_edits.without_column(corrected.annotations.edits, "date") == edits
     with pytest.raises(InputError, match="not a clear date"):
-        metadata.cell_change(documents, [0], "date", "3/4/1850")
+        metadata_edits.cell_change(documents, [0], "date", "3/4/1850")
     with pytest.raises(InputError, match="no other column has"):
-        metadata.with_bins(amendments, documents, metadata.make_bins(documents, "Genre", "", [1800]))
+        metadata_edits.with_bins(edits, documents, metadata_edits.make_bins(documents, "Genre", "", [1800]))

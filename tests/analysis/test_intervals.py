@@ -5,7 +5,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from mixlda_core.analysis import intervals
+from mixlda_core.analysis.groups import intervals
 
 #: Columns are independent, so each is a repetition.
 REPEATS = 2000

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mixlda_core.analysis.matching import (
+from mixlda_core.analysis.topics.matching import (
     best_pairs,
     carry_notes,
     kept_words,
@@ -18,7 +18,7 @@ from mixlda_core.analysis.matching import (
 )
 from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.result import TopicNote
+from mixlda_core.model.result import TopicNote
 from tests.support import planted, planted_embeddings, planted_topic, recovered
 
 

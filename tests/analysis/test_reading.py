@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from mixlda_core import Settings, fit, infer
-from mixlda_core.analysis.diagnostics import related_topics, relevant_words, topic_map, topic_measures
-from mixlda_core.analysis.evidence import explain_token
-from mixlda_core.analysis.inference import counterparts, retrieval_accuracy
-from mixlda_core.analysis.reading import find_word, passage_pieces, strongest_passages, uses_in_context
-from mixlda_core.corpus import Upload
+from mixlda_core.analysis.passages.inference import counterparts, retrieval_accuracy
+from mixlda_core.analysis.passages.selection import find_word, passage_pieces, strongest_passages, uses_in_context
+from mixlda_core.analysis.topics.diagnostics import related_topics, relevant_words, topic_map, topic_measures
+from mixlda_core.analysis.words.evidence import explain_token
 from mixlda_core.fitting import resume_fit, start_fit
+from mixlda_core.reading.options import Upload
 from tests.support import corpus_of, embeddings_of, planted
 
 PLAIN = Settings(model="disc", preset="random", topics=2, sweeps=60)

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mixlda_core.analysis.columns import grouping
-from mixlda_core.analysis.subsets import Scope
-from mixlda_core.analysis.trends import (
+from mixlda_core.analysis.groups.columns import grouping
+from mixlda_core.analysis.groups.subsets import Scope
+from mixlda_core.analysis.groups.trends import (
     along_document,
     by_date,
     by_share,
@@ -15,8 +15,8 @@ from mixlda_core.analysis.trends import (
     slopes,
     trends_by,
 )
-from mixlda_core.argument import Argument
 from mixlda_core.export.claims import rise_and_fall
+from mixlda_core.model.annotations import Annotations
 from tests.plays import plays
 from tests.support import with_documents
 
@@ -57,7 +57,7 @@ def test_stretches_cover_a_work_in_order(town):
 
 def test_bands_count_works_and_not_their_speakers():
     by_work = by_date(plays(), "50 years")
-    by_speaker = by_date(plays().with_argument(Argument(unit="")), "50 years")
+    by_speaker = by_date(plays().with_annotations(Annotations(unit="")), "50 years")
     assert (by_work.units.tolist(), by_speaker.units.tolist()) == ([12, 12], [72, 72])
     assert (by_work.low < by_work.shares).all() and (by_work.shares < by_work.high).all()
     assert ((by_work.high - by_work.low) > 1.5 * (by_speaker.high - by_speaker.low)).all()

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mixlda_core.analysis.windows import c_v, window_npmi
-from mixlda_core.coherence import Reference
+from mixlda_core.measures.coherence import Reference
+from mixlda_core.measures.window_coherence import c_v, window_npmi
 from tests.support import corpus_of
 
 

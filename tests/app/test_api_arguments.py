@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mixlda_core import InputError, Settings, export_result, fit, infer, load_corpus, open_project, resume
-from mixlda_core.corpus import Upload
+from mixlda_core.reading.options import Upload
 
 
 def test_numpy_numbers_are_taken_and_exported(tmp_path):

@@ -11,10 +11,11 @@ import numpy as np
 import pytest
 
 from mixlda_core import InputError, Settings, StreamSettings, open_project
-from mixlda_core.corpus import ReadOptions, Upload, build_corpus
+from mixlda_core.corpus import build_corpus
 from mixlda_core.fitting.fit import Fit
+from mixlda_core.model.result import LooseNote
 from mixlda_core.projects.store import ProjectStore
-from mixlda_core.result import LooseNote
+from mixlda_core.reading.options import ReadOptions, Upload
 from mixlda_core.runs.queue import Queue
 from mixlda_ui.state import jobs, models, streaming
 from mixlda_ui.state.workspace import STREAMING, TRAINING, Workspace
@@ -95,7 +96,7 @@ def test_a_project_opened_during_a_rerun_stays_open_and_all_labels_stay(space, b
     halfway[1].set()
     assert run.settle(120)
     assert (space.model.key, label_of(space, "ship"), space.corpus.languages) == (other, "The sea", ("en", "es"))
-    assert {each.key: len(each.cover.steps) for each in space.store.listings()} == {first: 1, other: 1}
+    assert {each.key: len(each.manifest.steps) for each in space.store.listings()} == {first: 1, other: 1}
     assert "The law" in space.store.open(first)[1].labels
 
 
@@ -156,7 +157,7 @@ def test_leaving_out_a_document_makes_a_step_and_other_texts_a_project(space, bi
     jobs.train(space, build_corpus(replace(collection, documents=collection.documents[1:])), space.settings)
     finish(space)
     assert (space.model.key, label_of(space, "judge")) == (key, "The law")
-    assert space.store.cover(key).step().change == "Documents: 40 → 39"
+    assert space.store.manifest(key).step().change == "Documents: 40 → 39"
     jobs.train(space, bilingual.corpus, QUICK)
     finish(space)
     assert space.model.key != key and not space.model.result.loose_notes
@@ -199,7 +200,11 @@ def test_undo_and_redo_work_after_a_restart(space, restart, town):
     jobs.train_more(space, space.model, space.model.result.settings, 5)
     finish(space)
     key, last = space.model.key, space.model.result
-    assert [step.change for step in space.store.cover(key).steps] == ["First fit", "Stopped: jury", "Sweeps: 45 → 50"]
+    assert [step.change for step in space.store.manifest(key).steps] == [
+        "First fit",
+        "Stopped: jury",
+        "Sweeps: 45 → 50",
+    ]
     for step in (2, 1):
         models.open_saved(space := restart(), key)
         models.undo(space)
@@ -236,7 +241,7 @@ def test_a_window_on_a_deleted_step_never_labels_another_model(space, restart):
     stop_words(space, "violin")
     write(other, "river", label="Water")
     assert "deleted" in other.model.problem and label_of(other, "river") == "Water"
-    assert all(note.label != "Water" for step in space.store.cover(key).steps for note in step.notes)
+    assert all(note.label != "Water" for step in space.store.manifest(key).steps for note in step.notes)
 
 
 def test_steps_share_the_texts_and_a_download_is_whole(space, restart, tmp_path):

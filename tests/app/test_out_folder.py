@@ -11,7 +11,7 @@ import pytest
 
 from mixlda_core import InputError, api, export_result, load_corpus, open_project, save_project
 from mixlda_core.export import files
-from mixlda_core.result import TopicNote
+from mixlda_core.model.result import TopicNote
 
 NOTES = Path(__file__).resolve().parents[2] / "sample_data" / "teaching.csv"
 QUICK = ["--topics", 3, "--sweeps", 3, "--dimensions", 4]

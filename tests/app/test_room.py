@@ -9,14 +9,14 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from mixlda_core import InputError, Settings
-from mixlda_core.corpus import ReadOptions, Upload
-from mixlda_core.progress import silent
+from mixlda_core.reading.options import ReadOptions, Upload
+from mixlda_core.support.progress import silent
 from mixlda_ui.server import gate
 from mixlda_ui.state import caps, jobs, loading, models
 from mixlda_ui.state.links import follow_link, link_query
 from mixlda_ui.state.room import Room
 from mixlda_ui.state.workspace import LOADING, TRAINING
-from tests.corpus.files import zipped
+from tests.reading.files import zipped
 
 QUICK = Settings(topics=4, sweeps=10, dimensions=4)
 
@@ -129,7 +129,7 @@ def test_old_models_leave_memory(town):
     first = weakref.ref(trained(space, town.corpus).result)
     trained(space, town.corpus)
     gc.collect()
-    assert first() is None and len(space.store.cover(space.model.key).steps) == 2
+    assert first() is None and len(space.store.manifest(space.model.key).steps) == 2
 
 
 def test_a_link_carries_the_sample_and_every_setting():

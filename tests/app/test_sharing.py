@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from mixlda_core import Settings
-from mixlda_core.result import TopicNote
+from mixlda_core.model.result import TopicNote
 from mixlda_ui.state import jobs
 from mixlda_ui.state.room import Room
 from mixlda_ui.state.workspace import TRAINING
@@ -63,7 +63,7 @@ def test_like_requests_share_a_fit_but_no_labels_or_steps(students, fits):
     for other in (second, late):
         other.refresh(other.model)
         assert "mine" not in other.model.result.labels and (other.model.result.word_counts == counts).all()
-        assert len(other.store.cover(other.model.key).steps) == 1
+        assert len(other.store.manifest(other.model.key).steps) == 1
 
 
 def test_other_settings_and_own_texts_are_fitted_apart(students, fits):

@@ -8,7 +8,7 @@ import pytest
 from mixlda_core import fit, open_project, revise
 from mixlda_core.figures.cards import topic_cards
 from mixlda_core.figures.style import colour
-from mixlda_core.result import Mark
+from mixlda_core.model.result import Mark
 from tests.app.screens import window_on
 from tests.fitting.library import SETTINGS, library
 from tests.support import with_documents
@@ -27,7 +27,7 @@ def marks_of(window, word):
     return set(found.marks[found.corpus.token_word == found.corpus.word_index["en", word]].tolist())
 
 
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.mixlda")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-1*.mixlda")), ids=lambda path: path.stem)
 def test_a_project_of_release_1_has_key_words_and_every_tab(path):
     old = open_project(path)
     window = window_on(old)

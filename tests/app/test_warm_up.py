@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from mixlda_core import Settings, load_corpus
-from mixlda_core.progress import silent
+from mixlda_core.support.progress import silent
 from mixlda_ui.state import vectors
 
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from mixlda_core.projects.project import read_project
 from tests.browser.driving import ROOT
-from tests.corpus.files import zipped
+from tests.reading.files import zipped
 
 NOTES = pd.read_csv(ROOT / "sample_data" / "teaching.csv")
 

@@ -18,8 +18,8 @@ from mixlda_core.comparison import (
 from mixlda_core.comparison.paired import holm, paired_test
 from mixlda_core.comparison.plan import Cell
 from mixlda_core.comparison.trials import Trials
-from mixlda_core.errors import InputError
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.support.errors import InputError
 from tests.support import planted, planted_vectors
 
 BASE = np.array([0.10, 0.30, 0.20, 0.40, 0.15])

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mixlda_core.analysis.diagnostics import mean_npmi
-from mixlda_core.analysis.matching import kept_words
+from mixlda_core.analysis.topics.diagnostics import mean_npmi
+from mixlda_core.analysis.topics.matching import kept_words
 from mixlda_core.comparison import Grid, run_grid, topic_stability
 from mixlda_core.comparison.stability import MAX_RERUNS
-from mixlda_core.errors import InputError
 from mixlda_core.fitting import resume_fit, start_fit
 from mixlda_core.fitting.consensus import recurring_topics
 from mixlda_core.fitting.launch import derived_seeds
 from mixlda_core.gibbs.settings import MAX_CONSENSUS_RUNS, MAX_SEED, Settings
+from mixlda_core.support.errors import InputError
 from tests.support import corpus_of, planted, planted_embeddings, recovered
 
 CORPUS = planted(10, documents=150, length=20, words=20, sparseness=0.15)

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
-from mixlda_core.analysis.diagnostics import mean_npmi
-from mixlda_core.coherence import Reference
+from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.comparison import Grid, Lockstep, cluster, run_grid, score_table, store, trials
 from mixlda_core.corpus import select_passages
-from mixlda_core.errors import InputError
 from mixlda_core.fitting import Fit, pool, start_fit
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.measures.coherence import Reference
+from mixlda_core.support.errors import InputError
 from tests.support import planted, planted_vectors
 
 CORPUS = planted(words=30, sparseness=0.4)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from mixlda_core.comparison.split import check_reference, describe_split, split_corpus
 from mixlda_core.corpus import select_passages
-from mixlda_core.errors import InputError
+from mixlda_core.support.errors import InputError
 from tests.support import corpus_of, planted
 
 

@@ -15,7 +15,7 @@ from mixlda_core.corpus import (
 )
 from mixlda_core.corpus.language_checks import lemma_advice
 from mixlda_core.corpus.words.mending import mend
-from tests.corpus.files import SEEDED, load, read, words
+from tests.reading.files import SEEDED, load, read, words
 
 NO_LIST = {"stop_lists": {"*": ()}}
 

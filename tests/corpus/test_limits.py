@@ -7,10 +7,13 @@ import zipfile
 import openpyxl
 import pytest
 
-from mixlda_core.corpus import ReadOptions, limits, read_documents
-from mixlda_core.corpus.words.spelling import LONGEST_RUN, normalise
-from mixlda_core.errors import InputError
-from tests.corpus.files import lines, load, read, texts, upload, zipped
+from mixlda_core.corpus.words.spelling import normalise
+from mixlda_core.reading.inputs import read_documents
+from mixlda_core.reading.options import ReadOptions
+from mixlda_core.support import limits
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.limits import LONGEST_RUN
+from tests.reading.files import lines, load, read, texts, upload, zipped
 
 
 def refusal(name, content):

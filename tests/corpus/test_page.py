@@ -5,13 +5,14 @@ import io
 import pytest
 
 from mixlda_core import Settings, fit
-from mixlda_core.corpus import ReadOptions, suggested_names
+from mixlda_core.corpus import suggested_names
 from mixlda_core.corpus.words import tokens
 from mixlda_core.projects.project import read_project, write_project
+from mixlda_core.reading.options import ReadOptions
 from mixlda_core.runs.queue import Queue
 from mixlda_ui.state import loading
 from mixlda_ui.state.workspace import LOADING, Workspace
-from tests.corpus.files import load, tei, upload, words
+from tests.reading.files import load, tei, upload, words
 
 FILES = [upload("a_1849.txt", "ship sea"), upload("b_1850.txt", "farm mill")]
 SHEET = upload("right.csv", "file,date\na_1849,1901\nb_1850,1902")

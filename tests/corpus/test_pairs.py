@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from mixlda_core.corpus import CorpusOptions, build_corpus, prepare_like
-from mixlda_core.errors import InputError
-from tests.corpus.files import lines, load, read, upload
+from mixlda_core.support.errors import InputError
+from tests.reading.files import lines, load, read, upload
 
 TABLE = {"a.csv": "id,English,text_es,who\na,the son of the mar,el son del mar,Ann\nb,the ship,,Bob"}
 COLUMNS = {"paired_columns": "English,text_es"}

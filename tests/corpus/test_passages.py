@@ -10,18 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mixlda_core.corpus import (
-    Collection,
-    CorpusOptions,
-    Document,
-    draft_corpus,
-    prepare_like,
-    preview_passage,
-    select_passages,
-)
+from mixlda_core.corpus import CorpusOptions, draft_corpus, prepare_like, preview_passage, select_passages
 from mixlda_core.corpus.words import tokens
 from mixlda_core.corpus.words.spelling import normalise
-from tests.corpus.files import SEEDED, load, read
+from mixlda_core.reading.records import Collection, Document
+from tests.reading.files import SEEDED, load, read
 
 PIECES = [
     *(

@@ -7,19 +7,19 @@ import pytest
 from mixlda_core.corpus import (
     CorpusOptions,
     build_corpus,
-    language_names,
     normalise_word,
     parse_replacements,
     parse_word_list,
     preview_passage,
-    read_text_file,
     stop_list_text,
     suggested_names,
 )
 from mixlda_core.corpus.words import tokens
-from mixlda_core.corpus.words.languages import LISTS, suggest_language
-from mixlda_core.errors import InputError
-from tests.corpus.files import load, read, upload, words, workbook
+from mixlda_core.corpus.words.stop_lists import LISTS
+from mixlda_core.reading.formats.registry import read_text_file
+from mixlda_core.reading.languages import language_names, suggest_language
+from mixlda_core.support.errors import InputError
+from tests.reading.files import load, read, upload, words, workbook
 
 NO_LIST = {"stop_lists": {"*": ()}}
 

@@ -12,7 +12,7 @@ from huggingface_hub import constants, file_download
 
 from mixlda_core import InputError
 from mixlda_core.embeddings.pretrained import multilingual_is_downloaded, multilingual_vectors
-from mixlda_core.progress import silent
+from mixlda_core.support.progress import silent
 from tests.embeddings.mock_hub import PIECES, TABLE, Hub, Socks, serving
 
 

@@ -11,7 +11,7 @@ from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.records import WordVectors
 from mixlda_core.embeddings.reduction import unit_rows
 from mixlda_core.embeddings.sources import choose_source, load_vectors
-from mixlda_core.threads import serial_blas
+from mixlda_core.support.threads import serial_blas
 from tests.support import corpus_of, planted, planted_topic, planted_vectors
 
 

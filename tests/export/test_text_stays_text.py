@@ -6,16 +6,16 @@ import openpyxl
 import pytest
 
 from mixlda_core import export_result
-from mixlda_core.analysis.columns import grouping
-from mixlda_core.analysis.diagnostics import relevant_words
-from mixlda_core.analysis.evidence import explain_token
-from mixlda_core.analysis.groups import Contrast, each_against_rest, groups_of
-from mixlda_core.analysis.matching import side_by_side
-from mixlda_core.analysis.reading import uses_in_context
-from mixlda_core.analysis.subsets import Scope, Subset
-from mixlda_core.analysis.trends import calendar, slopes, trends_by
-from mixlda_core.argument import KeptFigure, Quotation
+from mixlda_core.analysis.groups.columns import grouping
+from mixlda_core.analysis.groups.differences import Contrast, each_against_rest, groups_of
+from mixlda_core.analysis.groups.subsets import Scope, Subset
+from mixlda_core.analysis.groups.trends import calendar, slopes, trends_by
+from mixlda_core.analysis.passages.selection import uses_in_context
+from mixlda_core.analysis.topics.diagnostics import relevant_words
+from mixlda_core.analysis.topics.matching import side_by_side
+from mixlda_core.analysis.words.evidence import explain_token
 from mixlda_core.figures import cards, evidence, groups, markup, quotations, topics, trends
+from mixlda_core.model.annotations import KeptFigure, Quotation
 from tests.hostile import PAYLOADS, hostile_result
 
 

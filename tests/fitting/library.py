@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 
 from mixlda_core import Settings
-from mixlda_core.corpus import Collection, CorpusOptions, Document, build_corpus
+from mixlda_core.corpus import CorpusOptions, build_corpus
+from mixlda_core.reading.records import Collection, Document
 
 SETTINGS = Settings(topics=4, sweeps=40, embeddings="corpus", dimensions=6)
 

@@ -9,17 +9,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mixlda_core import InputError, Settings, fit, load_corpus, open_project, result_table, resume, revise, save_project
-from mixlda_core.analysis.changes import renumbering, revised_topics
-from mixlda_core.analysis.seeds import near_words, theme_seeds
+from mixlda_core.analysis.topics.changes import renumbering, revised_topics
+from mixlda_core.analysis.words.seed_words import near_words, theme_seeds
 from mixlda_core.comparison import other_seeds
-from mixlda_core.corpus import Upload
 from mixlda_core.export.commands import _quoted
 from mixlda_core.export.methods import methods_paragraph
 from mixlda_core.fitting import start_fit
 from mixlda_core.fitting.suggestions import likely_merges, likely_splits
 from mixlda_core.gibbs.counts import tally
 from mixlda_core.gibbs.themes import parse_theme, theme_of
-from mixlda_core.result import Mark
+from mixlda_core.model.result import Mark
+from mixlda_core.reading.options import Upload
 from tests.fitting.library import SETTINGS, library, theme_of_each
 
 

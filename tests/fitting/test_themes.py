@@ -8,18 +8,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mixlda_core import Settings, fit, infer, open_project, result_table, resume, save_project
-from mixlda_core.analysis.cautions import topic_cautions
-from mixlda_core.analysis.evidence import explain_token
-from mixlda_core.analysis.homes import main_works, suggested_unit, timeline
-from mixlda_core.analysis.movement import mix_series, what_moved
-from mixlda_core.corpus import Upload
+from mixlda_core.analysis.topics.cautions import topic_cautions
+from mixlda_core.analysis.topics.mixing_trace import mix_series, what_moved
+from mixlda_core.analysis.topics.topic_sources import main_works, suggested_unit, timeline
+from mixlda_core.analysis.words.evidence import explain_token
 from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.corpus.thinning import own_words, thinned_tokens, why_not_thinned
 from mixlda_core.export.methods import methods_paragraph
 from mixlda_core.figures.markup import passage_card
 from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.counts import tally
-from mixlda_core.result import Mark
+from mixlda_core.model.result import Mark
+from mixlda_core.reading.options import Upload
 from tests.fitting.library import SETTINGS, library, theme_of_each
 from tests.gibbs.slow_reference import enumerated_posterior
 from tests.support import corpus_of, embeddings_of, with_documents

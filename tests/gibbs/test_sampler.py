@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mixlda_core import InputError, Settings, fit
-from mixlda_core.analysis.diagnostics import topic_measures
+from mixlda_core.analysis.topics.diagnostics import topic_measures
 from mixlda_core.fitting import start_fit
 from mixlda_core.gibbs.averaging import RecentAverage
 from mixlda_core.gibbs.budget import estimate_seconds

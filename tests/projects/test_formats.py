@@ -10,20 +10,21 @@ import numpy as np
 import pytest
 
 from mixlda_core import Corpus, Result, Settings, StreamSettings, infer, open_project, resume, save_project
-from mixlda_core.analysis.streams import stream_words
-from mixlda_core.corpus import Collection, CorpusOptions, Document, Upload
-from mixlda_core.corpus.records import ReceiptLine
+from mixlda_core.analysis.topics.streams import stream_words
+from mixlda_core.corpus import CorpusOptions
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.fitting.streams import StreamPlayer
 from mixlda_core.gibbs.trace import Snapshot
+from mixlda_core.model.result import TopicNote
+from mixlda_core.model.steering import Steering
 from mixlda_core.projects import schema
 from mixlda_core.projects.store import ProjectStore
-from mixlda_core.result import TopicNote
-from mixlda_core.steering import Steering
+from mixlda_core.reading.options import Upload
+from mixlda_core.reading.records import Collection, Document, ReceiptLine
 from tests.projects.test_projects import assert_same
 
 FIXTURES = Path(__file__).with_name("fixtures")
-#: Each saved record, with the fields that parts.py or the cover holds by themselves.
+#: Each saved record, with the fields that parts.py or the manifest holds by themselves.
 RECORDS = {
     Document: "",
     ReceiptLine: "",
@@ -34,7 +35,7 @@ RECORDS = {
     Settings: "",
     StreamSettings: "",
     Snapshot: "",
-    Result: "corpus settings embeddings history state notes loose_notes argument steering",
+    Result: "corpus settings embeddings history state notes loose_notes annotations steering",
     Steering: "",
 }
 

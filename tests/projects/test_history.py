@@ -7,16 +7,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mixlda_core import InputError
-from mixlda_core.projects.cover import Cover, Step, parse_cover
 from mixlda_core.projects.history import extended, lineage, moved_to, outline, step_after, step_before, without
+from mixlda_core.projects.manifest import Manifest, Step, parse_manifest
 
 
 def grown(*parents):
     """A first step, and one more for each parent. A step's change is its number."""
-    cover = Cover("", "", (Step(1, 0, "1", "", ()),))
+    manifest = Manifest("", "", (Step(1, 0, "1", "", ()),))
     for parent in parents:
-        cover = extended(cover, Step(0, parent, str(cover.steps_made + 1), "", ()))
-    return cover
+        manifest = extended(manifest, Step(0, parent, str(manifest.steps_made + 1), "", ()))
+    return manifest
 
 
 def test_side_branches_are_set_in_and_the_latest_way_is_not():
@@ -26,34 +26,34 @@ def test_side_branches_are_set_in_and_the_latest_way_is_not():
 
 
 def test_redo_returns_to_the_branch_that_was_undone():
-    cover = grown(1, 1)
-    assert step_after(moved_to(cover, 1), 1).number == 3
-    assert step_after(moved_to(moved_to(cover, 2), 1), 1).number == 2
+    manifest = grown(1, 1)
+    assert step_after(moved_to(manifest, 1), 1).number == 3
+    assert step_after(moved_to(moved_to(manifest, 2), 1), 1).number == 2
 
 
 def test_a_deleted_steps_change_passes_to_those_made_from_it():
-    cover = without(grown(1, 2), 2)
-    assert [(step.number, step.parent, step.change) for step in cover.steps] == [(1, 0, "1"), (3, 1, "2; 3")]
+    manifest = without(grown(1, 2), 2)
+    assert [(step.number, step.parent, step.change) for step in manifest.steps] == [(1, 0, "1"), (3, 1, "2; 3")]
     with pytest.raises(InputError, match="only step"):
-        without(without(cover, 1), 3)
+        without(without(manifest, 1), 3)
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=60)
 @given(st.lists(st.tuples(st.sampled_from(["make", "make", "move", "delete"]), st.integers(0, 20)), max_size=15))
 def test_any_history_can_be_saved_and_every_undo_redone(actions):
-    cover, ways = grown(), {1: "1"}
+    manifest, ways = grown(), {1: "1"}
     for action, place in actions:
-        number = cover.steps[place % len(cover.steps)].number
+        number = manifest.steps[place % len(manifest.steps)].number
         if action == "make":
-            cover = extended(cover, Step(0, number, f"c{len(ways)}", "", ()))
-            assert cover.current not in ways
-            ways[cover.current] = f"{ways[number]}; c{len(ways)}"
+            manifest = extended(manifest, Step(0, number, f"c{len(ways)}", "", ()))
+            assert manifest.current not in ways
+            ways[manifest.current] = f"{ways[number]}; c{len(ways)}"
         elif action == "move":
-            cover = moved_to(cover, number)
-        elif len(cover.steps) > 1:
-            cover = without(cover, number)
-        assert parse_cover(json.loads(cover.to_json())) == cover
-        assert sorted(step.number for _, step in outline(cover)) == [step.number for step in cover.steps]
-        assert "; ".join(step.change for step in lineage(cover, cover.current)) == ways[cover.current]
-        if before := step_before(cover, cover.current):
-            assert step_after(moved_to(cover, before.number), before.number).number == cover.current
+            manifest = moved_to(manifest, number)
+        elif len(manifest.steps) > 1:
+            manifest = without(manifest, number)
+        assert parse_manifest(json.loads(manifest.to_json())) == manifest
+        assert sorted(step.number for _, step in outline(manifest)) == [step.number for step in manifest.steps]
+        assert "; ".join(step.change for step in lineage(manifest, manifest.current)) == ways[manifest.current]
+        if before := step_before(manifest, manifest.current):
+            assert step_after(moved_to(manifest, before.number), before.number).number == manifest.current

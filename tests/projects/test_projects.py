@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 
 from mixlda_core import InputError, Settings, fit, result_table, resume, save_project
 from mixlda_core.fitting.streams import StreamPlayer
+from mixlda_core.model.result import TopicNote
 from mixlda_core.projects.project import read_project, write_project
 from mixlda_core.projects.store import ProjectStore
-from mixlda_core.result import TopicNote
 from mixlda_core.stream import StreamSettings, stream_corpus
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -90,7 +90,7 @@ def with_array(data, name, change):
 
 
 def test_a_newer_project_says_so(town):
-    newer = with_member(packed(town), "project.json", lambda cover: cover.replace(b'"format": 2', b'"format": 3'))
+    newer = with_member(packed(town), "project.json", lambda manifest: manifest.replace(b'"format": 2', b'"format": 3'))
     with pytest.raises(InputError, match=r"newer MixLDA \(format 3\)"):
         opened(newer)
 
@@ -168,7 +168,7 @@ def test_projects_are_listed_renamed_and_deleted(town, tmp_path):
     first, second = store.add(town), store.add(town, "../Letters")
     store.rename(first, "Notes")
     (store.folder / "bad.mixlda").write_bytes(random.Random(0).randbytes(100))
-    listed = {listing.key: (listing.cover.name, bool(listing.problem)) for listing in store.listings()}
+    listed = {listing.key: (listing.manifest.name, bool(listing.problem)) for listing in store.listings()}
     assert listed == {first: ("Notes", False), second: ("../Letters", False), "bad": ("bad.mixlda", True)}
     store.delete(second)
     assert {listing.key for listing in store.listings()} == {first, "bad"}

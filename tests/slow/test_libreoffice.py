@@ -8,8 +8,8 @@ import pytest
 from openpyxl import load_workbook
 
 from mixlda_core.export.tables import table_makers
+from mixlda_core.model.result import TopicNote
 from mixlda_core.projects.project import write_project
-from mixlda_core.result import TopicNote
 from tests.hostile import hostile_result
 
 

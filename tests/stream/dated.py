@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mixlda_core.corpus import Collection, CorpusOptions, Document
+from mixlda_core.corpus import CorpusOptions
 from mixlda_core.fitting.streams import StreamPlayer
+from mixlda_core.reading.records import Collection, Document
 from mixlda_core.stream import StreamSettings, stream_corpus
 
 THEMES = (

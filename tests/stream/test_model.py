@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mixlda_core.errors import InputError
 from mixlda_core.stream import VOCABULARIES, StreamModel, StreamSettings
+from mixlda_core.support.errors import InputError
 
 SMALL = StreamSettings(topics=3, batch_size=4, truncation=10, reorder_every=2)
 SEA, FARM = ["ship", "sail", "tide", "mast"], ["plough", "barn", "wheat", "ox"]

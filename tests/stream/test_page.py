@@ -2,7 +2,8 @@
 
 import pytest
 
-from mixlda_core.corpus import CorpusOptions, ReadOptions, Upload, build_corpus
+from mixlda_core.corpus import CorpusOptions, build_corpus
+from mixlda_core.reading.options import ReadOptions, Upload
 from mixlda_core.stream import StreamSettings
 from mixlda_core.stream.later import read_later
 from mixlda_ui.state import loading, models

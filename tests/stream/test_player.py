@@ -6,17 +6,18 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from mixlda_core.analysis.diagnostics import topic_measures
-from mixlda_core.analysis.evidence import explain_token
-from mixlda_core.analysis.reading import passage_pieces, strongest_passages
-from mixlda_core.analysis.streams import saved_stream, stream_notices, stream_snapshots, stream_words
-from mixlda_core.analysis.trends import by_date
-from mixlda_core.coherence import Reference
-from mixlda_core.corpus import Collection, CorpusOptions, Document, build_corpus, select_passages
-from mixlda_core.errors import InputError
+from mixlda_core.analysis.groups.trends import by_date
+from mixlda_core.analysis.passages.selection import passage_pieces, strongest_passages
+from mixlda_core.analysis.topics.diagnostics import topic_measures
+from mixlda_core.analysis.topics.streams import saved_stream, stream_notices, stream_snapshots, stream_words
+from mixlda_core.analysis.words.evidence import explain_token
+from mixlda_core.corpus import CorpusOptions, build_corpus, select_passages
 from mixlda_core.fitting.streams import StreamPlayer, extend, infer_stream
-from mixlda_core.result import TopicNote
+from mixlda_core.measures.coherence import Reference
+from mixlda_core.model.result import TopicNote
+from mixlda_core.reading.records import Collection, Document
 from mixlda_core.stream import VOCABULARIES, StreamModel, budget, stream_corpus, trace
+from mixlda_core.support.errors import InputError
 from tests.stream.dated import ENGLISH, SETTINGS, THEMES, collection_of, letters, player_of
 
 

@@ -1,8 +1,10 @@
 """The commands of a model that was fitted on a stream's documents."""
 
 from mixlda_core import Settings, fit
-from mixlda_core.corpus import CorpusOptions, ReadOptions, Upload, read_documents
+from mixlda_core.corpus import CorpusOptions
 from mixlda_core.export.commands import commands_text
+from mixlda_core.reading.inputs import read_documents
+from mixlda_core.reading.options import ReadOptions, Upload
 from mixlda_core.stream.corpus import further_corpus, join_corpora, stream_corpus, whole_corpus
 
 ENGLISH = CorpusOptions(language="en")

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mixlda_core.analysis.streams import new_words, stream_notices, stream_snapshots, stream_words, word_passages
+from mixlda_core.analysis.topics.streams import new_words, stream_notices, stream_snapshots, stream_words, word_passages
 from mixlda_core.comparison.replays import SWEPT, compare_baselines, sensitivity_sweep, word_ranks
-from mixlda_core.errors import InputError
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.support.errors import InputError
 from tests.stream.dated import THEMES, letters, player_of
 
 

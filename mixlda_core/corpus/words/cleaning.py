@@ -8,7 +8,7 @@ from mixlda_core.corpus.words.boundaries import ADDRESS
 from mixlda_core.corpus.words.spelling import normalise
 from mixlda_core.corpus.words.stop_lists import listed_stop_words
 from mixlda_core.corpus.words.tokens import Tokens
-from mixlda_core.errors import InputError
+from mixlda_core.support.errors import InputError
 
 NUMBER = "number"
 LETTER = "single letter"

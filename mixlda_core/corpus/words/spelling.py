@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
+from mixlda_core.support.limits import LONGEST_RUN
+
 SOFT_HYPHEN = "\u00ad"
 APOSTROPHES = "'’‘ʼ´`"
-#: No word is as long, and Unicode normalisation takes quadratic time on an endless run of accents.
-LONGEST_RUN = 300
 
 _INVISIBLE = "\u200b\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 _TATWEEL = "\u0640"

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
 from mixlda_core.corpus.options import ANY_LANGUAGE, CorpusOptions
-from mixlda_core.corpus.words.languages import LISTS, language_code
-from mixlda_core.errors import InputError
+from mixlda_core.reading.languages import language_code
+from mixlda_core.support.errors import InputError
 
+LISTS = Path(__file__).with_name("lists")
 #: Snowball's lists, which many others copy, have a word or none and then a comment after one bar.
 _COMMENT = re.compile(r"#.*|^([ \t]*+[^\s|#]*+)(?:^|(?<=[ \t])|[ \t]++)\|[^|\n]*+$", re.MULTILINE)
 

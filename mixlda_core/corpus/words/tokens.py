@@ -12,15 +12,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mixlda_core.corpus import limits
 from mixlda_core.corpus.options import CorpusOptions
-from mixlda_core.corpus.records import Collection
 from mixlda_core.corpus.words.boundaries import Gap, find_words
 from mixlda_core.corpus.words.german import find_nouns
 from mixlda_core.corpus.words.mending import mend
 from mixlda_core.corpus.words.spelling import VARIANTS, normalise, plain_spelling
 from mixlda_core.corpus.words.workers import map_in_order
-from mixlda_core.progress import Progress, silent
+from mixlda_core.reading.records import Collection
+from mixlda_core.support import limits
+from mixlda_core.support.progress import Progress, silent
 
 #: Characters handled at once, which bounds the working memory.
 BATCH_CHARACTERS = 2_000_000

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future
 from typing import TypeVar
 
-from mixlda_core.threads import core_count
+from mixlda_core.support.threads import core_count
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

@@ -1,0 +1,1 @@
+"""Compare topic shares between groups of documents and over time."""

@@ -1,0 +1,157 @@
+"""Metadata attached, corrected or binned after the fit. Nothing is sampled again."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from mixlda_core.corpus.units import SOURCE_WORK, find_column, metadata_columns
+from mixlda_core.model.annotations import Bins, MetadataEdits, number_or_year, plain_number
+from mixlda_core.reading.collect import read_sheet
+from mixlda_core.reading.metadata.dates import parse_date
+from mixlda_core.reading.metadata.dating import date_columns, with_dates
+from mixlda_core.reading.metadata.sheet import DocumentIndex, Sheet, join_sheets
+from mixlda_core.reading.options import Input, ReadOptions
+from mixlda_core.reading.records import Document, ReceiptLine
+from mixlda_core.reading.tables.table import ID_NAMES, Table, listed, match_name, usual_name
+from mixlda_core.support.errors import InputError
+
+MOST_BINS = 200
+
+
+@dataclass(frozen=True)
+class Change:
+    """New cells by column and document id, new ISO dates by id, and what to tell the user about them."""
+
+    cells: Mapping[str, Mapping[str, str]]
+    dates: Mapping[str, str] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+
+    def onto(self, edits: MetadataEdits) -> MetadataEdits:
+        """A column that is given outright is no longer binned from another."""
+        cells = {name: {**edits.cells.get(name, {}), **new} for name, new in self.cells.items()}
+        bins = tuple(each for each in edits.bins if each.name not in cells)
+        return MetadataEdits({**edits.cells, **cells}, {**edits.dates, **self.dates}, bins)
+
+
+def _keys(documents: Sequence[Document], column: str) -> list[str]:
+    return [each.metadata.get(column, "").strip() if column else each.id for each in documents]
+
+
+def _stand_ins(keys: Sequence[str]) -> list[Document]:
+    return [Document(key, ()) for key in dict.fromkeys(keys) if key]
+
+
+def _best_join(documents: Sequence[Document], sheet: Table, key: str | None) -> tuple[str, str]:
+    """Our column ("" for the ids) and the sheet's, such that most rows name something of their own."""
+    columns = metadata_columns(documents)
+    theirs = [sheet.columns[sheet.column(key)]] if key else sheet.columns
+    joins = [(ours, each) for ours in ("", SOURCE_WORK) if ours in ("", *columns) for each in theirs]
+    joins += [(ours, each) for each in theirs if (ours := match_name(each, columns) or "")]
+    indexes = {ours: DocumentIndex(_stand_ins(_keys(documents, ours))) for ours in {ours for ours, _ in joins}}
+    sample = sheet.rows[:: len(sheet.rows) // 2000 + 1]
+
+    def merit(join: tuple[str, str]) -> tuple[int, bool]:
+        keys = {cells[sheet.columns.index(join[1])] for _, cells in sample}
+        found = [each for each in keys if each and len(each) < 500 and indexes[join[0]].find(each)]
+        # Any column of small numbers seems to name documents that are merely numbered.
+        return len(found), bool(join[0] or usual_name(ID_NAMES, join[1:]) or not all(map(str.isdigit, found)))
+
+    return max(joins, key=merit)
+
+
+def sheet_change(documents: Sequence[Document], source: Input, options: ReadOptions | None = None) -> Change:
+    """A sheet's rows name documents, works, or the values of a column that both have. Empty cells change nothing."""
+    options = options or ReadOptions()
+    name, sheet = read_sheet(source, options)
+    if len(sheet.columns) < 2:
+        raise InputError(f"{name} has one column. It needs one that names the documents, and one to add.")
+    ours, theirs = _best_join(documents, sheet, options.metadata_key)
+    keys, columns = _keys(documents, ours), metadata_columns(documents)
+    receipt: list[ReceiptLine] = []
+    joined = [each for each in join_sheets(_stand_ins(keys), [Sheet(name, sheet)], theirs, receipt) if each.metadata]
+    unmatched = [line.name for line in receipt if line.status == "skipped"]
+    on_dates: list[ReceiptLine] = []
+    rows = {each.id: each for each in with_dates(joined, options, sheet.columns, on_dates)[0]}
+    found = [(document, rows[key]) for document, key in zip(documents, keys, strict=True) if key in rows]
+    cells = {
+        match_name(column, columns) or column: given
+        for column in sheet.columns
+        if (given := {document.id: row.metadata[column] for document, row in found if row.metadata.get(column)})
+    }
+    notices = [f"{name} was joined by '{theirs}' to {len(found):,} of {len(documents):,} documents."]
+    if unmatched:
+        notices.append(f"Rows that match no document, or repeat another: {listed(unmatched)}.")
+    dates = {document.id: row.date for document, row in found if row.date and row.date != document.date}
+    if dates:
+        notices.append(f"Documents that take a new date from it: {len(dates):,}.")
+    notices += [line.detail for line in on_dates if "have no date" not in line.detail]
+    return Change(cells, dates, tuple(notices))
+
+
+def cell_change(documents: Sequence[Document], chosen: Sequence[int], column: str, value: str) -> Change:
+    """One value for some documents, in an old column or a new one. In the column of their dates, it is their date."""
+    columns, value = metadata_columns(documents), value.strip()
+    if not (column := match_name(column.strip(), columns) or column.strip()):
+        raise InputError("Give the column a name.")
+    dated = [each for each in documents if each.date][:50]
+    agrees = [parse_date(each.metadata.get(column, ""))[:4] == each.date[:4] for each in dated]
+    is_date = 2 * sum(agrees) > len(agrees) if dated else bool(date_columns([column]))
+    date = parse_date(value)
+    if is_date and value and (not date or parse_date(value, "day-first") != parse_date(value, "month-first")):
+        raise InputError(f"'{value}' is not a clear date. Write it as 1848, 1848-12 or 1848-12-03.")
+    ids = [documents[each].id for each in chosen]
+    return Change({column: dict.fromkeys(ids, value)}, dict.fromkeys(ids, date) if is_date else {})
+
+
+def parse_edges(written: str) -> list[float]:
+    """Numbers between commas, semicolons or spaces. Beside semicolons, a comma is a part of a number."""
+    parts = [part for part in re.split(r"\s*;\s*" if ";" in written else r"[,\s]+", written.strip()) if part]
+    numbers = [number for number in map(plain_number, parts) if number is not None]
+    if len(numbers) < max(len(parts), 1):
+        raise InputError(f"Give the numbers or years at which to cut, such as 1800, 1850; '{written}' is not that.")
+    return numbers
+
+
+def make_bins(
+    documents: Sequence[Document], name: str, column: str, edges: Sequence[float] = (), width: float = 0
+) -> Bins:
+    """Cut a column, or with "" the dates, at `edges` or else every `width`. A bin includes its lower edge."""
+    column = column and find_column(documents, column)
+    written = {each.metadata.get(column, "") if column else each.date[:4] for each in documents}
+    numbers = np.array([number for number in map(number_or_year, written) if number is not None])
+    if not len(numbers):
+        raise InputError(f"The column '{column}' holds no numbers or dates." if column else "No document has a date.")
+    if not edges:
+        if not width > 0 or np.ptp(numbers) / width > MOST_BINS:
+            raise InputError(f"Choose a width that makes {MOST_BINS} bins at most.")
+        steps = range(math.floor(numbers.min() / width), math.floor(numbers.max() / width) + 2)
+        edges = [round(step * width, 9) for step in steps]
+    if not np.isfinite(edges).all():
+        raise InputError("Cut at ordinary numbers, such as 1800 and 1850.")
+    whole = not np.any(np.append(numbers, edges) % 1)
+    return Bins(name.strip(), column, tuple(sorted(set(map(float, edges)))), whole)
+
+
+def with_bins(edits: MetadataEdits, documents: Sequence[Document], bins: Bins) -> MetadataEdits:
+    """They take the place of bins of the same name, but of no other column."""
+    taken = match_name(bins.name, metadata_columns(documents))
+    if not bins.name or bins.name == bins.column or (taken and taken not in [each.name for each in edits.bins]):
+        raise InputError("Give the new column a name that no other column has.")
+    return replace(edits, bins=(*(each for each in edits.bins if each.name != taken), bins))
+
+
+def without_column(edits: MetadataEdits, column: str) -> MetadataEdits:
+    """Take back what was given in a column, with the dates that it gave and the bins that were cut from it."""
+    given, is_date = edits.cells.get(column, {}), bool(date_columns([column]))
+
+    def stays(document: str, date: str) -> bool:
+        return document not in given or not (is_date or parse_date(given[document]) == date)
+
+    return MetadataEdits(
+        {name: cells for name, cells in edits.cells.items() if name != column},
+        {document: date for document, date in edits.dates.items() if stays(document, date)},
+        tuple(each for each in edits.bins if column not in (each.name, each.column)),
+    )

@@ -1,0 +1,1 @@
+"""Find, cite and infer the topics of passages."""

@@ -1,0 +1,131 @@
+"""How to cite a stretch of text, and the quotations that a scholar keeps."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from operator import itemgetter
+from typing import NamedTuple
+
+import pandas as pd
+
+from mixlda_core.analysis.groups.columns import cached
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.model.annotations import Quotation
+from mixlda_core.model.result import Mark, Result
+from mixlda_core.reading.records import Document
+from mixlda_core.reading.tables.table import usual_name
+from mixlda_core.support.errors import InputError
+
+_AUTHOR = ("author", "authors", "creator", "writer", "autor", "verfasser", "auteur", "autore")
+_TITLE = ("title", "titel", "titre", "título", "titulo", "titolo", "headline")
+
+
+class Citation(NamedTuple):
+    """Only what the source gives. `document` is the id, which stands in for a missing title."""
+
+    author: str
+    title: str
+    date: str
+    place: str
+    speaker: str
+    document: str
+
+    def __str__(self) -> str:
+        work = ", ".join(filter(None, (self.author, self.title or self.document)))
+        return ", ".join(filter(None, (f"{work} ({self.date})" if self.date else work, self.place, self.speaker)))
+
+
+def _steps(label: str, speaker: str) -> list[str]:
+    """A place's act, scene and page, without a speaker whom the citation names anyway, alone or among others."""
+    steps = f", {label}, ".replace(f", {speaker}, ", ", ").split(", ")[1:-1]
+    return [each for each in steps if not (speaker and " and " in each and (speaker in each or each.endswith("…")))]
+
+
+def _span(document: Document, start: int, end: int, speaker: str) -> str:
+    """From the first place to the last, without repeating what both begin with."""
+    places, offset = document.places, itemgetter(0)
+    inside = places[bisect_right(places, start, key=offset) : bisect_left(places, end, key=offset)]
+    labels = [label for label in (document.place_at(start), *(label for _, label in inside)) if label] or [""]
+    first, last = _steps(labels[0], speaker), _steps(labels[-1], speaker)
+    same = next((at for at, pair in enumerate(zip(first, last, strict=False)) if pair[0] != pair[1]), 0)
+    return ", ".join(first) if first == last else " – ".join(filter(None, map(", ".join, (first, last[same:]))))
+
+
+def cite(document: Document, start: int, end: int, language: int = 0) -> Citation:
+    """Places are known in a document's first language only."""
+    metadata = document.metadata
+    author, title, speaker = (
+        metadata.get(usual_name(names, metadata) or "", "").strip() for names in (_AUTHOR, _TITLE, ["speaker"])
+    )
+    if title and metadata.get("collection", title) != title:
+        title = f"{title}, in {metadata['collection']}"
+    place = "" if language else _span(document, start, end, speaker)
+    return Citation(author, title, document.date, place, speaker, document.id)
+
+
+def cited_uses(corpus: Corpus, uses: pd.DataFrame) -> pd.DataFrame:
+    """The table of a word's uses, as it is downloaded: topics from 1, and each use's citation."""
+    documents, tokens = corpus.passage_document[uses["passage"].to_numpy(int)], uses["token"].to_numpy(int)
+    spans, sides = corpus.token_spans[tokens].tolist(), corpus.word_language[corpus.token_word[tokens]]
+    citations = [
+        str(cite(corpus.documents[document], start, end, side))
+        for document, (start, end), side in zip(documents, spans, sides, strict=True)
+    ]
+    aside = [Mark(mark).name.lower() if mark else "" for mark in uses["mark"]]
+    table = uses.drop(columns=["passage", "token", "mark"])
+    return table.assign(topic=uses["topic"] + 1, citation=citations, set_aside=aside)
+
+
+def quote(document: Document, start: int, end: int, language: int = 0, topic: str = "") -> Quotation:
+    text = document.texts[language][start:end]
+    start, words = end - len(text.lstrip()), text.strip()
+    return Quotation(
+        document.id, start, words, language, topic, str(cite(document, start, start + len(words), language))
+    )
+
+
+def _located(corpus: Corpus, quotation: Quotation) -> tuple[Document, int] | None:
+    """Its document and where it begins there, if this corpus still has its words."""
+    document = cached(corpus, "by id", lambda: {each.id: each for each in corpus.documents}).get(quotation.document)
+    if not document or quotation.language >= len(document.texts):
+        return None
+    text, words = document.texts[quotation.language], quotation.words
+    start = quotation.start if text.startswith(words, quotation.start) else text.find(words)
+    return (document, start) if start >= 0 else None
+
+
+def citation_of(corpus: Corpus, quotation: Quotation) -> Citation:
+    """With the metadata as it is now, or else as it was cited when it was kept."""
+    if not (found := _located(corpus, quotation)):
+        return Citation("", quotation.citation, "", "", "", quotation.document)
+    return cite(*found, found[1] + len(quotation.words), quotation.language)
+
+
+def _pattern(typed: str) -> re.Pattern[str]:
+    return re.compile(r"\s+".join(map(re.escape, typed.split())), re.IGNORECASE)
+
+
+def shortened(corpus: Corpus, quotation: Quotation, words: str) -> Quotation:
+    """Only these words of a quotation, whatever their spacing and letter case. They are cited at their own place."""
+    if not (part := _pattern(words).search(quotation.words) if words.strip() else None):
+        raise InputError("Those words do not stand together in the quotation. Cut it at its beginning or end only.")
+    if not (found := _located(corpus, quotation)):
+        return replace(quotation, start=quotation.start + part.start(), words=part[0])
+    document, start = found
+    return quote(document, start + part.start(), start + part.end(), quotation.language, quotation.topic)
+
+
+def containing(corpus: Corpus, passages: Sequence[int], typed: str) -> Iterator[int]:
+    """The passages whose original text has these words, in any language, spacing and letter case."""
+    pattern, sides = _pattern(typed), range(len(corpus.languages))
+    return (each for each in passages if any(pattern.search(corpus.passage_text(each, side)) for side in sides))
+
+
+def quotations_table(result: Result, quotations: Sequence[Quotation] | None = None) -> pd.DataFrame:
+    """By default the project's own. `start` and `end` count characters in the document's text."""
+    rows = []
+    for each in result.annotations.quotations if quotations is None else quotations:
+        citation = citation_of(result.amended_corpus, each)
+        rows.append((each.words, str(citation), *citation, each.start, each.start + len(each.words), each.topic))
+    return pd.DataFrame(rows, columns=["text", "citation", *Citation._fields[:-1], "id", "start", "end", "topic"])

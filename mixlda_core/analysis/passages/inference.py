@@ -1,0 +1,88 @@
+"""Topic shares of documents that the model has not seen, and retrieval across languages."""
+
+import numpy as np
+
+from mixlda_core.analysis.words.evidence import word_likelihoods
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.embeddings.reduction import unit_rows
+from mixlda_core.gibbs.mixing import common_prior
+from mixlda_core.model.result import Result, passage_shares
+from mixlda_core.support.compiling import kernel
+
+#: The prior count of each topic in a new passage. The guide's prior belongs to the training passages alone.
+NEW_PASSAGE_PRIOR = 0.1
+#: A held-out passage looks for its translation among this many.
+RETRIEVAL_POOL = 1000
+_ROUNDS = 30
+
+
+@kernel
+def _fold_in(token_word: np.ndarray, offsets: np.ndarray, likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    """(P, K) expected topic counts: the Gibbs step with fixed topics, on expectations instead of draws."""
+    topics = likelihood.shape[1]
+    counts = np.zeros((len(offsets) - 1, topics))
+    for d in range(len(counts)):
+        words = token_word[offsets[d] : offsets[d + 1]]
+        shares = np.zeros((len(words), topics))
+        for _ in range(_ROUNDS):
+            for i, j in enumerate(words):
+                total = 0.0
+                for k in range(topics):
+                    counts[d, k] -= shares[i, k]
+                    shares[i, k] = (counts[d, k] + prior[d, k]) * likelihood[j, k]
+                    total += shares[i, k]
+                for k in range(topics):
+                    shares[i, k] /= total
+                    counts[d, k] += shares[i, k]
+    return np.maximum(counts, 0)
+
+
+def infer_counts(result: Result, corpus: Corpus, language: int | None = None) -> np.ndarray:
+    """(P, K) topic counts of `corpus`'s passages, from the words that the model knows, in one language or all."""
+    places = np.array([result.corpus.word_index.get(key, -1) for key in corpus.word_index], np.int32)
+    if language is not None:
+        places[corpus.word_language != language] = -1
+    # A word that was mostly thinned has too few tokens to say which topic it belongs to.
+    is_name = 2 * result.sampled.word_frequencies < result.corpus.word_frequencies
+    words = np.where(is_name[places], -1, places)[corpus.token_word]
+    offsets = np.append(0, np.cumsum(words >= 0))[corpus.passage_offsets]
+    likelihoods, topics = word_likelihoods(result), result.topic_count
+    prior = np.full((corpus.passage_count, likelihoods.shape[1]), NEW_PASSAGE_PRIOR)
+    prior[:, topics:] = common_prior(np.diff(offsets))[:, None]
+    return _fold_in(words[words >= 0], offsets, likelihoods, prior)[:, :topics]
+
+
+def infer_shares(result: Result, corpus: Corpus) -> np.ndarray:
+    """(P, K) topic shares of `corpus`'s passages; NaN where a passage has no token."""
+    return passage_shares(corpus, infer_counts(result, corpus) + NEW_PASSAGE_PRIOR)
+
+
+def retrieval_accuracy(result: Result, held_out: Corpus) -> float:
+    """How often a passage's nearest neighbour by topics, in another language, is its own translation.
+
+    The mean over ordered pairs of languages, each side inferred by itself; NaN for one language.
+    """
+    if len(held_out.languages) < 2:
+        return float("nan")
+    sides = [infer_counts(result, held_out, language) for language in range(len(held_out.languages))]
+    accuracies = []
+    for first, second in ((a, b) for a in sides for b in sides if a is not b):
+        both = np.flatnonzero(first.any(axis=1) & second.any(axis=1))[:RETRIEVAL_POOL]
+        if len(both):
+            nearest = (unit_rows(np.sqrt(first[both])) @ unit_rows(np.sqrt(second[both])).T).argmax(axis=1)
+            accuracies.append(np.mean(nearest == np.arange(len(both))))
+    return float(np.mean(accuracies)) if accuracies else float("nan")
+
+
+def counterparts(result: Result, passage: int, language: int, target: int, count: int = 5) -> list[tuple[int, float]]:
+    """The passages in the `target` language nearest by topics to one side of `passage`, with their similarity.
+
+    Each side is inferred from its own words alone, so the pairing itself gives no hint.
+    """
+
+    def side(of: int) -> np.ndarray:
+        return result.cached(("side", of), lambda: unit_rows(np.sqrt(infer_counts(result, result.corpus, of))))
+
+    scores = side(target) @ side(language)[passage]
+    best = np.argsort(-scores, kind="stable")[:count]
+    return [(int(found), float(scores[found])) for found in best if scores[found] > 0]

@@ -1,0 +1,1 @@
+"""Describe, check and match topics."""

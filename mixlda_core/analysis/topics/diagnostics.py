@@ -1,0 +1,119 @@
+"""How good each topic is, which words mark it, and how the topics lie to one another."""
+
+import numpy as np
+import pandas as pd
+
+from mixlda_core.analysis.topics.cautions import topic_cautions
+from mixlda_core.analysis.topics.matching import profiles
+from mixlda_core.analysis.words.evidence import theme_weights
+from mixlda_core.measures.coherence import Reference, mean_of_known
+from mixlda_core.measures.key_words import top_rows
+from mixlda_core.model.result import Result
+
+
+def language_npmi(result: Result, reference: Reference | None = None) -> np.ndarray:
+    """(L, K) NPMI of each topic's ten top words in each language; by default against the training text."""
+    if reference is None:
+        return result.cached("npmi", lambda: language_npmi(result, Reference(result.corpus)))
+    languages = range(len(result.corpus.languages))
+    return np.array([reference.npmi(result.top_words(10, language), language) for language in languages])
+
+
+def mean_npmi(result: Result, reference: Reference | None = None) -> float:
+    return float(mean_of_known(language_npmi(result, reference)))
+
+
+def language_weights(result: Result) -> np.ndarray:
+    """(L,) E[π] over each language's words and all topics."""
+    weights, corpus = theme_weights(result), result.corpus
+    return np.array([weights[corpus.words_of(language)].mean() for language in range(len(corpus.languages))])
+
+
+def _measures(result: Result) -> pd.DataFrame:
+    corpus, probabilities = result.corpus, result.word_probabilities
+    top = np.hstack([result.top_word_ids(10, language) for language in range(len(corpus.languages))])
+    topics = np.arange(result.topic_count)
+    sizes = result.word_counts.sum(axis=0, dtype=np.float64)
+    by_document = np.zeros((len(corpus.documents), result.topic_count))
+    np.add.at(by_document, corpus.passage_document, result.passage_counts)
+    main = by_document.argmax(axis=0)
+    main_share = by_document[main, topics] / np.maximum(by_document.sum(axis=0), 1e-9)
+    npmi = mean_of_known(language_npmi(result), axis=0)
+    leaning = ((1 - theme_weights(result)) * result.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
+    return pd.DataFrame(
+        {
+            "npmi": npmi,
+            "exclusivity": (probabilities[top, topics[:, None]] / probabilities.sum(axis=1)[top]).mean(axis=1),
+            "embedding_weight": leaning,
+            "main_document": [corpus.documents[document].id for document in main],
+            "main_document_share": main_share,
+            "warning": [caution.flag for caution in topic_cautions(result)],
+        }
+    )
+
+
+def topic_measures(result: Result) -> pd.DataFrame:
+    """A row for each topic, indexed from 0.
+
+    `exclusivity` is the topic's mean share of its top words' probability over all topics, and
+    `embedding_weight` the mean of 1 - π over its tokens.
+    """
+    return result.cached("measures", lambda: _measures(result))
+
+
+def _word_table(result: Result, topic: int, words: np.ndarray) -> pd.DataFrame:
+    words = words[result.word_counts[words, topic] > 0]
+    return pd.DataFrame(
+        {
+            "word": [result.corpus.vocabulary[word] for word in words],
+            "in_topic": result.word_counts[words, topic],
+            "in_corpus": result.corpus.word_frequencies[words],
+        }
+    )
+
+
+def relevant_words(result: Result, topic: int, frequent: float, count: int, language: int = 0) -> pd.DataFrame:
+    """A topic's words by relevance (Sievert and Shirley, 2014): `frequent` is 1 for probability, 0 for lift."""
+    words = result.corpus.words_of(language)
+    uses, own = result.corpus.word_frequencies[words], result.word_counts[words, topic]
+    relevance = np.log(result.word_probabilities[words, topic]) - (1 - frequent) * np.log(np.maximum(uses, 1))
+    # Words wholly in the topic tie on lift; the commoner one goes first.
+    return _word_table(result, topic, words.start + top_rows((relevance + 1e-3 * np.log1p(own))[:, None], count)[0])
+
+
+def key_word_table(result: Result, topic: int, count: int, language: int = 0) -> pd.DataFrame:
+    """A topic's key words, laid out as `relevant_words`."""
+    return _word_table(result, topic, result.key_word_ids(count, language)[topic])
+
+
+def topic_similarities(result: Result) -> np.ndarray:
+    """(K, K) overlap of the topics' words, from 0 to 1."""
+    return result.cached("similarities", lambda: (rows := profiles(result.word_counts)) @ rows.T)
+
+
+def related_topics(result: Result, topic: int, count: int = 3) -> list[int]:
+    """The visible topics that share most of its words."""
+    scores = topic_similarities(result)[topic]
+    others = [other for other in result.visible_topics if other != topic and scores[other] > 0]
+    return sorted(others, key=lambda other: -scores[other])[:count]
+
+
+def _layout(result: Result) -> np.ndarray:
+    """Metric scaling by SMACOF, which takes far less time than importing scikit-learn's."""
+    from scipy.spatial.distance import cdist
+
+    # Topics that share no word can still share passages.
+    by_passage = profiles(result.passage_counts)
+    closeness = (topic_similarities(result) + by_passage @ by_passage.T).astype(np.float64) / 2
+    distances = -np.log(np.clip((closeness + closeness.T) / 2, 0.01, 1))
+    np.fill_diagonal(distances, 0)
+    places = np.random.default_rng(0).normal(size=(len(distances), 2))
+    for _ in range(300):
+        ratios = distances / np.maximum(cdist(places, places), 1e-9)
+        places = (ratios.sum(axis=1, keepdims=True) * places - ratios @ places) / len(places)
+    return places
+
+
+def topic_map(result: Result) -> np.ndarray:
+    """(K, 2) places at which topics that share words and passages lie close."""
+    return result.cached("map", lambda: _layout(result))

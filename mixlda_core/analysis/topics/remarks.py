@@ -1,0 +1,33 @@
+"""What the user of a command should know about a model, beside its topics."""
+
+from collections.abc import Iterator
+
+from mixlda_core.analysis.topics.topic_sources import suggested_unit
+from mixlda_core.analysis.words.seed_words import theme_seeds, weak_themes
+from mixlda_core.analysis.words.set_aside import common_share, common_words, thinning_lines
+from mixlda_core.model.result import Result
+
+
+def unit_advice(result: Result) -> str:
+    """Empty unless most topics each belong to one value of a column that is not the unit."""
+    if not (found := suggested_unit(result)):
+        return ""
+    column, count = found
+    return (
+        f"{count} of the {result.topic_count} topics each belong mostly to one value of “{column}”. If those values "
+        "are works or authors, make that column the unit, and their own words will be thinned."
+    )
+
+
+def model_remarks(result: Result) -> Iterator[str]:
+    if result.has_common_topic:
+        words = ", ".join(common_words(result)["word"][:8])
+        yield f"Common words, which are in no theme, make up {common_share(result):.0%} of the text: {words}."
+    yield from (f"{line.name}. {line.detail}" for line in thinning_lines(result))
+    for topic, theme in enumerate(result.seeded_themes):
+        problems = [seed.problem for seed in theme_seeds(result.corpus, theme) if seed.problem] if theme else []
+        yield from (f"Topic {result.names[topic]}: {problem}" for problem in problems)
+        if reason := weak_themes(result).get(topic):
+            yield f"Topic {result.names[topic]} is a weak theme. {reason}"
+    if advice := unit_advice(result):
+        yield f"{advice} The option is --unit."

@@ -1,0 +1,1 @@
+"""Explain what a model does with single words: evidence, seed words and words set aside."""

@@ -1,0 +1,104 @@
+"""Why a word goes to a topic: the parts of the Gibbs step, worked out for a finished model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mixlda_core.gibbs.counts import tally
+from mixlda_core.gibbs.gaussians import Gaussians, gaussian_prior
+from mixlda_core.gibbs.mixing import alpha_base, count_weights
+from mixlda_core.gibbs.rules import allowed_topics
+from mixlda_core.model.result import Result
+from mixlda_core.support.threads import serial_blas
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """For each word and topic: the share of the counts' vote, the share of the embedding's, and π.
+
+    `embedding` is zero, and `count_weight` is 1, where no vector is used. If the model has a common topic, that is
+    the last.
+    """
+
+    counts: np.ndarray
+    embedding: np.ndarray
+    count_weight: np.ndarray
+
+    @property
+    def combined(self) -> np.ndarray:
+        return self.count_weight * self.counts + (1 - self.count_weight) * self.embedding
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """One token's next draw: for each topic, its word's `evidence`, its passage's vote and the outcome."""
+
+    evidence: Evidence
+    passage: np.ndarray
+    probability: np.ndarray
+
+
+def uses_vectors(result: Result) -> bool:
+    return bool(result.gibbs and result.gibbs.model != "disc")
+
+
+def _evidence(result: Result, word_counts: np.ndarray, words: slice, left_out: int) -> Evidence:
+    corpus, settings, embeddings, topics = result.sampled, result.gibbs, result.embeddings, word_counts.shape[1]
+    smoothed = word_counts + np.float64(result.word_prior)
+    totals = np.array([smoothed[corpus.words_of(side)].sum(axis=0) for side in range(len(corpus.languages))])
+    disc = smoothed[words] / totals[corpus.word_language[words]]
+    disc /= disc.sum(axis=1, keepdims=True)
+    if not (uses_vectors(result) and settings and embeddings):
+        return Evidence(disc, np.zeros_like(disc), np.ones_like(disc))
+    cont, unused = np.zeros(disc.shape, np.float32), np.zeros(disc.shape, np.float32)
+    with serial_blas():
+        gaussians = Gaussians.fit(word_counts, embeddings, gaussian_prior(embeddings))
+        gaussians.fill_tables(unused.copy(), embeddings.vectors[words], settings.bounded_degrees, cont, unused)
+    mixed = embeddings.has_vector[words]
+    alphas = (alpha_base(corpus, topics) - left_out / topics)[words, None] + word_counts[words]
+    weights = count_weights(alphas, gaussians.betas(len(corpus.languages)), mixed, settings.fixed_weight)
+    return Evidence(disc, cont / cont.sum(axis=1, keepdims=True) * mixed[:, None], weights)
+
+
+def word_evidence(result: Result) -> Evidence:
+    """Evidence for one more use of each word, from the averaged counts."""
+
+    def work() -> Evidence:
+        common = result.common_counts.reshape(len(result.word_counts), -1)
+        return _evidence(result, np.hstack([result.word_counts, common]), slice(None), 0)
+
+    return result.cached("evidence", work)
+
+
+def theme_weights(result: Result) -> np.ndarray:
+    """(V, K) π."""
+    return word_evidence(result).count_weight[:, : result.topic_count]
+
+
+def word_likelihoods(result: Result) -> np.ndarray:
+    """How well each topic suits each word, up to a factor for each word; zero where the user has ruled it out."""
+
+    def work() -> np.ndarray:
+        likelihoods = word_evidence(result).combined
+        for word, allowed in allowed_topics(result.rules, likelihoods.shape[1]).items():
+            likelihoods[word] = (likelihoods[word] + 1e-30) * allowed
+        return likelihoods
+
+    return result.cached("likelihoods", work)
+
+
+def explain_token(result: Result, token: int) -> Explanation:
+    """The probabilities that the sampler would draw this token's topic from, given the last draw of the others."""
+    corpus, prior, draw, sampled = result.corpus, result.whole_prior, result.draw, ~result.thinned
+    word, passage, topics = int(corpus.token_word[token]), corpus.token_passage[token], prior.shape[1]
+    drawn = result.cached(
+        "drawn", lambda: tally(result.sampled.token_word, len(corpus.vocabulary), draw[sampled], topics)
+    )
+    own, word_counts = (np.arange(topics) == draw[token]) * sampled[token], drawn.astype(np.float32)
+    word_counts[word] -= own
+    rows = _evidence(result, word_counts, slice(word, word + 1), int(sampled[token]))
+    evidence = Evidence(rows.counts[0], rows.embedding[0], rows.count_weight[0])
+    span = slice(*corpus.passage_offsets[passage : passage + 2])
+    votes = np.bincount(draw[span][sampled[span]], minlength=topics) - own + prior[passage]
+    weights = votes * (evidence.combined + 1e-30) * allowed_topics(result.rules, topics).get(word, 1)
+    return Explanation(evidence, votes / votes.sum(), weights / weights.sum())

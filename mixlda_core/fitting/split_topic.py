@@ -1,0 +1,44 @@
+"""The two things that one topic might be."""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from mixlda_core.embeddings.reduction import unit_rows
+from mixlda_core.fitting.guide import cluster
+from mixlda_core.measures.key_words import tfidf
+from mixlda_core.model.result import Result
+from mixlda_core.support.threads import serial_blas
+
+_AXES, _TRIES, _SHARPNESS = 8, 8, 7
+#: A passage weighs by its tokens of the topic, up to this many.
+_FULL_WEIGHT = 30
+
+
+def topic_halves(result: Result, tokens: np.ndarray) -> np.ndarray | None:
+    """(P,) how far each passage leans to the smaller of two clusters of a topic's sampled `tokens`, if it has two.
+
+    Only the topic's own words count, so that it is not split by the company that it keeps.
+    """
+    corpus, random = result.sampled, np.random.default_rng([result.settings.seed, 0])
+    passages, rows = np.unique(corpus.token_passage[tokens], return_inverse=True)
+    words, columns = np.unique(corpus.token_word[tokens], return_inverse=True)
+    if len(passages) < 2 or len(words) < 2:
+        return None
+    counts = sparse.csr_array((np.ones(len(tokens), np.float32), (rows, columns)))
+    weights = np.minimum(np.bincount(rows), _FULL_WEIGHT).astype(np.float32)
+    with serial_blas():
+        profiles = tfidf(counts)
+        basis = random.standard_normal((len(words), _AXES), np.float32)
+        for _ in range(8):
+            basis = np.linalg.qr(profiles.T @ (weights[:, None] * (profiles @ basis))).Q
+        points = profiles @ basis
+        points = unit_rows(points - np.average(points, axis=0, weights=weights))
+        tries = (cluster(points, weights, 2, random) for _ in range(_TRIES))
+        first, second = max(tries, key=lambda centres: weights @ (points @ centres.T).max(axis=1))
+        own = expit(_SHARPNESS * points @ (second - first))
+    if (own > 0.5).all() or (own <= 0.5).all():
+        return None
+    leaning = np.full(corpus.passage_count, 0.5)
+    leaning[passages] = own if np.mean(own[rows] > 0.5) <= 0.5 else 1 - own
+    return leaning

@@ -1,0 +1,55 @@
+"""The words that mark a topic, as against those that are merely commonest in it. docs/methods.md has the formula."""
+
+import numpy as np
+from scipy import sparse
+
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.measures.coherence import Reference
+
+#: So many of the best words are ranked again by how well they go with one another.
+_CANDIDATES = 30
+#: Added to a word's company, so that where no words keep company the first ranking stands.
+_LEAST_COMPANY = 0.01
+
+
+def top_rows(weights: np.ndarray, count: int) -> np.ndarray:
+    """(K, count) the rows with the largest weights in each column of `weights`; ties go to the earlier row."""
+    count = min(count, len(weights))
+    best = np.empty((weights.shape[1], count), np.int32)
+    if count:
+        for topic, column in enumerate(np.ascontiguousarray(weights.T)):
+            candidates = np.flatnonzero(column >= np.partition(column, -count)[-count])
+            best[topic] = candidates[np.argsort(-column[candidates], kind="stable")[:count]]
+    return best
+
+
+def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
+    """Unit rows of (1 + log count) × idf."""
+    weights = counts.copy()
+    idf = 1 + np.log((1 + counts.shape[0]) / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
+    weights.data = ((1 + np.log(counts.data)) * idf[counts.indices]).astype(np.float32)
+    weights.data /= np.repeat(np.sqrt(weights.power(2).sum(axis=1)), np.diff(weights.indptr))
+    return weights
+
+
+def key_scores(corpus: Corpus, shares: np.ndarray, word_counts: np.ndarray, uses: np.ndarray) -> np.ndarray:
+    """(V, K) scores, highest for the words that are dense in a topic's passages, are its own, and go together.
+
+    Args:
+        corpus: The tokens that were sampled.
+        shares: (P, K) θ; NaN where a passage has no token.
+        word_counts: (V, K) N_kw.
+        uses: (V,) N_w, with the tokens that were not sampled.
+    """
+    density = tfidf(corpus.passage_words).T @ np.nan_to_num(shares).astype(np.float32) ** 2
+    scores = density * np.sqrt(word_counts / np.maximum(uses, 1)[:, None]).astype(np.float32)
+    reference, topics = Reference(corpus), np.arange(scores.shape[1])[:, None]
+    ranked = scores * _LEAST_COMPANY
+    for language in range(len(corpus.languages)):
+        words = corpus.words_of(language)
+        best = top_rows(scores[words], _CANDIDATES) + words.start
+        own = scores[best, topics]
+        attraction = np.nan_to_num(reference.pair_table(best, language)).clip(0) * (1 - np.eye(best.shape[1]))
+        others = np.maximum(own.sum(axis=1, keepdims=True) - own, 1e-12)
+        ranked[best, topics] += own * (attraction * own[:, None, :]).sum(axis=2) / others
+    return ranked

@@ -1,0 +1,167 @@
+"""Reading everything that the user gave into one collection, with a receipt."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mixlda_core.reading.cleanup.boilerplate import without_boilerplate
+from mixlda_core.reading.documents import (
+    FROM_NAME,
+    LEFT_OUT,
+    table_documents,
+    text_problems,
+    with_distinct_ids,
+    without_documents,
+    work_documents,
+)
+from mixlda_core.reading.files import File, list_files, natural_key, single_file, skipping
+from mixlda_core.reading.formats.epub import EBOOK_DATE
+from mixlda_core.reading.formats.registry import read_file
+from mixlda_core.reading.metadata.dating import date_columns, with_dates
+from mixlda_core.reading.metadata.name_dates import dates_in_names
+from mixlda_core.reading.metadata.sheet import Sheet, find_sheets, join_sheets
+from mixlda_core.reading.notices import folded, remarks
+from mixlda_core.reading.options import BOILERPLATE, Input, ReadOptions, Upload
+from mixlda_core.reading.pairing import pair_folders, paired_languages
+from mixlda_core.reading.records import Collection, Document, ReceiptLine
+from mixlda_core.reading.tables.table import Table, distinct
+from mixlda_core.reading.work import Work
+from mixlda_core.support import limits
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.progress import Progress
+
+
+def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress) -> Collection:
+    """Files first, by name, and then the rows of tables, in their order."""
+    receipt: list[ReceiptLine] = []
+    given = [Sheet(*read_sheet(options.metadata, options))] if options.metadata else []
+    unwanted = set(options.leave_out)
+    with list_files(inputs, receipt) as files:
+        left_out = {file.name for file in files} & unwanted
+        contents = _read_all([file for file in files if file.name not in left_out], options, receipt, progress)
+    receipt += [ReceiptLine(name, "skipped", LEFT_OUT) for name in left_out]
+    read = _tidied([(file, each) for file, each in contents if not isinstance(each, Table)], options, receipt)
+    documents = _file_documents(read, options, receipt)
+    tables = [(file, each) for file, each in contents if isinstance(each, Table)]
+    tables, sheets = find_sheets(
+        [each for each in tables if not (given and each[1].rows == given[0].table.rows)], documents
+    )
+    for file, table in tables:
+        with skipping(file.name, receipt):
+            rows, account = table_documents(file, table, options, len(tables) > 1 or bool(documents))
+            documents += rows
+            receipt.append(ReceiptLine(file.name, "read", account.how))
+            read.append((file, [account]))
+        limits.check_count(len(documents), limits.most().documents, "documents")
+    receipt.sort(key=lambda line: (natural_key(line.name), line.detail))
+    if not documents:
+        raise InputError(_why_nothing(receipt))
+    receipt += remarks([(file.name, works) for file, works in read])
+    if options.paired_folders:
+        documents = pair_folders(documents, options.paired_folders, receipt)
+    documents = join_sheets(with_distinct_ids(documents, receipt), sheets + given, options.metadata_key, receipt)
+    documents = without_documents(documents, unwanted - left_out, receipt)
+    sheet_columns = [column for sheet in given + sheets for column in sheet.table.columns]
+    documents, ambiguous = with_dates(documents, options, sheet_columns, receipt)
+    languages = paired_languages(options.paired_columns or options.paired_folders, documents)
+    receipt += text_problems(documents, languages)
+    return Collection(_name(inputs), tuple(documents), languages, folded(receipt), ambiguous_date=ambiguous)
+
+
+def read_sheet(source: Input, options: ReadOptions) -> tuple[str, Table]:
+    """A metadata sheet's name and table."""
+    file = single_file(source)
+    problems: list[ReceiptLine] = []
+    with skipping(file.name, problems):
+        table_file = replace(file, name=f"{file.stem}.tsv") if file.suffix == ".txt" else file
+        if isinstance(table := read_file(table_file, replace(options, sheet=None)), Table):
+            return file.name, table
+        raise InputError("A metadata sheet must be a table, such as a CSV or XLSX file.")
+    raise InputError(f"{file.name}: {problems[0].detail}")
+
+
+def _read_all(
+    files: Sequence[File], options: ReadOptions, receipt: list[ReceiptLine], progress: Progress
+) -> list[tuple[File, Table | list[Work]]]:
+    by_name: dict[str, list[tuple[File, Table | list[Work]]]] = {}
+    done, total, characters, count = 0, sum(file.size + 1 for file in files), 0, 0
+    for file in files:
+        progress(done / total, f"Reading {file.name.rpartition('/')[2]}")
+        done += file.size + 1
+        with skipping(file.name, receipt):
+            content = read_file(file, options)
+            if any(content == earlier for _, earlier in by_name.get(file.name, ())):
+                raise InputError("The same file was given twice.")
+            by_name.setdefault(file.name, []).append((file, content))
+            characters += sum(map(len, _texts(content)))
+            count += 0 if isinstance(content, Table) else len(content)
+        limits.check_count(count, limits.most().documents, "documents")
+        limits.check_count(characters, limits.most().characters, "characters of text")
+    # Files of the same name are ordered by content, so that the order of uploading never matters.
+    return [
+        each
+        for same in by_name.values()
+        for each in (sorted(same, key=lambda pair: _texts(pair[1])) if len(same) > 1 else same)
+    ]
+
+
+def _texts(content: Table | list[Work]) -> list[str]:
+    if isinstance(content, Table):
+        return [cell for _, cells in content.rows for cell in cells]
+    return [work.text for work in content]
+
+
+def _tidied(
+    read: list[tuple[File, list[Work]]], options: ReadOptions, receipt: list[ReceiptLine]
+) -> list[tuple[File, list[Work]]]:
+    """What only shows among many files: boilerplate, and whether their names hold dates."""
+    # An edition marks what is not its author's, and an article is dated by its own fields.
+    single = [place for place, (_, works) in enumerate(read) if len(works) == 1 and not works[0].how.startswith("TEI")]
+    if BOILERPLATE not in options.put_back:
+        folders = [read[place][0].stem.rpartition("/")[0] for place in single]
+        for place, work in zip(
+            single, without_boilerplate([read[each][1][0] for each in single], folders), strict=True
+        ):
+            read[place] = read[place][0], [work]
+    undated = [(file, works) for file, works in read if _lacks_date(works)]
+    named = date_columns(options.name_fields) or options.date_column == ""
+    dates = {} if named else dates_in_names([file.stem for file, _ in undated], receipt)
+    for file, works in undated:
+        if date := dates.get(file.stem):
+            works[:] = [replace(work, metadata=work.metadata | {"date": date}, date_source=FROM_NAME) for work in works]
+    return read
+
+
+def _lacks_date(works: list[Work]) -> bool:
+    if " download" in works[0].how:
+        return False
+    filled = [name for work in works for name, value in work.metadata.items() if value]
+    return works[0].date_source == EBOOK_DATE or not filled or not date_columns(list(dict.fromkeys(filled)))
+
+
+def _file_documents(
+    read: Sequence[tuple[File, list[Work]]], options: ReadOptions, receipt: list[ReceiptLine]
+) -> list[Document]:
+    documents = []
+    for (file, works), name in zip(read, distinct([file.stem for file, _ in read]), strict=True):
+        if options.paired_columns:
+            receipt.append(ReceiptLine(file.name, "skipped", "It is not a table, so it has no paired columns."))
+            continue
+        documents += work_documents(file, name, works, options)
+        count = f"{len(works):,} texts, " if len(works) > 1 else ""
+        receipt.append(ReceiptLine(file.name, "read", count + works[0].how))
+    return documents
+
+
+def _why_nothing(receipt: Sequence[ReceiptLine]) -> str:
+    if not receipt:
+        return "There is no file to read. Give text files, a table, a folder or a zip."
+    first = min(receipt, key=lambda line: (line.status != "skipped", "hidden" in line.detail))
+    others = f" ({len(receipt) - 1:,} more could not be read either.)" if len(receipt) > 1 else ""
+    return f"{first.name}: {first.detail}{others}"
+
+
+def _name(inputs: Sequence[Input]) -> str:
+    paths = sorted(each.name if isinstance(each, Upload) else Path(each).resolve().name for each in inputs)
+    names = list(dict.fromkeys(path.split("/")[0] for path in paths))
+    return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"

@@ -1,0 +1,124 @@
+"""The documents in one file, and their ids."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mixlda_core.reading.cleanup.posts import clean_posts
+from mixlda_core.reading.files import File
+from mixlda_core.reading.metadata.dates import parse_date
+from mixlda_core.reading.options import ReadOptions
+from mixlda_core.reading.records import Document, ReceiptLine
+from mixlda_core.reading.tables.table import Table, distinct, match_name
+from mixlda_core.reading.work import Work
+from mixlda_core.support.errors import InputError
+
+FROM_NAME = "the file name"
+LEFT_OUT = "You left it out."
+
+
+def work_documents(file: File, name: str, works: Sequence[Work], options: ReadOptions) -> list[Document]:
+    """Documents named for their file, with its folder and the parts of its name as metadata.
+
+    Where works are cut into units, the column "work" tells them apart, by the file's distinct `name`.
+    """
+    folder, _, stem = file.stem.rpartition("/")
+    parts = stem.split("_", max(len(options.name_fields) - 1, 0))
+    from_name = {"folder": folder, **dict(zip(options.name_fields, parts, strict=False))}
+    several = len(works) > 1 and works[-1].whole != 1
+    documents = []
+    for number, work in enumerate(works, 1):
+        whole = f"{name}#{work.whole or number}" if several else name
+        metadata = ({"work": whole} if options.tei_unit != "work" else {}) | work.metadata | from_name
+        part = f"{work.whole}-{work.part}" if several and work.whole and work.part else work.part
+        documents.append(
+            Document(
+                f"{file.stem}#{part or number}" if part or len(works) > 1 else file.stem,
+                (work.text,),
+                {column: value for column, value in metadata.items() if column and value},
+                places=work.places,
+                date_source=FROM_NAME if "date" in from_name else work.date_source,
+            )
+        )
+    return documents
+
+
+def table_documents(file: File, table: Table, options: ReadOptions, among_others: bool) -> tuple[list[Document], Work]:
+    """A document for each row, and a work with no text that says how they were read.
+
+    Rows with no id are numbered from 1.
+    """
+    if not table.rows:
+        raise InputError("The table has a header but no rows.")
+    texts = [table.column(name) for name in options.text_columns or [table.guess_text_column()]]
+    others = [name for index, name in enumerate(table.columns) if index not in texts]
+    id_name = table.guess_id_column(others) if options.id_column is None else options.id_column
+    id_index = table.column(id_name) if id_name else None
+    id_is_date = options.date_column and id_name and match_name(options.date_column, [id_name])
+    described = [
+        (name, index)
+        for index, name in enumerate(table.columns)
+        if index not in texts and (index != id_index or id_is_date or not table.has_header)
+    ]
+    if not table.has_header:
+        described += [("date", index) for _, index in described if index != id_index and _holds_dates(table, index)][:1]
+    sides = [clean_posts([cells[index] for _, cells in table.rows], options) for index in texts]
+    prefix = f"{file.stem}#" if among_others else ""
+    origin = {"file": file.name} if among_others else {}
+    documents = [
+        Document(
+            (cells[id_index] if id_index is not None else "") or f"{prefix}{number}",
+            tuple(cleaned[number - 1] for cleaned, _, _ in sides),
+            origin | {name: cells[index] for name, index in described},
+        )
+        for number, (_, cells) in enumerate(table.rows, 1)
+    ]
+    how = f"{len(documents):,} row{'s' * (len(documents) > 1)}, {table.how}; text from "
+    how += ", ".join(f"'{table.columns[index]}'{remark}" for index, (_, remark, _) in zip(texts, sides, strict=True))
+    how += f", ids from '{table.columns[id_index]}'" if id_index is not None else ""
+    removed = {kind: quotation for _, _, each in sides for kind, quotation in each.items()}
+    return documents, Work("", how, removed=removed, notices=table.notices)
+
+
+def _holds_dates(table: Table, column: int) -> bool:
+    sample = [cells[column] for _, cells in table.rows[:200] if cells[column]]
+    return bool(sample) and all(len(cell) < 30 and parse_date(cell) >= "1000" for cell in sample)
+
+
+def with_distinct_ids(documents: list[Document], receipt: list[ReceiptLine]) -> list[Document]:
+    """Number the repeats of an id."""
+    result = []
+    for document, unique in zip(documents, distinct([each.id for each in documents]), strict=True):
+        if unique != document.id:
+            receipt.append(ReceiptLine(unique, "notice", f"Renamed, as the id '{document.id}' was taken."))
+            document = replace(document, id=unique)
+        result.append(document)
+    return result
+
+
+def text_problems(documents: Sequence[Document], languages: Sequence[str]) -> list[ReceiptLine]:
+    """Lines for documents that are empty, lack a translation, or repeat another. All of them are kept."""
+    lines = []
+    first_with: dict[tuple[str, ...], str] = {}
+    for document in documents:
+        blank = [not text or text.isspace() for text in document.texts]
+        if all(blank):
+            lines.append(ReceiptLine(document.id, "empty", "It holds no text."))
+            continue
+        if any(blank):
+            missing = ", ".join(code for code, is_blank in zip(languages, blank, strict=True) if is_blank)
+            lines.append(ReceiptLine(document.id, "notice", f"Its translation is missing in: {missing}."))
+        if (first := first_with.setdefault(document.texts, document.id)) != document.id:
+            lines.append(ReceiptLine(document.id, "duplicate", f"It has the same text as {first}; both are kept."))
+    return lines
+
+
+def without_documents(documents: Sequence[Document], ids: set[str], receipt: list[ReceiptLine]) -> list[Document]:
+    """The others, with a line for each document that the user leaves out."""
+    found = ids.intersection(document.id for document in documents)
+    receipt += [ReceiptLine(name, "skipped", LEFT_OUT) for name in sorted(found)]
+    receipt += [
+        ReceiptLine(name, "notice", "No such file or document is there to leave out.") for name in sorted(ids - found)
+    ]
+    if len(found) == len(documents):
+        raise InputError("Every document is left out. Keep at least one.")
+    return [document for document in documents if document.id not in found]

@@ -1,0 +1,179 @@
+"""Listing the files in paths, folders, uploads and zips, without reading them yet."""
+
+import io
+import os
+import re
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from mixlda_core.reading import archives
+from mixlda_core.reading.options import Input, Upload
+from mixlda_core.reading.records import ReceiptLine
+from mixlda_core.support import limits
+from mixlda_core.support.errors import InputError
+from mixlda_core.support.own_files import is_own_file
+
+_HIDDEN = re.compile(r"(?i)(?:^|/)(?:\.|~\$|(?:__macosx|thumbs\.db|desktop\.ini)(?:/|$))")
+#: A number or phrase after a dot is part of the name.
+_EXTENSION = re.compile(r"(?ai)(?<=[^/])(?:\.gz|(\.(?:7z|[a-z][a-z0-9]{0,7}))(?:\.gz)?)\Z")
+_NUMBER = re.compile("[0-9]+")
+
+
+@dataclass
+class File:
+    """A file to read.
+
+    Attributes:
+        name: Its path within what the user gave, with forward slashes.
+        suffix: The extension before any .gz, in lower case.
+        stem: The path without these.
+    """
+
+    name: str
+    size: int
+    read: Callable[[], bytes]
+    suffix: str = field(init=False)
+    stem: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        extension = _EXTENSION.search(self.name)
+        self.suffix = (extension[1] or "").lower() if extension else ""
+        self.stem = self.name[: extension.start()] if extension else self.name
+
+    def content(self) -> bytes:
+        limits.check_size(self.size, limits.most().file_bytes)
+        data = self.read()
+        return archives.gunzip(data) if data.startswith(b"\x1f\x8b") else data
+
+
+@contextmanager
+def skipping(name: str, receipt: list[ReceiptLine]) -> Iterator[None]:
+    """Turn a failure into a line of the receipt, so that one bad file never stops the rest."""
+    try:
+        yield
+    except InputError as error:
+        receipt.append(ReceiptLine(name, "skipped", str(error)))
+    except Exception as error:  # the format libraries raise errors of many kinds on damaged files
+        cause = " ".join(str(error).split())[:120] or type(error).__name__
+        receipt.append(ReceiptLine(name, "skipped", f"It is damaged or cannot be opened ({cause})."))
+
+
+def natural_key(name: str) -> tuple[list[str], str]:
+    """Sorts "2.txt" before "10.txt", in any letter case."""
+    return _NUMBER.sub(lambda number: number[0].zfill(20), name.casefold()).split("/"), name
+
+
+@contextmanager
+def list_files(inputs: Sequence[Input], receipt: list[ReceiptLine]) -> Iterator[list[File]]:
+    """The files by name, whatever the order of the inputs. Zips stay open until the block ends.
+
+    Where there are several folders or zips, the name of each leads the names of its files.
+    """
+    with ExitStack() as stack:
+        listing = _Listing(stack, receipt, sum(map(_is_container, inputs)) > 1)
+        for source in inputs:
+            listing.add_input(source)
+            limits.check_count(len(listing.files), limits.most().files, "files")
+            limits.check_size(listing.size, limits.most().total_bytes)
+        yield sorted(listing.files, key=lambda file: natural_key(file.name))
+
+
+def single_file(source: Input) -> File:
+    """One file, such as a metadata sheet or a stop list."""
+    if isinstance(source, Upload):
+        return File(_clean_name(source.name), len(source.data), lambda: source.data)
+    path = Path(source).expanduser()
+    if not os.path.isfile(path):  # noqa: PTH113  (unlike Path.is_file, it takes impossible names calmly)
+        raise InputError(f"There is no file at {source}.")
+    return File(_clean_name(path.name), path.stat().st_size, path.read_bytes)
+
+
+def _is_container(source: Input) -> bool:
+    if isinstance(source, Upload):
+        return source.name.lower().endswith(".zip")
+    return str(source).lower().endswith(".zip") or _is_folder(source)
+
+
+def _is_folder(source: str | Path) -> bool:
+    return source != "" and os.path.isdir(Path(source).expanduser())  # noqa: PTH112
+
+
+def _clean_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.encode("utf-8", "replace").decode())
+    return "/".join(part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")) or "unnamed"
+
+
+def _read_bytes(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123  (a Path for each of many small files doubles the time)
+        return file.read()
+
+
+class _Listing:
+    def __init__(self, stack: ExitStack, receipt: list[ReceiptLine], name_containers: bool) -> None:
+        self.files: list[File] = []
+        self.size = 0
+        self._stack = stack
+        self._receipt = receipt
+        self._name_containers = name_containers
+
+    def add_input(self, source: Input) -> None:
+        if isinstance(source, Upload) or not _is_folder(source):
+            self._add(single_file(source), 0, None if isinstance(source, Upload) else Path(source).expanduser())
+        else:
+            folder = Path(source).expanduser().resolve()
+            self._add_folder(folder, f"{folder.name}/" if self._name_containers else "")
+
+    def _add_folder(self, folder: Path, prefix: str) -> None:
+        with skipping(prefix or folder.name, self._receipt):
+            for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+                name = _clean_name(prefix + entry.name)
+                if len(self.files) > limits.most().files:
+                    return
+                if entry.is_file():
+                    self._add(File(name, entry.stat().st_size, partial(_read_bytes, entry.path)), 1, entry.path)
+                elif entry.is_dir(follow_symlinks=False) and not _HIDDEN.search(name):
+                    self._add_folder(Path(entry.path), f"{name}/")
+                else:
+                    self._skip(name, "It is a hidden folder, a link or a special file.")
+
+    def _add(self, file: File, depth: int, path: str | Path | None = None) -> None:
+        if _HIDDEN.search(file.name):
+            self._skip(file.name, "It is a hidden or system file.")
+        elif depth and is_own_file(file.name.rpartition("/")[2], file.read):
+            self._skip(file.name, "It is a result that MixLDA wrote.")
+        elif not file.name.lower().endswith(".zip"):
+            self.files.append(file)
+            self.size += file.size
+        else:
+            with skipping(file.name, self._receipt):
+                self._add_zip(file, depth, path)
+
+    def _add_zip(self, file: File, depth: int, path: str | Path | None) -> None:
+        limits.check_count(depth + 1, limits.MAX_ARCHIVE_DEPTH, "zips inside one another", "Unpack them.")
+        limits.check_count(len(self.files), limits.most().files, "files")
+        archive = self._stack.enter_context(zipfile.ZipFile(path or io.BytesIO(file.read())))
+        members = archives.members(archive, limits.most().total_bytes)
+        if depth and not path:
+            # An inner zip stays in memory, and a small one can hide many tightly packed files.
+            self.size += file.size
+            limits.check_size(self.size + sum(each.file_size for each in members), limits.most().file_bytes)
+        if not members:
+            raise InputError("The zip holds no file.")
+        prefix = f"{file.stem}/" if depth or self._name_containers else ""
+        names, guess = archives.member_names(members)
+        if guess:
+            detail = f"The zip does not say how its names are spelled, so they were read as {guess}, a doubtful guess."
+            self._receipt.append(ReceiptLine(file.name, "notice", detail))
+        for name, member in zip(names, members, strict=True):
+            self._add(
+                File(_clean_name(prefix + name), member.file_size, partial(archives.read_member, archive, member)),
+                depth + 1,
+            )
+
+    def _skip(self, name: str, reason: str) -> None:
+        self._receipt.append(ReceiptLine(name, "skipped", reason))

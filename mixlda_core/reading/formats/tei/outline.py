@@ -1,0 +1,108 @@
+"""Where each division, speech and page of a TEI text stands, in the words of a citation."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from mixlda_core.reading.formats.markup import Element, tag_name
+from mixlda_core.reading.formats.running_text import one_line
+from mixlda_core.reading.formats.tei.header import Person
+from mixlda_core.reading.work import excerpt
+
+_KINDS = {
+    **dict.fromkeys(("act", "akt", "aufzug", "acte", "acto", "atto"), "act"),
+    **dict.fromkeys(("scene", "szene", "auftritt", "scène", "escena", "scena"), "scene"),
+    **dict.fromkeys(("chapter", "chap", "kapitel", "chapitre", "capítulo", "capitolo"), "chapter"),
+}
+_DIVISIONS = {"div", *(f"div{level}" for level in range(8))}
+_LEAVES = {"teiheader", "note", "fw", "standoff", "facsimile"}
+_NUMBERED = re.compile(rf"(?:(?i:{'|'.join(_KINDS)})\.? +|(?=\w+(?:\.|$)))(\d{{1,4}}|[IVXLC]{{1,9}})\b")
+_UNNUMBERED = re.compile(
+    r"(?i)\W*(?:the |der |ein )?(?:pr[oó]log|[eé]p[ií]log|vorspiel|nachspiel|pr[eé]face|induction)"
+)
+_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
+_LONGEST_HEADING = 50
+
+
+def kind_of(element: Element) -> str:
+    """Whether a division is an "act", "scene" or "chapter"; "" for anything else."""
+    return _KINDS.get(element.get("type", "").strip().lower(), "") if is_division(element) else ""
+
+
+def is_division(element: Element) -> bool:
+    return tag_name(element) in _DIVISIONS
+
+
+def heading(element: Element) -> str:
+    return " ".join(filter(None, map(one_line, element.iterfind("{*}head"))))
+
+
+class Outline:
+    """One pass over an edition.
+
+    Attributes:
+        labels: The place at which each division, stanza, speech and page break begins.
+        numbers: The number of each act, scene and chapter: its own, its heading's, or by counting.
+        speakers: The keys in `people` of those who speak each speech.
+        people: The persons listed, and those known only by their labels.
+    """
+
+    def __init__(self, edition: Element, people: Mapping[str, Person]) -> None:
+        self.labels: dict[Element, str] = {}
+        self.numbers: dict[Element, str] = {}
+        self.speakers: dict[Element, list[str]] = {}
+        self.people = dict(people)
+        self._by_name = {person.name.casefold(): key for key, person in reversed(self.people.items())}
+        self._page = ""
+        self._visit(edition, (), Counter())
+
+    def _visit(self, parent: Element, path: tuple[str, ...], counts: Counter[str]) -> None:
+        for element in parent:
+            name, own, inner = tag_name(element), "", counts
+            if name == "pb":
+                self._page = excerpt(element.get("n", "").strip("[] "), _LONGEST_HEADING)
+            elif name in _DIVISIONS:
+                own = self._division(element, counts, first=not path)
+                inner = Counter() if own else counts
+            elif name == "sp" or (name == "u" and element.get("who")):
+                self.speakers[element] = self._speakers(element)
+                own = excerpt(" and ".join(self.people[key].name for key in self.speakers[element]))
+            elif name == "lg":
+                own = excerpt(heading(element).rstrip(". "), _LONGEST_HEADING)
+            elif name in _LEAVES or not len(element):
+                continue
+            below = (*path, own) if own else path
+            if own or name in ("pb", "body", "lg", "sp") or name in _DIVISIONS:
+                self.labels[element] = ", ".join([*below, f"p. {self._page}"] if self._page else below)
+            self._visit(element, below, inner)
+
+    def _division(self, element: Element, counts: Counter[str], first: bool) -> str:
+        kind, title = kind_of(element), heading(element)
+        if not kind or _UNNUMBERED.match(title):
+            return excerpt(title.rstrip(". "), _LONGEST_HEADING)
+        counts[kind] += 1
+        stated = _NUMBERED.match(title)
+        number = _arabic(stated[1]) if stated else element.get("n", "").strip()[:_LONGEST_HEADING]
+        self.numbers[element] = number or str(counts[kind])
+        return f"{kind.capitalize() if first else kind} {self.numbers[element]}"
+
+    def _speakers(self, speech: Element) -> list[str]:
+        keys = _keys(speech)
+        if keys and all(key in self.people for key in keys):
+            return keys
+        label = next(map(one_line, speech.iterfind("{*}speaker")), "").strip(" .:,")
+        keys = keys or ([self._by_name.setdefault(label.casefold(), label.casefold())] if label else [])
+        for key in keys:
+            self.people.setdefault(key, Person(label if label and len(keys) == 1 else key, ""))
+        return keys
+
+
+def _keys(speech: Element) -> list[str]:
+    return list(dict.fromkeys(filter(None, (key.rpartition("#")[2] for key in speech.get("who", "").split()))))
+
+
+def _arabic(number: str) -> str:
+    if number.isdigit():
+        return number
+    values = [_ROMAN[letter] for letter in number]
+    return str(sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True)))

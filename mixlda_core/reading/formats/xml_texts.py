@@ -1,0 +1,84 @@
+"""XML files: TEI, OCR, lists of records, and any other vocabulary."""
+
+from dataclasses import replace
+
+from mixlda_core.reading.formats.markup import Element, parse_xml, tag_name
+from mixlda_core.reading.formats.ocr import hocr_pages, read_alto, read_djvu, read_finereader, read_hocr, read_page_xml
+from mixlda_core.reading.formats.running_text import first_text, html_text, running_text
+from mixlda_core.reading.formats.tei.units import read_edition
+from mixlda_core.reading.options import ReadOptions
+from mixlda_core.reading.tables.record_lists import records_table
+from mixlda_core.reading.tables.table import TEXT_NAMES, Table, column_key
+from mixlda_core.reading.work import Work
+from mixlda_core.support.errors import InputError
+
+_TEI_ROOTS = ("tei", "tei.2")
+_OCR_READERS = {"alto": read_alto, "pcgts": read_page_xml, "djvuxml": read_djvu}
+_TCP_TAGS = {
+    **{"ets": "TEI", "header": "teiHeader", "temphead": "teiHeader", "idg": "note"},
+    **{name.lower(): name for name in ("titleStmt", "sourceDesc", "textClass", "docDate")},
+}
+_RECORD_TAGS = {"doc", "document", "record", "row", "article", "letter", "entry", "post", "speech"}
+_MOST_WRAPPERS = 3
+
+
+def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
+    """A work for each TEI text; a table if the root lists records with a text field; otherwise one work."""
+    root = parse_xml(data, options.encoding)
+    label = options.encoding or root.getroottree().docinfo.encoding
+    if tag_name(root) == "ets":
+        _rename_as_tei(root)
+    if editions := list(root.iter("{*}TEI", "{*}TEI.2", "{*}tei", "{*}tei.2")):
+        innermost = [each for each in editions if not any(tag_name(child) in _TEI_ROOTS for child in each)]
+        return [
+            work
+            for number, edition in enumerate(innermost, 1)
+            for work in read_edition(edition, number, f"TEI, {label}", options)
+        ]
+    if reader := read_finereader if "FineReader" in root.tag else _OCR_READERS.get(tag_name(root)):
+        work = reader(root, options)
+        return [replace(work, how=f"{work.how}, {label}")]
+    if tag_name(root) == "mets":
+        raise InputError("It is a METS file, which lists the pages and holds no text.")
+    if tag_name(root) == "html":
+        work = read_hocr(root, options) if hocr_pages(root) else Work(html_text(root), "HTML")
+        return [replace(work, how=f"{work.how}, {label}", metadata={"title": first_text(root, "title")})]
+    if records := _records(root, {*TEXT_NAMES, *map(column_key, options.text_columns)}):
+        return records_table(records, f"XML records, {label}")
+    return [Work(running_text(root, {"note"}, fields=True), f"XML, {label}")]
+
+
+def _rename_as_tei(root: Element) -> None:
+    """The Text Creation Partnership's first files are TEI in capitals, with a root and header of their own."""
+    for element in root.iter():
+        element.tag = _TCP_TAGS.get(tag_name(element), tag_name(element))
+        for name, value in element.items():
+            element.set(name.lower(), value)
+
+
+def _records(root: Element, text_keys: set[str]) -> list[tuple[int, dict[str, str]]]:
+    """The fields of the like elements that the root lists, or a wrapper just below it, each with its line."""
+
+    def has_text(element: Element) -> bool:
+        return not text_keys.isdisjoint(map(column_key, [*map(tag_name, element), *element.attrib]))
+
+    for parent in (root, *(child for child in root if len(root) <= _MOST_WRAPPERS)):
+        tags = {tag_name(child) for child in parent if has_text(child) or _is_named_record(child)}
+        records = [child for child in parent if tag_name(child) in tags]
+        if len(tags) != 1 or not (len(records) > 1 or (len(root) == 1 and tags <= _RECORD_TAGS)):
+            continue
+        in_fields = any(map(has_text, records))
+        return [(each.sourceline or 0, _fields(each, in_fields)) for each in records]
+    return []
+
+
+def _is_named_record(element: Element) -> bool:
+    return tag_name(element) in _RECORD_TAGS and "id" in map(str.lower, element.attrib)
+
+
+def _fields(record: Element, in_fields: bool) -> dict[str, str]:
+    """Attributes and child elements; or, where the text is not `in_fields`, attributes and the text."""
+    values: dict[str, list[str]] = {str(name).rpartition("}")[2]: [value] for name, value in record.items()}
+    for name, element in ((tag_name(child), child) for child in record) if in_fields else [("text", record)]:
+        values.setdefault(name, []).append(running_text(element, {"note"}, fields=True))
+    return {name: "\n\n".join(parts) for name, parts in values.items()}

@@ -1,0 +1,1 @@
+"""Give documents their dates, and the columns of a metadata sheet."""

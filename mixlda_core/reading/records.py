@@ -1,0 +1,63 @@
+"""The records of what was read: documents, their collection and its receipt."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file, a table row, or a part of a file such as a chapter or an article.
+
+    `texts` has one original text for each language of its collection, empty for a missing translation.
+    `date` is ISO at the precision known ("1848", "1848-12", "1848-12-03"), or empty; `date_source` says where
+    it was found. `places` holds ascending offsets into `texts[0]`, each with a label such as "Chapter 4, p. 17".
+    """
+
+    id: str
+    texts: tuple[str, ...]
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    date: str = ""
+    places: tuple[tuple[int, str], ...] = ()
+    date_source: str = ""
+
+    def place_at(self, offset: int) -> str:
+        """How to cite the text at an offset into `texts[0]`; empty if the source does not say."""
+        following = bisect_right(self.places, offset, key=itemgetter(0))
+        return self.places[following - 1][1] if following else ""
+
+
+@dataclass(frozen=True)
+class ReceiptLine:
+    """What became of one file, row or document.
+
+    `status` is "read", "skipped", "empty", "duplicate" or "notice"; `detail` says how or why.
+    """
+
+    name: str
+    status: str
+    detail: str
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    """Documents as read, before any word is chosen.
+
+    `languages` holds the codes of a paired collection's texts, and is empty for an unpaired one.
+    `credit` names the makers of a sample, for citing.
+    `ambiguous_date` quotes a date that could be day-first or month-first, if the data cannot tell which.
+    Such dates keep only their year until `ReadOptions.date_order` is given.
+    `inputs` names the files or the sample, and `reading` has the `ReadOptions` that the user set, so that the reading
+    can be repeated. Neither holds a path.
+    """
+
+    name: str
+    documents: tuple[Document, ...]
+    languages: tuple[str, ...] = ()
+    receipt: tuple[ReceiptLine, ...] = ()
+    credit: str = ""
+    ambiguous_date: str = ""
+    inputs: tuple[str, ...] = ()
+    reading: Mapping[str, Any] = field(default_factory=dict)

@@ -1,0 +1,79 @@
+"""A first look at the inputs, so that a page can offer their columns and folders."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mixlda_core.reading.files import list_files, skipping
+from mixlda_core.reading.formats.registry import TABLE_SUFFIXES, read_file
+from mixlda_core.reading.metadata.dating import date_columns
+from mixlda_core.reading.options import Input, ReadOptions
+from mixlda_core.reading.pairing import named_language
+from mixlda_core.reading.tables.table import Table
+
+_FIRST_ROWS = 5
+_CELL_CHARACTERS = 200
+
+
+@dataclass(frozen=True)
+class TableSurvey:
+    """One table: what it holds, and the columns that would be chosen for the user.
+
+    `language_columns` are named for languages and could be paired. `first_rows` have their cells cut short.
+    """
+
+    name: str
+    columns: tuple[str, ...]
+    row_count: int
+    first_rows: tuple[tuple[str, ...], ...]
+    sheets: tuple[str, ...]
+    text_column: str
+    id_column: str | None
+    date_column: str | None
+    language_columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The readable tables, the names of all files, and the folders that are named for languages."""
+
+    tables: tuple[TableSurvey, ...] = ()
+    files: tuple[str, ...] = ()
+    language_folders: tuple[str, ...] = ()
+
+    @property
+    def has_xml(self) -> bool:
+        """Whether any file could be TEI."""
+        return any(name.lower().removesuffix(".gz").endswith((".xml", ".tei")) for name in self.files)
+
+
+def survey_files(inputs: Sequence[Input], options: ReadOptions) -> Survey:
+    """Read only the tables. What cannot be read is passed over here, and reported by `read_documents`."""
+    tables = []
+    with list_files(inputs, []) as files:
+        for file in files:
+            with skipping(file.name, []):
+                if file.suffix in TABLE_SUFFIXES and isinstance(table := read_file(file, options), Table):
+                    tables.append(_survey_table(file.name, table))
+    folders = dict.fromkeys(folder for file in files for folder in file.name.split("/")[:-1])
+    return Survey(tuple(tables), tuple(file.name for file in files), _in_languages(list(folders)))
+
+
+def _survey_table(name: str, table: Table) -> TableSurvey:
+    text = table.guess_text_column()
+    others = [column for column in table.columns if column != text]
+    return TableSurvey(
+        name=name,
+        columns=tuple(table.columns),
+        row_count=len(table.rows),
+        first_rows=tuple(tuple(cell[:_CELL_CHARACTERS] for cell in row) for _, row in table.rows[:_FIRST_ROWS]),
+        sheets=table.sheets,
+        text_column=text,
+        id_column=table.guess_id_column(others),
+        date_column=next(iter(date_columns(others)), None),
+        language_columns=_in_languages(table.columns),
+    )
+
+
+def _in_languages(names: Sequence[str]) -> tuple[str, ...]:
+    languages = {name: code for name in names if (code := named_language(name))}
+    return tuple(languages) if len(set(languages.values())) > 1 else ()

@@ -1,0 +1,1 @@
+"""Read CSV files, workbooks and lists of records as tables."""

@@ -1,0 +1,1 @@
+"""What every package uses: errors, progress, threads, limits, validation, saving and compiling."""

@@ -1,0 +1,113 @@
+"""Figures and quotations that are kept with the project, for the report."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from mixlda_core.analysis.groups.subsets import Scope
+from mixlda_core.analysis.passages.citations import quotations_table, shortened
+from mixlda_core.export.files import figure_writers, zip_bytes
+from mixlda_core.export.sheets import csv_bytes, file_stem
+from mixlda_core.figures.quotations import figure_card, quotation_card
+from mixlda_core.figures.style import Figure
+from mixlda_core.model.annotations import KeptFigure, Quotation
+from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.widgets.display import OnPick, chart, chart_button, download, download_csv, paged
+from mixlda_ui.widgets.notices import notice, remark, reporting
+from mixlda_ui.widgets.session import bound, view
+
+QUOTATIONS = "Quotations"
+
+
+class Exhibit(NamedTuple):
+    """A chart that is fit to print. `name` is its file's name, and `table_name` that of its data."""
+
+    name: str
+    figure: Figure
+    caption: str
+    table_name: str
+    table: Callable[[], pd.DataFrame]
+
+
+def exhibit(space: Workspace, model: Model, scope: Scope, shown: Exhibit, how_to_read: str, on_pick: OnPick) -> None:
+    """A chart with its caption and data, and a button that keeps all three."""
+
+    def table() -> pd.DataFrame:
+        return scope.stamped(shown.table())
+
+    def keep(svg: object) -> None:
+        data = csv_bytes(table(), view().get("decimal comma", False)).decode("utf-8-sig")
+        figure = KeptFigure(shown.name, shown.caption, str(svg), data)
+        with reporting():
+            space.change_annotations(model, lambda annotations: annotations.with_figure(figure))
+
+    chart(shown.figure, shown.name, how_to_read, on_pick)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="content"):
+            chart_button("Keep for the report", shown.name, keep)
+        download_csv(table, shown.table_name)
+        with st.popover("Caption", icon=":material/notes:"):
+            remark(shown.caption)
+            download("caption.txt", lambda: shown.caption + "\n", f"{shown.name}-caption.txt")
+        if any(each.caption == shown.caption for each in model.result.annotations.figures):
+            remark("A figure with this caption is kept. See the Export page.")
+
+
+def kept_figures(space: Workspace, model: Model) -> None:
+    figures = model.result.annotations.figures
+
+    def remove(figure: KeptFigure) -> None:
+        with reporting():
+            space.change_annotations(model, lambda annotations: annotations.without_figure(figure))
+
+    st.subheader("Kept figures", anchor=False)
+    if not figures:
+        st.caption("A figure that you keep on Groups or Trends appears here and in the report, with caption and data.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        files = f"{file_stem(model.name)}-figures.zip"
+        download("Figures, captions and data", lambda: zip_bytes(figure_writers(figures)), files)
+        shown = paged(list(enumerate(figures)), "kept figures", size=4)
+        st.caption("Each stays as it was when you kept it, whatever happens to the model.")
+    for column, (number, figure) in zip(st.columns(2) * 2, shown, strict=False):
+        column.html(figure_card(figure))
+        column.button("Remove this figure", f"remove-figure-{number}", type="tertiary", on_click=remove, args=(figure,))
+
+
+def change_quotation(space: Workspace, model: Model, new: Quotation | None, old: Quotation | None = None) -> None:
+    with reporting():
+        space.change_annotations(model, lambda annotations: annotations.with_quotation(new, old))
+
+
+def quotations(space: Workspace, model: Model) -> None:
+    result, corpus = model.result, model.result.amended_corpus
+
+    def shorten(quotation: Quotation, words: str) -> None:
+        with reporting():
+            change_quotation(space, model, shortened(corpus, quotation, words), quotation)
+
+    if not (found := result.annotations.quotations):
+        notice("No quotation is kept yet. Under any passage, click “Keep as a quotation”.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download_csv(partial(quotations_table, result), "quotations")
+        shown = paged(found, "quotations")
+        st.caption("They are saved with the project, and stand in its report.")
+    for quotation in shown:
+        key = f"quotation-{hash(quotation)}"
+        st.html(quotation_card(corpus, quotation))
+        with st.container(horizontal=True):
+            with st.popover("Shorten", type="tertiary", icon=":material/content_cut:"):
+                words = bound(key, quotation.words, partial(shorten, quotation))
+                st.text_area("Delete from its beginning and end, then click outside", height=240, width=560, **words)
+            st.button(
+                "Let it go",
+                f"drop-{key}",
+                icon=":material/bookmark_remove:",
+                type="tertiary",
+                on_click=change_quotation,
+                args=(space, model, None, quotation),
+            )

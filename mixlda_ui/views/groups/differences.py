@@ -1,0 +1,165 @@
+"""What sets a group apart: all topics, one topic unit by unit, and its passages."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from mixlda_core.analysis.groups.columns import Grouping, before_and_after, category_columns, grouping, value_counts
+from mixlda_core.analysis.groups.differences import (
+    MOST_LEVELS,
+    Contrast,
+    Levels,
+    each_against_rest,
+    groups_of,
+    one_against_another,
+)
+from mixlda_core.analysis.groups.subsets import Scope
+from mixlda_core.comparison.other_seeds import SEEDS, matched_reruns, under_other_seeds
+from mixlda_core.export import claims
+from mixlda_core.figures import groups as figures
+from mixlda_core.gibbs.budget import estimate_seconds
+from mixlda_core.runs.run import Run
+from mixlda_core.support.errors import InputError
+from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.views.export.keeping import Exhibit, exhibit
+from mixlda_ui.views.groups.subsets import scope_bar
+from mixlda_ui.views.read.passages import strongest_of
+from mixlda_ui.widgets.display import show_table
+from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.running import start_button
+from mixlda_ui.widgets.session import kept, select, view
+
+_MOST_LISTED = 2500
+_A_YEAR = 0
+_READING = "group passages"
+
+
+def _choose_contrast(scope: Scope) -> Contrast:
+    """The choices stand even when they leave nothing to compare."""
+    columns = category_columns(scope.result.amended_corpus)
+    if not columns:
+        raise InputError("These documents have no column that tells them apart. Add one under Metadata.")
+    telling = (each for each in columns if len(grouping(scope.result, each).among(scope.documents).labels) > 1)
+    with st.container(horizontal=True):
+        column = select("Compare by", "groups column", columns, columns, next(telling, columns[0]), width=220)
+        groups = groups_of(scope, column)
+        labels = groups.labels[:_MOST_LISTED]
+        group = select("What sets apart", f"group of {column}", labels, labels, width=300)
+        others = [each for each in labels if each != group]
+        against = ""
+        if len(others) > 1:
+            against = select("From", f"against in {column}", ["", *others], ["All the rest", *others], width=300)
+    if not against:
+        return Contrast(each_against_rest(scope, groups), labels.index(group))
+    return Contrast(one_against_another(scope, groups, labels.index(group), labels.index(against)), 0)
+
+
+def _all_topics(space: Workspace, model: Model, contrast: Contrast) -> None:
+    verdict = claims.verdict(contrast)
+    notice(verdict, "info" if contrast.is_tested else "warning")
+    if omitted := claims.omissions(contrast.scope, contrast.differences.grouping):
+        remark(omitted)
+    if doubt := claims.doubt_about_units(contrast.scope, contrast.differences.grouping.column):
+        notice(doubt, "warning")
+    caption = claims.differences_caption(contrast.differences, contrast.names, verdict)
+    shown = Exhibit(
+        "group-differences", figures.ranked_differences(contrast), caption, "group_differences", contrast.table
+    )
+    how = (
+        "A whisker is a 95% interval. A solid mark is a difference that stands after allowing for the number of "
+        f"tests (q < 0.05). Click a mark to look at its topic. {claims.AS_GIVEN}"
+    )
+    exhibit(space, model, contrast.scope, shown, how, lambda topic: view().update(topic=topic))
+
+
+def _second_variable(contrast: Contrast) -> Grouping | None:
+    result = contrast.scope.result
+    corpus, own = result.amended_corpus, contrast.differences.grouping.column
+    years = sorted(int(each.date[:4]) for each in corpus.documents if each.date)
+    counts = value_counts(corpus)
+    columns = [each for each in category_columns(corpus) if each != own and counts[each] <= MOST_LEVELS]
+    options = {"": "Choose a second variable"} | ({_A_YEAR: "Before and after a year"} if years else {})
+    titles: dict[Any, str] = options | {each: each for each in columns}
+    with st.container(horizontal=True):
+        chosen = select("Does the difference change with", "within", list(titles), list(titles.values()), width=300)
+        if chosen == _A_YEAR:
+            year = st.number_input("From the year", step=1, width=160, **kept("turning year", years[len(years) // 2]))
+            return before_and_after(corpus, year)
+    return grouping(result, chosen) if chosen else None
+
+
+def _within(space: Workspace, model: Model, contrast: Contrast, topic: int, levels: Levels) -> None:
+    scope, claim = contrast.scope, claims.change_claim(contrast, levels, topic)
+    notice(claim)
+    caption = claims.levels_caption(contrast, levels, topic)
+    figure = figures.within_levels(contrast, levels, topic)
+    shown = Exhibit("difference-within", figure, caption, "difference_within", partial(levels.table, topic))
+    how = "The same difference for each value. Brackets count the units on either side. Click a mark to read there."
+    exhibit(space, model, scope, shown, how, lambda level: view().update({_READING: ("level", 0, level)}))
+
+
+def _other_seeds(space: Workspace, model: Model, contrast: Contrast, topic: int) -> None:
+    result = model.result
+    if not (settings := result.gibbs) or not contrast.is_tested:
+        return
+
+    def work(run: Run) -> object:
+        space.check_run(result.corpus, result.topic_count, SEEDS * estimate_seconds(result.corpus, settings))
+        return matched_reruns(result, run.progress, jobs=1 if space.in_class else None)
+
+    if run := start_button(space, "other seeds", f"Check under {SEEDS} other seeds", work, model):
+        table = under_other_seeds(contrast, run.outcome, topic)
+        notice(claims.seeds_claim(table))
+        titles = {"run": "Run", "likeness": "Likeness of its nearest topic", "difference": "Difference in share"}
+        show_table(table, titles | {"low": "Low", "high": "High", "agrees": "Agrees"})
+
+
+def _read(
+    space: Workspace, model: Model, contrast: Contrast, topic: int, units: pd.DataFrame, levels: Levels | None
+) -> None:
+    """The select box follows a click on a chart, and stands in for it on the keyboard."""
+    scope, names, sides = contrast.scope, contrast.names, contrast.sides
+    titles = {("unit", side, -1): names[side] for side in (0, 1)}
+    for level, label in enumerate(levels.grouping.labels if levels else ()):
+        titles |= {("level", side, level): f"{names[side]}: {label}" for side in (0, 1)}
+    rows = units.sort_values("share", ascending=False, kind="stable")[["side", "unit", "name", "share"]]
+    for place, (side, unit, name, share) in enumerate(rows.to_numpy().tolist()):
+        if place < _MOST_LISTED or ("unit", side, unit) == view().get(_READING):
+            titles["unit", side, unit] = f"{place + 1}. {name} ({names[side]}, {share:.1%})"
+    kind, side, which = select("Read the passages of", _READING, list(titles), list(titles.values()), width=520)
+    places = levels.grouping.of_document if levels and kind == "level" else scope.units.of_document
+    documents = sides[side] if which < 0 else sides[side][places[sides[side]] == which]
+    strongest_of(space, model, scope, topic, documents, "group")
+
+
+def _one_topic(space: Workspace, model: Model, contrast: Contrast) -> None:
+    scope, ranked, names = contrast.scope, contrast.ranked, model.result.names
+    st.subheader("One topic", anchor=False)
+    topic = select("Topic", "topic", ranked, [names[each] for each in ranked], contrast.clearest, width=520)
+    units = contrast.by_unit(topic)
+    notice(claims.topic_claim(contrast, topic))
+    figure, table = figures.unit_dots(contrast, units, topic), partial(contrast.units_table, topic)
+    shown = Exhibit("topic-by-unit", figure, claims.units_caption(contrast, topic), "topic_by_unit", table)
+    how = "A dot for each unit, and under them the mean with its interval. Click one to read its passages, below."
+    if units["side"].value_counts().max() > figures.MOST_DOTS:
+        how += f" At most {figures.MOST_DOTS:,} dots a side are drawn, evenly from least to most."
+    exhibit(space, model, scope, shown, how, lambda dot: view().update({_READING: ("unit", *dot)}))
+    _other_seeds(space, model, contrast, topic)
+    levels = None
+    try:
+        if second := _second_variable(contrast):
+            _within(space, model, contrast, topic, levels := contrast.within(second))
+    except InputError as error:
+        notice(str(error), "warning")
+    st.subheader("Its passages", anchor=False)
+    _read(space, model, contrast, topic, units, levels)
+
+
+def differences(space: Workspace, model: Model) -> None:
+    contrast = _choose_contrast(scope_bar(space, model, with_unit=True))
+    if not contrast.ranked:
+        raise InputError("Every topic is hidden. Show one again on the Topics page.")
+    _all_topics(space, model, contrast)
+    _one_topic(space, model, contrast)

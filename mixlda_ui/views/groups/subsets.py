@@ -1,0 +1,105 @@
+"""The bar above Read, Groups and Trends: which documents, and which of them belong together."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from mixlda_core.analysis.groups.columns import category_columns, grouping, value_counts
+from mixlda_core.analysis.groups.subsets import Scope, Subset, checked_date, project_units, units_by
+from mixlda_core.model.result import Result
+from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.widgets.notices import remark, reporting
+from mixlda_ui.widgets.session import bound, view
+
+_MOST_VALUES = 2500
+_UNIT_HELP = (
+    "Speakers of one play, or chapters of one novel, are alike for reasons of their own. Every interval and test "
+    "counts these units, not the documents. The choice is saved with the project."
+)
+
+
+def _place(result: Result) -> str:
+    """A subset outlasts a rerun, but not a change of corpus."""
+    return f"subset of {result.corpus.collection.name} {len(result.corpus.documents)}"
+
+
+def _current(result: Result) -> Subset:
+    """Without the columns and values that have since been taken back."""
+    subset, columns = view().get(_place(result), Subset()), value_counts(result.amended_corpus)
+    known = {column: grouping(result, column).labels for column in subset.values if column in columns}
+    values = {column: tuple(each for each in subset.values[column] if each in known[column]) for column in known}
+    return replace(subset, values=values)
+
+
+def _conditions(result: Result, subset: Subset) -> None:
+    corpus = result.amended_corpus
+
+    def change(**changes: Any) -> None:
+        view()[_place(result)] = replace(_current(result), **changes)
+
+    def change_date(name: str, written: str) -> None:
+        with reporting():
+            change(**{name: checked_date(written)})
+
+    def change_columns(chosen: list[str]) -> None:
+        change(values={column: _current(result).values.get(column, ()) for column in chosen})
+
+    def values_of(column: str) -> None:
+        def changed(values: list[str]) -> None:
+            change(values={**_current(result).values, column: tuple(values)})
+
+        binding = bound(f"subset-values-{hash(column)}", list(subset.values[column]), changed)
+        remark(f"Its {column} is one of")
+        st.multiselect("Values", grouping(result, column).labels, label_visibility="collapsed", **binding)
+
+    counts = value_counts(corpus)
+    columns = [each for each in category_columns(corpus) if counts[each] <= _MOST_VALUES]
+    binding = bound("subset-columns", list(subset.values), change_columns)
+    st.multiselect("Filter by", list(dict.fromkeys([*columns, *subset.values])), select_all=False, **binding)
+    for column in subset.values:
+        values_of(column)
+    with st.container(horizontal=True):
+        if any(each.date for each in corpus.documents) or subset.since or subset.until:
+            since = bound("subset-since", subset.since, lambda written: change_date("since", written))
+            until = bound("subset-until", subset.until, lambda written: change_date("until", written))
+            st.text_input("Dated from", placeholder="1800", width=130, **since)
+            st.text_input("Dated to", placeholder="1848-12", width=130, **until)
+        least = bound("subset-least", subset.least_tokens, lambda count: change(least_tokens=count))
+        reason = "Every document counts once, so a servant’s two lines weigh as much as a heroine’s part."
+        st.number_input("Fewest tokens", 0, step=50, width=150, help=reason, **least)
+
+
+def _select_unit(space: Workspace, model: Model) -> None:
+    corpus, unit = model.result.amended_corpus, project_units(model.result).column
+
+    def changed(column: str) -> None:
+        with reporting():
+            space.change_annotations(model, lambda annotations: replace(annotations, unit=column))
+
+    options = list(dict.fromkeys(["", units_by(corpus, None).column, unit, *reversed(category_columns(corpus))]))
+    st.selectbox(
+        "These belong together by",
+        options,
+        format_func=lambda column: column or "Nothing: each stands alone",
+        help=_UNIT_HELP,
+        width=240,
+        **bound(f"belong together-{hash(tuple(options))}", unit, changed),
+    )
+
+
+def scope_bar(space: Workspace, model: Model, with_unit: bool = False) -> Scope:
+    """An empty subset ends the page with a message, under the means to change it."""
+    result = model.result
+    drafted = _current(result)
+    subset = replace(drafted, values={column: values for column, values in drafted.values.items() if values})
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if with_unit:
+            _select_unit(space, model)
+        with st.popover("Subset", icon=":material/filter_alt:"):
+            _conditions(result, drafted)
+        if str(subset):
+            st.button("All documents", icon=":material/close:", on_click=view().pop, args=(_place(result), None))
+        scope = Scope.of(result, subset)
+        remark(scope.extent)
+    return scope

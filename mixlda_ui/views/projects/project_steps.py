@@ -1,0 +1,60 @@
+"""A project's lineage: its steps, what changed at each, and a way to open or delete any."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from mixlda_core.projects.history import outline
+from mixlda_core.projects.manifest import Manifest, Step
+from mixlda_ui.state import models
+from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.widgets.display import paged
+from mixlda_ui.widgets.notices import reporting
+from mixlda_ui.widgets.session import go_to
+
+_STEP = Markup(
+    '<div style="margin-left: {}rem; padding-left: .7rem; border-left: 3px solid {}; overflow-wrap: anywhere">'
+    '<b>Step {}.</b> <bdi>{}</bdi><div class="quiet">{}</div></div>'
+)
+_DEEPEST = 6
+
+
+def facts(step: Step, *more: str) -> str:
+    labelled, noted = (sum(bool(getattr(note, name)) for note in step.notes) for name in ("label", "note"))
+    counts = {"labelled": labelled, "with a note": noted, "to be placed": len(step.loose_notes)}
+    return " · ".join(filter(None, [step.description, *(f"{n} {what}" for what, n in counts.items() if n), *more]))
+
+
+def open_step(space: Workspace, key: str, number: int = 0) -> None:
+    with reporting(), st.spinner("Opening"):
+        models.open_saved(space, key, number)
+        go_to("Topics")
+    st.rerun()
+
+
+def _delete(space: Workspace, key: str, number: int) -> None:
+    with reporting():
+        models.delete_step(space, key, number)
+
+
+def _row(space: Workspace, key: str, step: Step, depth: int, is_current: bool) -> None:
+    about = facts(step, f"made from step {step.parent}" * bool(step.parent), "the project opens here" * is_current)
+    with st.container():
+        colour = "#2C7FB8" if is_current else "#8884"
+        st.html(_STEP.format(1.5 * min(depth, _DEEPEST), colour, step.number, step.change, about))
+    if st.button(f"Open step {step.number}", key=f"open-{key}-{step.number}"):
+        open_step(space, key, step.number)
+    with st.popover("Delete step", key=f"ask-{key}-{step.number}"):
+        st.caption("Its model, labels and notes go. The other steps keep theirs.")
+        name = f"Delete step {step.number} for good"
+        st.button(name, key=f"delete-{key}-{step.number}", on_click=_delete, args=(space, key, step.number))
+
+
+def step_list(space: Workspace, key: str, manifest: Manifest, expanded: bool) -> None:
+    steps = st.expander(f"History: {len(manifest.steps)} steps", expanded, key=f"history-{key}", on_change="rerun")
+    if steps.open:
+        rows = list(outline(manifest))
+        current = [step.number for _, step in rows].index(manifest.current)
+        with steps:
+            for depth, step in paged(rows, f"steps-{key}", current):
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    _row(space, key, step, depth, step.number == manifest.current)

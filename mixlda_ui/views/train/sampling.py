@@ -1,0 +1,123 @@
+"""The sampler at work, and the replay of a run."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from mixlda_core.analysis.topics.mixing_trace import mix_series, what_moved
+from mixlda_core.analysis.topics.run_diagnostics import settling_hint
+from mixlda_core.corpus import Corpus
+from mixlda_core.export.methods import coverage_sentence
+from mixlda_core.figures import sampling as figures
+from mixlda_core.figures.cards import live_cards
+from mixlda_core.gibbs.settings import MAX_SWEEPS, Settings
+from mixlda_core.gibbs.trace import Snapshot, followed_words
+from mixlda_core.runs.run import Run
+from mixlda_ui.state import jobs
+from mixlda_ui.state.workspace import TRAINING, Model, Workspace
+from mixlda_ui.widgets.display import chart
+from mixlda_ui.widgets.headings import save_problem
+from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.running import chosen_pace, controls, give_a_moment, replay
+from mixlda_ui.widgets.session import page_link, select
+
+
+def _followed(corpus: Corpus, topics: int) -> tuple[int | None, int | None, str]:
+    """The topic or else the word whose tokens the charts follow, and their name. `corpus` is what is sampled."""
+    words = [corpus.vocabulary[word] for word in followed_words(corpus)]
+    options = [(None, None), *((topic, None) for topic in range(topics)), *((None, at) for at in range(len(words)))]
+    titles = ["all tokens", *(f"topic {topic + 1}" for topic in range(topics)), *(f"“{word}”" for word in words)]
+    topic, word = select("Follow π, α and β for", "followed", options, titles, width=220)
+    return topic, word, titles[options.index((topic, word))]
+
+
+def _charts(
+    history: Sequence[Snapshot], shown: Snapshot, planned: int, settings: Settings, corpus: Corpus, hues: Sequence[int]
+) -> None:
+    at = None if shown is history[-1] else shown.sweep
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        topic, word, subject = _followed(corpus, settings.topics)
+        mix, so_far = mix_series(history, topic, word), history.index(shown) + 1
+        with st.container():
+            remark(what_moved(history[:so_far], mix[:so_far], subject))
+    common = shown.common_tokens / (shown.common_tokens + shown.sizes.sum())
+    parts = [
+        (
+            figures.coherence_trace(history, planned, at),
+            "coherence",
+            "Higher means that each topic’s commonest words meet more often in these texts.",
+        ),
+        (
+            figures.topic_sizes(shown.sizes, hues=hues),
+            "topic-sizes",
+            f"Each topic’s share, after the common words’ {common:.0%}." if common else "Each topic’s share of tokens.",
+        ),
+        (
+            figures.weight_trace(history, mix, planned, at),
+            "weight-on-counts",
+            "At 100% the counts decide a word’s topic, and at 0 its embedding does.",
+        ),
+    ]
+    if settings.model == "adap":
+        parts.append(
+            (
+                figures.evidence_trace(history, mix, planned, at),
+                "evidence",
+                "α speaks for the counts, and β for the embeddings: π = α / (α + β).",
+            )
+        )
+    for column, part in zip(st.columns(len(parts)), parts, strict=True):
+        with column:
+            chart(*part)
+
+
+def _afterwards(space: Workspace, model: Model, settings: Settings) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        page_link("Topics", "**Read the topics**")
+        with st.container():
+            remark(f"{settings.title}, {settings.planned_sweeps:,} sweeps. {settling_hint(model.result.history)[1]}")
+        more = st.number_input("More sweeps", 1, MAX_SWEEPS, 100, 100, width=130, label_visibility="collapsed")
+        if st.button("Run more sweeps"):
+            jobs.train_more(space, model, settings, more, pace=chosen_pace())
+            give_a_moment(space, TRAINING)
+            st.rerun()
+    save_problem(space, model)
+
+
+def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
+    """The run in progress or, when there is none, the current model's."""
+
+    def start(**steering: Any) -> None:
+        jobs.train(space, corpus, space.settings, **steering)
+
+    controls(space, TRAINING, start, ("Start", "One sweep"))
+    sampler, model, is_active = run and run.stepper, space.model, bool(run and run.active)
+    finish, replaying = st.container(), st.container()
+    if sampler:
+        source, history, planned = sampler, list(sampler.history), sampler.steps_planned
+    elif model and model.result.history and model.result.gibbs:
+        source, history, planned = (
+            model.result,
+            list(model.result.history),
+            model.result.gibbs.planned_sweeps,
+        )
+        if not is_active:
+            with finish:
+                _afterwards(space, model, model.result.gibbs)
+                if source.corpus is not corpus:
+                    notice("The corpus has changed since this run. Click Start to model it as it is now.")
+    else:
+        if not is_active:
+            notice("Click Start. Every word gets a topic, and is then drawn again and again until the topics settle.")
+        return
+    with replaying:
+        shown = history[-1 if run and run.moving else replay([each.sweep for each in history], "Replay the sweeps")]
+    sampled, hues = source.corpus if sampler else source.sampled, source.steering.hues
+    _charts(history, shown, planned, source.settings, sampled, hues)
+    words = [shown.top_words(source.corpus, side) for side in range(len(source.corpus.languages))]
+    st.subheader(f"Commonest words after sweep {shown.sweep:,}", anchor=False)
+    st.html(live_cards(words, shown.sizes / max(shown.sizes.sum(), 1), hues=hues))
+    remark(coverage_sentence(source.corpus, source.embeddings))
+    for text in source.embeddings.notices if source.embeddings else ():
+        notice(text, "warning")

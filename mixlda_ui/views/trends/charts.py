@@ -1,0 +1,226 @@
+"""Trend charts, and the passages behind a point."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from mixlda_core.analysis.groups import trends
+from mixlda_core.analysis.groups.columns import Grouping, category_columns, grouping
+from mixlda_core.analysis.groups.intervals import FEWEST_UNITS
+from mixlda_core.analysis.groups.subsets import Scope
+from mixlda_core.export import claims
+from mixlda_core.figures import trends as figures
+from mixlda_core.figures.intervals import MOST_SERIES
+from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.views.export.keeping import Exhibit, exhibit
+from mixlda_ui.views.read.passages import quotable_cards, strongest_of
+from mixlda_ui.widgets.display import OnPick, paged
+from mixlda_ui.widgets.headings import offered_topics
+from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.pickers import kept_document
+from mixlda_ui.widgets.session import kept, select, select_topics, view
+
+_PASSAGES, _ROWS = 5, 60
+_UNCHOSEN = "Click a point, or choose here"
+_HOLLOW = f"A hollow point has fewer than {FEWEST_UNITS} units, and so no interval. Click a point to read its passages."
+
+
+def _stop(reason: str) -> None:
+    notice(reason)
+    st.stop()
+
+
+def _topics(scope: Scope) -> list[int]:
+    visible = offered_topics(scope.result)
+    first = [view()["topic"]] if view().get("topic") in visible else visible[:2]
+    topics = select_topics("Topics", "trend topics", scope.result.names, visible, first)
+    if not topics:
+        _stop("Choose one or more topics.")
+    return topics
+
+
+def _visible(scope: Scope) -> list[int]:
+    if not scope.result.visible_topics:
+        _stop("Every topic is hidden. Show one again on the Topics page.")
+    return scope.result.visible_topics
+
+
+def _second(scope: Scope, but: str = "") -> Grouping | None:
+    """A column with few enough groups in the subset to tell their colours apart."""
+    columns = (each for each in category_columns(scope.result.amended_corpus) if each != but)
+    found = {each: grouping(scope.result, each).among(scope.documents) for each in columns}
+    few = [name for name, groups in found.items() if 1 < len(groups.labels) <= MOST_SERIES]
+    reason = f"Columns with up to {MOST_SERIES} values. For others, choose a subset or make bins on the Groups page."
+    return found.get(select("Split by", "second", ["", *few], ["Nothing", *few], width=200, help=reason))
+
+
+def _steps(scope: Scope, lines: int = 1) -> tuple[list[str], str | None]:
+    steps, suggested = trends.calendar_units(scope.result.amended_corpus, scope, lines)
+    if not suggested:
+        _stop("These documents have no dates. Attach a sheet with a date column on the Groups page, under Metadata.")
+    return steps, suggested
+
+
+def _cautions(scope: Scope, *groupings: Grouping | None) -> None:
+    if omitted := claims.omissions(scope, *groupings):
+        remark(omitted)
+    if doubt := claims.doubt_about_units(scope, groupings[0].column if groupings[0] else ""):
+        notice(doubt, "warning")
+
+
+def _picking(name: str) -> OnPick:
+    return lambda point: view().update({name: point[0], "point topic": point[1], "point series": point[2]})
+
+
+def _choose_point(scope: Scope, topics: Sequence[int], name: str, titles: dict[int, str]) -> tuple[int | None, int]:
+    """The select boxes follow a click on the chart, and stand in for it on the keyboard."""
+    group = select("Read the passages of", name, [None, *titles], [_UNCHOSEN, *titles.values()])
+    return group, select("About", "point topic", topics, [scope.result.names[topic] for topic in topics])
+
+
+def _behind_point(
+    space: Workspace, model: Model, scope: Scope, lines: Sequence[trends.Trend], topics: Sequence[int], name: str
+) -> None:
+    labels = enumerate(lines[0].labels)
+    titles = {group: label for group, label in labels if any(len(line.members[group]) for line in lines)}
+    with st.container(horizontal=True):
+        group, topic = _choose_point(scope, topics, name, titles)
+        series = select("In", "point series", range(len(lines)), [each.name for each in lines]) if lines[1:] else 0
+    if group is not None:
+        strongest_of(space, model, scope, topic, lines[series].members[group], name)
+
+
+def over_time(space: Workspace, model: Model, scope: Scope) -> None:
+    topics = _topics(scope)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        second = _second(scope)
+        steps, suggested = _steps(scope, len(second.labels) if second else 1)
+        step = select("One point for each", "trend step", steps, steps, suggested, width=200, filter_mode=None)
+        apart = len(topics) > 1 and not second and st.toggle("Side by side", **kept("apart", False))
+    dates = trends.calendar(scope, step)
+    lines, name = trends.trends_by(scope, dates, second), f"period-{step}-{dates.labels[0]}"
+    _cautions(scope, dates, second)
+    note = f"Bars give the tokens in each bin. {claims.intervals_note(scope)}"
+    shown = Exhibit(
+        "topics-over-time",
+        figures.over_time(scope, lines, topics, step, apart),
+        claims.shares_caption(scope, topics, dates, second, note),
+        "trends",
+        partial(trends.trends_table, scope.result, lines),
+    )
+    how = f"A band is a 95% interval. A gap has no document, and the bars say how much text there is. {_HOLLOW}"
+    exhibit(space, model, scope, shown, how, _picking(name))
+    _behind_point(space, model, scope, lines, topics, name)
+
+
+def rise_and_fall(space: Workspace, model: Model, scope: Scope) -> None:
+    _steps(scope)
+    second, dates = _second(scope), trends.calendar(scope, "year")
+    slopes, names = trends.slopes(scope, second), scope.result.names
+    order = np.nan_to_num(slopes.slope.value).sum(axis=0)
+    ranked = sorted(_visible(scope), key=lambda topic: -order[topic])
+    notice(claims.rise_and_fall(slopes))
+    _cautions(scope, dates, second)
+    caption = claims.slopes_caption(slopes, dates, second)
+    shown = Exhibit("rise-and-fall", figures.rise_and_fall(slopes, ranked), caption, "slopes", slopes.table)
+    how = (
+        "A straight line through each topic’s shares, with a 95% interval. It misses a rise that falls again. A solid "
+        "mark stands after allowing for the number of tests (q < 0.05). Click a mark to read its passages."
+    )
+    exhibit(
+        space, model, scope, shown, how, lambda mark: view().update({"slope topic": mark[0], "point series": mark[1]})
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        titles = [_UNCHOSEN, *(names[topic] for topic in ranked)]
+        topic = select("Read the passages of", "slope topic", [None, *ranked], titles)
+        series = select("In", "point series", range(len(slopes.names)), slopes.names) if second else 0
+        its_line = {"trend topics": [topic], "trends tab": "Over time"}
+        st.button("See its line", disabled=topic is None, on_click=view().update, args=(its_line,))
+    if topic is not None:
+        strongest_of(space, model, scope, topic, slopes.members[series], "slope")
+
+
+def _categories(scope: Scope, name: str, by_author: bool = False) -> Grouping:
+    columns = category_columns(scope.result.amended_corpus)
+    usual = (each for each in columns if each.casefold() == "author" and by_author)
+    default = next(usual, columns[0] if columns else "")
+    column = select("Group by", name, [*columns, ""], [*columns, "Each document"], default, width=220)
+    groups = grouping(scope.result, column).among(scope.documents)
+    if not groups.labels:
+        _stop("No document of this subset has a value in that column.")
+    return groups
+
+
+def _page_of(groups: Grouping) -> tuple[slice, str]:
+    """Many groups are shown a page at a time, and the caption says so."""
+    rows = paged(range(len(groups.labels)), f"groups-{hash(groups.column)}", size=_ROWS)
+    said = f"Groups {rows[0] + 1:,} to {rows[-1] + 1:,} of {len(groups.labels):,}. "
+    return slice(rows[0], rows[-1] + 1), said * (len(rows) < len(groups.labels))
+
+
+def by_group(space: Workspace, model: Model, scope: Scope) -> None:
+    topics = _topics(scope)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        groups = _categories(scope, "category")
+        second = _second(scope, groups.column)
+        if st.toggle("Largest share first", help="Of the first topic.", **kept("by share", False)):
+            groups = trends.by_share(scope, groups, topics[0])
+        rows, part = _page_of(groups)
+    lines = trends.trends_by(scope, groups, second, rows)
+    name = f"group-{hash(tuple(lines[0].labels))}"
+    _cautions(scope, groups, second)
+    shown = Exhibit(
+        "topics-by-category",
+        figures.by_group(scope, lines, topics, groups.column),
+        claims.shares_caption(scope, topics, groups, second, part + claims.intervals_note(scope)),
+        "trends",
+        lambda: trends.trends_table(scope.result, trends.trends_by(scope, groups, second)),
+    )
+    how = f"{part}A whisker is a 95% interval. The Groups page tests differences. {_HOLLOW}"
+    exhibit(space, model, scope, shown, how, _picking(name))
+    _behind_point(space, model, scope, lines, topics, name)
+
+
+def heat_map(space: Workspace, model: Model, scope: Scope) -> None:
+    topics = _visible(scope)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        groups = _categories(scope, "heat rows", by_author=True)
+        rows, part = _page_of(groups)
+    lines = trends.trends_by(scope, groups, None, rows)
+    name = f"group-{hash(tuple(lines[0].labels))}"
+    remark(claims.omissions(scope, groups))
+    shown = Exhibit(
+        "heat-map",
+        figures.heat_map(scope, lines[0], topics, groups.column),
+        claims.shares_caption(scope, (), groups, None, part.strip()),
+        "trends",
+        lambda: trends.trends_table(scope.result, trends.trends_by(scope, groups)),
+    )
+    how = f"{part}The stronger the colour, the larger the topic’s mean share. Click a cell to read its passages."
+    exhibit(space, model, scope, shown, how, _picking(name))
+    _behind_point(space, model, scope, lines, topics, name)
+
+
+def along_work(space: Workspace, model: Model, scope: Scope) -> None:
+    result, corpus, topics = scope.result, scope.result.corpus, _topics(scope)
+    long_works = np.flatnonzero(np.bincount(corpus.passage_document[corpus.passage_lengths > 0]) > 2)
+    if not len(long_works := np.intersect1d(long_works, scope.documents)):
+        _stop("No document has three or more passages. Shorter passages can be cut on the Corpus page.")
+    work = kept_document(corpus, long_works.tolist())
+    stretches, shares = trends.along_document(result, work)
+    title, name = corpus.documents[work].id, f"stretch-{work}"
+    table = trends.stretches_table(corpus, stretches, shares)
+    caption = claims.along_caption(scope, topics, title, len(stretches))
+    shown = Exhibit(
+        "topics-along-a-work", figures.along_work(result, shares, topics, title), caption, "along_work", table.copy
+    )
+    how = "The work from beginning to end. Click a point to read its passages."
+    exhibit(space, model, scope, shown, how, _picking(name))
+    titles = {row.Index: f"Passages {row.first_passage} to {row.last_passage}" for row in table.itertuples()}
+    with st.container(horizontal=True):
+        stretch, topic = _choose_point(scope, topics, name, titles)
+    if stretch is not None:
+        found = sorted(stretches[stretch].tolist(), key=lambda each: -result.passage_counts[each, topic])
+        quotable_cards(space, model, [(passage, None) for passage in found[:_PASSAGES]], [topic])

@@ -1,0 +1,170 @@
+"""A way into each parser of ours, and model-written inputs from which tests and the fuzz benchmark start."""
+
+import io
+from collections.abc import Callable
+
+from mixlda_core.reading.cleanup import boilerplate, posts, running_heads
+from mixlda_core.reading.files import single_file
+from mixlda_core.reading.formats import news
+from mixlda_core.reading.formats.registry import read_file
+from mixlda_core.reading.metadata import name_dates
+from mixlda_core.reading.options import ReadOptions, Upload
+from mixlda_core.reading.tables import workbook_size
+from mixlda_core.reading.tables.table import Table
+from mixlda_core.reading.work import Work
+from tests.reading import files
+
+
+def check_works(works):
+    assert works
+    for work in works:
+        offsets = [offset for offset, _ in work.places]
+        assert offsets == sorted(set(offsets)) and all(0 <= offset < len(work.text) for offset in offsets)
+        assert all(isinstance(value, str) for value in work.metadata.values())
+
+
+def reader(suffix, pack=str.encode, **options):
+    """The reader is called directly, since `read_documents` would list a crash as a damaged file."""
+
+    def parse(text):
+        file = single_file(Upload(f"a{suffix}", pack(text)))
+        content = read_file(file, ReadOptions(encoding="utf-8", **options))
+        if isinstance(content, Table):
+            assert all(len(cells) == len(content.columns) for _, cells in content.rows)
+        else:
+            check_works(content)
+
+    return parse
+
+
+def is_within(part, whole):
+    """Whether the letters of `part` come in `whole` in the same order."""
+    letters = iter(whole)
+    return all(letter in letters for letter in part)
+
+
+def pages(text):
+    given = text.split("|")
+    for bare in (running_heads.without_running_heads(given)[0], news.download_pages(given) or given):
+        assert len(bare) == len(given) and all(map(is_within, bare, given))
+
+
+def many_files(text):
+    given = [Work(each, "text") for each in text.split("|")]
+    for old, new in zip(given, boilerplate.without_boilerplate(given, [""] * len(given)), strict=True):
+        assert new.text in old.text and bool(new.text.strip()) == bool(old.text.strip())
+
+
+def file_names(text):
+    assert all(date[:4] in stem for stem, date in name_dates.dates_in_names(text.split("|"), []).items())
+
+
+def web_cells(text):
+    assert len(posts.clean_posts(text.split("|"), ReadOptions())[0]) == text.count("|") + 1
+
+
+def worksheets(text):
+    for name in ("content.xml", "sheet.xml"):
+        workbook_size.check_extent(io.BytesIO(files.zipped({name: text})))
+
+
+PLAY = files.tei(
+    "<div type='act'><head>Act I</head><div type='scene' n='2'><stage>A quay</stage><pb n='3'/><sp who='#a'>"
+    "<speaker>Ann</speaker><lg><l>har-<lb break='no'/>bour <app><lem>sea</lem><rdg>see</rdg></app></l></lg></sp>"
+    "</div></div>",
+    "<person xml:id='a' sex='F'><persName>Ann</persName></person><creation><date notBefore='1764'/></creation>",
+)
+
+#: A function of a text, which may raise only `InputError`, and texts that it takes.
+PARSERS: dict[str, tuple[Callable[[str], None], list[str]]] = {
+    "csv": (reader(".csv"), ['Title\nid,date,text\na,3.4.1848,"b ""c"""\nTotal,1,', "sep=;\na;b\n1;2"]),
+    "mallet": (
+        reader(".txt"),
+        [
+            "a\t1901\tThe ship is at sea\nb\t1902\tThe farm\tburned\n",
+            "d1 X a b\nd2 X c d",
+            'd1,1901,a b\nd2,1902,"c d"',
+            "a,NN\nb,NN\nc,NN\n.,SENT\n",
+        ],
+    ),
+    "json": (
+        reader(".json"),
+        ['{"id":1,"text":"a"}\n{"b":{"c":[null]},"extended_tweet":{}}', '{"a":[{"unigramCount":{"ship":2}}]}'],
+    ),
+    "xml": (
+        reader(".xml"),
+        [
+            '<!DOCTYPE a [<!ENTITY s "sea">]><a><doc id="1"><text>a &s;</text></doc><doc text="b"/></a>',
+            "<ETS><HEADER><TITLE>A</TITLE></HEADER><TEXT><P>a∣<PB N='2'/>b</P></TEXT></ETS>",
+        ],
+    ),
+    **{f"tei-{unit}": (reader(".xml", tei_unit=unit), [PLAY]) for unit in ("work", "speaker", "scene", "poem")},
+    "ocr": (
+        reader(".xml"),
+        [
+            "<alto><Page PRINTED_IMG_NR='1'><TextBlock><TextLine><String CONTENT='a' SUBS_TYPE='HypPart1'/><HYP/>"
+            "</TextLine><TextLine><String CONTENT='b' SUBS_TYPE='HypPart2'/></TextLine></TextBlock></Page></alto>",
+            "<PcGts><Page><ReadingOrder><G regionRef='a' index='1'/></ReadingOrder><TextRegion id='a'><TextLine>"
+            "<Word><TextEquiv><Unicode>a</Unicode></TextEquiv></Word></TextLine></TextRegion></Page></PcGts>",
+            "<d xmlns='FineReader'><par><line><formatting><charParams>a</charParams></formatting></line></par></d>",
+            "<DjVuXML><PARAGRAPH><LINE><WORD>a</WORD></LINE></PARAGRAPH></DjVuXML>",
+        ],
+    ),
+    "html": (
+        reader(".html"),
+        [
+            "<meta name=date content=1848><span class='ocr_line'><span class='ocrx_word'>a-</span></span><br>b",
+            "<div class='article'><table><tr><td class='index'>HD</td><td>a</td><tr><td>PD</td><td>1 May 2001</table>",
+        ],
+    ),
+    "markdown": (reader(".md"), ["---\ndate: 1848\n---\n# a\n<meta name=date><p>b&amp;<br>c"]),
+    "docx": (reader(".docx", files.word_file), ["<w:p><w:r><w:rPr><w:vanish/></w:rPr><w:t>a</w:t><w:br/></w:r></w:p>"]),
+    "epub": (
+        reader(".epub", lambda text: files.epub({"a.html": text})),
+        ["<h1 id='a'>One</h1><p>a<span epub:type='pagebreak' title='2'/>b</p>"],
+    ),
+    "downloads": (
+        reader(".txt"),
+        [
+            "Rain\nThe Post\nJune 1, 2001\nCopyright 2001\nByline: Ann\nBody\na\nLoad-Date: x\nEnd of Document\n",
+            "1 of 2 DOCUMENTS\n\nThe Post\n\nJune 1, 2001\n\nRain\n\nLENGTH: 9 words\n\na\n",
+            f"{'_' * 60}\nRain\n\nFull text: a\n\nPublication title: The Post\n\nPublication date: 2001\n",
+            "Rain\nBy Ann\n9 words\n1 June 2001\n10:15\nThe Post\n(c) 2001\na\nDocument POST00002001\n",
+            "Title: A\n*** START OF THE PROJECT GUTENBERG EBOOK ***\na 〈1 page missing〉\nEnd of Project Gutenberg",
+        ],
+    ),
+    "transcripts": (
+        reader(".txt"),
+        [
+            "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>a\n\n00:02.000 --> 00:03.000\na\n<i>b</i>\n",
+            "[Script Info]\nDialogue: 0,0:00:01.00,0:00:02.00,D,,0,0,0,,{x}a\\Nb\n",
+            "Q: a\n\n[00:01] Ann Lee: b\n\nQ: c\n\nAnn Lee 0:02\nd\n\nTOM. e",
+        ],
+    ),
+    "tagged": (
+        reader(".txt"),
+        [
+            "# newdoc id = a\n1-2\tzum\t_\t_\t_\t_\n1\tzu\t_\t_\t_\t_\n2\tdem\t_\t_\t_\tSpaceAfter=No\n\n",
+            "<text id='a'>\n<s>\na\tNN\n<g/>\nb\tNN\n.\tSENT\n</s>\n",
+            "a/NN b/VB ./.",
+        ],
+    ),
+    "mail": (
+        reader(".mbox"),
+        [
+            "From a Tue May 2 09:00:00 2000\nFrom: =?utf-8?q?R=C3=A9?= <r@a>\nDate: 2 May 00 23:30 -0500\n"
+            "Content-Type: text/plain; charset=utf-8; delsp=yes\n\nAnn wrote:\n> a\nb \nc\n"
+        ],
+    ),
+    "worksheets": (
+        worksheets,
+        [
+            "<table><table-row number-rows-repeated='2'><c value='1'><s c='2'/></c></table-row>"
+            "<sheetData><c r='B2' t='s'><v>0</v></c></sheetData></table>"
+        ],
+    ),
+    "pages": (pages, ["Head 1\na\n1|Head 2\nb\n2|Page 3 of 3\nHead 3\nc\nEnd of Document"]),
+    "boilerplate": (many_files, ["|".join(f"Home\nThe Old Library\n{n}\n© 200{n}" for n in range(6))]),
+    "file-names": (file_names, ["a_1848-12-03|letter_1201|letter_1202|scan 1900|18481225"]),
+    "posts": (web_cells, ["RT @ann: a &amp; b|<p>c<br>u/tom_lee</p>|[deleted]"]),
+}
