@@ -27,15 +27,23 @@ class RecentAverage:
         else:
             self.starts.append(number - 1)
             self.sums.append(counts.astype(self._dtype))
-        while len(self.starts) > 1 and 4 * (number - self.starts[1]) >= number > -2 * self.starts[0]:
+        while self._has_outgrown_first_block(number):
             del self.starts[0], self.sums[0]
+
+    def _has_outgrown_first_block(self, number: int) -> bool:
+        if len(self.starts) < 2:
+            return False
+        rest_spans_a_quarter = 4 * (number - self.starts[1]) >= number
+        inherited_draws = -self.starts[0]
+        return rest_spans_a_quarter and number > 2 * inherited_draws
 
     def inherit(self, sums: np.ndarray, draws: int) -> None:
         """Begin with the sums of an earlier run's draws, which count until there are twice as many new ones."""
-        self.starts, self.sums = [-draws], [sums.astype(self._dtype)]
+        self.starts = [-draws]
+        self.sums = [sums.astype(self._dtype)]
 
     def mean(self, number: int) -> np.ndarray:
-        """The float32 mean after sweep `number`."""
+        """Return the float32 mean after sweep `number`."""
         total = self.sums[0].astype(np.float32)
         for block in self.sums[1:]:
             np.add(total, block, out=total, casting="unsafe")

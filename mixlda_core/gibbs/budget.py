@@ -11,11 +11,12 @@ MAX_GAUSSIAN_CELLS = 50_000_000
 
 
 def most_topics(corpus: Corpus) -> int:
-    """A topic needs a word of its own and at least two tokens."""
+    """Return the most topics that a corpus can bear: each needs a word of its own and at least two tokens."""
     return min(len(corpus.vocabulary), corpus.token_count // 2)
 
 
 def cell_count(corpus: Corpus, topics: int) -> int:
+    """Count the cells of a run's two large tables: (words + passages) × topics."""
     return (len(corpus.vocabulary) + corpus.passage_count) * topics
 
 
@@ -41,8 +42,10 @@ def check_size(corpus: Corpus, settings: Settings) -> None:
 
 
 def estimate_seconds(corpus: Corpus, settings: Settings) -> float:
-    """A rough time for a run on one laptop core, good to about a factor of two."""
-    tokens, topics, dimensions = corpus.token_count, settings.topics, settings.dimensions
+    """Estimate the time of a run on one laptop core, good to about a factor of two."""
+    tokens = corpus.token_count
+    topics = settings.topics
+    dimensions = settings.dimensions
     cells = len(corpus.vocabulary) * topics
     if settings.model == "disc":
         nanoseconds = tokens * (25 + 0.5 * topics if settings.engine == "fast" else 20 + 6 * topics)
@@ -53,5 +56,5 @@ def estimate_seconds(corpus: Corpus, settings: Settings) -> float:
         nanoseconds = tokens * (topics + 6) * (150 + 20 * dimensions + 0.1 * dimensions**2)
     tracing = 3 * cells + 5 * tokens
     preparing = 1 + 2e-6 * tokens if settings.needs_embeddings else 0
-    runs = 1 + settings.consensus_runs * (settings.consensus_runs > 1)
+    runs = 1 + settings.consensus_runs if settings.consensus_runs > 1 else 1
     return preparing + settings.planned_sweeps * (runs * nanoseconds + tracing) / 1e9

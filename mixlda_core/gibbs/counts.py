@@ -9,20 +9,21 @@ from mixlda_core.gibbs.fast import LANES, aligned
 
 
 def padded(rows: np.ndarray, dtype: type, fill: float = 0) -> np.ndarray:
-    """A copy of (n, K) `rows`, widened to whole vector registers."""
+    """Copy (n, K) `rows`, widening them with `fill` to whole vector registers."""
     wide = aligned((len(rows), -(-rows.shape[1] // LANES) * LANES), dtype)
-    wide[:, : rows.shape[1]], wide[:, rows.shape[1] :] = rows, fill
+    wide[:, : rows.shape[1]] = rows
+    wide[:, rows.shape[1] :] = fill
     return wide
 
 
 def tally(groups: np.ndarray, size: int, assignments: np.ndarray, topics: int) -> np.ndarray:
-    """(size, K) tokens of each group in each topic."""
+    """Count the tokens of each group in each topic, as (size, K)."""
     return np.bincount(groups.astype(np.intp) * topics + assignments, minlength=size * topics).reshape(size, topics)
 
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """Arrays that the kernels change in place. Rows are int32 and padded past `topics` with zeros.
+    """The count tables that the kernels change in place. Rows are int32 and padded past `topics` with zeros.
 
     Attributes:
         assignments: (N,) int16 topic of each token (z).
@@ -39,6 +40,8 @@ class Counts:
 
     @classmethod
     def of(cls, corpus: Corpus, assignments: np.ndarray, topics: int) -> "Counts":
+        """Count the tokens of `corpus` under these `assignments`."""
+
         def count(groups: np.ndarray, size: int) -> np.ndarray:
             return padded(tally(groups, size, assignments, topics), np.int32)
 

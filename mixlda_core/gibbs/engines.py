@@ -1,6 +1,6 @@
 """The two ways to do a sweep. Each owns the arrays that its kernel needs beside the counts."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,16 +10,16 @@ from mixlda_core.gibbs import exact, fast
 from mixlda_core.gibbs.counts import Counts, padded
 from mixlda_core.gibbs.gaussians import Gaussians, gaussian_prior
 from mixlda_core.gibbs.mixing import alpha_base
+from mixlda_core.gibbs.rules import Rule, topic_masks
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.support.threads import serial_blas
 
 
 class Engine:
-    """What both engines know.
+    """The base of both engines: the counts, the priors, and the masks of the `rules` on words.
 
     `basis` holds the word counts that the Gaussians were last built from. With the assignments, it is all
-    that a saved run needs in order to go on as if unbroken. `after_draw` may move tokens before the Gaussians are
-    rebuilt, which the exact engine needs to be those of the counts.
+    that a saved run needs in order to go on as if unbroken.
     """
 
     def __init__(
@@ -29,16 +29,19 @@ class Engine:
         embeddings: Embeddings | None,
         counts: Counts,
         prior: np.ndarray,
+        rules: Sequence[Rule] = (),
     ) -> None:
-        self.corpus, self.settings, self.counts = corpus, settings, counts
+        self.corpus = corpus
+        self.settings = settings
+        self.counts = counts
         self.embeddings = embeddings if settings.model != "disc" else None
-        self.after_draw: Callable[[], None] = lambda: None
         self.mixed = self.embeddings.has_vector if self.embeddings else np.zeros(len(corpus.vocabulary), bool)
         self.alpha_base = alpha_base(corpus, counts.topics)
         self.betas = np.full(counts.topics, np.nan)
         self.basis = np.zeros((0, counts.topics), np.int32)
         self._gaussian_prior = gaussian_prior(self.embeddings) if self.embeddings else ()
         self._eta = padded(prior, np.float32)
+        self._masks = topic_masks(rules, len(corpus.vocabulary), counts.topics)
         self._lam = settings.priors[1]
         self._v_lam = np.bincount(corpus.word_language, minlength=len(corpus.languages)) * self._lam
         # The kernels want α with the token itself removed.
@@ -66,7 +69,7 @@ class Engine:
 
 
 class FastEngine(Engine):
-    """Looks densities up in V × K tables that are rebuilt every few sweeps."""
+    """The engine that looks densities up in V × K tables that are rebuilt every few sweeps."""
 
     def __init__(
         self,
@@ -75,10 +78,12 @@ class FastEngine(Engine):
         embeddings: Embeddings | None,
         counts: Counts,
         prior: np.ndarray,
+        rules: Sequence[Rule] = (),
     ) -> None:
-        super().__init__(corpus, settings, embeddings, counts, prior)
+        super().__init__(corpus, settings, embeddings, counts, prior, rules)
         shape = (len(corpus.vocabulary) if self.embeddings else 0, counts.by_word.shape[1])
-        self._cont, self._left_out = fast.aligned(shape, np.float32), fast.aligned(shape, np.float32)
+        self._cont = fast.aligned(shape, np.float32)
+        self._left_out = fast.aligned(shape, np.float32)
         self._uniforms = np.empty(corpus.token_count + corpus.token_count % 2, np.float32)
         # A constant π is α / (α + β) too, with α = π and β = 1 - π.
         self._adaptive = settings.model == "adap"
@@ -94,30 +99,32 @@ class FastEngine(Engine):
 
     def redraw(self, passage_offsets: np.ndarray, uniforms: np.ndarray) -> None:
         """Redraw the tokens that `passage_offsets` spans, each with its own uniform number."""
-        corpus, counts = self.corpus, self.counts
+        corpus = self.corpus
+        counts = self.counts
         fast.sweep(
             corpus.token_word, passage_offsets, corpus.word_language,
             counts.assignments, counts.by_word, counts.by_language, counts.by_passage,
             self._eta, np.float32(self._lam), self._v_lam.astype(np.float32), counts.topics,
             self.mixed, np.float32(self._adaptive), self._alphas, self._betas, self._cont, self._left_out,
-            uniforms,
+            self._masks.row_of_word, self._masks.rows, uniforms,
         )  # fmt: skip
 
     def compile(self) -> None:
+        """Run the kernels on no token."""
         fast.fill_uniforms(np.zeros(0, np.uint64), self._uniforms)
         self.redraw(self.corpus.passage_offsets[:1], self._uniforms)
 
     def sweep(self, random: np.random.Generator, number: int) -> None:
+        """Redraw every token, and refresh the tables if that is due after sweep `number`."""
         fast.fill_uniforms(random.bit_generator.random_raw(len(self._uniforms) // 2), self._uniforms)
         self.redraw(self.corpus.passage_offsets, self._uniforms)
-        self.after_draw()
         # Topics change quickest at the start, so sweeps 1, 2, 4 and 8 are followed by a refresh too.
         if number % self.settings.refresh_interval == 0 or number in (1, 2, 4, 8):
             self.refresh()
 
 
 class ExactEngine(Engine):
-    """Keeps the Gaussians right at every token. They are rebuilt after each sweep, so a run can resume."""
+    """The engine that keeps the Gaussians right at every token. A rebuild after each sweep lets a run resume."""
 
     def __init__(
         self,
@@ -126,8 +133,9 @@ class ExactEngine(Engine):
         embeddings: Embeddings | None,
         counts: Counts,
         prior: np.ndarray,
+        rules: Sequence[Rule] = (),
     ) -> None:
-        super().__init__(corpus, settings, embeddings, counts, prior)
+        super().__init__(corpus, settings, embeddings, counts, prior, rules)
         self.gaussians = Gaussians(np.zeros(0), np.zeros((0, 0)), np.zeros((0, 0, 0)))
         self._vectors = self.embeddings.vectors if self.embeddings else np.zeros((0, 0), np.float32)
 
@@ -136,21 +144,24 @@ class ExactEngine(Engine):
 
     def redraw(self, first: int, last: int, random: np.random.Generator) -> np.ndarray:
         """Redraw tokens `first:last`, and return the weights that the last one was drawn from."""
-        corpus, counts, gaussians = self.corpus, self.counts, self.gaussians
+        corpus = self.corpus
+        counts = self.counts
+        gaussians = self.gaussians
         weights = np.zeros(counts.topics)
         exact.sweep(
             first, last, corpus.token_word, corpus.token_passage, corpus.word_language,
             counts.assignments, counts.by_word, counts.by_language, counts.by_passage,
             self._eta, self._lam, self._v_lam, self.mixed, self.settings.fixed_weight, self._alpha_without,
             self._vectors, gaussians.sizes, gaussians.means, gaussians.factors, self.settings.bounded_degrees,
-            random, weights,
+            self._masks.row_of_word, self._masks.rows, random, weights,
         )  # fmt: skip
         return weights
 
     def compile(self) -> None:
+        """Run the kernel on no token."""
         self.redraw(0, 0, np.random.default_rng(0))
 
     def sweep(self, random: np.random.Generator, number: int) -> None:
+        """Redraw every token, and rebuild the Gaussians."""
         self.redraw(0, self.corpus.token_count, random)
-        self.after_draw()
         self.refresh()

@@ -9,6 +9,9 @@ import numpy as np
 
 from mixlda_core.support.compiling import kernel
 
+# Far from all the topics that a rule leaves it, a word's densities round to zero. Its passage then decides.
+_LEAST_EVIDENCE = 1e-30
+
 
 @kernel
 def move_vector(n: np.ndarray, mu: np.ndarray, u: np.ndarray, k: np.intp, v: np.ndarray, sign: np.intp) -> None:
@@ -23,7 +26,8 @@ def move_vector(n: np.ndarray, mu: np.ndarray, u: np.ndarray, k: np.intp, v: np.
         pivot = u[k, i, i]
         u[k, i, i] = math.sqrt(max(pivot**2 + sign * x[i] ** 2, 1e-12 * pivot**2))
         cosine, sine = u[k, i, i] / pivot, x[i] / pivot
-        row, rest = u[k, i, i + 1 :], x[i + 1 :]
+        row = u[k, i, i + 1 :]
+        rest = x[i + 1 :]
         for column in range(len(row)):
             row[column] = (row[column] + sign * sine * rest[column]) / cosine
             rest[column] = cosine * rest[column] - sine * row[column]
@@ -31,17 +35,19 @@ def move_vector(n: np.ndarray, mu: np.ndarray, u: np.ndarray, k: np.intp, v: np.
 
 @kernel
 def _cont_and_beta(n: np.ndarray, mu: np.ndarray, u: np.ndarray, v: np.ndarray, bounded: bool) -> np.ndarray:
-    """(2, K): the t densities of `v`, normalised over the topics, and one language's β."""
+    """Return (2, K): the t densities of `v`, normalised over the topics, and one language's β."""
     topics, m = mu.shape
     fewest, most = n.min(), n.max()
-    found, x = np.empty((2, topics)), np.empty(m)
+    found = np.empty((2, topics))
+    x = np.empty(m)
     for k in range(topics):
         for i in range(m):
             x[i] = v[i] - mu[k, i]
         q = half_log_det = trace = 0.0
         for i in range(m):
             solved = x[i] / u[k, i, i]
-            row, rest = u[k, i, i + 1 :], x[i + 1 :]
+            row = u[k, i, i + 1 :]
+            rest = x[i + 1 :]
             for column in range(len(row)):
                 rest[column] -= solved * row[column]
             q += solved**2
@@ -54,7 +60,8 @@ def _cont_and_beta(n: np.ndarray, mu: np.ndarray, u: np.ndarray, v: np.ndarray, 
         found[0, k] = math.lgamma((nu + m) / 2) - math.lgamma(nu / 2) - m / 2 * math.log(stretch) - half_log_det
         found[0, k] -= (nu + m) / 2 * math.log1p(q / stretch)
         found[1, k] = m / topics / (trace / math.sqrt(kappa))
-    best, total = found[0].max(), 0.0
+    best = found[0].max()
+    total = 0.0
     for k in range(topics):
         found[0, k] = math.exp(found[0, k] - best)
         total += found[0, k]
@@ -85,24 +92,31 @@ def sweep(
     mu: np.ndarray,
     u: np.ndarray,
     bounded: bool,
+    mask_of_word: np.ndarray,
+    masks: np.ndarray,
     random: np.random.Generator,
     weights: np.ndarray,
 ) -> None:
     """Redraw the topics of tokens `first:last` in place, leaving the last one's K weights in `weights`.
 
     Where `mixed[j]` is set, π is `fixed_pi`, or if that is NaN a draw from Beta(`alpha_base[j]` + N_kj, β_k).
+    Where `mask_of_word[j]` is not negative, that row of `masks` multiplies the final weights.
     """
     topics = len(weights)
     for i in range(first, last):
-        j, d, k = token_word[i], token_passage[i], z[i]
+        j = token_word[i]
+        d = token_passage[i]
+        k = z[i]
         language = word_language[j]
 
+        # Remove.
         n_jk[j, k] -= 1
         n_lk[language, k] -= 1
         n_dk[d, k] -= 1
         if mixed[j]:
             move_vector(n, mu, u, np.intp(k), vectors[j], np.intp(-1))
 
+        # Weigh.
         for topic in range(topics):
             weights[topic] = (n_jk[j, topic] + lam) / (n_lk[language, topic] + v_lam[language])
         disc_sum = weights.sum()
@@ -113,14 +127,22 @@ def sweep(
                 if math.isnan(pi):
                     pi = random.beta(alpha_base[j] + n_jk[j, topic], found[1, topic] / len(n_lk))
                 weights[topic] = pi * weights[topic] / disc_sum + (1 - pi) * found[0, topic]
+        if mask_of_word[j] >= 0:
+            for topic in range(topics):
+                weights[topic] = (weights[topic] + _LEAST_EVIDENCE) * masks[mask_of_word[j], topic]
         for topic in range(topics):
             weights[topic] *= n_dk[d, topic] + np.float64(eta[d, topic])
 
-        new, target = 0, random.random() * weights.sum()
+        # Draw.
+        target = random.random() * weights.sum()
+        new = 0
         while new < topics - 1 and target >= weights[new]:
             target -= weights[new]
             new += 1
+        if weights[new] == 0:
+            new = k  # Rounding ran on to a masked topic.
 
+        # Add.
         z[i] = new
         n_jk[j, new] += 1
         n_lk[language, new] += 1

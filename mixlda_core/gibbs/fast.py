@@ -158,14 +158,14 @@ _define(operator.truediv, "fdiv")
 
 
 def aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:
-    """Zeros that begin at a cache line, so that no block of a padded row lies across two."""
+    """Make zeros that begin at a cache line, so that no block of a padded row lies across two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.zeros(size + _LINE, np.uint8)
     return memory[-memory.ctypes.data % _LINE :][:size].view(dtype).reshape(shape)
 
 
 def fill_uniforms(bits: np.ndarray, uniforms: np.ndarray) -> None:
-    """Two numbers in [0, 1) from every 64 random bits, several times quicker than `Generator.random`."""
+    """Make two numbers in [0, 1) from every 64 random bits, several times quicker than `Generator.random`."""
     _scale(bits.view(np.uint32), uniforms)
 
 
@@ -175,10 +175,10 @@ def _scale(halves: np.ndarray, uniforms: np.ndarray) -> None:
         uniforms[i] = np.float32(np.int32(halves[i] >> 8)) * np.float32(2**-24)
 
 
-# Places in the kernel's scratch row: the passage's weights, 1 / (N_k + Vλ), β, the running sums of each component,
-# and ones around a zero, which blank topic k when they are read from `_BLANK - k`.
+# Places in the kernel's scratch row: the passage's weights, the same under a word's mask, 1 / (N_k + Vλ), β, the
+# running sums of each component, and ones around a zero, which blank topic k when read from `_BLANK - k`.
 _ROOM = 576
-_PASSAGE, _INVERSE, _BETA, _DISC, _CONT, _ONES, _BLANK, _END = range(0, 8 * _ROOM, _ROOM)
+_PASSAGE, _MASKED, _INVERSE, _BETA, _DISC, _CONT, _ONES, _BLANK, _END = range(0, 9 * _ROOM, _ROOM)
 # How many tokens ahead a word's rows are fetched.
 _AHEAD = 4
 
@@ -201,20 +201,26 @@ def sweep(
     beta: np.ndarray,
     cont: np.ndarray,
     cont_left_out: np.ndarray,
+    mask_of_word: np.ndarray,
+    masks: np.ndarray,
     uniforms: np.ndarray,
 ) -> None:
     """Redraw every token's topic in place.
 
     Topic rows are padded to a multiple of eight, with zeros (`beta` with ones). Where `mixed[j]` is set,
-    π = α / (α + β) with α = `alpha_base[j] + alpha_slope * N_kj`; elsewhere π = 1.
+    π = α / (α + β) with α = `alpha_base[j] + alpha_slope * N_kj`; elsewhere π = 1. Where `mask_of_word[j]` is not
+    negative, that row of `masks` multiplies the final weights.
     """
     if n_jk.shape[1] > _ROOM:
         raise ValueError(f"The sweep has room for {_ROOM} topics.")
     scratch = aligned((_END,), np.float32)
-    scratch[_BETA : _BETA + beta.size], scratch[_ONES:], scratch[_BLANK] = beta[0], 1, 0
+    scratch[_BETA : _BETA + beta.size] = beta[0]
+    scratch[_ONES:] = 1
+    scratch[_BLANK] = 0
     _sweep(
         token_word, passage_offsets, word_language, z, n_jk, n_lk, n_dk, eta, lam, v_lam, topics,
-        mixed.view(np.uint8), alpha_slope, alpha_base, cont, cont_left_out, uniforms, scratch,
+        mixed.view(np.uint8), alpha_slope, alpha_base, cont, cont_left_out,
+        mask_of_word, masks if len(masks) else None, uniforms, scratch,
     )  # fmt: skip
 
 
@@ -236,86 +242,131 @@ def _sweep(
     alpha_base: np.ndarray,
     cont: np.ndarray,
     cont_left_out: np.ndarray,
+    mask_of_word: np.ndarray,
+    masks: np.ndarray | None,
     uniforms: np.ndarray,
     scratch: np.ndarray,
 ) -> None:
-    """The token is removed in registers only: most tokens keep their topic, so its own weight is tested first, and
-    memory is written only when it moves.
+    """Remove, weigh, draw and add each token.
+
+    The token is removed in registers only: most tokens keep their topic, so its own weight is tested first, and
+    memory is written only when it moves. With None for `masks`, numba compiles a kernel that has no code for them.
     """
-    width, last, offsets = n_jk.shape[1], len(z) - 1, _row(passage_offsets, 0)
-    words, drawn, kept = _row(token_word, 0), _row(z, 0), _row(scratch, 0)
-    one, zeros, lams, slopes = np.float32(1), _spread(0), _spread(lam), _spread(alpha_slope)
-    language, n_k, size_prior = -1, _row(n_lk, 0), one
+    width = n_jk.shape[1]
+    last = len(z) - 1
+    offsets = _row(passage_offsets, 0)
+    words = _row(token_word, 0)
+    drawn = _row(z, 0)
+    kept = _row(scratch, 0)
+    one = np.float32(1)
+    zeros = _spread(0)
+    lams = _spread(lam)
+    slopes = _spread(alpha_slope)
+    language = -1
+    n_k = _row(n_lk, 0)
+    size_prior = one
 
     for d in range(len(passage_offsets) - 1):
-        n_d, eta_d = _row(n_dk, d), _row(eta, d)
+        n_d = _row(n_dk, d)
+        eta_d = _row(eta, d)
         for k in range(0, width, LANES):
             _store(kept, _PASSAGE + k, _load(n_d, k) + _load(eta_d, k))
         for i in range(offsets[d], offsets[d + 1]):
             # Remove.
-            j, old, soon = words[i], drawn[i], i + _AHEAD if i + _AHEAD < last else last
+            j = words[i]
+            old = drawn[i]
+            soon = i + _AHEAD if i + _AHEAD < last else last
             if _row(word_language, j)[0] != language:
                 language = _row(word_language, j)[0]
-                n_k, size_prior = _row(n_lk, language), _row(v_lam, language)[0]
+                n_k = _row(n_lk, language)
+                size_prior = _row(v_lam, language)[0]
                 for k in range(topics):
                     kept[_INVERSE + k] = one / (np.float32(n_k[k]) + size_prior)
-            n_j, n_soon, blank = _row(n_jk, j), _row(n_jk, words[soon]), _row(scratch, _BLANK - old)
+            n_j = _row(n_jk, j)
+            n_soon = _row(n_jk, words[soon])
+            blank = _row(scratch, _BLANK - old)
             own_count = np.float32(n_j[old]) - one
             own_disc = (own_count + lam) / (np.float32(np.int32(n_k[old] - 1)) + size_prior)
             own_passage = np.float32(n_d[old]) - one + eta_d[old]
 
+            # Mask. The passage's weight is a factor of the final weight, and no part of either component's sum.
+            passage_at = _PASSAGE
+            if masks is not None and _row(mask_of_word, j)[0] >= 0:
+                mask = _row(masks, _row(mask_of_word, j)[0])
+                for k in range(0, width, LANES):
+                    _store(kept, _MASKED + k, _load(kept, _PASSAGE + k) * _load(mask, k))
+                own_passage *= mask[old]
+                passage_at = _MASKED
+
             # Weigh, and draw the token's own topic or a place in the other topics' weights.
-            by_disc, k = zeros, 0
+            by_disc = zeros
+            k = 0
             if _row(mixed, j)[0]:
                 _prefetch(_row(cont_left_out, words[soon]), drawn[soon])
-                cont_j, cont_soon, base = _row(cont, j), _row(cont, words[soon]), _row(alpha_base, j)[0]
-                own_cont, own_alpha = _row(cont_left_out, j)[old], base + alpha_slope * own_count
+                cont_j = _row(cont, j)
+                cont_soon = _row(cont, words[soon])
+                base = _row(alpha_base, j)[0]
+                own_cont = _row(cont_left_out, j)[old]
+                own_alpha = base + alpha_slope * own_count
                 own_passage /= own_alpha + kept[_BETA + old]
                 by_cont = disc_sum = cont_sum = zeros
                 while k < width:
                     _prefetch(n_soon, k)
                     _prefetch(cont_soon, k)
-                    counts, keep, betas = _load(n_j, k), _load(blank, k), _load(kept, _BETA + k)
-                    disc, density = (counts + lams) * (_load(kept, _INVERSE + k) * keep), _load(cont_j, k) * keep
+                    counts = _load(n_j, k)
+                    keep = _load(blank, k)
+                    betas = _load(kept, _BETA + k)
+                    disc = (counts + lams) * (_load(kept, _INVERSE + k) * keep)
+                    density = _load(cont_j, k) * keep
                     alphas = _spread(base) + slopes * counts
-                    passage = _load(kept, _PASSAGE + k) / (alphas + betas)
-                    disc_sum, cont_sum = disc_sum + disc, cont_sum + density
-                    by_disc, by_cont = by_disc + passage * (alphas * disc), by_cont + passage * (betas * density)
+                    passage = _load(kept, passage_at + k) / (alphas + betas)
+                    disc_sum = disc_sum + disc
+                    cont_sum = cont_sum + density
+                    by_disc = by_disc + passage * (alphas * disc)
+                    by_cont = by_cont + passage * (betas * density)
                     _store(kept, _DISC + k, by_disc)
                     _store(kept, _CONT + k, by_cont)
                     k += LANES
                 # Each component is scaled by the other's sum, which is the same as dividing by its own.
-                disc_scale, cont_scale = _total(cont_sum) + own_cont, _total(disc_sum) + own_disc
+                disc_scale = _total(cont_sum) + own_cont
+                cont_scale = _total(disc_sum) + own_disc
                 own = (own_alpha * own_disc * disc_scale + kept[_BETA + old] * own_cont * cont_scale) * own_passage
                 disc_weight = _total(by_disc) * disc_scale
                 target = _row(uniforms, i)[0] * (own + disc_weight + _total(by_cont) * cont_scale) - own
                 if target < 0:
                     continue
                 if target >= disc_weight:
-                    sums, target = _row(scratch, _CONT), (target - disc_weight) / cont_scale
+                    sums = _row(scratch, _CONT)
+                    target = (target - disc_weight) / cont_scale
                 else:
-                    sums, target = _row(scratch, _DISC), target / disc_scale
+                    sums = _row(scratch, _DISC)
+                    target = target / disc_scale
             else:
                 while k < width:
                     _prefetch(n_soon, k)
                     disc = (_load(n_j, k) + lams) * _load(kept, _INVERSE + k)
-                    by_disc = by_disc + disc * (_load(kept, _PASSAGE + k) * _load(blank, k))
+                    by_disc = by_disc + disc * (_load(kept, passage_at + k) * _load(blank, k))
                     _store(kept, _DISC + k, by_disc)
                     k += LANES
                 own = own_disc * own_passage
-                sums, target = _row(scratch, _DISC), _row(uniforms, i)[0] * (own + _total(by_disc)) - own
+                sums = _row(scratch, _DISC)
+                target = _row(uniforms, i)[0] * (own + _total(by_disc)) - own
                 if target < 0:
                     continue
 
             # The weights are laid end to end lane by lane, so find the lane and then the block.
-            before, targets = _before(_load(sums, width - LANES)), _spread(target)
+            before = _before(_load(sums, width - LANES))
+            targets = _spread(target)
             lane = (_bits(_reached(before, targets)) - 1) & (LANES - 1)
-            new, k = lane, 0
+            new = lane
+            k = 0
             while k < width - LANES:
                 new += LANES * ((_reached(_load(sums, k), targets - before) >> lane) & 1)
                 k += LANES
             if new >= topics:
                 continue  # Rounding reached the padding.
+            if masks is not None and kept[passage_at + new] == 0:
+                continue  # Rounding reached a masked topic.
 
             # Add.
             drawn[i] = new

@@ -24,7 +24,7 @@ _LARGE = 3e8
 
 
 def gaussian_prior(embeddings: Embeddings) -> tuple[np.ndarray, np.ndarray]:
-    """μ_0 and Ψ_0: the mean and the sample covariance of the vocabulary's vectors."""
+    """Return μ_0 and Ψ_0: the mean and the sample covariance of the vocabulary's vectors."""
     vectors = embeddings.vectors[embeddings.has_vector].astype(np.float64)
     centred = vectors - vectors.mean(axis=0)
     covariance = centred.T @ centred / max(len(vectors) - 1, 1)
@@ -41,7 +41,7 @@ class Gaussians:
 
     @classmethod
     def fit(cls, word_counts: np.ndarray, embeddings: Embeddings, prior: tuple[np.ndarray, ...]) -> "Gaussians":
-        """From (V, K) counts. Each topic costs only as much as the words that are in it."""
+        """Fit the posteriors to (V, K) counts. Each topic costs only as much as the words that are in it."""
         prior_mean, prior_scatter = prior
         by_topic = np.ascontiguousarray(word_counts.T) * embeddings.has_vector
 
@@ -59,13 +59,13 @@ class Gaussians:
         return cls(by_topic.sum(axis=1, dtype=np.float64), np.array(means), np.ascontiguousarray(factors))
 
     def betas(self, languages: int) -> np.ndarray:
-        """(K,) β = (M / K) / Σ L_ii / languages, with L the Cholesky factor of Σ."""
+        """Return (K,) β = (M / K) / Σ L_ii / languages, with L the Cholesky factor of Σ."""
         topics, dimensions = self.means.shape
         traces = np.trace(self.factors, axis1=1, axis2=2) / np.sqrt(self.sizes + 1)
         return dimensions / topics / traces / languages
 
     def degrees(self, bounded: bool) -> np.ndarray:
-        """(2, K) degrees of freedom, and the same for a topic with one token left out."""
+        """Return (2, K) degrees of freedom, and the same for a topic with one token left out."""
         if not bounded:
             return np.array([self.sizes + 1, self.sizes])
         span = np.ptp(self.sizes)
@@ -73,10 +73,12 @@ class Gaussians:
         return np.array([scaled, scaled])
 
     def _terms(self, bounded: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """(2, K) each, like `degrees`: a log density is constant - power * log(1 + rate * q)."""
-        dimensions, degrees = self.means.shape[1], self.degrees(bounded)
+        """Return three (2, K) terms, like `degrees`: a log density is constant - power * log(1 + rate * q)."""
+        dimensions = self.means.shape[1]
+        degrees = self.degrees(bounded)
         log_determinants = 2 * np.log(np.diagonal(self.factors, axis1=1, axis2=2)).sum(axis=1)
-        kappas, powers = np.array([self.sizes + 1, self.sizes]), (degrees + dimensions) / 2
+        kappas = np.array([self.sizes + 1, self.sizes])
+        powers = (degrees + dimensions) / 2
         # An empty topic has no token to leave out, so its second row is never read.
         with np.errstate(divide="ignore", invalid="ignore"):
             stretches = degrees * (kappas + 1) / kappas**2
@@ -128,7 +130,7 @@ def _densities(
     left_out: np.ndarray,
     logs: np.ndarray,
 ) -> None:
-    """t densities from q = (v - μ)ᵀ Ψ⁻¹ (v - μ); `logs` is room for one word's.
+    """Write t densities from q = (v - μ)ᵀ Ψ⁻¹ (v - μ); `logs` is room for one word's.
 
     Without the token, and with c = κ / (κ - 1), log |Ψ| gains log(1 - c q) and q becomes c² q / (1 - c q).
     """

@@ -1,19 +1,18 @@
-"""Words that the user has pinned to a topic, or taken out of one."""
+"""Rules on words: those that the user has pinned to a topic, or taken out of one."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from mixlda_core.corpus.records import Corpus
-from mixlda_core.gibbs.counts import Counts
+from mixlda_core.gibbs.counts import padded
 
 #: Stands for the common topic, which is the last of a sampler's.
 COMMON = -1
 
 
 class Rule(NamedTuple):
-    """A word, by its place in the vocabulary, is in this topic alone if `pinned`, and else never."""
+    """A rule on a word, given by its place in the vocabulary: it is in this topic alone if `pinned`, and else never."""
 
     word: int
     topic: int
@@ -21,34 +20,30 @@ class Rule(NamedTuple):
 
 
 def allowed_topics(rules: Sequence[Rule], topics: int) -> dict[int, np.ndarray]:
-    """For each word that has a rule, whether it may go to each topic."""
+    """Say, for each word that has a rule, whether it may go to each topic."""
     allowed = {rule.word: np.ones(topics, bool) for rule in rules}
     for word, topic, pinned in rules:
-        allowed[word] &= (np.arange(topics) == topic % topics) == pinned
+        is_named = np.arange(topics) == topic % topics
+        allowed[word] &= is_named if pinned else ~is_named
     return allowed
 
 
-class Keeper:
-    """Takes back the moves of a sweep that break a rule, as Metropolis and Hastings would refuse them."""
+class TopicMasks(NamedTuple):
+    """The rules as the kernels read them. A token's weights are multiplied by its word's mask before the draw.
 
-    def __init__(self, corpus: Corpus, counts: Counts, rules: Sequence[Rule]) -> None:
-        allowed = allowed_topics(rules, counts.topics)
-        words = sorted(allowed)
-        self._corpus, self._counts = corpus, counts
-        self._tokens = np.flatnonzero(np.isin(corpus.token_word, words))
-        self._rows = np.searchsorted(words, corpus.token_word[self._tokens])
-        self._allowed = np.array([allowed[word] for word in words])
-        self._before = counts.assignments[self._tokens]
+    Attributes:
+        row_of_word: (V,) int32 place of each word's mask in `rows`; -1 if the word has no rule.
+        rows: float32, padded like the counts: 1 for a topic that the word may go to, and else 0.
+    """
 
-    def enforce(self) -> None:
-        corpus, counts = self._corpus, self._counts
-        now = counts.assignments[self._tokens]
-        broken = ~self._allowed[self._rows, now]
-        tokens = self._tokens[broken]
-        words = corpus.token_word[tokens]
-        tables = (counts.by_word, counts.by_language, counts.by_passage)
-        for table, rows in zip(tables, (words, corpus.word_language[words], corpus.token_passage[tokens]), strict=True):
-            np.subtract.at(table, (rows, now[broken]), 1)
-            np.add.at(table, (rows, self._before[broken]), 1)
-        counts.assignments[tokens] = self._before[broken]
-        self._before = counts.assignments[self._tokens]
+    row_of_word: np.ndarray
+    rows: np.ndarray
+
+
+def topic_masks(rules: Sequence[Rule], words: int, topics: int) -> TopicMasks:
+    """Lay out the masks of the words that have a rule, for a vocabulary of so many `words`."""
+    allowed = allowed_topics(rules, topics)
+    row_of_word = np.full(words, -1, np.int32)
+    row_of_word[list(allowed)] = np.arange(len(allowed))
+    rows = np.array(list(allowed.values())).reshape(len(allowed), topics)
+    return TopicMasks(row_of_word, padded(rows, np.float32))

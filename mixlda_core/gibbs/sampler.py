@@ -10,7 +10,6 @@ from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.averaging import RecentAverage
 from mixlda_core.gibbs.counts import Counts
 from mixlda_core.gibbs.engines import ExactEngine, FastEngine
-from mixlda_core.gibbs.rules import Keeper
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
 from mixlda_core.gibbs.trace import Recorder, Snapshot, is_recorded
@@ -38,9 +37,7 @@ class Sampler:
         self.counts = Counts.of(corpus, start.assignments, settings.sampled_topics)
         self.passage_prior = start.passage_prior
         kind = ExactEngine if settings.engine == "exact" else FastEngine
-        self.engine = kind(corpus, self.settings, embeddings, self.counts, self.passage_prior)
-        if start.rules:
-            self.engine.after_draw = Keeper(corpus, self.counts, start.rules).enforce
+        self.engine = kind(corpus, self.settings, embeddings, self.counts, self.passage_prior, start.rules)
         self.engine.refresh()
         self.engine.compile()
         self.steps_done, self.steps_planned = 0, settings.planned_sweeps

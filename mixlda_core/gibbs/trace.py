@@ -50,22 +50,23 @@ class Snapshot:
         return self.sizes[filled] @ self.topic_mix[filled] / max(self.sizes.sum(), 1)
 
     def top_words(self, corpus: Corpus, language: int = 0) -> list[list[str]]:
+        """List each topic's commonest words in one language."""
         rows = self.top_word_ids[language].tolist()
         return [[corpus.vocabulary[word] for word in row if word >= 0] for row in rows]
 
 
 def followed_words(corpus: Corpus) -> np.ndarray:
-    """The commonest words, whose π, α and β are recorded."""
+    """Return the commonest words, whose π, α and β are recorded."""
     return np.argsort(-corpus.word_frequencies, kind="stable")[:FOLLOWED_WORDS]
 
 
 def is_recorded(sweep: int) -> bool:
-    """Every sweep up to 1,000, every 10th up to 10,000, and every 100th after that."""
+    """Say whether a sweep gets a snapshot: all up to 1,000, every 10th up to 10,000, and every 100th after that."""
     return sweep <= 1000 or sweep % (10 if sweep <= 10_000 else 100) == 0
 
 
 def _top_words(n_jk: np.ndarray, topics: int, first: int, last: int) -> np.ndarray:
-    """(K, 10) the commonest of words `first:last` in each topic; ties go to the earlier word."""
+    """Return (K, 10) the commonest of words `first:last` in each topic; ties go to the earlier word."""
     words = np.full((topics, TOP_WORDS), -1, np.int32)
     _rank(n_jk, first, last, words, np.zeros((TOP_WORDS, topics), np.int32))
     return words
@@ -106,46 +107,65 @@ class Recorder:
     """Takes snapshots of one engine, scored against `reference`."""
 
     def __init__(self, engine: Engine, reference: Reference) -> None:
-        self._engine, self._reference, self._followed = engine, reference, followed_words(engine.corpus)
+        self._engine = engine
+        self._reference = reference
+        self._followed = followed_words(engine.corpus)
         # The last entry sends a missing word, -1, to -1.
         self._places = np.array([reference.corpus.word_index.get(key, -1) for key in engine.corpus.word_index] + [-1])
 
     def snapshot(self, sweep: int) -> Snapshot:
-        engine, corpus, counts = self._engine, self._engine.corpus, self._engine.counts
-        topics, sizes = engine.settings.topics, counts.by_language[:, : counts.topics].sum(axis=0)
+        """Record the engine's present draw as that of `sweep`."""
+        corpus = self._engine.corpus
+        counts = self._engine.counts
+        topics = self._engine.settings.topics
+        sizes = counts.by_language[:, : counts.topics].sum(axis=0)
         parts = [corpus.words_of(language) for language in range(len(corpus.languages))]
         words = np.array([_top_words(counts.by_word, topics, part.start, part.stop) for part in parts])
         scores = [self._reference.npmi_of_ids(self._places[ids], language) for language, ids in enumerate(words)]
-        sums, fixed = np.full((3, counts.topics), np.nan), engine.settings.fixed_weight
-        if engine.settings.model == "adap":
-            sums[:2], sums[2] = 0, engine.betas * sizes
-            totals = np.zeros(counts.topics)
-            _mixing(counts.by_word, engine.mixed, engine.alpha_base, engine.betas, sums, totals)
-            weight = totals.mean() / len(engine.mixed)
-            alpha = engine.alpha_base.mean() + corpus.token_count / (len(corpus.vocabulary) * counts.topics)
-            beta = engine.betas.mean()
-        else:
-            weight, alpha, beta = 1 - (1 - fixed) * engine.mixed.mean(), math.nan, math.nan
-            plain = counts.by_word[~engine.mixed, : counts.topics].sum(axis=0) if fixed < 1 else 0
-            sums[0] = fixed * sizes + (1 - fixed) * plain
-        means = (sums / np.where(sizes > 0, sizes, np.nan)).T[:topics].astype(np.float32)
-        npmi, common = float(mean_of_known(np.array(scores))), int(sizes[topics:].sum())
+        mix = self._adaptive_mix if self._engine.settings.model == "adap" else self._fixed_mix
+        (weight, alpha, beta), token_sums = mix(sizes)
+        token_means = token_sums / np.where(sizes > 0, sizes, np.nan)
         return Snapshot(
-            sweep,
-            npmi,
-            float(weight),
-            float(alpha),
-            float(beta),
-            sizes[:topics],
-            words,
-            common,
-            means,
-            self._word_mix(),
+            sweep=sweep,
+            npmi=float(mean_of_known(np.array(scores))),
+            mean_weight=float(weight),
+            mean_alpha=float(alpha),
+            mean_beta=float(beta),
+            sizes=sizes[:topics],
+            top_word_ids=words,
+            common_tokens=int(sizes[topics:].sum()),
+            topic_mix=token_means.T[:topics].astype(np.float32),
+            word_mix=self._word_mix(),
         )
 
+    def _adaptive_mix(self, sizes: np.ndarray) -> tuple[tuple[float, float, float], np.ndarray]:
+        """Return ADAP's plain means of π, α and β, and their (3, topics) sums over each topic's tokens."""
+        engine = self._engine
+        topics = engine.counts.topics
+        token_sums = np.zeros((3, topics))
+        token_sums[2] = engine.betas * sizes
+        totals = np.zeros(topics)
+        _mixing(engine.counts.by_word, engine.mixed, engine.alpha_base, engine.betas, token_sums, totals)
+        weight = totals.mean() / len(engine.mixed)
+        alpha = engine.alpha_base.mean() + engine.corpus.token_count / (len(engine.corpus.vocabulary) * topics)
+        return (weight, alpha, engine.betas.mean()), token_sums
+
+    def _fixed_mix(self, sizes: np.ndarray) -> tuple[tuple[float, float, float], np.ndarray]:
+        """Return the same for a model with a constant π, which has no α or β."""
+        engine = self._engine
+        topics = engine.counts.topics
+        fixed = engine.settings.fixed_weight
+        without_vector = engine.counts.by_word[~engine.mixed, :topics].sum(axis=0) if fixed < 1 else 0
+        token_sums = np.full((3, topics), np.nan)
+        token_sums[0] = fixed * sizes + (1 - fixed) * without_vector
+        weight = 1 - (1 - fixed) * engine.mixed.mean()
+        return (weight, math.nan, math.nan), token_sums
+
     def _word_mix(self) -> np.ndarray:
-        engine, words = self._engine, self._followed
-        counts, fixed = engine.counts.by_word[words, : engine.counts.topics], engine.settings.fixed_weight
+        engine = self._engine
+        words = self._followed
+        counts = engine.counts.by_word[words, : engine.counts.topics]
+        fixed = engine.settings.fixed_weight
         alphas = counts + engine.alpha_base[words, None] * (1 if math.isnan(fixed) else np.nan)
         weights = count_weights(alphas, engine.betas, engine.mixed[words], fixed)
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
@@ -153,7 +173,7 @@ class Recorder:
         return np.column_stack([(shares * each).sum(axis=1) for each in (weights, alphas, betas)]).astype(np.float32)
 
     def filled(self, snapshot: Snapshot) -> Snapshot:
-        """An earlier snapshot, with NaN for what its format did not record."""
+        """Fill an earlier snapshot with NaN for what its format did not record."""
         if len(snapshot.topic_mix):
             return snapshot
         topic_mix, word_mix = (np.full((len(each), 3), np.nan, np.float32) for each in (snapshot.sizes, self._followed))

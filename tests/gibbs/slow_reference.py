@@ -18,13 +18,18 @@ def gaussian(points, vocabulary_vectors):
     return mean, scatter / (size + len(points) - size + 1), kappa
 
 
-def conditional(corpus, embeddings, settings, prior, assignments, token, frozen=False, beta_draw=None):
+def obeys(rules, word, topic, topics):
+    """Whether a token of `word` may be in `topic`. A rule's topic -1 is the last."""
+    return all((topic == range(topics)[named]) == pinned for ruled, named, pinned in rules if ruled == word)
+
+
+def conditional(corpus, embeddings, settings, prior, assignments, token, frozen=False, beta_draw=None, rules=()):
     """p(topic of `token` | all other topics).
 
     With `frozen`, β and the rescaled degrees of freedom still include the token, as the fast engine's do.
     `beta_draw(α, β)` replaces the mean of ADAP's π.
     """
-    topics, word_prior = settings.topics, settings.priors[1]
+    topics, word_prior = prior.shape[1], settings.priors[1]
     word, passage = corpus.token_word[token], corpus.token_passage[token]
     others = np.arange(corpus.token_count) != token
     own_words = corpus.word_language == corpus.word_language[word]
@@ -64,11 +69,12 @@ def conditional(corpus, embeddings, settings, prior, assignments, token, frozen=
         weight = {"gaus": 0, "smix": settings.count_weight, "adap": adaptive}[settings.model]
         mix = weight * mix + (1 - weight) * density / density.sum()
     weights = (count(corpus.token_passage == passage) + prior[passage]) * mix
+    weights *= [obeys(rules, word, topic, topics) for topic in range(topics)]
     return weights / weights.sum()
 
 
-def enumerated_posterior(corpus, prior, word_prior):
-    """The probability of every assignment under (Polylingual) LDA, in `itertools.product` order."""
+def enumerated_posterior(corpus, prior, word_prior, rules=()):
+    """The probability of every assignment under (Polylingual) LDA, given the `rules`, in `itertools.product` order."""
     topics, logs = prior.shape[1], []
     for state in itertools.product(range(topics), repeat=corpus.token_count):
         by_word, by_passage = np.zeros((len(corpus.vocabulary), topics)), np.zeros(prior.shape)
@@ -77,6 +83,7 @@ def enumerated_posterior(corpus, prior, word_prior):
         log = gammaln(by_passage + prior).sum() + gammaln(by_word + word_prior).sum()
         for language in range(len(corpus.languages)):
             log -= gammaln((by_word[corpus.word_language == language] + word_prior).sum(axis=0)).sum()
-        logs.append(log)
+        is_allowed = all(obeys(rules, *token, topics) for token in zip(corpus.token_word, state, strict=True))
+        logs.append(log if is_allowed else -np.inf)
     weights = np.exp(np.array(logs) - max(logs))
     return weights / weights.sum()
