@@ -26,7 +26,10 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 #: What the libraries have ready-made packages for. .ci/wheels.py holds these to the truth.
-OLDEST_PYTHON, NEWEST_PYTHON, NEWEST_ON_INTEL_MAC, OLDEST_MACOS = (3, 11), (3, 15), (3, 13), 12
+OLDEST_PYTHON = (3, 11)
+NEWEST_PYTHON = (3, 15)
+NEWEST_ON_INTEL_MAC = (3, 13)
+OLDEST_MACOS = 12
 #: Windows' limit of 259 characters, less ".venv\Lib\site-packages" and the longest name of a module in there.
 LONGEST_FOLDER = 135
 _GET_PYTHON = "https://www.python.org/downloads/"
@@ -48,7 +51,10 @@ _CAUSES = {
 
 
 class Machine(NamedTuple):
-    """`system` is the one that Python runs as, such as "win-amd64" or "macosx-arm64"."""
+    """What decides whether MixLDA can be installed on a computer.
+
+    `system` is the one that Python runs as, such as "win-amd64" or "macosx-arm64".
+    """
 
     system: str
     python: tuple[int, ...]
@@ -58,6 +64,7 @@ class Machine(NamedTuple):
 
 
 def this_machine() -> Machine:
+    """Describe this computer and the Python that is running."""
     python = sys.version_info[:2]
     if sys.platform == "darwin":
         # A Python built for an older macOS is told 10.16 on all from 11, which says nothing.
@@ -75,7 +82,7 @@ def this_machine() -> Machine:
 
 
 def obstacle(machine: Machine, folder: Path) -> str:
-    """Why MixLDA cannot be installed in `folder`, and the way out; "" if nothing is known to hinder it."""
+    """Say why MixLDA cannot be installed in `folder`, and the way out; "" if nothing is known to hinder it."""
     if machine.macos < OLDEST_MACOS:
         return f"MixLDA's libraries need macOS {OLDEST_MACOS} or later. Update macOS, or use another computer."
     if machine.system in ("win-arm64", "win32"):
@@ -101,14 +108,15 @@ def obstacle(machine: Machine, folder: Path) -> str:
 
 
 def cause(said: str) -> str:
-    """Why an installer that said this has failed."""
+    """Explain in one sentence why an installer that printed `said` has failed."""
     known = (meaning for signs, meaning in _CAUSES.items() if re.search(signs, said, re.IGNORECASE))
     return next(known, "The messages above say why.")
 
 
-def _complaint(*command: object) -> str:
+def _run_installer(*command: object) -> str:
     """Run an installer, showing its messages. Return them if it fails, and "" if not."""
-    arguments, lines = [str(part) for part in command], []
+    arguments = [str(part) for part in command]
+    lines = []
     with subprocess.Popen(arguments, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
         for line in process.stdout or ():
             lines.append(line.decode("ascii", "ignore").rstrip())
@@ -117,53 +125,62 @@ def _complaint(*command: object) -> str:
     return "\n".join(["Failed", *lines]) if process.returncode else ""
 
 
-def _fill(extra: str) -> str:
-    """pip fetches uv, which fetches the rest many times as fast. Return the complaint, if there is one."""
+def _install_packages(extra: str) -> str:
+    """Install the libraries, and return the installer's messages if that fails.
+
+    pip fetches uv, which fetches the rest many times as fast.
+    """
     pip = [PYTHON, "-m", "pip", "--disable-pip-version-check"]
     pinned = ["--constraint", "requirements.txt", "--only-binary", ":all:"]
     if not (uv := shutil.which("uv", path=PYTHON.parent)):
-        complaint = _complaint(*pip, "install", "--quiet", *pinned, "uv")
+        failure = _run_installer(*pip, "install", "--quiet", *pinned, "uv")
         if not (uv := shutil.which("uv", path=PYTHON.parent) or shutil.which("uv")):
-            return complaint
+            return failure
     # uv does not read pip's settings, in which a university may name its own index.
     settings = subprocess.run([*map(str, pip), "config", "list"], capture_output=True).stdout.decode("utf-8", "replace")
     for index in re.findall(r"\.index-url='(.+)'", settings)[:1]:
         os.environ.setdefault("UV_DEFAULT_INDEX", index)
     os.environ.setdefault("UV_SYSTEM_CERTS", "1")
-    downloads, project = ENVIRONMENT / "downloads", ["--editable", f".{extra}"]
+    downloads = ENVIRONMENT / "downloads"
+    project = ["--editable", f".{extra}"]
     places = ["--python", PYTHON, "--cache-dir", downloads, "--no-binary", "mixlda"]
-    if complaint := _complaint(uv, "pip", "install", *pinned, *places, *project):
+    if failure := _run_installer(uv, "pip", "install", *pinned, *places, *project):
         print("Trying with pip, which takes a few minutes.", file=sys.stderr, flush=True)
-        complaint = _complaint(*pip, "install", *pinned, *project)
-    if not complaint:
+        failure = _run_installer(*pip, "install", *pinned, *project)
+    if not failure:
         shutil.rmtree(downloads, ignore_errors=True)
-    return complaint
+    return failure
 
 
 def install(extra: str) -> None:
     """Install the tested versions, unless the same ones have been installed for this folder."""
     sources = [(ROOT / name).read_text(encoding="utf-8") for name in ("requirements.txt", "pyproject.toml")]
-    wanted, receipt = "\n".join([str(ROOT), *sources]), ENVIRONMENT / f"installed{extra}.txt"
+    wanted = "\n".join([str(ROOT), *sources])
+    receipt = ENVIRONMENT / f"installed{extra}.txt"
     if PYTHON.exists() and receipt.exists() and receipt.read_text(encoding="utf-8") == wanted:
         return
-    if hindrance := obstacle(this_machine(), ROOT):
-        sys.exit(hindrance)
+    if problem := obstacle(this_machine(), ROOT):
+        sys.exit(problem)
     print("Installing MixLDA in the folder .venv. This downloads about 300 MB, once.", file=sys.stderr, flush=True)
     try:
         if not PYTHON.exists() or not any(ENVIRONMENT.glob("*/pip*")):
             venv.create(ENVIRONMENT, clear=True, symlinks=sys.platform != "win32", with_pip=True)
-        complaint = _fill(extra)
+        failure = _install_packages(extra)
     except subprocess.CalledProcessError:
         sys.exit("This Python cannot make an environment. On Debian or Ubuntu, install the package python3-venv.")
     except OSError as error:
-        print(complaint := str(error), file=sys.stderr)
-    if complaint:
-        sys.exit(f"The installation failed. {cause(complaint)}")
+        failure = str(error)
+        print(failure, file=sys.stderr)
+    if failure:
+        sys.exit(f"The installation failed. {cause(failure)}")
     receipt.write_text(wanted, encoding="utf-8")
 
 
 def hand_over(*command: str) -> NoReturn:
-    """Leave Ctrl+C to `command`, which has work to save. `subprocess.call` would kill it within the second."""
+    """Run `command` in place of this process, and exit with its status.
+
+    Ctrl+C is left to the command, which has work to save. `subprocess.call` would kill it within the second.
+    """
     if sys.platform != "win32":
         os.execv(command[0], command)
     signal.signal(signal.SIGINT, lambda *_: None)
@@ -171,6 +188,7 @@ def hand_over(*command: str) -> NoReturn:
 
 
 def main() -> None:
+    """Install what is missing, and then run the tests or the `mixlda` command."""
     arguments = sys.argv[1:]
     if arguments[:1] == ["test"]:
         install("[test,slow]" if any("slow" in argument for argument in arguments) else "[test]")

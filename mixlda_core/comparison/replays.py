@@ -10,10 +10,10 @@ import pandas as pd
 from mixlda_core.analysis.topics.streams import saved_stream, word_place
 from mixlda_core.model.result import Result
 from mixlda_core.stream.learner import Learner
-from mixlda_core.stream.schedule import spelt_as
+from mixlda_core.stream.schedule import with_cleaned_dictionary
 from mixlda_core.stream.settings import VOCABULARIES, StreamSettings
 from mixlda_core.stream.state import SavedStream
-from mixlda_core.stream.trace import Gauge
+from mixlda_core.stream.trace import BatchScorer
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
 
@@ -79,8 +79,8 @@ def _measure(
 
     def work() -> pd.DataFrame:
         saved, corpus = saved_stream(result), result.corpus
-        schedule, spelt = saved.schedule, spelt_as(corpus, settings)
-        gauge, done = Gauge(schedule, spelt), saved.batches_done
+        schedule, spelt = saved.schedule, with_cleaned_dictionary(corpus, settings)
+        gauge, done = BatchScorer(schedule, spelt), saved.batches_done
         checkpoints = {-(-done * step // _CHECKPOINTS) for step in range(1, _CHECKPOINTS + 1)}
         opening = {word for words in schedule.documents(1) for word in words}
         rows = []

@@ -13,7 +13,7 @@ from mixlda_core.corpus.words.tokens import Tokens
 
 @dataclass(frozen=True, eq=False)
 class Content:
-    """n tokens in reading order.
+    """The n content tokens of one language, in reading order.
 
     Attributes:
         words: The distinct words, in no order; some may have no token.
@@ -30,7 +30,7 @@ class Content:
     phrases: tuple[str, ...] = ()
 
     def spelled(self, usual: Mapping[str, str]) -> "Content":
-        """With the words, and the parts of phrases, in their usual spellings."""
+        """Return the content with its words, and the parts of phrases, in their usual spellings."""
         if not usual:
             return self
         parts = (JOINER.join(usual.get(part, part) for part in word.split(JOINER)) for word in self.words)
@@ -56,7 +56,8 @@ def content_words(
             spelling_word[index] = numbers.setdefault(word, len(numbers))
 
     kept = np.flatnonzero((spelling_word >= 0)[tokens.spelling])
-    lengths = np.diff(np.searchsorted(kept, first_tokens), append=len(kept))
+    passage_starts = np.searchsorted(kept, first_tokens)
+    lengths = np.diff(passage_starts, append=len(kept))
     passage = np.repeat(np.arange(len(first_tokens), dtype=np.int32), lengths)
     content = Content(list(numbers), spelling_word[tokens.spelling[kept]], tokens.spans[kept], passage)
     if phrases is not None and not phrases:

@@ -12,11 +12,12 @@ from mixlda_core.reading.tables.table import listed
 #: Languages with lemmas in which one word has many forms.
 _INFLECTED = {"de", "fr", "es", "it", "pt", "ro", "la", "ru", "uk", "pl", "cs", "fi", "hu", "tr", "el"}
 #: A document is foreign if so many of another language's function words make up this share of its tokens.
-_LEAST_MARKERS, _LEAST_SHARE = 3, 0.15
+_LEAST_MARKERS = 3
+_LEAST_SHARE = 0.15
 
 
 def lemma_advice(corpus: Corpus) -> str:
-    """A sentence that recommends lemmas, where they would help and are not in use."""
+    """Return a sentence that recommends lemmas where they would help and are not in use, and else ""."""
     inflected = [language_names()[code] for code in corpus.languages if code in _INFLECTED]
     if not inflected or corpus.options.lemmas or corpus.options.pretokenized:
         return ""
@@ -24,10 +25,11 @@ def lemma_advice(corpus: Corpus) -> str:
 
 
 def language_notices(corpus: Corpus) -> list[ReceiptLine]:
-    """Lines for a language with no stop list, and for documents in another language than the corpus."""
+    """Return receipt lines for a language with no stop list, and for documents in another language."""
     if corpus.options.pretokenized:
         return []
-    names, lines = language_names(), []
+    names = language_names()
+    lines = []
     for code in corpus.languages:
         if not built_in_list(code) and own_list(code, corpus.options) is None:
             name = names.get(code, f"'{code}'") if code != "und" else "this language, which was not recognised"
@@ -36,7 +38,8 @@ def language_notices(corpus: Corpus) -> list[ReceiptLine]:
                 "Give a list of your own, under Stop lists or with --stopwords FILE."
             )
             lines.append(ReceiptLine("Language", "notice", detail))
-    for code, documents in (_foreign(corpus) if len(corpus.languages) == 1 else {}).items():
+    foreign = _foreign_documents(corpus) if len(corpus.languages) == 1 else {}
+    for code, documents in foreign.items():
         ids = [corpus.documents[document].id for document in documents]
         detail = (
             f"{len(ids):,} document{' seems' if len(ids) == 1 else 's seem'} to be in {names[code]}, whose function "
@@ -46,9 +49,10 @@ def language_notices(corpus: Corpus) -> list[ReceiptLine]:
     return lines
 
 
-def _foreign(corpus: Corpus) -> dict[str, list[int]]:
-    """By language, the documents in which its function words or its script are left after cleaning."""
-    words, markers = (*corpus.vocabulary, *corpus.rare_vocabulary), marker_words()
+def _foreign_documents(corpus: Corpus) -> dict[str, list[int]]:
+    """Find, by language, the documents in which its function words or its script are left after cleaning."""
+    words = (*corpus.vocabulary, *corpus.rare_vocabulary)
+    markers = marker_words()
     languages: dict[str, list[int]] = {}
     for number, listing in enumerate(markers.values()):
         for word in listing:
@@ -62,14 +66,17 @@ def _foreign(corpus: Corpus) -> dict[str, list[int]]:
     ]
     if not cells:
         return {}
-    signs = sparse.csr_array((np.ones(len(cells)), np.transpose(cells)), shape=(len(words), len(markers)))
+    word_languages = sparse.csr_array((np.ones(len(cells)), np.transpose(cells)), shape=(len(words), len(markers)))
     place = np.concatenate([corpus.token_word, corpus.rare_tokens[:, 1] + len(corpus.vocabulary)])
     document = corpus.passage_document[np.concatenate([corpus.token_passage, corpus.rare_tokens[:, 0]])]
-    telling, shape = (np.diff(signs.indptr) > 0)[place], (len(corpus.documents), len(words))
-    uses = sparse.csr_array((np.ones(telling.sum()), (document[telling], place[telling])), shape=shape)
-    counts, kinds = (uses @ signs).toarray(), (uses.sign() @ signs).toarray()
-    best, rows = counts.argmax(axis=1), np.arange(len(counts))
+    is_marker = (np.diff(word_languages.indptr) > 0)[place]
+    shape = (len(corpus.documents), len(words))
+    uses = sparse.csr_array((np.ones(is_marker.sum()), (document[is_marker], place[is_marker])), shape=shape)
+    counts = (uses @ word_languages).toarray()
+    distinct_markers = (uses.sign() @ word_languages).toarray()
+    best = counts.argmax(axis=1)
+    rows = np.arange(len(counts))
     lengths = np.bincount(document, minlength=len(counts))
-    is_foreign = (kinds[rows, best] >= _LEAST_MARKERS) & (counts[rows, best] >= _LEAST_SHARE * lengths)
+    is_foreign = (distinct_markers[rows, best] >= _LEAST_MARKERS) & (counts[rows, best] >= _LEAST_SHARE * lengths)
     found = {code: np.flatnonzero(is_foreign & (best == number)).tolist() for number, code in enumerate(markers)}
     return {code: documents for code, documents in found.items() if documents and code != corpus.languages[0]}

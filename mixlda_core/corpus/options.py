@@ -61,8 +61,8 @@ class CorpusOptions:
     unit: str | None = None
 
     def __post_init__(self) -> None:
-        Checks(self).tuples("extra_stop_words", "keep_words")
         check = Checks(self)
+        check.tuples("extra_stop_words", "keep_words")
         check.set("stop_lists", {language: as_tuple(words) for language, words in self.stop_lists.items()})
         for name in ("min_count", "min_documents", "max_vocabulary"):
             check.number(name, 1)
@@ -74,11 +74,18 @@ class CorpusOptions:
         check.switches("light_words", "archaic_words", "repair", "lemmas", "phrases", "drop_names", "pretokenized")
         check.switches("thin_own_words")
         for name in ("extra_stop_words", "keep_words"):
-            check.set(name, tuple(dict.fromkeys(word for entry in getattr(self, name) for word in self._words(entry))))
+            words = (word for entry in getattr(self, name) for word in self._words(entry))
+            check.set(name, tuple(dict.fromkeys(words)))
 
     def _words(self, entry: str) -> list[str]:
-        """The words of an entry typed as "said, mr mrs". Two are one phrase where phrases are joined."""
+        """Return the words of an entry typed as "said, mr mrs". Two are one phrase where phrases are joined."""
         if self.pretokenized and len(entry.split()) == 1:
             return [entry]
         parts = [part.split() for part in re.split("[,;，、]", entry)]
-        return [word for part in parts for word in ([" ".join(part)] if self.phrases and len(part) == 2 else part)]
+        words = []
+        for part in parts:
+            if self.phrases and len(part) == 2:
+                words.append(" ".join(part))
+            else:
+                words += part
+        return words

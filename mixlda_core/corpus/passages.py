@@ -1,4 +1,4 @@
-"""Cutting documents into passages. A document's cuts depend on that document alone."""
+"""Cut documents into passages. A document's cuts depend on that document alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -64,19 +64,19 @@ def cut_passages(documents: Sequence[Document], sides: Sequence[Tokens], options
 
 
 def _check_count(passages: int) -> None:
-    limits.check_count(passages, limits.most().passages, "passages", "Choose longer passages.")
+    limits.check_count(passages, limits.current().passages, "passages", "Choose longer passages.")
 
 
 def _longest_uncut(options: CorpusOptions) -> int:
     if options.pretokenized or options.passage_words == 0:
-        return limits.most().words
+        return limits.current().words
     if options.passage_mode == "paragraph":
         return 1
     return options.passage_words or LONG_TEXT_WORDS
 
 
 def _cut_document(sides: list[np.ndarray], options: CorpusOptions) -> list[list[int]]:
-    """For each of a document's texts, given as its gaps, the tokens that start a further passage."""
+    """Return, for each of a document's texts, given as its gaps, the tokens that start a further passage."""
     longest = max(sides, key=len)
     if options.passage_mode == "paragraph":
         cuts = _cut_by_paragraph(longest, options.passage_words or 1)
@@ -86,11 +86,14 @@ def _cut_document(sides: list[np.ndarray], options: CorpusOptions) -> list[list[
             return [starts[chosen].tolist() for starts in paragraphs]
     else:
         cuts = _cut_by_length(longest, options.passage_words or PASSAGE_WORDS)
-    return [cuts if gaps is longest else _cut_alike(gaps, cuts, len(longest)) for gaps in sides]
+    return [cuts if gaps is longest else _cut_proportionally(gaps, cuts, len(longest)) for gaps in sides]
 
 
 def _cut_by_length(gaps: np.ndarray, length: int) -> list[int]:
-    """A tail of less than half the length joins the passage before."""
+    """Return cuts about `length` tokens apart, at sentence ends where possible.
+
+    A tail of less than half the length joins the passage before.
+    """
     _check_count(len(gaps) // length)
     cuts = [0]
     while len(gaps) - cuts[-1] >= 1.5 * length:
@@ -99,7 +102,10 @@ def _cut_by_length(gaps: np.ndarray, length: int) -> list[int]:
 
 
 def _paragraph_starts(gaps: np.ndarray) -> np.ndarray:
-    """Blank lines part paragraphs. In a text with none, line breaks after a sentence do."""
+    """Return the tokens that start a further paragraph.
+
+    Blank lines part paragraphs. In a text with none, line breaks after a sentence do.
+    """
     starts = np.flatnonzero(gaps[1:] == Gap.PARAGRAPH)
     return 1 + (starts if len(starts) else np.flatnonzero(gaps[1:] == Gap.LINE))
 
@@ -112,15 +118,18 @@ def _cut_by_paragraph(gaps: np.ndarray, least: int) -> list[int]:
     return cuts[1:]
 
 
-def _cut_alike(gaps: np.ndarray, model_cuts: list[int], model_length: int) -> list[int]:
-    """Each cut moves by at most a third of the passages beside it, so that the cuts stay in order."""
-    targets = np.rint(np.array([0, *model_cuts, model_length]) * len(gaps) / model_length).astype(int)
+def _cut_proportionally(gaps: np.ndarray, longest_cuts: list[int], longest_length: int) -> list[int]:
+    """Cut a translation at the same relative positions as the longest text.
+
+    Each cut moves by at most a third of the passages beside it, so that the cuts stay in order.
+    """
+    targets = np.rint(np.array([0, *longest_cuts, longest_length]) * len(gaps) / longest_length).astype(int)
     reaches = np.minimum(np.diff(targets)[:-1], np.diff(targets)[1:]) // 3
     return [_nearest_break(gaps, *place) for place in zip(targets[1:-1].tolist(), reaches.tolist(), strict=True)]
 
 
 def _nearest_break(gaps: np.ndarray, target: int, reach: int) -> int:
-    """The nearest sentence start within reach; failing that the nearest punctuation, or the target itself."""
+    """Return the nearest sentence start within reach; failing that the nearest punctuation, or the target itself."""
     window = gaps[target - reach : target + reach + 1]
     for least in (Gap.SENTENCE, Gap.PUNCTUATION):
         distances = np.flatnonzero(window >= least.value) - reach
@@ -130,11 +139,12 @@ def _nearest_break(gaps: np.ndarray, target: int, reach: int) -> int:
 
 
 def _cut_character(text: str, spans: np.ndarray, token: int) -> int:
-    """Where a passage that starts with a token begins, so that an opening quotation mark goes with it."""
+    """Return where a passage that starts with a token begins, so that an opening quotation mark goes with it."""
     if token == 0:
         return 0
     if token == len(spans):
         return len(text)
     start, end = int(spans[token - 1, 1]), int(spans[token, 0])
     gap = text[start:end]
-    return start + (max(gap.rfind(" "), gap.rfind("\n")) + 1 or len(gap.rstrip(_OPENING_SIGNS)))
+    after_space = max(gap.rfind(" "), gap.rfind("\n")) + 1
+    return start + (after_space or len(gap.rstrip(_OPENING_SIGNS)))

@@ -23,16 +23,17 @@ class Units(NamedTuple):
 
 
 def spelling_key(value: str) -> str:
-    """Values that differ only in letter case or spacing are one value."""
+    """Return a key that is the same for values that differ only in letter case or spacing."""
     return " ".join(unicodedata.normalize("NFC", value).casefold().split())
 
 
 def metadata_columns(documents: Sequence[Document]) -> list[str]:
+    """Return the names of the documents' metadata columns, in order of first appearance."""
     return list(dict.fromkeys(name for document in documents for name in document.metadata))
 
 
 def find_column(documents: Sequence[Document], typed: str) -> str:
-    """The metadata column that the user means, in any letter case and spacing."""
+    """Return the metadata column that the user means, in any letter case and spacing."""
     columns = metadata_columns(documents)
     if found := match_name(typed, columns):
         return found
@@ -41,7 +42,10 @@ def find_column(documents: Sequence[Document], typed: str) -> str:
 
 
 def document_units(documents: Sequence[Document], column: str | None) -> Units:
-    """By default the source works, if there are any. A document with no value in `column` is a work by itself."""
+    """Group the documents into works by a metadata column; with None, by their source works if any.
+
+    A document with no value in `column` is a work by itself.
+    """
     if column is None:
         column = match_name(SOURCE_WORK, metadata_columns(documents)) or ""
     column = column and find_column(documents, column)
@@ -50,7 +54,8 @@ def document_units(documents: Sequence[Document], column: str | None) -> Units:
     of_document = []
     for each in documents:
         value = each.metadata.get(column, "").strip() if column else ""
-        of_document.append(places.setdefault((spelling_key(value), "") if value else ("", each.id), len(places)))
+        key = (spelling_key(value), "") if value else ("", each.id)
+        of_document.append(places.setdefault(key, len(places)))
         if len(places) > len(names):
             names.append(value or each.id)
     return Units(column, tuple(names), np.array(of_document, np.int32))

@@ -13,28 +13,32 @@ from mixlda_core.embeddings.reduction import leading_axes
 CONTEXTS = 3000
 _CHUNK = 2000
 # Fewer passages than this say too little about which words go together, so each is cut into pieces.
-_FEWEST_PASSAGES, _PIECES, _SHORTEST_PIECE = 10, 50, 4
+_FEWEST_PASSAGES = 10
+_PIECES = 50
+_SHORTEST_PIECE = 4
 
 
 def _windows(corpus: Corpus) -> sparse.csr_array:
-    """(windows, V) counts. A window is a passage, or else the same stretch of it in every language."""
+    """Return (windows, V) counts. A window is a passage, or else the same stretch of it in every language."""
     if np.count_nonzero(corpus.passage_lengths) >= _FEWEST_PASSAGES:
         return corpus.passage_words
     languages = len(corpus.languages)
     side = corpus.token_passage * languages + corpus.word_language[corpus.token_word]
-    place = (np.arange(corpus.token_count) - np.searchsorted(side, side)) / np.bincount(side)[side]
+    position = np.arange(corpus.token_count) - np.searchsorted(side, side)
+    relative_position = position / np.bincount(side)[side]
     pieces = np.clip(corpus.passage_lengths // (languages * _SHORTEST_PIECE), 1, _PIECES)
-    window = corpus.token_passage * _PIECES + (place * pieces[corpus.token_passage]).astype(np.intp)
+    window = corpus.token_passage * _PIECES + (relative_position * pieces[corpus.token_passage]).astype(np.intp)
     shape = (corpus.passage_count * _PIECES, len(corpus.vocabulary))
     return sparse.csr_array((np.ones(len(window), np.float32), (window, corpus.token_word)), shape=shape)
 
 
 def corpus_vectors(corpus: Corpus, dimensions: int) -> np.ndarray:
-    """(V, at most `dimensions`) float32 vectors; zeros for a word that attracts no other."""
+    """Learn (V, at most `dimensions`) float32 word vectors; zeros for a word with no positive PMI."""
     present = _windows(corpus).sign()
-    spread = present.sum(axis=0)
-    contexts = np.sort(np.argsort(-spread, kind="stable")[:CONTEXTS])
-    by_word, in_context = present.T.tocsr(), present[:, contexts]
+    window_counts = present.sum(axis=0)
+    contexts = np.sort(np.argsort(-window_counts, kind="stable")[:CONTEXTS])
+    by_word = present.T.tocsr()
+    in_context = present[:, contexts]
     word_totals = by_word @ in_context.sum(axis=1)
     context_shares = in_context.T @ present.sum(axis=1)
     context_shares /= context_shares.sum(dtype=np.float64)
@@ -47,5 +51,6 @@ def corpus_vectors(corpus: Corpus, dimensions: int) -> np.ndarray:
         return pairs
 
     axes = leading_axes(positive_pmi(contexts).toarray(), dimensions)
-    chunks = np.array_split(np.arange(len(spread)), -(-len(spread) // _CHUNK))
+    chunk_count = -(-len(window_counts) // _CHUNK)
+    chunks = np.array_split(np.arange(len(window_counts)), chunk_count)
     return np.vstack([positive_pmi(words).toarray() @ axes for words in chunks])

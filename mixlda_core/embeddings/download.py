@@ -13,17 +13,20 @@ from mixlda_core.support.progress import Progress
 
 _REPORT_SECONDS = 0.1
 #: How long a cancelled download is given to remove its part of a file. One that has stalled does so later.
-_PARTING_SECONDS = 1
+_CLEANUP_SECONDS = 1
 
 
 class _Transfer:
     """Stands in for the library's progress bar. A real one holds a lock that an exception would leave held."""
 
     def __init__(self) -> None:
-        self.done, self.total, self.is_cancelled = 0, 0, False
+        self.done = 0
+        self.total = 0
+        self.is_cancelled = False
 
     def __call__(self, total: int | None = None, initial: int = 0, **_: Any) -> Self:
-        self.done, self.total = initial, total or 0
+        self.done = initial
+        self.total = total or 0
         return self
 
     def __enter__(self) -> Self:
@@ -40,6 +43,7 @@ class _Transfer:
 
 
 def cached_file(model: str, name: str) -> str | None:
+    """Return the path of one of a model's files if it has been downloaded, without any request."""
     from huggingface_hub import try_to_load_from_cache
 
     path = try_to_load_from_cache(model, name)
@@ -47,22 +51,26 @@ def cached_file(model: str, name: str) -> str | None:
 
 
 @contextmanager
-def _plain_and_quiet() -> Iterator[None]:
-    """The library's other transport, Xet, cannot be cancelled from a progress bar. Its retries need no log."""
+def _quiet_http_transport() -> Iterator[None]:
+    """Have the library download by plain HTTP, and log only errors.
+
+    Its other transport, Xet, cannot be cancelled from a progress bar.
+    """
     from huggingface_hub import constants
 
     log = logging.getLogger("huggingface_hub")
-    before = constants.HF_HUB_DISABLE_XET, log.level
+    was_xet_disabled = constants.HF_HUB_DISABLE_XET
+    log_level = log.level
     constants.HF_HUB_DISABLE_XET = True
     log.setLevel(logging.ERROR)
     try:
         yield
     finally:
-        constants.HF_HUB_DISABLE_XET = before[0]
-        log.setLevel(before[1])
+        constants.HF_HUB_DISABLE_XET = was_xet_disabled
+        log.setLevel(log_level)
 
 
-def _remedy(error: BaseException) -> str:
+def _advice_for(error: BaseException) -> str:
     if isinstance(error, OSError) and (error.filename or error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS)):
         from huggingface_hub import constants
 
@@ -73,7 +81,7 @@ def _remedy(error: BaseException) -> str:
 
 
 def download_file(model: str, name: str, progress: Progress) -> str:
-    """The path of one of a model's files. Once it is on disk, no request is made.
+    """Download one of a model's files and return its path. Once it is on disk, no request is made.
 
     The transfer has a thread of its own, so that `progress` can cancel it even while the server is silent.
     """
@@ -91,7 +99,7 @@ def download_file(model: str, name: str, progress: Progress) -> str:
             outcome.set_exception(error)
 
     progress(0, "Asking huggingface.co for the multilingual vectors")
-    with _plain_and_quiet():
+    with _quiet_http_transport():
         threading.Thread(target=fetch, daemon=True).start()
         try:
             while not wait([outcome], _REPORT_SECONDS).done:
@@ -99,10 +107,10 @@ def download_file(model: str, name: str, progress: Progress) -> str:
                 progress(min(transfer.done / max(transfer.total, 1), 1), f"Downloading multilingual vectors{size}")
         finally:
             transfer.is_cancelled = True
-            wait([outcome], _PARTING_SECONDS)
+            wait([outcome], _CLEANUP_SECONDS)
     if error := outcome.exception():
         raise InputError(
             "The multilingual vectors need one download of about 480 MB from huggingface.co, and it failed. "
-            f"{_remedy(error)}, or choose the corpus embeddings, which work offline."
+            f"{_advice_for(error)}, or choose the corpus embeddings, which work offline."
         ) from error
     return outcome.result()

@@ -53,24 +53,27 @@ def _unpacked(raw: IO[bytes], name: str) -> IO[bytes]:
     return raw
 
 
-def _numbers(text: bytes) -> np.ndarray | None:
+def _parse_floats(text: bytes) -> np.ndarray | None:
     try:
         return np.array(text.split(), np.float32)
     except ValueError:
         return None
 
 
-def _split(line: bytes) -> tuple[bytes, bytes]:
+def _word_and_values(line: bytes) -> tuple[bytes, bytes]:
     word, *rest = line.split(None, 1) or [b""]
     return word, b"".join(rest)
 
 
 def _binary_rows(start: bytes, stream: IO[bytes], dimensions: int) -> Iterator[tuple[bytes, bytes]]:
-    """word2vec's binary rows: a word, a space, and float32 values. A cut-off tail is one last, bad row."""
-    size, buffer, place = 4 * dimensions, start, 0
+    """Yield word2vec's binary rows: a word, a space, and float32 values. A cut-off tail is one last, bad row."""
+    size = 4 * dimensions
+    buffer = start
+    place = 0
     while True:
         if len(buffer) - place <= _LONGEST_WORD + size:
-            buffer, place = buffer[place:] + stream.read(1 << 20), 0
+            buffer = buffer[place:] + stream.read(1 << 20)
+            place = 0
         space = buffer.find(b" ", place, place + _LONGEST_WORD)
         if space < 0 or space + 1 + size > len(buffer):
             if buffer[place:].strip():
@@ -81,22 +84,23 @@ def _binary_rows(start: bytes, stream: IO[bytes], dimensions: int) -> Iterator[t
 
 
 def _open_rows(stream: IO[bytes], name: str) -> tuple[Iterator[tuple[bytes, bytes]], int, bool]:
-    """The rows as (word, values), their length, and whether the values are binary."""
+    """Return the rows as (word, values), their length, and whether the values are binary."""
     lines = iter(lambda: stream.readline(_LONGEST_LINE), b"")
     opening = enumerate((line.removeprefix(codecs.BOM_UTF8) for line in itertools.islice(lines, 100)), 1)
     filled = ((number, line) for number, line in opening if line.strip())
     number, line = next(filled, (1, b""))
     if not (fields := line.split()):
         raise InputError(f"{name} is empty. {_EXPECTED}")
-    declared = int(fields[1]) if len(fields) == 2 and all(f.isdigit() and len(f) < 12 for f in fields) else 0
+    is_header = len(fields) == 2 and all(field.isdigit() and len(field) < 12 for field in fields)
+    declared = int(fields[1]) if is_header else 0
     if declared:
         number, line = next(filled, (number + 1, b""))
-    values = _numbers(_split(line)[1])
+    values = _parse_floats(_word_and_values(line)[1])
     dimensions = declared or (0 if values is None else len(values))
     if dimensions > MAX_DIMENSIONS:
         raise InputError(f"{name} has {dimensions:,} dimensions; the limit is {MAX_DIMENSIONS:,}.")
     if values is not None and len(values) == dimensions > 1:
-        return (_split(row) for row in itertools.chain([line], lines) if row.strip()), dimensions, False
+        return (_word_and_values(row) for row in itertools.chain([line], lines) if row.strip()), dimensions, False
     # A binary row may hold a line break anywhere, so it is known only by not being a row of text.
     if declared > 1 and b" " in line and (values is None or len(values) < 2):
         return _binary_rows(line, stream, declared), declared, True
@@ -105,7 +109,7 @@ def _open_rows(stream: IO[bytes], name: str) -> tuple[Iterator[tuple[bytes, byte
 
 
 def read_vector_file(path: Path, wanted: Collection[str], progress: Progress = silent) -> VectorFile:
-    """The vectors of the `wanted` words. A word in other letter case stands in until the exact one comes."""
+    """Read the vectors of the `wanted` words. A word in other letter case stands in until the exact one comes."""
     try:
         with path.open("rb") as raw:
             return _read(raw, path.name, path.stat().st_size, wanted, progress)
@@ -132,7 +136,7 @@ def _read(raw: IO[bytes], name: str, size: int, wanted: Collection[str], progres
         if "\ufffd" in word or not values:
             bad += 1
         elif key in wanted and key not in exact and (key == word or key not in vectors):
-            vector = np.frombuffer(values, "<f4") if binary else _numbers(values)
+            vector = np.frombuffer(values, "<f4") if binary else _parse_floats(values)
             if vector is None or len(vector) != dimensions or not (np.abs(vector) < 1e15).all():
                 bad += 1
                 continue

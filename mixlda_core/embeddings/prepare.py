@@ -21,11 +21,15 @@ _LEARNED_WEIGHT = 0.5
 _LOW_COVERAGE = 0.7
 #: A passage should be nearer to its translation than to this share of the others; chance is one half.
 _ALIGNED = 0.7
-_FEWEST_PAIRS, _MOST_PAIRS = 10, 500
+_FEWEST_PAIRS = 10
+_MOST_PAIRS = 500
 
 
 def prepare_embeddings(corpus: Corpus, pretrained: WordVectors | None, dimensions: int) -> Embeddings:
-    """Words get `dimensions` principal components of the pretrained vectors, or of ones learned here."""
+    """Build a corpus's word and passage vectors, from `pretrained` vectors or from ones learned here.
+
+    Words get `dimensions` principal components.
+    """
     size = len(corpus.vocabulary)
     with serial_blas():
         wanted = _LEARNED_DIMENSIONS if pretrained else max(dimensions, _LEARNED_DIMENSIONS)
@@ -36,52 +40,54 @@ def prepare_embeddings(corpus: Corpus, pretrained: WordVectors | None, dimension
             raise InputError(_why_no_vector(corpus, pretrained))
         groups = np.where(has_vector, corpus.word_language, -1)
         vectors = principal_components(unit_rows(given[:size]), groups, dimensions)
-        meanings = _joined(_sides(corpus.passage_words, learned, corpus.word_language))
+        passage_means = _mean_over_languages(_means_by_language(corpus.passage_words, learned, corpus.word_language))
         notices: tuple[str, ...] = ()
         if pretrained:
             languages = np.concatenate([corpus.word_language, corpus.rare_language])
-            sides = _sides(_with_rare_words(corpus), given, languages)
-            meanings = np.hstack([_joined(sides), _LEARNED_WEIGHT * meanings])
-            notices = (*pretrained.notices, *_thin(corpus, has_vector), *_unaligned(corpus, sides))
-        passages = meanings @ leading_axes(meanings, PASSAGE_DIMENSIONS)
+            by_language = _means_by_language(_with_rare_words(corpus), given, languages)
+            passage_means = np.hstack([_mean_over_languages(by_language), _LEARNED_WEIGHT * passage_means])
+            notices = (
+                *pretrained.notices,
+                *_coverage_notices(corpus, has_vector),
+                *_alignment_notices(corpus, by_language),
+            )
+        passages = passage_means @ leading_axes(passage_means, PASSAGE_DIMENSIONS)
     return Embeddings(pretrained.source if pretrained else "corpus", vectors, has_vector, passages, notices)
 
 
 def _with_rare_words(corpus: Corpus) -> sparse.csr_array:
-    """(P, V + R) counts of the modelled words, and then of the rare ones, in each passage."""
-    ones, shape = (
-        np.ones(len(corpus.rare_tokens), np.float32),
-        (corpus.passage_count, len(corpus.rare_vocabulary)),
-    )
+    """Return (P, V + R) counts of the modelled words, and then of the rare ones, in each passage."""
+    ones = np.ones(len(corpus.rare_tokens), np.float32)
+    shape = (corpus.passage_count, len(corpus.rare_vocabulary))
     return sparse.hstack([corpus.passage_words, sparse.csr_array((ones, corpus.rare_tokens.T), shape=shape)], "csr")
 
 
-def _sides(counts: sparse.csr_array, vectors: np.ndarray, languages: np.ndarray) -> dict[int, np.ndarray]:
-    """Each language's mean vector of each passage; zeros where it has none.
+def _means_by_language(counts: sparse.csr_array, vectors: np.ndarray, languages: np.ndarray) -> dict[int, np.ndarray]:
+    """Return each language's mean vector of each passage; zeros where it has none.
 
     A word weighs by the root of its count, and by its vector's length, which is its salience. Each language
     is centred by itself, so that passages do not resemble one another for lacking the same translation.
     """
-    roots, sides = counts.sqrt(), {}
+    roots = counts.sqrt()
+    by_language = {}
     for language in np.unique(languages).tolist():
         means = unit_rows(roots @ (vectors * (languages == language)[:, None]))
-        sides[language] = centred(means, np.where(means.any(axis=1), 0, -1))
-    return sides
+        by_language[language] = centred(means, np.where(means.any(axis=1), 0, -1))
+    return by_language
 
 
-def _joined(sides: dict[int, np.ndarray]) -> np.ndarray:
-    """The mean of the sides that each passage has."""
-    present = np.sum([side.any(axis=1) for side in sides.values()], axis=0, dtype=np.float32)
-    return sum(sides.values()) / np.maximum(present, 1)[:, None]
+def _mean_over_languages(by_language: dict[int, np.ndarray]) -> np.ndarray:
+    """Average each passage's vectors over the languages that it has."""
+    present = np.sum([side.any(axis=1) for side in by_language.values()], axis=0, dtype=np.float32)
+    return sum(by_language.values()) / np.maximum(present, 1)[:, None]
 
 
-def _thin(corpus: Corpus, has_vector: np.ndarray) -> Iterator[str]:
+def _coverage_notices(corpus: Corpus, has_vector: np.ndarray) -> Iterator[str]:
+    """Yield a notice for each language in which too few tokens have a vector."""
     for language, code in enumerate(corpus.languages):
         words = corpus.words_of(language)
-        covered, total = (
-            corpus.word_frequencies[words] @ has_vector[words],
-            corpus.word_frequencies[words].sum(),
-        )
+        covered = corpus.word_frequencies[words] @ has_vector[words]
+        total = corpus.word_frequencies[words].sum()
         if covered < _LOW_COVERAGE * total:
             tokens = f"tokens in '{code}'" if len(corpus.languages) > 1 else "tokens"
             yield (
@@ -90,14 +96,16 @@ def _thin(corpus: Corpus, has_vector: np.ndarray) -> Iterator[str]:
             )
 
 
-def _unaligned(corpus: Corpus, sides: dict[int, np.ndarray]) -> Iterator[str]:
-    for (first, ours), (second, theirs) in itertools.combinations(sides.items(), 2):
+def _alignment_notices(corpus: Corpus, by_language: dict[int, np.ndarray]) -> Iterator[str]:
+    """Yield a notice for each pair of languages whose vectors seem not to share a space."""
+    for (first, ours), (second, theirs) in itertools.combinations(by_language.items(), 2):
         pairs = np.flatnonzero(ours.any(axis=1) & theirs.any(axis=1))
         if len(pairs) < _FEWEST_PAIRS:
             continue
         pairs = pairs[:: -(-len(pairs) // _MOST_PAIRS)]
         cosines = unit_rows(ours[pairs]) @ unit_rows(theirs[pairs]).T
-        if np.sum(cosines < cosines.diagonal()[:, None]) < _ALIGNED * len(pairs) * (len(pairs) - 1):
+        farther_than_translation = np.sum(cosines < cosines.diagonal()[:, None])
+        if farther_than_translation < _ALIGNED * len(pairs) * (len(pairs) - 1):
             yield (
                 f"The vectors for '{corpus.languages[first]}' and '{corpus.languages[second]}' seem not to "
                 "share a space: a passage is hardly nearer to its translation than to any other. Use aligned "

@@ -16,7 +16,8 @@ from mixlda_core.embeddings.download import cached_file, download_file
 from mixlda_core.support.progress import Progress
 
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_TOKENIZER_FILE, _WEIGHTS_FILE = "tokenizer.json", "model.safetensors"
+_TOKENIZER_FILE = "tokenizer.json"
+_WEIGHTS_FILE = "model.safetensors"
 _MULTILINGUAL_UNKNOWN = 3
 _OTHER_SCRIPTS = re.compile("[^\x00-\u024f\u1e00-\u1eff’]")
 
@@ -27,7 +28,7 @@ def _tokenizer(path: str) -> Any:
 
 
 def _mean_of_pieces(words: Sequence[str], tokenizer: str, weights: str, table: str, unknown: int) -> np.ndarray:
-    """A float32 row for each word; zeros for a word that is empty or has an unknown piece."""
+    """Return a float32 row for each word; zeros for a word that is empty or has an unknown piece."""
     spaced = [word.replace("_", " ") for word in words]
     encodings = _tokenizer(tokenizer).encode_batch(spaced, add_special_tokens=False, padding=None)
     pieces: list[list[int]] = [[] if unknown in (ids := encoding.ids) else ids for encoding in encodings]
@@ -41,7 +42,7 @@ def _mean_of_pieces(words: Sequence[str], tokenizer: str, weights: str, table: s
 
 
 def english_vectors(words: Sequence[str]) -> np.ndarray:
-    """WordLlama's 256-dimensional vectors, for words in Latin letters.
+    """Return WordLlama's 256-dimensional vectors, for words in Latin letters.
 
     The files are read from its wheel without importing it: the import reconfigures logging, and its own
     loader does not work with tokenizers 1.0.
@@ -57,13 +58,13 @@ def english_vectors(words: Sequence[str]) -> np.ndarray:
 
 
 def multilingual_is_downloaded() -> bool:
+    """Return whether the multilingual vectors can be used without a download."""
     return all(cached_file(MULTILINGUAL_MODEL, name) for name in (_TOKENIZER_FILE, _WEIGHTS_FILE))
 
 
 def multilingual_vectors(words: Sequence[str], progress: Progress) -> np.ndarray:
-    """384-dimensional vectors in one space for some 50 languages."""
-    tokenizer, weights = (
-        download_file(MULTILINGUAL_MODEL, name, progress) for name in (_TOKENIZER_FILE, _WEIGHTS_FILE)
-    )
+    """Return 384-dimensional vectors in one space for some 50 languages."""
+    tokenizer = download_file(MULTILINGUAL_MODEL, _TOKENIZER_FILE, progress)
+    weights = download_file(MULTILINGUAL_MODEL, _WEIGHTS_FILE, progress)
     progress(1, "Looking up multilingual vectors")
     return _mean_of_pieces(words, tokenizer, weights, "embeddings.word_embeddings.weight", _MULTILINGUAL_UNKNOWN)

@@ -21,7 +21,7 @@ class WordVectors:
     notices: tuple[str, ...] = ()
 
     def look_up(self, keys: Sequence[tuple[str, str]]) -> np.ndarray:
-        """A float32 row for each key; zeros where there is no vector."""
+        """Return a float32 row for each key; zeros where there is no vector."""
         places = np.array([self.rows.get(key, -1) for key in keys], np.intp)
         found = np.zeros((len(keys), self.matrix.shape[1]), np.float32)
         found[places >= 0] = self.matrix[places[places >= 0]]
@@ -59,9 +59,11 @@ class Embeddings:
 
     @property
     def dimensions(self) -> int:
+        """The length M of a word's vector."""
         return int(self.vectors.shape[1])
 
     def coverage(self, corpus: Corpus, listed: int = 20) -> Coverage:
+        """Measure how much of a corpus has vectors, and name the `listed` commonest words that have none."""
         frequencies = corpus.word_frequencies
         missing = np.flatnonzero(~self.has_vector)
         commonest = missing[np.argsort(-frequencies[missing], kind="stable")[:listed]]
@@ -73,7 +75,7 @@ class Embeddings:
 
 
 def word_keys(corpus: Corpus) -> list[tuple[str, str]]:
-    """(language code, word) for the vocabulary and then for the rare words."""
+    """Return (language code, word) for the vocabulary and then for the rare words."""
     languages = np.concatenate([corpus.word_language, corpus.rare_language]).tolist()
     words = corpus.vocabulary + corpus.rare_vocabulary
     return [(corpus.languages[language], word) for language, word in zip(languages, words, strict=True)]

@@ -1,4 +1,4 @@
-"""From the name of a source to the vectors of a corpus's words."""
+"""Load the vectors of a corpus's words from a named source or from files."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -29,7 +29,7 @@ def choose_source(corpus: Corpus, source: str) -> str:
 
 
 def load_vectors(corpus: Corpus, source: str, progress: Progress = silent) -> WordVectors | None:
-    """The pretrained vectors of a corpus's words, or None if vectors are to be learned from the corpus.
+    """Load the pretrained vectors of a corpus's words; None if vectors are to be learned from the corpus.
 
     `source` is a key of `SOURCE_TITLES`, a path, or a path for each language: "en=a.vec,es=b.vec".
     """
@@ -37,7 +37,7 @@ def load_vectors(corpus: Corpus, source: str, progress: Progress = silent) -> Wo
     if source == "corpus":
         return None
     if source not in SOURCE_TITLES:
-        return vectors_from_files(corpus, _paths(corpus, source), progress)
+        return vectors_from_files(corpus, _paths_by_language(corpus, source), progress)
     keys = word_keys(corpus)
     words = [word for _, word in keys]
     matrix = english_vectors(words) if source == "english" else multilingual_vectors(words, progress)
@@ -47,7 +47,7 @@ def load_vectors(corpus: Corpus, source: str, progress: Progress = silent) -> Wo
     return WordVectors(source, {key: row for row, key in enumerate(keys)}, matrix, tuple(notices))
 
 
-def _paths(corpus: Corpus, source: str) -> dict[str, Path]:
+def _paths_by_language(corpus: Corpus, source: str) -> dict[str, Path]:
     pairs = [part.partition("=") for part in source.split(",")]
     named = {code.strip().lower(): path.strip() for code, _, path in pairs}
     if not all(sign for _, sign, _ in pairs) or Path(source).exists():
@@ -66,12 +66,14 @@ def vectors_from_files(corpus: Corpus, paths: Mapping[str, Path], progress: Prog
     """Read a file for each language code. A phrase that the file lacks gets the mean of its words."""
     keys = word_keys(corpus)
     found: dict[tuple[str, str], np.ndarray] = {}
-    notices, sizes = [], {}
+    notices = []
+    sizes = {}
     for path in dict.fromkeys(paths.values()):
         own = [(code, word) for code, word in keys if paths[code] == path]
-        file = read_vector_file(path, {part for _, word in own for part in (word, *word.split("_"))}, progress)
+        wanted = {part for _, word in own for part in (word, *word.split("_"))}
+        file = read_vector_file(path, wanted, progress)
         sizes[path.name] = file.dimensions
-        found |= {key: vector for key in own if (vector := _vector(key[1], file.vectors)) is not None}
+        found |= {key: vector for key in own if (vector := _word_or_phrase_vector(key[1], file.vectors)) is not None}
         if file.bad_rows:
             notices.append(f"{file.bad_rows:,} of the {file.rows:,} rows of {path.name} could not be read.")
     if len({len(vector) for vector in found.values()}) > 1:
@@ -81,7 +83,7 @@ def vectors_from_files(corpus: Corpus, paths: Mapping[str, Path], progress: Prog
     return WordVectors(", ".join(sizes), {key: row for row, key in enumerate(found)}, matrix, tuple(notices))
 
 
-def _vector(word: str, vectors: Mapping[str, np.ndarray]) -> np.ndarray | None:
+def _word_or_phrase_vector(word: str, vectors: Mapping[str, np.ndarray]) -> np.ndarray | None:
     if word in vectors:
         return vectors[word]
     parts: Sequence[np.ndarray] = [vectors[part] for part in word.split("_") if part in vectors]

@@ -12,10 +12,10 @@ from mixlda_core.reading.records import Collection
 from mixlda_core.stream.budget import check_size
 from mixlda_core.stream.corpus import check_stream_corpus, further_corpus, join_corpora
 from mixlda_core.stream.learner import Learner, compile_kernels
-from mixlda_core.stream.schedule import Schedule, play_order, spelt_as
+from mixlda_core.stream.schedule import Schedule, play_order, with_cleaned_dictionary
 from mixlda_core.stream.settings import StreamSettings
 from mixlda_core.stream.state import state_arrays
-from mixlda_core.stream.trace import Chronicle, Gauge, StreamSnapshot
+from mixlda_core.stream.trace import BatchScorer, SnapshotHistory, StreamSnapshot
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
 
@@ -39,13 +39,13 @@ class StreamPlayer:
         self.corpus, self.settings = corpus, settings
         self._schedule = Schedule(corpus, order, settings.batch_size)
         check_size(self._schedule, settings.topics)
-        spelt = spelt_as(corpus, settings)
+        spelt = with_cleaned_dictionary(corpus, settings)
         if settings.vocabulary == "dictionary" and set(spelt.dictionary).isdisjoint(corpus.vocabulary):
             raise InputError("No word of the dictionary is in these documents. Give one in their language.")
         compile_kernels()
         self._settled = self._learner = Learner.start(spelt)
-        self._gauge = Gauge(self._schedule, spelt)
-        self._chronicle = Chronicle(self._schedule, settings.topics)
+        self._gauge = BatchScorer(self._schedule, spelt)
+        self._chronicle = SnapshotHistory(self._schedule, settings.topics)
         self._notes: tuple[TopicNote, ...] = ()
         self.history: list[StreamSnapshot] = self._chronicle.snapshots
         self.steps_done, self.steps_planned = 0, self._schedule.batch_count

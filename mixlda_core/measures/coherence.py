@@ -9,7 +9,7 @@ from mixlda_core.support.compiling import kernel
 
 
 def pair_npmi(together: np.ndarray, total: int) -> np.ndarray:
-    """NPMI of every pair of n words, from (..., n, n) counts of the contexts that hold both.
+    """Compute the NPMI of every pair of n words, from (..., n, n) counts of the contexts that hold both.
 
     The diagonal counts each word's own contexts. A pair with an absent word is NaN, one that never
     co-occurs is -1, and one that is in every context is 1.
@@ -26,7 +26,7 @@ def pair_npmi(together: np.ndarray, total: int) -> np.ndarray:
 
 
 def mean_of_known(values: np.ndarray, axis: int | None = None) -> np.ndarray:
-    """The mean without NaNs; NaN, and no warning, where nothing is known."""
+    """Return the mean without NaNs; NaN, and no warning, where nothing is known."""
     with np.errstate(invalid="ignore"):
         return np.nansum(values, axis=axis) / np.sum(~np.isnan(values), axis=axis)
 
@@ -37,7 +37,7 @@ def _distinct_pairs(together: np.ndarray, total: int) -> np.ndarray:
 
 
 def topic_npmi(together: np.ndarray, total: int) -> np.ndarray:
-    """(K,) mean NPMI over the distinct pairs of each topic's words, from (K, n, n) counts."""
+    """Return the (K,) mean NPMI over the distinct pairs of each topic's words, from (K, n, n) counts."""
     return mean_of_known(_distinct_pairs(together, total), axis=1)
 
 
@@ -49,7 +49,8 @@ def _count_together(
     topics, count = words.shape
     for topic in range(topics):
         for a in range(count):
-            first, stamp = words[topic, a], topic * count + a + 1
+            first = words[topic, a]
+            stamp = topic * count + a + 1
             if first < 0:
                 continue
             for place in range(starts[first], starts[first + 1]):
@@ -78,41 +79,40 @@ class Reference:
         ]
 
     def word_ids(self, topics: Sequence[Sequence[str]], language: int = 0) -> np.ndarray:
-        """(K, n) places of each topic's words in the reference vocabulary; -1 for a word that is not in it."""
-        code, index = self.corpus.languages[language], self.corpus.word_index
+        """Return (K, n) places of each topic's words in the reference vocabulary; -1 for a word that is not in it."""
+        code = self.corpus.languages[language]
+        index = self.corpus.word_index
         ids = np.full((len(topics), max(map(len, topics), default=0)), -1, np.int32)
         for row, words in zip(ids, topics, strict=True):
             row[: len(words)] = [index.get((code, word), -1) for word in words]
         return ids
 
     def npmi(self, topics: Sequence[Sequence[str]], language: int = 0) -> np.ndarray:
-        """(K,) NPMI of each topic's words; NaN where fewer than two of them are in the reference."""
+        """Return the (K,) NPMI of each topic's words; NaN where fewer than two of them are in the reference."""
         return self.npmi_of_ids(self.word_ids(topics, language), language)
 
     def npmi_of_ids(self, words: np.ndarray, language: int) -> np.ndarray:
-        """The same for (K, n) places in the reference vocabulary."""
+        """Return the (K,) NPMI of topics that are given as (K, n) places in the reference vocabulary."""
         return mean_of_known(self.pair_scores(words, language), axis=1)
 
     def pair_scores(self, words: np.ndarray, language: int) -> np.ndarray:
-        """(K, pairs) NPMI of the distinct pairs among (K, n) places in the reference vocabulary."""
+        """Return the (K, pairs) NPMI of the distinct pairs among (K, n) places in the reference vocabulary."""
         first, second = np.triu_indices(words.shape[1], 1)
         return self.pair_table(words, language)[:, first, second]
 
     def pair_table(self, words: np.ndarray, language: int) -> np.ndarray:
-        """(K, n, n) NPMI of every pair."""
+        """Return the (K, n, n) NPMI of every pair among (K, n) places in the reference vocabulary."""
         return pair_npmi(self.together(words), self._totals[language])
 
     def together(self, words: np.ndarray) -> np.ndarray:
-        """(K, n, n) the passages that hold both of each pair."""
-        seen, together = (
-            np.zeros(self.corpus.passage_count, np.int64),
-            np.zeros((*words.shape, words.shape[1]), np.int64),
-        )
+        """Count the passages that hold both words of each pair: (K, n, n) counts for (K, n) words."""
+        seen = np.zeros(self.corpus.passage_count, np.int64)
+        together = np.zeros((*words.shape, words.shape[1]), np.int64)
         _count_together(self._starts, self._passages, words.astype(np.int32, order="C"), seen, together)
         return together
 
 
 def diversity(topics: Sequence[Sequence[str]]) -> float:
-    """The share of the topics' words that are distinct: 1 when no two topics have a word in common."""
+    """Return the share of the topics' words that are distinct: 1 when no two topics have a word in common."""
     words = [word for topic in topics for word in topic]
     return len(set(words)) / max(len(words), 1)

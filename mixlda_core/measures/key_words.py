@@ -8,12 +8,12 @@ from mixlda_core.measures.coherence import Reference
 
 #: So many of the best words are ranked again by how well they go with one another.
 _CANDIDATES = 30
-#: Added to a word's company, so that where no words keep company the first ranking stands.
-_LEAST_COMPANY = 0.01
+#: Added to a word's mean NPMI with the other candidates, so that where none co-occur the first ranking stands.
+_COHERENCE_FLOOR = 0.01
 
 
 def top_rows(weights: np.ndarray, count: int) -> np.ndarray:
-    """(K, count) the rows with the largest weights in each column of `weights`; ties go to the earlier row."""
+    """Return the (K, count) rows with the largest weights in each column; ties go to the earlier row."""
     count = min(count, len(weights))
     best = np.empty((weights.shape[1], count), np.int32)
     if count:
@@ -24,16 +24,17 @@ def top_rows(weights: np.ndarray, count: int) -> np.ndarray:
 
 
 def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
-    """Unit rows of (1 + log count) × idf."""
+    """Weigh counts by (1 + log count) × idf, and scale each row to length 1."""
     weights = counts.copy()
-    idf = 1 + np.log((1 + counts.shape[0]) / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
+    document_frequency = np.bincount(counts.indices, minlength=counts.shape[1])
+    idf = 1 + np.log((1 + counts.shape[0]) / (1 + document_frequency))
     weights.data = ((1 + np.log(counts.data)) * idf[counts.indices]).astype(np.float32)
     weights.data /= np.repeat(np.sqrt(weights.power(2).sum(axis=1)), np.diff(weights.indptr))
     return weights
 
 
 def key_scores(corpus: Corpus, shares: np.ndarray, word_counts: np.ndarray, uses: np.ndarray) -> np.ndarray:
-    """(V, K) scores, highest for the words that are dense in a topic's passages, are its own, and go together.
+    """Score each word for each topic, (V, K): highest if dense in its passages, exclusive to it, and coherent.
 
     Args:
         corpus: The tokens that were sampled.
@@ -43,13 +44,15 @@ def key_scores(corpus: Corpus, shares: np.ndarray, word_counts: np.ndarray, uses
     """
     density = tfidf(corpus.passage_words).T @ np.nan_to_num(shares).astype(np.float32) ** 2
     scores = density * np.sqrt(word_counts / np.maximum(uses, 1)[:, None]).astype(np.float32)
-    reference, topics = Reference(corpus), np.arange(scores.shape[1])[:, None]
-    ranked = scores * _LEAST_COMPANY
+    reference = Reference(corpus)
+    topics = np.arange(scores.shape[1])[:, None]
+    ranked = scores * _COHERENCE_FLOOR
     for language in range(len(corpus.languages)):
         words = corpus.words_of(language)
         best = top_rows(scores[words], _CANDIDATES) + words.start
         own = scores[best, topics]
-        attraction = np.nan_to_num(reference.pair_table(best, language)).clip(0) * (1 - np.eye(best.shape[1]))
+        positive_npmi = np.nan_to_num(reference.pair_table(best, language)).clip(0)
+        positive_npmi = positive_npmi * (1 - np.eye(best.shape[1]))
         others = np.maximum(own.sum(axis=1, keepdims=True) - own, 1e-12)
-        ranked[best, topics] += own * (attraction * own[:, None, :]).sum(axis=2) / others
+        ranked[best, topics] += own * (positive_npmi * own[:, None, :]).sum(axis=2) / others
     return ranked

@@ -17,10 +17,11 @@ _EPSILON = 1e-12
 
 @kernel
 def _count_in_windows(tokens: np.ndarray, offsets: np.ndarray, words: np.ndarray, size: int, width: int) -> np.ndarray:
-    """(K, n, n) windows that hold each pair of each topic's words, among `size` words."""
+    """Count the (K, n, n) windows that hold each pair of each topic's words, among `size` words."""
     topics, count = words.shape
     together = np.zeros((topics, count, count), np.int64)
-    rank, inside = np.full(size, -1, np.int32), np.zeros(count, np.int64)
+    rank = np.full(size, -1, np.int32)
+    inside = np.zeros(count, np.int64)
     for topic in range(topics):
         for place in range(count):
             if words[topic, place] >= 0:
@@ -57,7 +58,8 @@ def _windows(
     own = corpus.word_language[corpus.token_word] == language
     lengths = np.bincount(corpus.token_passage[own])
     lengths = lengths[lengths > 0]
-    words, offsets = reference.word_ids(topics, language), np.append(0, lengths.cumsum())
+    words = reference.word_ids(topics, language)
+    offsets = np.append(0, lengths.cumsum())
     together = _count_in_windows(corpus.token_word[own], offsets, words, len(corpus.vocabulary), width)
     return together, int(np.maximum(lengths - width + 1, 1).sum())
 
@@ -65,12 +67,15 @@ def _windows(
 def window_npmi(
     reference: Reference, topics: Sequence[Sequence[str]], language: int = 0, width: int = NPMI_WINDOW
 ) -> np.ndarray:
-    """(K,) NPMI of each topic's words, by the same rules as over passages."""
+    """Return the (K,) NPMI of each topic's words in sliding windows, by the same rules as over passages."""
     return topic_npmi(*_windows(reference, topics, language, width))
 
 
 def c_v(reference: Reference, topics: Sequence[Sequence[str]], language: int = 0, width: int = CV_WINDOW) -> np.ndarray:
-    """(K,) the mean cosine between each word's NPMI with the topic's words, and the sum of those vectors."""
+    """Return the (K,) C_v coherence of each topic's words.
+
+    It is the mean cosine between each word's vector of NPMI with the topic's words, and the sum of those vectors.
+    """
     together, total = _windows(reference, topics, language, width)
     scores = np.full(len(together), np.nan)
     for topic, counts in enumerate(together):

@@ -64,7 +64,7 @@ def tuples(value: Any) -> Any:
 def unpack(file: IO[bytes]) -> dict[str, Any]:
     """What `Package.write` wrote."""
     with zipfile.ZipFile(file) as archive:
-        limits.check_size(sum(member.file_size for member in archive.infolist()), limits.most().total_bytes)
+        limits.check_size(sum(member.file_size for member in archive.infolist()), limits.current().total_bytes)
         groups = tuples(json.loads(archive.read(_RECORD)))
         for name in sorted(set(archive.namelist()) - {_RECORD}):
             group, _, key = name.removesuffix(".npy").partition(".")

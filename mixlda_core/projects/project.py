@@ -95,7 +95,7 @@ def _manifest(archive: zipfile.ZipFile) -> Manifest:
 
 
 def _model(archive: zipfile.ZipFile, step: Step, version: int) -> Result:
-    limits.check_size(sum(archive.getinfo(name).file_size for name in step.members), limits.most().total_bytes)
+    limits.check_size(sum(archive.getinfo(name).file_size for name in step.members), limits.current().total_bytes)
     groups: dict[str, Any] = {}
     for name in dict.fromkeys(step.members):
         groups |= unpack(BytesIO(archive.read(name)))

@@ -18,7 +18,7 @@ _NAME_ENCODINGS = ("utf-8", "cp850", "cp852", "cp857", "cp866", "cp737", "cp932"
 def members(archive: zipfile.ZipFile, byte_limit: int) -> list[zipfile.ZipInfo]:
     """The files of an archive, once its directory shows that they fit."""
     files = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
-    limits.check_count(len(files), limits.most().files, "files")
+    limits.check_count(len(files), limits.current().files, "files")
     unpacked = sum(member.file_size for member in files)
     limits.check_size(unpacked, byte_limit)
     # Members that overlap, to count the same packed bytes again, cannot reach past the directory.
@@ -57,7 +57,7 @@ def _written_name(member: zipfile.ZipInfo) -> str | bytes:
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     """A member's bytes; never more than its header declares."""
-    limits.check_size(member.file_size, limits.most().file_bytes)
+    limits.check_size(member.file_size, limits.current().file_bytes)
     if member.flag_bits & _ENCRYPTED:
         raise InputError("It is protected by a password. Unpack the zip and load the files.")
     # The other methods give no way to bound what one read unpacks.
@@ -71,7 +71,7 @@ def open_package(data: bytes) -> io.BytesIO:
     """An unpacked copy of a DOCX, XLSX, EPUB or the like, which another library can read without limits."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as plain:
-        files = members(archive, limits.most().file_bytes)
+        files = members(archive, limits.current().file_bytes)
         for name, member in dict(zip(member_names(files)[0], files, strict=True)).items():
             plain.writestr(name, read_member(archive, member))
     copy.seek(0)
@@ -84,7 +84,7 @@ def gunzip(data: bytes) -> bytes:
     with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
         while piece := stream.read(limits.MEGABYTE):
             size += len(piece)
-            limits.check_size(size, limits.most().file_bytes)
+            limits.check_size(size, limits.current().file_bytes)
             limits.check_packing(len(data), size)
             pieces.append(piece)
     return b"".join(pieces)

@@ -52,7 +52,7 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
             documents += rows
             receipt.append(ReceiptLine(file.name, "read", account.how))
             read.append((file, [account]))
-        limits.check_count(len(documents), limits.most().documents, "documents")
+        limits.check_count(len(documents), limits.current().documents, "documents")
     receipt.sort(key=lambda line: (natural_key(line.name), line.detail))
     if not documents:
         raise InputError(_why_nothing(receipt))
@@ -95,8 +95,8 @@ def _read_all(
             by_name.setdefault(file.name, []).append((file, content))
             characters += sum(map(len, _texts(content)))
             count += 0 if isinstance(content, Table) else len(content)
-        limits.check_count(count, limits.most().documents, "documents")
-        limits.check_count(characters, limits.most().characters, "characters of text")
+        limits.check_count(count, limits.current().documents, "documents")
+        limits.check_count(characters, limits.current().characters, "characters of text")
     # Files of the same name are ordered by content, so that the order of uploading never matters.
     return [
         each

@@ -46,7 +46,7 @@ class File:
         self.stem = self.name[: extension.start()] if extension else self.name
 
     def content(self) -> bytes:
-        limits.check_size(self.size, limits.most().file_bytes)
+        limits.check_size(self.size, limits.current().file_bytes)
         data = self.read()
         return archives.gunzip(data) if data.startswith(b"\x1f\x8b") else data
 
@@ -78,8 +78,8 @@ def list_files(inputs: Sequence[Input], receipt: list[ReceiptLine]) -> Iterator[
         listing = _Listing(stack, receipt, sum(map(_is_container, inputs)) > 1)
         for source in inputs:
             listing.add_input(source)
-            limits.check_count(len(listing.files), limits.most().files, "files")
-            limits.check_size(listing.size, limits.most().total_bytes)
+            limits.check_count(len(listing.files), limits.current().files, "files")
+            limits.check_size(listing.size, limits.current().total_bytes)
         yield sorted(listing.files, key=lambda file: natural_key(file.name))
 
 
@@ -132,7 +132,7 @@ class _Listing:
         with skipping(prefix or folder.name, self._receipt):
             for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
                 name = _clean_name(prefix + entry.name)
-                if len(self.files) > limits.most().files:
+                if len(self.files) > limits.current().files:
                     return
                 if entry.is_file():
                     self._add(File(name, entry.stat().st_size, partial(_read_bytes, entry.path)), 1, entry.path)
@@ -155,13 +155,13 @@ class _Listing:
 
     def _add_zip(self, file: File, depth: int, path: str | Path | None) -> None:
         limits.check_count(depth + 1, limits.MAX_ARCHIVE_DEPTH, "zips inside one another", "Unpack them.")
-        limits.check_count(len(self.files), limits.most().files, "files")
+        limits.check_count(len(self.files), limits.current().files, "files")
         archive = self._stack.enter_context(zipfile.ZipFile(path or io.BytesIO(file.read())))
-        members = archives.members(archive, limits.most().total_bytes)
+        members = archives.members(archive, limits.current().total_bytes)
         if depth and not path:
             # An inner zip stays in memory, and a small one can hide many tightly packed files.
             self.size += file.size
-            limits.check_size(self.size + sum(each.file_size for each in members), limits.most().file_bytes)
+            limits.check_size(self.size + sum(each.file_size for each in members), limits.current().file_bytes)
         if not members:
             raise InputError("The zip holds no file.")
         prefix = f"{file.stem}/" if depth or self._name_containers else ""

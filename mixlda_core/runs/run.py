@@ -11,15 +11,18 @@ from mixlda_core.support.errors import InputError
 
 
 class Stepper(Protocol):
-    """A sampler, a stream or a set of samplers."""
+    """Work that advances one step at a time: a sampler, a stream or a set of samplers."""
 
     @property
-    def steps_done(self) -> int: ...
+    def steps_done(self) -> int:
+        """The sweeps or batches finished so far."""
 
     @property
-    def steps_planned(self) -> int: ...
+    def steps_planned(self) -> int:
+        """The count of steps at which the work is complete."""
 
-    def step(self) -> None: ...
+    def step(self) -> None:
+        """Do one sweep or batch."""
 
 
 class Cancelled(BaseException):
@@ -49,21 +52,30 @@ class Run:
     ) -> None:
         self.outcome: Any = None
         self.stepper: Any = None
-        self.error, self.share, self.phrase = "", 0.0, "Starting"
-        self.paused, self.pace, self.stopped = paused, pace, False
-        self._queue, self._single_steps, self._turn_began = queue, 0, 0.0
-        self._resting, self.whole, self.cancelled = False, whole, False
-        self._thread = threading.Thread(target=self._carry_out, args=(work,), daemon=True)
+        self.error = ""
+        self.share = 0.0
+        self.phrase = "Starting"
+        self.paused = paused
+        self.pace = pace
+        self.stopped = False
+        self._queue = queue
+        self._single_steps = 0
+        self._turn_began = 0.0
+        self._is_waiting = False
+        self.whole = whole
+        self.cancelled = False
+        self._thread = threading.Thread(target=self._run_work, args=(work,), daemon=True)
         self._thread.start()
 
     @property
     def active(self) -> bool:
+        """Whether the work's thread is still alive, even if it is paused or waiting."""
         return self._thread.is_alive()
 
     @property
     def moving(self) -> bool:
         """Whether anything will change without the user's doing."""
-        is_held = self._resting and self.paused and not self.stopped and not self._single_steps
+        is_held = self._is_waiting and self.paused and not self.stopped and not self._single_steps
         return self.active and not is_held
 
     @property
@@ -79,9 +91,11 @@ class Run:
         return not self.moving
 
     def pause(self) -> None:
+        """Hold the run before its next step."""
         self._control(paused=True)
 
     def resume(self) -> None:
+        """Let a paused run go on."""
         self._control(paused=False)
 
     def step(self) -> None:
@@ -98,10 +112,12 @@ class Run:
         self._control(stopped=True, cancelled=True)
 
     def end_if_cancelled(self) -> None:
+        """Raise `Cancelled` if the run has been cancelled."""
         if self.cancelled:
             raise Cancelled
 
     def set_pace(self, pace: float | None) -> None:
+        """Limit the run to so many steps a second; None is full speed."""
         self._control(pace=pace)
 
     def _control(self, **changes: object) -> None:
@@ -110,8 +126,9 @@ class Run:
             self._queue.changed.notify_all()
 
     def progress(self, share: float, phrase: str) -> None:
-        """The work's `Progress`. Here it is cancelled, or waits while others have their turn."""
-        self.share, self.phrase = min(max(share, 0), 1), phrase
+        """Record the work's progress. Here it is also cancelled, or waits while others have their turn."""
+        self.share = min(max(share, 0), 1)
+        self.phrase = phrase
         if threading.current_thread() is self._thread:
             self._take_turn()
         if self.stopped:
@@ -122,18 +139,23 @@ class Run:
         with self._queue.changed:
             self._end_turn()
             while goes_on() and not self.stopped:
-                self.share, self.phrase = other.share, other.phrase
+                self.share = other.share
+                self.phrase = other.phrase
                 self._queue.changed.wait(0.2)
         self.progress(self.share, self.phrase)
 
     def drive(self, stepper: Stepper, unit: str) -> None:
-        """Step until the plan is done or the run is stopped. A run that rests holds no place in the queue."""
-        first, last_step = stepper.steps_done, -float("inf")
+        """Step until the plan is done or the run is stopped.
+
+        A run that is paused or paced holds no place in the queue between its steps.
+        """
+        first = stepper.steps_done
+        last_step = -float("inf")
         self.stepper = stepper
         while stepper.steps_done < stepper.steps_planned:
             self.share = stepper.steps_done / stepper.steps_planned
             self.phrase = f"{unit} {stepper.steps_done:,} of {stepper.steps_planned:,}"
-            self._rest(last_step)
+            self._wait_for_next_step(last_step)
             self._take_turn()
             if self.stopped:
                 break
@@ -145,16 +167,16 @@ class Run:
             raise Cancelled
         self.phrase = "Saving"
 
-    def _rest(self, last_step: float) -> None:
+    def _wait_for_next_step(self, last_step: float) -> None:
         with self._queue.changed:
             while not self.stopped and not self._single_steps:
-                delay = last_step + 1 / self.pace - time.monotonic() if self.pace else 0
+                delay = (last_step + 1 / self.pace - time.monotonic()) if self.pace else 0
                 if not self.paused and delay <= 0:
                     break
                 self._end_turn()
-                self._resting = True
+                self._is_waiting = True
                 self._queue.changed.wait(None if self.paused else delay)
-            self._resting = False
+            self._is_waiting = False
 
     def _take_turn(self) -> None:
         if self._queue.is_crowded and time.monotonic() - self._turn_began > self._queue.turn_seconds:
@@ -168,7 +190,7 @@ class Run:
             self._queue.leave(self)
             self._turn_began = 0.0
 
-    def _carry_out(self, work: Callable[["Run"], Any]) -> None:
+    def _run_work(self, work: Callable[["Run"], Any]) -> None:
         try:
             self.progress(0, self.phrase)
             outcome = work(self)

@@ -95,8 +95,8 @@ def further_corpus(corpus: Corpus, collection: Collection, progress: Progress = 
 
 def join_corpora(first: Corpus, second: Corpus) -> Corpus:
     """One stream's corpus followed by another's, as if they had been built together."""
-    limits.check_count(first.passage_count + second.passage_count, limits.most().passages, "passages")
-    limits.check_count(first.token_count + second.token_count, limits.most().words, "words")
+    limits.check_count(first.passage_count + second.passage_count, limits.current().passages, "passages")
+    limits.check_count(first.token_count + second.token_count, limits.current().words, "words")
     vocabulary = tuple(sorted({*first.vocabulary, *second.vocabulary}))
     places = {word: place for place, word in enumerate(vocabulary)}
     token_words = [

@@ -13,7 +13,7 @@ from mixlda_core.support.compiling import kernel
 
 @kernel
 def _digamma(x: float) -> float:
-    """psi(x) for x >= 1, to about 1e-9: the recurrence, then the asymptotic series."""
+    """Return psi(x) for x >= 1, to about 1e-9: the recurrence, then the asymptotic series."""
     shift = 0.0
     while x < 7.0:
         shift += 1.0 / x
@@ -24,7 +24,7 @@ def _digamma(x: float) -> float:
 
 @kernel
 def _uniform(random: np.ndarray) -> float:
-    """A draw from [0, 1) by SplitMix64, whose whole state is the one uint64 in `random`."""
+    """Return a draw from [0, 1) by SplitMix64, whose whole state is the one uint64 in `random`."""
     random[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = random[0]
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

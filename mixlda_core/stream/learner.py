@@ -34,13 +34,14 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, documents: Documents) -> Batch:
+        """Number the words of documents, and lay their tokens end to end."""
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
         offsets = offsets_of(map(len, documents))
         tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(documents)), np.uint32, offsets[-1])
         return cls(list(numbers), tokens, offsets)
 
     def only(self, wanted: np.ndarray) -> Batch:
-        """The batch without the words that the (n,) mask rejects."""
+        """Return the batch without the words that the (n,) mask rejects."""
         kept = wanted[self.tokens]
         return Batch(
             [self.words[word] for word in np.flatnonzero(wanted).tolist()],
@@ -66,7 +67,7 @@ def sample(
     random: np.ndarray,
     restart: bool = False,
 ) -> Draws:
-    """The local Gibbs step, under (K, n) log weights."""
+    """Sample the topics of a batch's tokens under fixed (K, n) log weights: the local Gibbs step."""
     topics = len(log_weights)
     relative = (log_weights - log_weights.max(axis=0)).T.astype(np.float32, order="C")
     weights = np.exp(np.maximum(relative, _LOWEST_LOG_WEIGHT, out=relative), out=relative)
@@ -97,28 +98,33 @@ class Learner:
 
     @classmethod
     def start(cls, settings: StreamSettings) -> Learner:
+        """Return a learner whose topics are empty, seeded from the settings."""
         lists = TopicLists.empty(settings.topics)
         return cls(settings, lists, Vocabulary(settings), _random_state(settings.seed, 0))
 
     @classmethod
     def from_arrays(cls, settings: StreamSettings, state: Mapping[str, np.ndarray]) -> Learner:
-        random, updates = stored(state, "random", np.uint64), stored(state, "updates", np.int64)
+        """Restore the learner that `to_arrays` saved. Raise ValueError if the arrays are impossible."""
+        random = stored(state, "random", np.uint64)
+        updates = stored(state, "updates", np.int64)
         if len(random) != 1 or len(updates) != 1 or not 0 <= updates[0] < 2**62:
             raise ValueError("its random state or count of updates is impossible")
         lists = TopicLists.from_arrays(settings.topics, state)
         return cls(settings, lists, Vocabulary.from_arrays(settings, state), random.copy(), int(updates[0]))
 
     def to_arrays(self) -> dict[str, np.ndarray]:
+        """Return the whole state as plain numeric arrays."""
         own = {"random": self.random.copy(), "updates": np.array([self.updates], np.int64)}
         return self.lists.to_arrays() | self.vocabulary.to_arrays() | own
 
     def copy(self) -> Learner:
+        """Return a learner that can go on learning without changing this one."""
         return replace(self, lists=self.lists.copy(), vocabulary=self.vocabulary.copy(), random=self.random.copy())
 
     def learn(self, documents: Documents) -> None:
         """Update the topics from one batch. A short batch takes a step that is shorter in proportion."""
         settings = self.settings
-        self.vocabulary.meet(documents)
+        self.vocabulary.learn_words(documents)
         batch = Batch.of(self.vocabulary.translate(documents))
         if "" in batch.words:
             batch = batch.only(np.array([word != "" for word in batch.words]))
@@ -137,11 +143,12 @@ class Learner:
             self.lists.reorder(settings.truncation, self._log_base())
 
     def infer(self, documents: Documents) -> tuple[np.ndarray, np.ndarray]:
-        """(D, K) mean tokens of each document in each topic, and (N,) each token's topic.
+        """Return (D, K) mean tokens of each document in each topic, and (N,) each token's topic.
 
         A word that no topic lists is not counted, and is assigned to its document's largest topic.
         """
-        counts, assignments = [np.zeros((0, self.settings.topics))], [np.zeros(0, np.int16)]
+        counts = [np.zeros((0, self.settings.topics))]
+        assignments = [np.zeros(0, np.int16)]
         for start in range(0, len(documents), _INFERENCE_CHUNK):
             whole = Batch.of(self.vocabulary.translate(documents[start : start + _INFERENCE_CHUNK]))
             slots = self.lists.find(whole.words)
@@ -150,7 +157,8 @@ class Learner:
             log_weights = self.lists.log_weights(slots[known], self.settings.scale)
             # A topic without words is all unused sticks, and would draw every rare word.
             log_weights[self.lists.lengths == 0] = -np.inf
-            sweeps, random = self.settings.sweeps * _INFERENCE_EFFORT, _random_state(self.settings.seed, 1)
+            sweeps = self.settings.sweeps * _INFERENCE_EFFORT
+            random = _random_state(self.settings.seed, 1)
             draws = sample(batch, log_weights, self.settings.document_prior, sweeps, random, restart=True)
             topics = np.repeat(draws.document_tallies.argmax(axis=1), np.diff(whole.offsets))
             topics[known[whole.tokens]] = draws.assignments

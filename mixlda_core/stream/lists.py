@@ -37,14 +37,17 @@ class TopicLists:
 
     @classmethod
     def empty(cls, topics: int) -> TopicLists:
+        """Return `topics` lists with no words."""
         shape = (topics, _GROWTH)
         return cls({}, [], np.zeros(shape, np.int32), np.zeros(shape), np.zeros(topics, np.int64))
 
     @classmethod
     def from_arrays(cls, topics: int, state: Mapping[str, np.ndarray]) -> TopicLists:
-        """The saved lists, checked, since the kernels do not check their indices."""
-        words, lengths = unpack_words("words", state), stored(state, "list_lengths", np.int64)
-        slots, counts = stored(state, "list_slots", np.int32), stored(state, "list_counts", np.float64)
+        """Restore saved lists, and check them, since the kernels do not check their indices."""
+        words = unpack_words("words", state)
+        lengths = stored(state, "list_lengths", np.int64)
+        slots = stored(state, "list_slots", np.int32)
+        counts = stored(state, "list_counts", np.float64)
         if len(lengths) != topics:
             raise ValueError(f"it has {len(lengths)} topics, not {topics}")
         if np.any((lengths < 0) | (lengths > len(words))) or not lengths.sum() == len(slots) == len(counts):
@@ -58,10 +61,12 @@ class TopicLists:
             raise ValueError("a word is stored twice")
         lists.lengths = lengths.copy()
         listed = lists._listed()
-        lists.slots[listed], lists.counts[listed] = slots, counts
+        lists.slots[listed] = slots
+        lists.counts[listed] = counts
         return lists
 
     def to_arrays(self) -> dict[str, np.ndarray]:
+        """Return the words, and the lists end to end without their spare room, as plain arrays."""
         listed = self._listed()
         return {
             **pack_words("words", self.words),
@@ -71,17 +76,19 @@ class TopicLists:
         }
 
     def copy(self) -> TopicLists:
+        """Return lists that share no array or table with these."""
         return TopicLists(
             self.table.copy(), self.words.copy(), self.slots.copy(), self.counts.copy(), self.lengths.copy()
         )
 
     def find(self, words: Sequence[str]) -> np.ndarray:
-        """Each word's slot, or -1."""
+        """Return each word's slot, or -1."""
         return np.fromiter(map(self.table.get, words, repeat(-1)), np.int32, len(words))
 
     def log_weights(self, slots: np.ndarray, scale: float) -> np.ndarray:
-        """(K, n) E[log beta] of n distinct words, listed or not, as `find` gives them."""
-        weights, local = np.empty((len(self.lengths), len(slots))), self._local(slots)
+        """Return the (K, n) E[log beta] of n distinct words, listed or not, as `find` gives them."""
+        weights = np.empty((len(self.lengths), len(slots)))
+        local = self._local(slots)
         kernels.fill_log_weights(self.slots, self.counts, self.lengths, local, scale, weights)
         return weights
 
@@ -103,11 +110,13 @@ class TopicLists:
         """Sort each list by count times base probability, cut it short and free the unlisted words."""
         cut = self.lengths.max() > truncation
         for topic, length in enumerate(self.lengths):
-            slots, counts = self.slots[topic, :length], self.counts[topic, :length]
+            slots = self.slots[topic, :length]
+            counts = self.counts[topic, :length]
             with np.errstate(divide="ignore"):
                 scores = counts if log_base is None else np.log(counts) + log_base[slots]
             order = np.argsort(-scores, kind="stable")
-            slots[:], counts[:] = slots[order], counts[order]
+            slots[:] = slots[order]
+            counts[:] = counts[order]
         if cut:
             self.counts[:, truncation:] = 0.0
             np.minimum(self.lengths, truncation, out=self.lengths)
@@ -118,17 +127,18 @@ class TopicLists:
             self._set_words(list(compress(self.words, held.tolist())))
 
     def top_words(self, depth: int) -> list[list[str]]:
-        """Each topic's heaviest words. Ties go by the alphabet, as in a `Result`."""
+        """Return each topic's heaviest words. Ties go by the alphabet, as in a `Result`."""
         found = []
         for slots, counts, length in zip(self.slots, self.counts, self.lengths.tolist(), strict=True):
             least = np.partition(counts[:length], -depth)[-depth] if 0 < depth < length else 0.0
             places = np.flatnonzero(counts[:length] >= least if least else counts[:length])
             words = [self.words[slot] for slot in slots[places].tolist()]
-            found.append([word for _, word in sorted(zip((-counts[places]).tolist(), words, strict=True))[:depth]])
+            ranked = sorted(zip((-counts[places]).tolist(), words, strict=True))
+            found.append([word for _, word in ranked[:depth]])
         return found
 
     def standing(self, word: str) -> np.ndarray:
-        """(2, K) a word's count in each topic, and its rank there from 1, or NaN."""
+        """Return (2, K): a word's count in each topic, and its rank there from 1, or NaN."""
         standing = np.array([[0.0], [np.nan]]).repeat(len(self.lengths), axis=1)
         for cell in np.flatnonzero((self.slots == self.table.get(word, -1)) & (self.counts > 0)):
             topic, place = divmod(cell, self.slots.shape[1])
@@ -137,20 +147,21 @@ class TopicLists:
         return standing
 
     def probabilities(self, topic: int, scale: float) -> np.ndarray:
-        """E[beta] of a topic's words, in list order. What is left of 1 belongs to unseen words."""
+        """Return E[beta] of a topic's words, in list order. What is left of 1 belongs to unseen words."""
         counts = self.counts[topic, : self.lengths[topic]]
         broken = (1 + counts) / (1 + scale + np.cumsum(counts[::-1])[::-1])
         return broken * np.cumprod(np.append(1.0, 1 - broken))[:-1]
 
     def _listed(self) -> np.ndarray:
-        """(K, room) which places hold a word."""
+        """Mark the places, (K, room), that hold a word."""
         return np.arange(self.slots.shape[1]) < self.lengths[:, None]
 
     def _set_words(self, words: list[str]) -> None:
-        self.words, self.table = words, dict(zip(words, count()))
+        self.words = words
+        self.table = dict(zip(words, count()))
 
     def _local(self, slots: np.ndarray) -> np.ndarray:
-        """For every slot in the table, its place in `slots`, or -1."""
+        """Return, for every slot in the table, its place in `slots`, or -1."""
         local = np.full(len(self.words), -1, np.int32)
         local[slots[slots >= 0]] = np.flatnonzero(slots >= 0)
         return local
@@ -158,4 +169,5 @@ class TopicLists:
     def _make_room(self, length: int) -> None:
         if length > self.slots.shape[1]:
             padding = ((0, 0), (0, length + _GROWTH - self.slots.shape[1]))
-            self.slots, self.counts = np.pad(self.slots, padding), np.pad(self.counts, padding)
+            self.slots = np.pad(self.slots, padding)
+            self.counts = np.pad(self.counts, padding)

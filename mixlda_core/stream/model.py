@@ -15,7 +15,7 @@ from mixlda_core.support.validation import checked_number
 
 
 def _word_lists(documents: Iterable[Iterable[str]]) -> Iterator[list[str]]:
-    """Checked copies of the documents, without empty strings."""
+    """Yield checked copies of the documents, without empty strings."""
     if not isinstance(documents, Iterable):
         raise InputError("Give a list of documents, each a list of words.")
     for document in documents:
@@ -35,7 +35,7 @@ class StreamModel:
 
     def __init__(self, settings: StreamSettings | None = None) -> None:
         self.settings = settings or StreamSettings()
-        self._settled = Learner.start(self.settings)
+        self._learner = Learner.start(self.settings)
         self._waiting: list[list[str]] = []
         self._provisional: Learner | None = None
 
@@ -45,24 +45,26 @@ class StreamModel:
         A list is checked whole before anything is learned; a generator is consumed as it comes.
         """
         checked = _word_lists(documents)
-        for words in filter(None, list(checked) if isinstance(documents, Sized) else checked):
+        word_lists = list(checked) if isinstance(documents, Sized) else checked
+        for words in filter(None, word_lists):
             self._provisional = None
             self._waiting.append(words)
             if len(self._waiting) >= self.settings.batch_size:
-                self._settled.learn(self._waiting)
+                self._learner.learn(self._waiting)
                 self._waiting = []
         return self
 
     def transform(self, documents: Iterable[Iterable[str]]) -> np.ndarray:
-        """(documents, K) topic shares; equal shares for a document with no word that the model knows.
+        """Return (documents, K) topic shares; equal shares for a document with no word that the model knows.
 
         The model is not changed, and a document's shares do not depend on the others in the call.
         """
-        weights = self._current().infer(list(_word_lists(documents)))[0] + self.settings.document_prior
+        counts, _ = self._current().infer(list(_word_lists(documents)))
+        weights = counts + self.settings.document_prior
         return weights / weights.sum(axis=1, keepdims=True)
 
     def top_words(self, count: int = 10) -> list[list[str]]:
-        """Each topic's commonest words; fewer than `count` if it has no more."""
+        """Return each topic's commonest words; fewer than `count` if it has no more."""
         return self._current().lists.top_words(checked_number("count", count, 0))
 
     @property
@@ -71,17 +73,18 @@ class StreamModel:
         return len(self._current().lists.words)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        """The whole state as plain numeric arrays, fit for `numpy.savez`."""
+        """Return the whole state as plain numeric arrays, fit for `numpy.savez`."""
         waiting = pack_words("waiting", chain.from_iterable(self._waiting))
-        return self._settled.to_arrays() | waiting | {"waiting_documents": offsets_of(map(len, self._waiting))}
+        return self._learner.to_arrays() | waiting | {"waiting_documents": offsets_of(map(len, self._waiting))}
 
     @classmethod
     def from_arrays(cls, settings: StreamSettings, state: Mapping[str, np.ndarray]) -> StreamModel:
-        """The model that `to_arrays` saved, which goes on as if it had never stopped."""
+        """Restore the model that `to_arrays` saved, which goes on as if it had never stopped."""
         model = cls(settings)
         try:
-            model._settled = Learner.from_arrays(settings, state)
-            words, offsets = unpack_words("waiting", state), stored_offsets(state, "waiting_documents")
+            model._learner = Learner.from_arrays(settings, state)
+            words = unpack_words("waiting", state)
+            offsets = stored_offsets(state, "waiting_documents")
             model._waiting = [words[start:end] for start, end in pairwise(offsets)]
             if offsets[-1] != len(words) or len(model._waiting) >= settings.batch_size:
                 raise ValueError("its waiting documents do not fit these settings")
@@ -91,9 +94,9 @@ class StreamModel:
 
     def _current(self) -> Learner:
         if not self._waiting:
-            return self._settled
+            return self._learner
         if self._provisional is None:
-            provisional = self._settled.copy()
+            provisional = self._learner.copy()
             provisional.learn(self._waiting)
             self._provisional = provisional
         return self._provisional

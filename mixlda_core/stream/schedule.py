@@ -13,7 +13,7 @@ from mixlda_core.stream.settings import StreamSettings
 
 
 def play_order(corpus: Corpus, order: str) -> np.ndarray:
-    """The passages that have tokens, in "file" or "date" order. Undated ones come last; ties stay put."""
+    """Return the passages that have tokens, in "file" or "date" order. Undated ones come last; ties stay put."""
     passages = np.flatnonzero(corpus.passage_lengths)
     if order == "file":
         return passages
@@ -21,8 +21,8 @@ def play_order(corpus: Corpus, order: str) -> np.ndarray:
     return passages[np.lexsort((dates, dates == ""))]
 
 
-def spelt_as(corpus: Corpus, settings: StreamSettings) -> StreamSettings:
-    """The settings with their dictionary cleaned as the corpus's words were, in any letter case."""
+def with_cleaned_dictionary(corpus: Corpus, settings: StreamSettings) -> StreamSettings:
+    """Return the settings with their dictionary cleaned as the corpus's words were, in any letter case."""
     if not settings.dictionary:
         return settings
     cleaner = Cleaner(corpus.languages[0], corpus.options)
@@ -40,6 +40,7 @@ class Schedule:
 
     @property
     def batch_count(self) -> int:
+        """The number of batches, a short last one included."""
         return -(-len(self.passages) // self.batch_size)
 
     @cached_property
@@ -64,18 +65,19 @@ class Schedule:
         return np.array(self.corpus.vocabulary, object)
 
     def played(self, batch: int) -> int:
-        """Passages played by the end of a batch."""
+        """Count the passages played by the end of a batch."""
         return min(batch * self.batch_size, len(self.passages))
 
     def date(self, batch: int) -> str:
-        """The date of a batch's last dated passage, or ""."""
+        """Return the date of a batch's last dated passage, or ""."""
         return next(filter(None, reversed(self.dates[self.played(batch - 1) : self.played(batch)])), "")
 
     def batch_tokens(self, batch: int) -> np.ndarray:
+        """Return the tokens of a batch, as indices into the corpus's vocabulary."""
         return self.tokens[self.offsets[self.played(batch - 1)] : self.offsets[self.played(batch)]]
 
     def documents(self, batch: int) -> list[list[str]]:
-        """A batch's passages as lists of words."""
+        """Return a batch's passages as lists of words."""
         offsets = self.offsets[self.played(batch - 1) : self.played(batch) + 1]
         words = self._spellings[self.batch_tokens(batch)].tolist()
         return [words[start:end] for start, end in pairwise((offsets - offsets[0]).tolist())]

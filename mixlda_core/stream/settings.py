@@ -100,5 +100,5 @@ class StreamSettings:
         return f"Online LDA with {article}{VOCABULARIES[self.vocabulary]}"
 
     def learning_rate(self, update: int) -> float:
-        """The weight of update i, counted from 1, against all that came before."""
+        """Return the weight of update i, counted from 1, against all that came before."""
         return max(self.learning_floor, (self.learning_offset + update) ** -self.learning_decay)

@@ -11,7 +11,7 @@ _START = 0x110000
 
 
 def _trigrams(words: Sequence[str], lengths: np.ndarray) -> np.ndarray:
-    """Each character with the two before it, as one int64; start symbols pad each word."""
+    """Return each character with the two before it, as one int64; start symbols pad each word."""
     codes = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
     place = np.arange(len(codes)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
     last, before_last = (np.where(place < back, _START, np.roll(codes, back)) for back in (1, 2))
@@ -19,7 +19,7 @@ def _trigrams(words: Sequence[str], lengths: np.ndarray) -> np.ndarray:
 
 
 def _occurrences(keys: np.ndarray, training: int) -> np.ndarray:
-    """How often each key occurs among the first `training` keys."""
+    """Count how often each key occurs among the first `training` keys."""
     from pandas import factorize
 
     codes, distinct = factorize(keys)
@@ -27,7 +27,7 @@ def _occurrences(keys: np.ndarray, training: int) -> np.ndarray:
 
 
 def spelling_log_probabilities(words: Sequence[str], dictionary: Sequence[str] = ()) -> np.ndarray:
-    """log G0 of each word: the probability of its length times that of each character given the two before.
+    """Return log G0 of each word: the probability of its length, and of each character given the two before.
 
     The model is counted afresh from `dictionary`, or else from the words themselves, so it keeps no
     statistics that could grow with a stream. Its alphabet is the training words' characters. Lengths are

@@ -14,9 +14,9 @@ from mixlda_core.corpus.records import Corpus
 from mixlda_core.stream.budget import check_size
 from mixlda_core.stream.learner import Learner
 from mixlda_core.stream.packing import stored
-from mixlda_core.stream.schedule import Schedule, spelt_as
+from mixlda_core.stream.schedule import Schedule, with_cleaned_dictionary
 from mixlda_core.stream.settings import StreamSettings
-from mixlda_core.stream.trace import TOP_WORDS, Chronicle, Measures, StreamSnapshot
+from mixlda_core.stream.trace import TOP_WORDS, Measures, SnapshotHistory, StreamSnapshot
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class SavedStream:
     def whole_batches(self) -> int:
         return self.schedule.played(self.batches_done) // self.settings.batch_size
 
-    def retell(self, chronicle: Chronicle, batches: int) -> list[StreamSnapshot]:
+    def retell(self, chronicle: SnapshotHistory, batches: int) -> list[StreamSnapshot]:
         """Add the first so many batches to an empty chronicle."""
         vocabulary = self.schedule.corpus.vocabulary
         for rows, (size, *shares) in zip(self.top_words[:batches], self.measures.tolist(), strict=False):
@@ -72,7 +72,7 @@ def read_state(corpus: Corpus, settings: StreamSettings, state: Mapping[str, np.
         and np.isfinite(measures[:, 0]).all()
     ):
         raise ValueError("its history does not fit its corpus and settings")
-    settled = Learner.from_arrays(spelt_as(corpus, settings), state)
+    settled = Learner.from_arrays(with_cleaned_dictionary(corpus, settings), state)
     if not {*settled.lists.words, *settled.vocabulary.learned_words}.issubset(corpus.vocabulary):
         raise ValueError("it holds a word that its corpus lacks")
     return SavedStream(settings, schedule, settled, top_words, measures)

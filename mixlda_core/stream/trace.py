@@ -62,7 +62,7 @@ class StreamSnapshot:
     missed_share: float
 
 
-class Gauge:
+class BatchScorer:
     """Takes the measures of a learner that is playing a schedule."""
 
     def __init__(self, schedule: Schedule, settings: StreamSettings) -> None:
@@ -75,7 +75,7 @@ class Gauge:
             self._missed[schedule.batch_tokens(1)] = False
 
     def read(self, learner: Learner, batch: int) -> tuple[TopicWords, Measures]:
-        """The top words and measures of a learner that has just had this batch."""
+        """Return the top words and measures of a learner that has just had this batch."""
         top_words = tuple(map(tuple, learner.lists.top_words(TOP_WORDS)))
         sizes = learner.lists.counts.sum(axis=1)
         shares = sizes[sizes > 0] / sizes.sum()
@@ -87,7 +87,10 @@ class Gauge:
         )
 
     def _npmi(self, top_words: TopicWords, batch: int) -> float:
-        """Each top word gets a row of bits, one for each recent passage. Row 0 stands for no word."""
+        """Return the mean NPMI of the top words in the recent passages.
+
+        Each top word gets a row of bits, one for each recent passage. Row 0 stands for no word.
+        """
         row_of = np.zeros(len(self._places), np.int32)
         rows = np.zeros((len(top_words), TOP_WORDS), np.int32)
         numbers: dict[str, int] = {}
@@ -106,7 +109,7 @@ class Gauge:
         return float(mean_of_known(topic_npmi(together, len(offsets) - 1)))
 
 
-class Chronicle:
+class SnapshotHistory:
     """Turns each batch's top words and measures into a snapshot, by comparing it with those before."""
 
     def __init__(self, schedule: Schedule, topics: int) -> None:
@@ -115,6 +118,7 @@ class Chronicle:
         self._arrivals: list[dict[str, int]] = [{} for _ in range(topics)]
 
     def add(self, top_words: TopicWords, measures: Measures) -> None:
+        """Append the next batch's snapshot, with the words that entered and left each topic."""
         batch = len(self.snapshots) + 1
         before = self.snapshots[-1].top_words if self.snapshots else top_words
         old = max(batch - NEWCOMER_BATCHES, 1)

@@ -13,7 +13,7 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wra
 
 
 def kernel(function: Callable[..., Any]) -> Any:
-    """Compiled at its first call, and kept on disk if numba finds a folder that it can write to."""
+    """Compile a function with numba at its first call, caching it on disk if there is a folder to write to."""
     try:
         return njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:

@@ -37,21 +37,22 @@ class Limits(NamedTuple):
 
 
 DEFAULT = Limits()
-_in_force = ContextVar("limits", default=DEFAULT)
+_current_limits = ContextVar("limits", default=DEFAULT)
 
 
-def most() -> Limits:
-    """The limits in force in this thread."""
-    return _in_force.get()
+def current() -> Limits:
+    """Return the limits in force in this thread."""
+    return _current_limits.get()
 
 
 @contextmanager
 def within(chosen: Limits) -> Iterator[None]:
-    token = _in_force.set(chosen)
+    """Put the `chosen` limits in force in this thread, for the length of a `with` block."""
+    token = _current_limits.set(chosen)
     try:
         yield
     finally:
-        _in_force.reset(token)
+        _current_limits.reset(token)
 
 
 def check_count(count: int, limit: int, things: str, advice: str = "Load fewer at a time.") -> None:
@@ -62,7 +63,7 @@ def check_count(count: int, limit: int, things: str, advice: str = "Load fewer a
 
 def check_pages(pages: int, markup: bytes = b"") -> None:
     """Refuse one file of more pages than the limit allows."""
-    check_count(max(pages, markup.count(b"<") // TAGS_IN_A_PAGE), most().pages, "pages", "Split the file.")
+    check_count(max(pages, markup.count(b"<") // TAGS_IN_A_PAGE), current().pages, "pages", "Split the file.")
 
 
 def check_size(size: int, limit: int) -> None:

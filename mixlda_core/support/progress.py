@@ -11,8 +11,17 @@ def silent(share: float, phrase: str) -> None:
 
 
 def rough_duration(seconds: float) -> str:
-    """An estimate, worded no more precisely than it is known."""
+    """Word an estimate of time to one significant figure, such as "about 20 minutes"."""
     if seconds < 4:
         return "a few seconds"
-    unit, length = ("seconds", 1) if seconds < 100 else ("minutes", 60) if seconds < 6000 else ("hours", 3600)
-    return f"about {float(f'{seconds / length:.1g}'):,.0f} {unit}"
+    if seconds < 100:
+        amount = seconds
+        unit = "seconds"
+    elif seconds < 6000:
+        amount = seconds / 60
+        unit = "minutes"
+    else:
+        amount = seconds / 3600
+        unit = "hours"
+    rounded = float(f"{amount:.1g}")
+    return f"about {rounded:,.0f} {unit}"

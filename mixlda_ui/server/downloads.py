@@ -8,16 +8,18 @@ _SECONDS = 20
 
 
 def spare_downloads(files: MediaFileManager) -> None:
-    """Streamlit deletes a file that was made at a click once any two pages, of any visitors, have been drawn.
+    """Make Streamlit's removal of unused files wait, so that a download outlives its click.
 
-    In a class that takes a tenth of a second. Here its sweeps are kept some seconds apart.
+    Streamlit deletes a file that was made at a click once any two pages, of any visitors, have been drawn.
+    In a class that takes a tenth of a second. Here its removals are kept some seconds apart.
     """
-    sweep, last = files.remove_orphaned_files, monotonic()
+    remove_orphans = files.remove_orphaned_files
+    last = monotonic()
 
-    def sweep_seldom() -> None:
+    def remove_orphans_seldom() -> None:
         nonlocal last
         if monotonic() - last > _SECONDS:
             last = monotonic()
-            sweep()
+            remove_orphans()
 
-    files.remove_orphaned_files = sweep_seldom  # type: ignore[method-assign]
+    files.remove_orphaned_files = remove_orphans_seldom  # type: ignore[method-assign]

@@ -25,19 +25,25 @@ _COOKIE_SECONDS = 7 * 24 * 3600
 
 
 class Throttle:
-    """After three wrong guesses an address waits 1, 2, 4 and up to 60 seconds for each further one."""
+    """Slows down the guessing of the access code.
+
+    After three wrong guesses an address waits 1, 2, 4 and up to 60 seconds for each further one.
+    """
 
     def __init__(self) -> None:
         self._failures: dict[str, tuple[int, float]] = {}
 
     def wait(self, address: str, now: float) -> int:
+        """Return the seconds that an address must still wait before its next guess."""
         count, last = self._failures.get(address, (0, now))
         delay = min(2 ** min(count - _FREE_GUESSES, 10), _LONGEST_WAIT) if count >= _FREE_GUESSES else 0
         return max(math.ceil(last + delay - now), 0)
 
     def fail(self, address: str, now: float) -> None:
+        """Count a wrong guess against an address, and forget the addresses that have long been quiet."""
         self._failures = {key: each for key, each in self._failures.items() if now - each[1] < 10 * _LONGEST_WAIT}
-        self._failures[address] = (self._failures.get(address, (0, now))[0] + 1, now)
+        count, _ = self._failures.get(address, (0, now))
+        self._failures[address] = (count + 1, now)
 
 
 def _cookie(token: str) -> str:
@@ -53,8 +59,8 @@ def _back_to_page(request: Request, headers: dict[str, str] | None = None) -> Re
     return RedirectResponse(place, 303, headers)
 
 
-def _bare(code: str) -> bytes:
-    """A code without the case, spaces and dashes that people type differently."""
+def _normalised_code(code: str) -> bytes:
+    """Return a code without the case, spaces and dashes that people type differently."""
     return re.sub(r"[\W_]", "", code).upper().encode()
 
 
@@ -62,7 +68,8 @@ class Gate:
     """ASGI middleware in front of every route and socket."""
 
     def __init__(self, app: ASGIApp) -> None:
-        self._app, self._throttle = app, Throttle()
+        self._app = app
+        self._throttle = Throttle()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -92,22 +99,29 @@ class Gate:
         return sending
 
     async def _ask_for_code(self, request: Request) -> Response:
-        """The form posts to the address that was asked for, so a link keeps its settings."""
+        """Show the form for the access code, or check the code that it posted.
+
+        The form posts to the address that was asked for, so a link keeps its settings.
+        """
         length = request.headers.get("content-length", "")
         if request.method != "POST" or not length.isdecimal() or int(length) > _LONGEST_FORM:
             return _form("", 401)
         guess = parse_qs((await request.body()).decode("latin-1")).get("code", [""])[0]
-        address, now = request.client.host if request.client else "", monotonic()
+        address = request.client.host if request.client else ""
+        now = monotonic()
         if wait := self._throttle.wait(address, now):
             return _form(f"Too many wrong codes. Wait {wait} s, and then try again.", 429)
-        if not secrets.compare_digest(_bare(guess), _bare(room.access_code)):
+        if not secrets.compare_digest(_normalised_code(guess), _normalised_code(room.access_code)):
             self._throttle.fail(address, now)
             return _form("That is not the code. Check it and try again.", 401)
         return _back_to_page(request, {"Set-Cookie": _cookie(room.new_token())})
 
     @staticmethod
     def _refuse_upload(request: Request, token: str) -> Response | None:
-        """Streamlit limits each file, but holds any number of them in memory."""
+        """Return a refusal if an upload is past the visitor's allowance or states no length, and else None.
+
+        Streamlit limits each file, but holds any number of them in memory.
+        """
         length = request.headers.get("content-length", "")
         if not length.isdecimal():
             return PlainTextResponse("An upload must state its length.", 411)

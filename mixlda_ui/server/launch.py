@@ -19,6 +19,7 @@ def _corpus_of(project: str) -> Corpus:
 
 
 def launch(port: int | None, browser: bool, classroom: bool, corpus: str | None, address: str | None) -> None:
+    """Serve the app until it is stopped, for one person or a classroom, with an optional corpus for every visitor."""
     config: dict[str, Any] = {} if browser else {"server.headless": True}
     if port is not None:
         config["server.port"] = port

@@ -27,20 +27,21 @@ from mixlda_ui.state.warm_up import warm_up
 _PACKAGE = Path(__file__).resolve().parents[1]
 #: The folder of app.py and pages/: the checkout, or their copy inside an installed wheel.
 SITE = _PACKAGE.parent if (_PACKAGE.parent / "pages" / "corpus.py").is_file() else _PACKAGE / "_site"
-_TIDY_SECONDS = 60
+_EXPIRY_CHECK_SECONDS = 60
 
 
 def url_path(name: str = "") -> str:
+    """Return the absolute URL path of a page or file, under the server's base path."""
     return "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/")]), name])
 
 
-def _plotly(_: Request) -> FileResponse:
+def _serve_plotly(_: Request) -> FileResponse:
     path = distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
     return FileResponse(str(path), media_type="text/javascript", headers={"Cache-Control": "max-age=86400"})
 
 
-def _room_addresses() -> list[str]:
-    """This computer's addresses on its networks, found without sending anything."""
+def _network_addresses() -> list[str]:
+    """Return this computer's addresses on its networks, found without sending anything."""
     import psutil
 
     cards = psutil.net_if_addrs().values()
@@ -48,9 +49,10 @@ def _room_addresses() -> list[str]:
     return [address for address in found if not address.startswith(("127.", "169.254."))]
 
 
-def _announce() -> None:
-    address, port = st.get_option("server.address") or "127.0.0.1", st.get_option("server.port")
-    hosts = ["127.0.0.1", *_room_addresses()] if address == "0.0.0.0" else [address]
+def _announce_addresses() -> None:
+    address = st.get_option("server.address") or "127.0.0.1"
+    port = st.get_option("server.port")
+    hosts = ["127.0.0.1", *_network_addresses()] if address == "0.0.0.0" else [address]
     urls = [f"http://{host}:{port}{url_path()}" for host in hosts]
     lines = [f"MixLDA is at {urls[0]}", *(f"In the room: {url}" for url in urls[1:])]
     if room.access_code:
@@ -60,9 +62,9 @@ def _announce() -> None:
         threading.Timer(0.5, webbrowser.open, urls[:1]).start()
 
 
-async def _tidy() -> None:
+async def _expire_workspaces() -> None:
     while True:
-        await asyncio.sleep(_TIDY_SECONDS)
+        await asyncio.sleep(_EXPIRY_CHECK_SECONDS)
         await asyncio.to_thread(room.expire)
 
 
@@ -73,18 +75,18 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
         gc.freeze()
         gc.set_threshold(2000)
         spare_downloads(get_instance().media_file_mgr)
-        _announce()
+        _announce_addresses()
         warm_up()
-        tidying = asyncio.create_task(_tidy())
+        expiry = asyncio.create_task(_expire_workspaces())
         try:
             yield
         finally:
-            tidying.cancel()
+            expiry.cancel()
             with suppress(OSError):
                 room.close()
 
 
-def _apologise(_: Exception) -> bool:
+def _show_page_error(_: Exception) -> bool:
     st.error(
         "Something went wrong on this page. Your corpus and finished runs are safe. "
         "The details are in the window that started MixLDA."
@@ -93,10 +95,10 @@ def _apologise(_: Exception) -> bool:
 
 
 def app_options() -> dict[str, Any]:
-    """The keywords of `st.App`."""
+    """Return the keywords of `st.App`: its routes, middleware, lifespan and error handler."""
     return {
-        "routes": [Route("/{base:path}plotly.js", _plotly)],
+        "routes": [Route("/{base:path}plotly.js", _serve_plotly)],
         "middleware": [Middleware(Gate)],
         "lifespan": _lifespan,
-        "on_script_error": _apologise,
+        "on_script_error": _show_page_error,
     }

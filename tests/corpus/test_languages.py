@@ -14,7 +14,7 @@ from mixlda_core.corpus import (
     suggested_names,
 )
 from mixlda_core.corpus.language_checks import lemma_advice
-from mixlda_core.corpus.words.mending import mend
+from mixlda_core.corpus.words.repair import repair_words
 from tests.reading.files import SEEDED, load, read, words
 
 NO_LIST = {"stop_lists": {"*": ()}}
@@ -122,7 +122,8 @@ def test_supplied_letters_belong_to_their_word(text, expected):
 @given(st.text("aB[]⟨⟩∣¦-¬\n 水稻\u00ad", max_size=30))
 def test_mending_moves_no_letter(text):
     assert all(
-        old == new or (new == "\u00ad" and not old.isalpha()) for old, new in zip(text, mend(text, "de"), strict=True)
+        old == new or (new == "\u00ad" and not old.isalpha())
+        for old, new in zip(text, repair_words(text, "de"), strict=True)
     )
 
 

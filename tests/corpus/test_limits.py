@@ -25,7 +25,7 @@ def refusal(name, content):
 
 
 def test_the_limits_are_well_above_real_use():
-    most = limits.most()
+    most = limits.current()
     assert most.words >= 20_000_000 and most.passages >= 200_000 and most.files >= 50_000
 
 

@@ -12,7 +12,7 @@ from mixlda_core.model.result import Result
 from mixlda_core.stream.corpus import RECEIPT_NAME
 from mixlda_core.stream.schedule import Schedule
 from mixlda_core.stream.state import SavedStream, read_state
-from mixlda_core.stream.trace import Chronicle, StreamSnapshot
+from mixlda_core.stream.trace import SnapshotHistory, StreamSnapshot
 from mixlda_core.support.errors import InputError
 
 #: With fewer batches than this, the topics have had too few updates to take shape.
@@ -34,7 +34,7 @@ def saved_stream(result: Result) -> SavedStream:
 def stream_snapshots(result: Result) -> tuple[StreamSnapshot, ...]:
     """A snapshot for each batch played, as in the player's `history`."""
     saved = saved_stream(result)
-    chronicle = Chronicle(saved.schedule, saved.settings.topics)
+    chronicle = SnapshotHistory(saved.schedule, saved.settings.topics)
     return result.cached("snapshots", lambda: tuple(saved.retell(chronicle, saved.batches_done)))
 
 

@@ -13,7 +13,7 @@ from itertools import count
 import numpy as np
 from icu4py.breakers import WordBreaker
 
-from mixlda_core.corpus.words.mending import UNSPACED
+from mixlda_core.corpus.words.repair import UNSPACED
 from mixlda_core.corpus.words.spelling import APOSTROPHES, SOFT_HYPHEN
 
 
@@ -71,7 +71,7 @@ def _character_classes() -> np.ndarray:
 def find_words(
     text: str, language: str, pretokenized: bool, spellings: defaultdict[str, int]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each word's number in `spellings` (n,), its start and end (n, 2), and the `Gap` before it (n,).
+    """Split a text into n words: their numbers in `spellings`, (n, 2) starts and ends, and the `Gap` before each.
 
     `spellings` gives a new number to each spelling that it has not seen.
     """
@@ -100,7 +100,7 @@ def find_words(
 
 
 def _segment(listing: str, language: str) -> np.ndarray:
-    """(n, 2) spans of the words, numbers and addresses in chunks listed one a line."""
+    """Return the (n, 2) spans of the words, numbers and addresses in chunks listed one a line."""
     masked = _ADDRESS_AT_START.sub(lambda match: "x" * len(match[0]), listing)
     masked = _ENTITY.sub(lambda match: "\n" * len(match[0]), masked)
     masked = _ILLEGIBLE.sub(lambda match: "x" * len(match[0]), masked)
@@ -108,7 +108,7 @@ def _segment(listing: str, language: str) -> np.ndarray:
     masked = _LANGUAGE_ELISIONS.get(language, _ELISION).sub("\\1\n", masked)
     if language == "ru":
         masked = _RUSSIAN_PARTICLE.sub(lambda match: "\n" * len(match[0]), masked)
-    # ICU's dictionaries do not look past a mended line end, so it is taken out and counted in again.
+    # ICU's dictionaries do not look past a repaired line end, so it is taken out and counted in again.
     wraps = np.array([place for match in _WRAPPED.finditer(masked) for place in range(*match.span())], np.int64)
     masked = _WRAPPED.sub("", masked) if len(wraps) else masked
     # ICU's own offsets count UTF-16 units; the lengths of its pieces count characters.
@@ -116,7 +116,8 @@ def _segment(listing: str, language: str) -> np.ndarray:
     lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
     is_word = np.fromiter(map(_HAS_LETTER_OR_DIGIT.search, pieces), bool, len(pieces))
     ends = np.cumsum(lengths)
-    spans, places = np.column_stack([ends - lengths, ends])[is_word], wraps - np.arange(len(wraps))
+    spans = np.column_stack([ends - lengths, ends])[is_word]
+    places = wraps - np.arange(len(wraps))
     return spans + np.searchsorted(places, spans - [0, 1], "right")
 
 
@@ -125,7 +126,10 @@ def _split_que(listing: str, spans: np.ndarray) -> np.ndarray:
     for start, end in spans.tolist():
         word = listing[start:end].lower()
         is_joined = len(word) > 4 and word.endswith("que") and not _OWN_QUE.fullmatch(word.replace(SOFT_HYPHEN, ""))
-        split += [(start, end - 3), (end - 3, end)] if is_joined else [(start, end)]
+        if is_joined:
+            split += [(start, end - 3), (end - 3, end)]
+        else:
+            split.append((start, end))
     return np.array(split, np.int64).reshape(-1, 2)
 
 
@@ -133,12 +137,14 @@ def _gaps(classes: np.ndarray, spans: np.ndarray) -> np.ndarray:
     gap_starts = np.append(0, spans[:, 1])[:-1]
     lengths = spans[:, 0] - gap_starts
     gap = np.repeat(np.arange(len(spans), dtype=np.int32), lengths)
-    between = classes[(gap_starts - (np.cumsum(lengths) - lengths))[gap] + np.arange(len(gap))]
+    shifts = gap_starts - (np.cumsum(lengths) - lengths)
+    between = classes[shifts[gap] + np.arange(len(gap))]
 
     def in_gaps(character_class: int) -> np.ndarray:
         return np.bincount(gap[between == character_class], minlength=len(spans))
 
-    newlines, stops = in_gaps(_NEWLINE), in_gaps(_STOP) > 0
+    newlines = in_gaps(_NEWLINE)
+    stops = in_gaps(_STOP) > 0
     return np.select(
         [newlines > 1, stops & (newlines > 0), stops, in_gaps(_OTHER) > 0],
         [Gap.PARAGRAPH, Gap.LINE, Gap.SENTENCE, Gap.PUNCTUATION],

@@ -1,4 +1,4 @@
-"""German capitalises its nouns: that keeps Macht apart from macht, but says nothing about names."""
+"""Find German nouns by their capitals, which keep Macht apart from macht but say nothing about names."""
 
 import numpy as np
 
@@ -16,12 +16,13 @@ _SHORTEST_PART = 5
 
 
 def find_nouns(text: str, spellings: list[str], spelling: np.ndarray, spans: np.ndarray) -> np.ndarray:
-    """(n,) whether each token has a capital that no sentence, quotation or line of verse accounts for."""
-    signs = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    starts, ends_before = spans[:, 0], np.roll(spans[:, 1], 1)
+    """Mark the tokens, (n,), whose capital no sentence, quotation or line of verse accounts for."""
+    characters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    starts = spans[:, 0]
+    ends_before = np.roll(spans[:, 1], 1)
     distance = starts - ends_before
-    follows = (distance == 1) | ((distance == 2) & (signs[np.maximum(starts - 2, 0)] == ord(",")))
-    follows &= signs[starts - 1] == ord(" ")
+    follows = (distance == 1) | ((distance == 2) & (characters[np.maximum(starts - 2, 0)] == ord(",")))
+    follows &= characters[starts - 1] == ord(" ")
     is_determiner = np.array([written.lower() in DETERMINERS for written in spellings], bool)
     follows |= (distance == 1) & np.roll(is_determiner[spelling], 1)
     titled = np.array([written[0].isupper() and not written.isupper() for written in spellings], bool)
@@ -29,7 +30,7 @@ def find_nouns(text: str, spellings: list[str], spelling: np.ndarray, spans: np.
 
 
 def is_common_noun(word: str) -> bool:
-    """Whether the dictionary declines a word, or the end of a compound, as it declines no name."""
+    """Return whether the dictionary declines a word, or the end of a compound, as it declines no name."""
     from simplemma.strategies import DictionaryLookupStrategy
 
     lookup = DictionaryLookupStrategy().exact_lemma

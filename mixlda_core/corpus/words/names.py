@@ -17,23 +17,24 @@ _CONFINED_SHARE = 0.65
 #: German capitalises every noun. Its names seldom follow a determiner, and crowd into single works.
 _MOST_DETERMINED_SHARE = 0.2
 _LEAST_GERMAN_USES = 8
-_GERMAN_CROWDING = 20
+_GERMAN_CONCENTRATION = 20
 
 
 def is_book_length(tokens: Tokens, work: np.ndarray) -> bool:
-    """Whether the typical work is as long as a short novel. `work` (D,) numbers each text's work."""
+    """Return whether the typical work is as long as a short novel. `work` (D,) numbers each text's work."""
     lengths = np.bincount(work, np.diff(tokens.offsets))
     return bool(lengths.any() and np.median(lengths[lengths > 0]) >= BOOK_WORDS)
 
 
 def find_names(tokens: Tokens, work: np.ndarray) -> dict[str, int]:
-    """Words that are capitalised in mid-sentence and confined to few works, with their uses, commonest first.
+    """Find the words that are capitalised in mid-sentence and confined to few works: their uses, commonest first.
 
     Capitals are weighed work by work, so that one novel's Rose is found among the roses of the others.
     """
     numbers: dict[str, int] = {}
     spelling_word = np.array([numbers.setdefault(word, len(numbers)) for word in tokens.words], np.int32)
-    words, works = list(numbers), int(work.max(initial=0)) + 1
+    words = list(numbers)
+    works = int(work.max(initial=0)) + 1
     titled = tokens.capitalised & np.array([not written.isupper() for written in tokens.spellings], bool)
     mid_sentence = tokens.gaps == Gap.SPACE
 
@@ -49,7 +50,7 @@ def find_names(tokens: Tokens, work: np.ndarray) -> dict[str, int]:
     if tokens.language == "de":
         determined = uses_by_work(is_capital & _after_determiner(tokens)).sum(axis=1)
         likely &= determined <= _MOST_DETERMINED_SHARE * totals
-        likely &= _crowded(capitals, np.bincount(work, np.diff(tokens.offsets)))
+        likely &= _is_concentrated(capitals, np.bincount(work, np.diff(tokens.offsets)))
     lower = uses_by_work(mid_sentence & (likely[spelling_word] & ~tokens.capitalised)[tokens.spelling])
     as_name = capitals.multiply(capitals * (1 - _LEAST_CAPITALISED_SHARE) > lower * _LEAST_CAPITALISED_SHARE)
     as_name = as_name.tocsr()
@@ -67,16 +68,18 @@ def find_names(tokens: Tokens, work: np.ndarray) -> dict[str, int]:
 
 
 def _after_determiner(tokens: Tokens) -> np.ndarray:
-    """(n,) whether a token follows a determiner or a number, at once or after an adjective."""
+    """Return (n,) whether a token follows a determiner or a number, at once or after an adjective."""
     determines = np.array([word in DETERMINERS or word[:1].isdigit() for word in tokens.words], bool)
     declined = np.array([word.endswith(("e", "en", "er", "es", "em")) for word in tokens.words], bool)
     touches = tokens.gaps == Gap.SPACE
     after = np.roll(determines[tokens.spelling], 1) & touches
-    return after | (np.roll(after & (declined & ~tokens.capitalised)[tokens.spelling], 1) & touches)
+    is_adjective = after & (declined & ~tokens.capitalised)[tokens.spelling]
+    return after | (np.roll(is_adjective, 1) & touches)
 
 
-def _crowded(uses: sparse.csr_array, lengths: np.ndarray) -> np.ndarray:
-    """Whether each word is frequent in one work, and far rarer in the others."""
-    most, home = uses.max(axis=1).toarray().ravel(), lengths[uses.argmax(axis=1)]
-    elsewhere = (uses.sum(axis=1) - most) / np.maximum(lengths.sum() - home, 1)
-    return (most >= _LEAST_GERMAN_USES) & (most >= _GERMAN_CROWDING * elsewhere * home)
+def _is_concentrated(uses: sparse.csr_array, lengths: np.ndarray) -> np.ndarray:
+    """Return whether each word is frequent in one work, and far rarer in the others."""
+    most = uses.max(axis=1).toarray().ravel()
+    main_work_length = lengths[uses.argmax(axis=1)]
+    elsewhere = (uses.sum(axis=1) - most) / np.maximum(lengths.sum() - main_work_length, 1)
+    return (most >= _LEAST_GERMAN_USES) & (most >= _GERMAN_CONCENTRATION * elsewhere * main_work_length)

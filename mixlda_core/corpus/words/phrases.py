@@ -11,7 +11,7 @@ _LEAST_NPMI = 0.5
 
 
 def find_phrases(words: Sequence[str], token_word: np.ndarray, touches: np.ndarray, min_count: int) -> list[str]:
-    """The pairs that are frequent and far more so than by chance, by normalised pointwise mutual information.
+    """Find the pairs of words that are frequent, and far more so than by chance, by their NPMI.
 
     `touches[i]` says that only white space lies between tokens i and i + 1.
     """
@@ -28,7 +28,7 @@ def find_phrases(words: Sequence[str], token_word: np.ndarray, touches: np.ndarr
 def locate_phrases(
     words: Sequence[str], token_word: np.ndarray, touches: np.ndarray, phrases: Sequence[str]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The first token of each use of a phrase, and the phrase's index. Where uses overlap the first wins."""
+    """Return the first token of each use of a phrase, and the phrase's index. Where uses overlap the first wins."""
     numbers = {word: number for number, word in enumerate(words)}
     known = {}
     for index, phrase in enumerate(phrases):
@@ -37,7 +37,8 @@ def locate_phrases(
             known[numbers[first] * len(words) + numbers[second]] = index
     codes = _pair_codes(token_word, touches, len(words))
     found = np.isin(codes, list(known))
-    starts, codes = np.flatnonzero(touches)[found], codes[found]
+    starts = np.flatnonzero(touches)[found]
+    codes = codes[found]
     run_starts = np.maximum.accumulate(np.where(np.diff(starts, prepend=-2) > 1, starts, 0))
     chosen = (starts - run_starts) % 2 == 0
     return starts[chosen], np.array([known[code] for code in codes[chosen].tolist()], np.int32)

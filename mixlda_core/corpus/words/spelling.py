@@ -32,13 +32,13 @@ _SECOND_ACCENT = re.compile("(?<=[\u0301\u0342])([^\u0301]*)\u0301")
 
 
 def normalise(spelling: str, language: str, repair: bool = True) -> str:
-    """The form that all spellings of a word share."""
+    """Return the form that all spellings of a word share, with the language's `VARIANTS` merged."""
     word = plain_spelling(spelling, language, repair)
     return word.translate(VARIANTS[language]) if language in VARIANTS else word
 
 
 def plain_spelling(spelling: str, language: str, repair: bool = True) -> str:
-    """A word as it is shown: composed, lower-case, with no invisible character or closing 's.
+    """Return a word as it is shown: composed, lower-case, with no invisible character or closing 's.
 
     Case is lowered and not folded, so that Maße and Masse stay apart.
     """

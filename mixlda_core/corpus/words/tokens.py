@@ -15,7 +15,7 @@ import numpy as np
 from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.words.boundaries import Gap, find_words
 from mixlda_core.corpus.words.german import find_nouns
-from mixlda_core.corpus.words.mending import mend
+from mixlda_core.corpus.words.repair import repair_words
 from mixlda_core.corpus.words.spelling import VARIANTS, normalise, plain_spelling
 from mixlda_core.corpus.words.workers import map_in_order
 from mixlda_core.reading.records import Collection
@@ -40,7 +40,7 @@ class Tokens:
 
     Attributes:
         language: The language's code.
-        spellings: S spellings as written, with soft hyphens where a line break was mended.
+        spellings: S spellings as written, with soft hyphens where a line break was repaired.
         words: The normalised form of each spelling.
         capitalised: (S,) whether each spelling starts with a capital.
         nouns: (S,) whether it is a German noun or name. Such a spelling is listed apart from its other uses.
@@ -82,17 +82,17 @@ class Tokens:
         return dict(sorted(uses, key=lambda pair: (uses[pair], pair)))
 
 
-_FOUND: WeakKeyDictionary[Collection, tuple[object, tuple[Tokens, ...]]] = WeakKeyDictionary()
+_TOKEN_CACHE: WeakKeyDictionary[Collection, tuple[object, tuple[Tokens, ...]]] = WeakKeyDictionary()
 
 
 def collection_tokens(
     collection: Collection, languages: Sequence[str], options: CorpusOptions, progress: Progress = silent
 ) -> tuple[Tokens, ...]:
-    """The tokens of each language, found again only when a choice that moves word boundaries has changed."""
+    """Return the tokens of each language, from a cache unless a choice that moves word boundaries has changed."""
     choices = (tuple(languages), options.repair, options.pretokenized)
-    known = _FOUND.get(collection)
-    if known and known[0] == choices:
-        return known[1]
+    cached = _TOKEN_CACHE.get(collection)
+    if cached and cached[0] == choices:
+        return cached[1]
     found: list[Tokens] = []
 
     def report(share: float, phrase: str) -> None:
@@ -101,7 +101,7 @@ def collection_tokens(
     for side, language in enumerate(languages):
         texts = [document.texts[side] for document in collection.documents]
         found.append(tokenize(texts, language, options, report))
-    _FOUND[collection] = (choices, tuple(found))
+    _TOKEN_CACHE[collection] = (choices, tuple(found))
     return tuple(found)
 
 
@@ -110,15 +110,16 @@ def tokenize(texts: Sequence[str], language: str, options: CorpusOptions, progre
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     parts = [(np.empty(0, np.int32), np.empty((0, 2), np.int32), np.empty(0, np.uint8))]
     lengths = np.zeros(len(texts), np.int64)
-    done, total = 0, sum(map(len, texts)) + 1
-    mending = options.repair and not options.pretokenized
-    batches = _batches(mend(text, language) if mending else text for text in texts)
+    done = 0
+    total = sum(map(len, texts)) + 1
+    repairs = options.repair and not options.pretokenized
+    batches = _batches(repair_words(text, language) if repairs else text for text in texts)
     work = partial(_batch_words, language=language, pretokenized=options.pretokenized)
     progress(0, "Finding the words")
     with closing(map_in_order(work, batches, large=total > PARALLEL_CHARACTERS)) as results:
         for found in results:
             np.add.at(lengths, found.owners, found.word_counts)
-            limits.check_count(int(lengths.sum()), limits.most().words, "words")
+            limits.check_count(int(lengths.sum()), limits.current().words, "words")
             renumbered = np.fromiter(map(numbers.__getitem__, found.spellings), np.int32)
             parts.append((renumbered[found.spelling], found.spans, found.gaps))
             done += found.characters
@@ -161,7 +162,8 @@ def _batch_words(batch: list[tuple[int, int, str]], language: str, pretokenized:
     if language == "de" and not pretokenized:
         written = list(numbers)
         is_noun = find_nouns(text, written, spelling, spans)
-        is_noun[(np.cumsum(word_counts) - word_counts)[word_counts > 0]] = False
+        first_words = (np.cumsum(word_counts) - word_counts)[word_counts > 0]
+        is_noun[first_words] = False
         nouns, uses = np.unique(spelling[is_noun], return_inverse=True)
         spelling[is_noun] = np.array([numbers[written[noun] + _NOUN] for noun in nouns.tolist()], np.int32)[uses]
     spans += np.repeat(np.array(origins) - starts[:-1], word_counts).astype(np.int32)[:, None]
@@ -170,7 +172,7 @@ def _batch_words(batch: list[tuple[int, int, str]], language: str, pretokenized:
 
 
 def _batches(texts: Iterator[str]) -> Iterator[list[tuple[int, int, str]]]:
-    """Stretches of text, each with its text's number and its start there. Long texts are cut after a word."""
+    """Yield stretches of text, each with its text's number and its start there. Long texts are cut after a word."""
     batch: list[tuple[int, int, str]] = []
     size = 0
     for owner, text in enumerate(texts):
@@ -183,7 +185,8 @@ def _batches(texts: Iterator[str]) -> Iterator[list[tuple[int, int, str]]]:
             start = end
             if size >= BATCH_CHARACTERS:
                 yield batch
-                batch, size = [], 0
+                batch = []
+                size = 0
     if batch:
         yield batch
 
@@ -192,4 +195,5 @@ def _discount_abbreviations(tokens: Tokens) -> None:
     """Take back the sentence ends after "Mr." and initials."""
     ends = np.flatnonzero((tokens.gaps == Gap.SENTENCE) | (tokens.gaps == Gap.LINE))
     is_title = np.array([word in _TITLES or len(word) == 1 for word in tokens.words], bool)
-    tokens.gaps[ends[(is_title & tokens.capitalised)[tokens.spelling[ends - 1]]]] = Gap.SPACE
+    is_abbreviation = (is_title & tokens.capitalised)[tokens.spelling[ends - 1]]
+    tokens.gaps[ends[is_abbreviation]] = Gap.SPACE

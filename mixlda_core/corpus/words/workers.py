@@ -11,12 +11,12 @@ from mixlda_core.support.threads import core_count
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-#: More would wait for the parent, which mends hyphens and merges the spellings.
+#: More would wait for the parent, which repairs hyphens and merges the spellings.
 _MOST_WORKERS = 4
 
 
 def map_in_order(work: Callable[[Item], Outcome], items: Iterable[Item], *, large: bool) -> Generator[Outcome]:
-    """As `map`, in worker processes if the job is `large` enough to repay starting them.
+    """Yield `work` of each item in order, from worker processes if the job is `large` enough to repay them.
 
     Loky neither forks a threaded parent nor runs the main script again, so any caller is safe. The pool is
     private and short-lived: cancelling it stops nobody else's work, and its memory is returned.

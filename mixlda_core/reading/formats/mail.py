@@ -30,7 +30,7 @@ _ESCAPED_FROM = re.compile(r"^>(?=>*From )", re.MULTILINE)
 def read_mail(data: bytes, options: ReadOptions) -> list[Work]:
     """A work for each message: its own text, without attachments. Its headers are metadata."""
     messages = [message for message in SEPARATOR.split(with_line_feeds(data)) if message.strip()]
-    limits.check_count(len(messages), limits.most().documents, "documents")
+    limits.check_count(len(messages), limits.current().documents, "documents")
     works = [_message(email.message_from_bytes(each, policy=email.policy.default), options) for each in messages]
     return works or [Work("", "e-mail")]
 

@@ -105,7 +105,7 @@ def read_tagged(text: str, options: ReadOptions) -> list[Work]:
             pieces.append("\n")
         elif (opening := _opening(line)) is not None:
             documents.append((opening, []))
-            limits.check_count(len(documents) - 1, limits.most().documents, "documents")
+            limits.check_count(len(documents) - 1, limits.current().documents, "documents")
         elif structure := _STRUCTURE.fullmatch(line):
             if structure[2] == "g" and pieces:
                 pieces[-1] = pieces[-1].rstrip(" ")

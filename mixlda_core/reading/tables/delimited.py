@@ -41,7 +41,7 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
         if names and width == 1:
             return make_table(_rows(text, _NO_SEPARATOR), "one column", wanted)
     # One line can hold any number of cells. Prose has a comma in every twenty characters at most.
-    limits.check_count(text.count(separator) - len(text) // 20, limits.most().cells, "cells")
+    limits.check_count(text.count(separator) - len(text) // 20, limits.current().cells, "cells")
     lines = _even_lines(text) if separator == "\t" and '"' in text else []
     try:
         rows = list(_rows(text, separator))
@@ -97,7 +97,7 @@ def _spaced_rows(text: str, needed: Likeness) -> list[Row]:
     likeness, start = spaced_likeness(text)
     if likeness < needed:
         return []
-    limits.check_count(text.count("\n") // 2, limits.most().documents, "documents")
+    limits.check_count(text.count("\n") // 2, limits.current().documents, "documents")
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip() and line[:3] != "```"]
     return [
         (number, [line] if place < start else [*line.split(None, 2), "", ""][:3])
@@ -107,7 +107,7 @@ def _spaced_rows(text: str, needed: Likeness) -> list[Row]:
 
 def _even_lines(text: str) -> list[Row]:
     """The lines cut at their tabs, if that gives each as many cells."""
-    if text.count("\n") > 2 * limits.most().documents:
+    if text.count("\n") > 2 * limits.current().documents:
         return []
     rows = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     return rows if len({len(cells) for _, cells in rows}) == 1 else []
@@ -115,7 +115,7 @@ def _even_lines(text: str) -> list[Row]:
 
 def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
-    line, cell_count, row_count, most = 1, 0, 0, limits.most()
+    line, cell_count, row_count, most = 1, 0, 0, limits.current()
     try:
         for cells in reader:
             cell_count += len(cells)

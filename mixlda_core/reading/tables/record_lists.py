@@ -45,12 +45,12 @@ def read_json(text: str, options: ReadOptions) -> Table:
         values = list(_values(text))
         if len(values) == 1:
             values = list(enumerate(_unwrap(values[0][1]), 1))
-        limits.check_count(len(values), limits.most().documents, "documents")
+        limits.check_count(len(values), limits.current().documents, "documents")
         for line, value in values:
             _complete_post(value)
             counts = _take_counts(value)
             counted += sum((len(word) + 1) * count for word, count in counts.items())
-            limits.check_count(counted, limits.most().characters, "characters of text")
+            limits.check_count(counted, limits.current().characters, "characters of text")
             limits.check_packing(len(text), counted)
             if counts and isinstance(value, dict):
                 value["fullText"] = _bag_of_words(counts)
@@ -94,7 +94,7 @@ def _values(text: str) -> Iterator[tuple[int, object]]:
         gap = _BETWEEN_VALUES.match(text, end)
         if not gap or gap.end() == len(text):
             return
-        limits.check_count(count, limits.most().documents, "documents")
+        limits.check_count(count, limits.current().documents, "documents")
         line += text.count("\n", start, gap.end())
         start = gap.end()
         value, end = decoder.raw_decode(text, start)

@@ -156,7 +156,7 @@ def make_table(grid: Iterable[Row], how: str, wanted: Sequence[str], ragged_is_e
 def check_shape(rows: int, columns: int) -> None:
     """Refuse a table too large to hold."""
     limits.check_count(columns, limits.MAX_COLUMNS, "columns", "Delete the columns that are not needed.")
-    limits.check_count(rows * columns, limits.most().cells, "cells", "Delete unused rows and columns.")
+    limits.check_count(rows * columns, limits.current().cells, "cells", "Delete unused rows and columns.")
 
 
 def distinct(names: Sequence[str]) -> list[str]:

@@ -53,7 +53,7 @@ def _is_blank_cell(content: bytes, position: int) -> bool:
 
 def _check_open_document(content: bytes) -> None:
     """All worksheets are loaded at once. Empty rows and cells at the end repeat freely, as editors save them."""
-    limits.check_count(content.count(b"<") // 4, limits.most().cells // 4, "cells")
+    limits.check_count(content.count(b"<") // 4, limits.current().cells // 4, "cells")
     cells = characters = 0
     for table in parse_xml(content).iter("{*}table"):
         rows = height = width = 0
@@ -69,7 +69,7 @@ def _check_open_document(content: bytes) -> None:
                     spaces = sum(_number(each, "c") for each in cell.iter() if tag_name(each) == "s")
                     characters += repeats * copies * (spaces + sum(map(len, [*cell.itertext(), *values[1:]])))
         check_shape(height, width)
-        limits.check_count(height - 1, limits.most().documents, "rows", "Delete unused rows.")
+        limits.check_count(height - 1, limits.current().documents, "rows", "Delete unused rows.")
         cells += height * width
         check_shape(cells, 1)
         _check_characters(characters)
@@ -81,4 +81,4 @@ def _number(element: Element, name: str) -> int:
 
 
 def _check_characters(count: int) -> None:
-    limits.check_count(count, limits.most().characters, "characters of text")
+    limits.check_count(count, limits.current().characters, "characters of text")

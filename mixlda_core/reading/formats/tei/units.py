@@ -102,7 +102,7 @@ def _speakers(whole: Work, speeches: dict[Element, tuple[str, Places]], outline:
     """A speech of several speakers counts for each of them."""
     spoken: dict[str, list[tuple[str, Places]]] = {}
     characters = sum(len(text) * len(outline.speakers[speech]) for speech, (text, _) in speeches.items())
-    limits.check_count(characters, limits.most().characters, "characters of text")
+    limits.check_count(characters, limits.current().characters, "characters of text")
     for speech, said in speeches.items():
         for key in outline.speakers[speech]:
             spoken.setdefault(key, []).append(said)

@@ -1,6 +1,6 @@
-"""Joining words that print or an editor has parted.
+"""Rejoin words that print or an editor has parted.
 
-Each break is overwritten with as many soft hyphens, so offsets into the mended text are offsets into the original.
+Each break is overwritten with as many soft hyphens, so offsets into the repaired text are offsets into the original.
 """
 
 import re
@@ -27,24 +27,25 @@ _EXPANDED = re.compile(r"\((?<=[^\W\d_].)([a-zà-ÿ]{1,20})\)(?=[a-zà-ÿ])")
 _SIGNS_OF_CODE = re.compile(r"[={}_]|\w\(\)")
 
 
-def mend(text: str, language: str) -> str:
-    """The text with its words whole, and of the same length."""
-    text = _mend_hyphens(text, language)
+def repair_words(text: str, language: str) -> str:
+    """Rejoin the words that line ends, hyphens and an editor's brackets have parted, keeping the text's length."""
+    text = _join_hyphenated(text, language)
     if _UNSPACED_LINE.search(text):
         text = _WRAP.sub(lambda match: match[0][0].ljust(len(match[0]), SOFT_HYPHEN), text)
     if "∣" in text or "¦" in text:
         text = _LINE_JOIN.sub(lambda match: SOFT_HYPHEN * len(match[0]), text)
     if "[" in text or "⟨" in text:
-        text = _mend_brackets(text)
+        text = _join_bracketed(text)
     return _EXPANDED.sub(f"{SOFT_HYPHEN}\\1{SOFT_HYPHEN}", text)
 
 
-def _mend_brackets(text: str) -> str:
-    """Letters that an editor supplied belong to their word: rec[eive]d. An index, as in list[item], does not."""
+def _join_bracketed(text: str) -> str:
+    """Join letters that an editor supplied to their word, as in rec[eive]d, but not an index, as in list[item]."""
     is_code = cache(lambda: bool(_SIGNS_OF_CODE.search(text)))
 
     def join(match: re.Match[str]) -> str:
-        before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
+        before = text[match.start() - 1 : match.start()]
+        after = text[match.end() : match.end() + 1]
         starts, ends = before.isalpha() and match[1].islower(), after.islower()
         is_supplied = (starts and ends) or ((starts or ends) and not is_code())
         return f"{SOFT_HYPHEN}{match[1]}{SOFT_HYPHEN}" if is_supplied else match[0]
@@ -52,14 +53,19 @@ def _mend_brackets(text: str) -> str:
     return _SUPPLIED.sub(join, text)
 
 
-def _mend_hyphens(text: str, language: str) -> str:
-    """A hyphen stays before a capital or a conjunction, and where the text has the compound in mid-line."""
+def _join_hyphenated(text: str, language: str) -> str:
+    """Rejoin the words that are hyphenated at a line end.
+
+    A hyphen stays before a capital or a conjunction, and where the text has the compound in mid-line.
+    """
     conjunctions = _CONJUNCTIONS | _LANGUAGE_CONJUNCTIONS.get(language, set())
     compounds: set[str] | None = None
 
     def join(match: re.Match[str]) -> str:
         nonlocal compounds
-        sign, gap, after = match[0][0], match[1], match[2]
+        sign = match[0][0]
+        gap = match[1]
+        after = match[2]
         # German OCR often has its lines run together, and German has no other use for "word- word".
         at_line_end = "\n" in gap or sign in "¬\u00ad" or (gap != "" and (language == "de" or sign == "⸗"))
         if not at_line_end or (gap and after.lower() in conjunctions):
