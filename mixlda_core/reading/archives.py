@@ -16,7 +16,7 @@ _NAME_ENCODINGS = ("utf-8", "cp850", "cp852", "cp857", "cp866", "cp737", "cp932"
 
 
 def members(archive: zipfile.ZipFile, byte_limit: int) -> list[zipfile.ZipInfo]:
-    """The files of an archive, once its directory shows that they fit."""
+    """Return the files of an archive, once its directory shows that they fit."""
     files = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
     limits.check_count(len(files), limits.current().files, "files")
     unpacked = sum(member.file_size for member in files)
@@ -27,7 +27,7 @@ def members(archive: zipfile.ZipFile, byte_limit: int) -> list[zipfile.ZipInfo]:
 
 
 def member_names(files: Sequence[zipfile.ZipInfo]) -> tuple[list[str], str]:
-    """The members' paths, and the code page that was guessed for them, if any.
+    """Return the members' paths, and the code page that was guessed for them, if any.
 
     macOS writes UTF-8 names without saying so, and Windows writes them in the code page of its language.
     """
@@ -41,11 +41,11 @@ def member_names(files: Sequence[zipfile.ZipInfo]) -> tuple[list[str], str]:
         )
         guess = found["encoding"] or "cp850"
     names = [name if isinstance(name, str) else name.decode(guess, "replace") for name in written]
-    return names, guess * (guess != "utf-8")
+    return names, ("" if guess == "utf-8" else guess)
 
 
 def _written_name(member: zipfile.ZipInfo) -> str | bytes:
-    """As text if the archive says how it is spelled."""
+    """Return a member's name: as text if the archive says how it is encoded, and else as bytes."""
     extra = member.extra
     while len(extra) >= 4:
         size = int.from_bytes(extra[2:4], "little")
@@ -56,7 +56,7 @@ def _written_name(member: zipfile.ZipInfo) -> str | bytes:
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    """A member's bytes; never more than its header declares."""
+    """Read a member's bytes; never more than its header declares."""
     limits.check_size(member.file_size, limits.current().file_bytes)
     if member.flag_bits & _ENCRYPTED:
         raise InputError("It is protected by a password. Unpack the zip and load the files.")
@@ -68,7 +68,7 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 
 def open_package(data: bytes) -> io.BytesIO:
-    """An unpacked copy of a DOCX, XLSX, EPUB or the like, which another library can read without limits."""
+    """Return an unpacked copy of a DOCX, XLSX, EPUB or the like, which another library can read without limits."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as plain:
         files = members(archive, limits.current().file_bytes)
@@ -79,8 +79,9 @@ def open_package(data: bytes) -> io.BytesIO:
 
 
 def gunzip(data: bytes) -> bytes:
-    """The content of a gzip file, which declares no size that can be trusted."""
-    pieces, size = [], 0
+    """Return the content of a gzip file, which declares no size that can be trusted."""
+    pieces = []
+    size = 0
     with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
         while piece := stream.read(limits.MEGABYTE):
             size += len(piece)

@@ -20,7 +20,7 @@ from mixlda_core.reading.formats.registry import read_file
 from mixlda_core.reading.metadata.dating import date_columns, with_dates
 from mixlda_core.reading.metadata.name_dates import dates_in_names
 from mixlda_core.reading.metadata.sheet import Sheet, find_sheets, join_sheets
-from mixlda_core.reading.notices import folded, remarks
+from mixlda_core.reading.notices import merge_repeated_notices, reader_notices
 from mixlda_core.reading.options import BOILERPLATE, Input, ReadOptions, Upload
 from mixlda_core.reading.pairing import pair_folders, paired_languages
 from mixlda_core.reading.records import Collection, Document, ReceiptLine
@@ -32,7 +32,7 @@ from mixlda_core.support.progress import Progress
 
 
 def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress) -> Collection:
-    """Files first, by name, and then the rows of tables, in their order."""
+    """Read the inputs into a collection: files first, by name, and then the rows of tables, in their order."""
     receipt: list[ReceiptLine] = []
     given = [Sheet(*read_sheet(options.metadata, options))] if options.metadata else []
     unwanted = set(options.leave_out)
@@ -40,12 +40,14 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
         left_out = {file.name for file in files} & unwanted
         contents = _read_all([file for file in files if file.name not in left_out], options, receipt, progress)
     receipt += [ReceiptLine(name, "skipped", LEFT_OUT) for name in left_out]
-    read = _tidied([(file, each) for file, each in contents if not isinstance(each, Table)], options, receipt)
+    read = _clean_across_files(
+        [(file, each) for file, each in contents if not isinstance(each, Table)], options, receipt
+    )
     documents = _file_documents(read, options, receipt)
     tables = [(file, each) for file, each in contents if isinstance(each, Table)]
-    tables, sheets = find_sheets(
-        [each for each in tables if not (given and each[1].rows == given[0].table.rows)], documents
-    )
+    if given:
+        tables = [(file, table) for file, table in tables if table.rows != given[0].table.rows]
+    tables, sheets = find_sheets(tables, documents)
     for file, table in tables:
         with skipping(file.name, receipt):
             rows, account = table_documents(file, table, options, len(tables) > 1 or bool(documents))
@@ -56,7 +58,7 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
     receipt.sort(key=lambda line: (natural_key(line.name), line.detail))
     if not documents:
         raise InputError(_why_nothing(receipt))
-    receipt += remarks([(file.name, works) for file, works in read])
+    receipt += reader_notices([(file.name, works) for file, works in read])
     if options.paired_folders:
         documents = pair_folders(documents, options.paired_folders, receipt)
     documents = join_sheets(with_distinct_ids(documents, receipt), sheets + given, options.metadata_key, receipt)
@@ -65,11 +67,13 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
     documents, ambiguous = with_dates(documents, options, sheet_columns, receipt)
     languages = paired_languages(options.paired_columns or options.paired_folders, documents)
     receipt += text_problems(documents, languages)
-    return Collection(_name(inputs), tuple(documents), languages, folded(receipt), ambiguous_date=ambiguous)
+    return Collection(
+        _name(inputs), tuple(documents), languages, merge_repeated_notices(receipt), ambiguous_date=ambiguous
+    )
 
 
 def read_sheet(source: Input, options: ReadOptions) -> tuple[str, Table]:
-    """A metadata sheet's name and table."""
+    """Return a metadata sheet's name and table."""
     file = single_file(source)
     problems: list[ReceiptLine] = []
     with skipping(file.name, problems):
@@ -84,7 +88,10 @@ def _read_all(
     files: Sequence[File], options: ReadOptions, receipt: list[ReceiptLine], progress: Progress
 ) -> list[tuple[File, Table | list[Work]]]:
     by_name: dict[str, list[tuple[File, Table | list[Work]]]] = {}
-    done, total, characters, count = 0, sum(file.size + 1 for file in files), 0, 0
+    done = 0
+    total = sum(file.size + 1 for file in files)
+    characters = 0
+    count = 0
     for file in files:
         progress(done / total, f"Reading {file.name.rpartition('/')[2]}")
         done += file.size + 1
@@ -98,11 +105,10 @@ def _read_all(
         limits.check_count(count, limits.current().documents, "documents")
         limits.check_count(characters, limits.current().characters, "characters of text")
     # Files of the same name are ordered by content, so that the order of uploading never matters.
-    return [
-        each
-        for same in by_name.values()
-        for each in (sorted(same, key=lambda pair: _texts(pair[1])) if len(same) > 1 else same)
-    ]
+    for same in by_name.values():
+        if len(same) > 1:
+            same.sort(key=lambda pair: _texts(pair[1]))
+    return [each for same in by_name.values() for each in same]
 
 
 def _texts(content: Table | list[Work]) -> list[str]:
@@ -111,18 +117,17 @@ def _texts(content: Table | list[Work]) -> list[str]:
     return [work.text for work in content]
 
 
-def _tidied(
+def _clean_across_files(
     read: list[tuple[File, list[Work]]], options: ReadOptions, receipt: list[ReceiptLine]
 ) -> list[tuple[File, list[Work]]]:
-    """What only shows among many files: boilerplate, and whether their names hold dates."""
+    """Remove boilerplate and take dates from file names, both of which only show among many files."""
     # An edition marks what is not its author's, and an article is dated by its own fields.
     single = [place for place, (_, works) in enumerate(read) if len(works) == 1 and not works[0].how.startswith("TEI")]
     if BOILERPLATE not in options.put_back:
         folders = [read[place][0].stem.rpartition("/")[0] for place in single]
-        for place, work in zip(
-            single, without_boilerplate([read[each][1][0] for each in single], folders), strict=True
-        ):
-            read[place] = read[place][0], [work]
+        stripped = without_boilerplate([read[place][1][0] for place in single], folders)
+        for place, work in zip(single, stripped, strict=True):
+            read[place] = (read[place][0], [work])
     undated = [(file, works) for file, works in read if _lacks_date(works)]
     named = date_columns(options.name_fields) or options.date_column == ""
     dates = {} if named else dates_in_names([file.stem for file, _ in undated], receipt)

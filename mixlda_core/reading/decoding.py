@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mixlda_core.support.errors import InputError
+from mixlda_core.support.wording import counted
 
 #: As chardet names them. Browsers read the first five as Windows-1252, which adds the curly quotes and dashes.
 #: The others are all but unused, and would win short Western texts by chance.
@@ -29,14 +30,19 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    """Unless the encoding is given, the library goes by a byte-order mark, UTF-8, a declared charset, then chardet."""
+    """Decode bytes to text with plain line ends, and refuse what is not text.
+
+    Unless the encoding is given, the library goes by a byte-order mark, UTF-8, a declared charset, then chardet.
+    """
     if encoding:
-        text, is_guess = data.decode(encoding, errors="replace"), False
+        text = data.decode(encoding, errors="replace")
+        is_guess = False
     else:
         import bs4
 
         found = bs4.UnicodeDammit(data, is_html=True, user_encodings=["utf-8"], exclude_encodings=_EXCLUDED)
-        text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
+        text = found.unicode_markup or ""
+        encoding = found.original_encoding or "utf-8"
         is_guess = len(found.tried_encodings) > 1 and bool(text) and not found.declared_html_encoding
         is_guess |= _SHIFT_TO_JAPANESE in text
     text = text.lstrip("\ufeff").rstrip("\x1a\x00")
@@ -48,7 +54,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         "If letters look wrong, choose another (--encoding)."
     )
     if unreadable := text.count("\ufffd"):
-        label += f" with {unreadable:,} unreadable character{'s' * (unreadable > 1)}"
+        label += f" with {counted(unreadable, 'unreadable character')}"
     text = (_LINE_END.sub("\n", text) if "\r" in text else text).replace("\x00", " ")
     return Decoded(text, label, (doubt,) if is_guess else ())
 

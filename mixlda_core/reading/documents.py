@@ -11,25 +11,28 @@ from mixlda_core.reading.records import Document, ReceiptLine
 from mixlda_core.reading.tables.table import Table, distinct, match_name
 from mixlda_core.reading.work import Work
 from mixlda_core.support.errors import InputError
+from mixlda_core.support.wording import counted
 
 FROM_NAME = "the file name"
 LEFT_OUT = "You left it out."
 
 
 def work_documents(file: File, name: str, works: Sequence[Work], options: ReadOptions) -> list[Document]:
-    """Documents named for their file, with its folder and the parts of its name as metadata.
+    """Make documents named for their file, with its folder and the parts of its name as metadata.
 
     Where works are cut into units, the column "work" tells them apart, by the file's distinct `name`.
     """
     folder, _, stem = file.stem.rpartition("/")
     parts = stem.split("_", max(len(options.name_fields) - 1, 0))
     from_name = {"folder": folder, **dict(zip(options.name_fields, parts, strict=False))}
-    several = len(works) > 1 and works[-1].whole != 1
+    several = len(works) > 1 and works[-1].cut_from != 1
     documents = []
     for number, work in enumerate(works, 1):
-        whole = f"{name}#{work.whole or number}" if several else name
-        metadata = ({"work": whole} if options.tei_unit != "work" else {}) | work.metadata | from_name
-        part = f"{work.whole}-{work.part}" if several and work.whole and work.part else work.part
+        work_name = f"{name}#{work.cut_from or number}" if several else name
+        metadata = work.metadata | from_name
+        if options.tei_unit != "work":
+            metadata = {"work": work_name} | metadata
+        part = f"{work.cut_from}-{work.part}" if several and work.cut_from and work.part else work.part
         documents.append(
             Document(
                 f"{file.stem}#{part or number}" if part or len(works) > 1 else file.stem,
@@ -43,7 +46,7 @@ def work_documents(file: File, name: str, works: Sequence[Work], options: ReadOp
 
 
 def table_documents(file: File, table: Table, options: ReadOptions, among_others: bool) -> tuple[list[Document], Work]:
-    """A document for each row, and a work with no text that says how they were read.
+    """Return a document for each row, and a work with no text that says how they were read.
 
     Rows with no id are numbered from 1.
     """
@@ -54,13 +57,15 @@ def table_documents(file: File, table: Table, options: ReadOptions, among_others
     id_name = table.guess_id_column(others) if options.id_column is None else options.id_column
     id_index = table.column(id_name) if id_name else None
     id_is_date = options.date_column and id_name and match_name(options.date_column, [id_name])
-    described = [
+    metadata_columns = [
         (name, index)
         for index, name in enumerate(table.columns)
         if index not in texts and (index != id_index or id_is_date or not table.has_header)
     ]
     if not table.has_header:
-        described += [("date", index) for _, index in described if index != id_index and _holds_dates(table, index)][:1]
+        metadata_columns += [
+            ("date", index) for _, index in metadata_columns if index != id_index and _holds_dates(table, index)
+        ][:1]
     sides = [clean_posts([cells[index] for _, cells in table.rows], options) for index in texts]
     prefix = f"{file.stem}#" if among_others else ""
     origin = {"file": file.name} if among_others else {}
@@ -68,13 +73,14 @@ def table_documents(file: File, table: Table, options: ReadOptions, among_others
         Document(
             (cells[id_index] if id_index is not None else "") or f"{prefix}{number}",
             tuple(cleaned[number - 1] for cleaned, _, _ in sides),
-            origin | {name: cells[index] for name, index in described},
+            origin | {name: cells[index] for name, index in metadata_columns},
         )
         for number, (_, cells) in enumerate(table.rows, 1)
     ]
-    how = f"{len(documents):,} row{'s' * (len(documents) > 1)}, {table.how}; text from "
+    how = f"{counted(len(documents), 'row')}, {table.how}; text from "
     how += ", ".join(f"'{table.columns[index]}'{remark}" for index, (_, remark, _) in zip(texts, sides, strict=True))
-    how += f", ids from '{table.columns[id_index]}'" if id_index is not None else ""
+    if id_index is not None:
+        how += f", ids from '{table.columns[id_index]}'"
     removed = {kind: quotation for _, _, each in sides for kind, quotation in each.items()}
     return documents, Work("", how, removed=removed, notices=table.notices)
 
@@ -96,7 +102,10 @@ def with_distinct_ids(documents: list[Document], receipt: list[ReceiptLine]) -> 
 
 
 def text_problems(documents: Sequence[Document], languages: Sequence[str]) -> list[ReceiptLine]:
-    """Lines for documents that are empty, lack a translation, or repeat another. All of them are kept."""
+    """Return receipt lines for documents that are empty, lack a translation, or repeat another.
+
+    All of them are kept.
+    """
     lines = []
     first_with: dict[tuple[str, ...], str] = {}
     for document in documents:
@@ -113,7 +122,7 @@ def text_problems(documents: Sequence[Document], languages: Sequence[str]) -> li
 
 
 def without_documents(documents: Sequence[Document], ids: set[str], receipt: list[ReceiptLine]) -> list[Document]:
-    """The others, with a line for each document that the user leaves out."""
+    """Return the documents without those in `ids`, and add a line to the receipt for each that is left out."""
     found = ids.intersection(document.id for document in documents)
     receipt += [ReceiptLine(name, "skipped", LEFT_OUT) for name in sorted(found)]
     receipt += [

@@ -27,7 +27,8 @@ def read_documents(
     inputs = _as_list(inputs)
     if not any(map(_is_sample, inputs)):
         chosen = {name: value for name, value in vars(options).items() if value != getattr(DEFAULT_READING, name)}
-        chosen |= {"metadata": _name(options.metadata)} if options.metadata else {}
+        if options.metadata:
+            chosen["metadata"] = _name(options.metadata)
         names = tuple(dict.fromkeys(map(_name, inputs)))
         return replace(read_files(inputs, options, progress), inputs=names, reading=chosen)
     if len(inputs) > 1:
@@ -36,12 +37,12 @@ def read_documents(
 
 
 def survey_inputs(inputs: Sequence[Input], options: ReadOptions = DEFAULT_READING) -> Survey:
-    """The tables, columns and language folders among the inputs, for a page to offer."""
+    """Return the tables, columns and language folders among the inputs, for a page to offer."""
     return survey_files([source for source in _as_list(inputs) if not _is_sample(source)], options)
 
 
 def leave_out(collection: Collection, ids: Iterable[str]) -> Collection:
-    """The collection without some of its documents, which its receipt names."""
+    """Return the collection without some of its documents, which its receipt names."""
     receipt = list(collection.receipt)
     ids = tuple(dict.fromkeys(ids))
     documents = without_documents(collection.documents, set(ids), receipt)
@@ -54,7 +55,7 @@ def _as_list(inputs: Sequence[Input]) -> Sequence[Input]:
 
 
 def _name(source: Input) -> str:
-    """Of an upload from a folder, the folder's."""
+    """Return an input's name without its path; for an upload from a folder, the folder's name."""
     return source.name.partition("/")[0] if isinstance(source, Upload) else Path(abspath(source)).name  # noqa: PTH100
 
 

@@ -33,17 +33,17 @@ def _catalogue() -> dict[str, dict[str, str]]:
 
 
 def language_names() -> dict[str, str]:
-    """The English name of each known language, by code. Other codes work too, with no default stop list."""
+    """Return the English name of each known language, by code. Other codes work too, with no default stop list."""
     return {code: entry["name"] for code, entry in _catalogue().items()}
 
 
 def marker_words() -> dict[str, list[str]]:
-    """The commonest function words of each language, by which it is recognised."""
+    """Return the commonest function words of each language, by which it is recognised."""
     return {code: entry["markers"].split() for code, entry in _catalogue().items()}
 
 
 def known_language(name: str) -> str | None:
-    """The code for "de", "DE", "de-AT", "ger", "German" or "Deutsch", if the language is known."""
+    """Return the code for "de", "DE", "de-AT", "ger", "German" or "Deutsch", if the language is known."""
     name = unicodedata.normalize("NFC", name).strip().lower()
     spellings = {name, re.sub(r"^(\w{2,3})[-_](\w\w|han[st])$", r"\1", name)}
     for code, entry in _catalogue().items():
@@ -53,7 +53,7 @@ def known_language(name: str) -> str | None:
 
 
 def language_code(name: str) -> str:
-    """The code of a language that the user names, known or not."""
+    """Return the code of a language that the user names, known or not."""
     code = known_language(name) or name.strip().lower()
     if not re.fullmatch("[a-z]{2,3}", code):
         raise InputError(f"'{name}' is not a language that MixLDA knows. Give a code such as en, de or la.")
@@ -61,7 +61,7 @@ def language_code(name: str) -> str:
 
 
 def suggest_language(texts: Sequence[str]) -> str:
-    """The likeliest language, from a sample. Plain ASCII that shows no sign of another counts as English."""
+    """Guess the likeliest language, from a sample. Plain ASCII that shows no sign of another counts as English."""
     sample = _sample(texts)
     letters = sum(map(str.isalpha, sample))
     for code, (script, share) in SCRIPTS.items():
@@ -78,7 +78,7 @@ def suggest_language(texts: Sequence[str]) -> str:
 
 
 def _sample(texts: Sequence[str]) -> str:
-    """Stretches from the middles of texts across the collection, since openings are often boilerplate."""
+    """Join stretches from the middles of texts across the collection, since openings are often boilerplate."""
     texts = [text for text in texts if text]
     chosen = texts[:: len(texts) // _SAMPLE_TEXTS + 1]
     length = _SAMPLE_CHARACTERS // max(len(chosen), 1)

@@ -1,4 +1,4 @@
-"""The receipt's lines on what the readers left out or doubted. Like remarks fold into one."""
+"""The receipt's notices of what the readers left out or doubted. Notices that say the same are merged."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,12 @@ from mixlda_core.reading.tables.table import listed
 from mixlda_core.reading.work import Work
 
 _QUOTATIONS = 3
-_MOST_ALIKE, _MOST_NAMED = 10, 100
+_MOST_ALIKE = 10
+_MOST_NAMED = 100
 
 
-def remarks(files: Sequence[tuple[str, Sequence[Work]]]) -> list[ReceiptLine]:
-    """A notice for each kind of text that was left out, and for each remark, with the files concerned."""
+def reader_notices(files: Sequence[tuple[str, Sequence[Work]]]) -> list[ReceiptLine]:
+    """Return a notice for each kind of text that was left out, and for each remark, with the files concerned."""
     removed: dict[str, dict[str, str]] = {}
     noticed: dict[str, dict[str, None]] = {}
     for name, works in files:
@@ -30,8 +31,8 @@ def remarks(files: Sequence[tuple[str, Sequence[Work]]]) -> list[ReceiptLine]:
     return lines
 
 
-def folded(receipt: Sequence[ReceiptLine]) -> tuple[ReceiptLine, ...]:
-    """The receipt with one line in place of many notices that say the same."""
+def merge_repeated_notices(receipt: Sequence[ReceiptLine]) -> tuple[ReceiptLine, ...]:
+    """Return the receipt with one line in place of many notices that say the same."""
     alike: dict[str, list[str]] = {}
     for line in receipt:
         if line.status == "notice":

@@ -10,14 +10,14 @@ from mixlda_core.support.errors import InputError
 
 
 def named_language(name: str) -> str | None:
-    """The language that a column or folder is named for: "es", "Spanish" or "text_es"."""
+    """Return the language that a column or folder is named for: "es", "Spanish" or "text_es"."""
     codes = map(known_language, [name, *reversed(re.split(r"[\W_]+", name))])
     # "id" and "und" are far more often an identifier and a conjunction than language codes.
     return next((code for code in codes if code not in (None, "id", "und")), None)
 
 
 def paired_languages(entries: Sequence[str], documents: Sequence[Document]) -> tuple[str, ...]:
-    """A code for each "name" or "name=code": the one given, the one that the name shows, or the text's."""
+    """Return a code for each "name" or "name=code": the one given, the one that the name shows, or the text's."""
     codes = []
     for side, entry in enumerate(entries):
         name, _, given = (part.strip() for part in entry.partition("="))

@@ -24,7 +24,7 @@ class Document:
     date_source: str = ""
 
     def place_at(self, offset: int) -> str:
-        """How to cite the text at an offset into `texts[0]`; empty if the source does not say."""
+        """Return how to cite the text at an offset into `texts[0]`; empty if the source does not say."""
         following = bisect_right(self.places, offset, key=itemgetter(0))
         return self.places[following - 1][1] if following else ""
 

@@ -42,13 +42,13 @@ class Sample:
 
 @cache
 def samples() -> tuple[Sample, ...]:
-    """The catalogue, with the default first."""
+    """Return the catalogue of samples, with the default first."""
     entries = tomllib.loads((_FOLDER / "catalogue.toml").read_text(encoding="utf-8"))
     return tuple(Sample(name, **entry) for name, entry in entries.items())
 
 
 def read_sample(name: str, progress: Progress) -> Collection:
-    """The documents of a sample."""
+    """Read a sample corpus by its name in the catalogue, with the credit for citing it."""
     sample = next((each for each in samples() if each.name == name.strip().lower()), None)
     if sample is None:
         names = ", ".join(each.name for each in samples())
@@ -76,7 +76,9 @@ def _state_of_the_union(wanted: int, progress: Progress) -> list[Document]:
         text = (folder / "speeches" / f"{address['fileid']}.txt").read_text(encoding="utf-8")
         paragraphs = list(enumerate(filter(None, map(str.strip, text.split("\n\n"))), 1))
         if wanted:
-            paragraphs = _spread(paragraphs, -(-(wanted - len(documents)) // (len(addresses) - index)))
+            addresses_left = len(addresses) - index
+            quota = -(-(wanted - len(documents)) // addresses_left)
+            paragraphs = _spread(paragraphs, quota)
         metadata = {
             "date": address["date"],
             "president": address["president_full"],
@@ -90,7 +92,7 @@ def _state_of_the_union(wanted: int, progress: Progress) -> list[Document]:
 
 
 def _spread(paragraphs: list[tuple[int, str]], count: int) -> list[tuple[int, str]]:
-    """Up to `count` substantial paragraphs, evenly spaced through an address."""
+    """Choose up to `count` substantial paragraphs, evenly spaced through an address."""
     substantial = [each for each in paragraphs if len(each[1]) in _SUBSTANTIAL]
     count = min(count, len(substantial))
     return [substantial[(2 * step + 1) * len(substantial) // (2 * count)] for step in range(count)]

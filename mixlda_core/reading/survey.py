@@ -47,7 +47,10 @@ class Survey:
 
 
 def survey_files(inputs: Sequence[Input], options: ReadOptions) -> Survey:
-    """Read only the tables. What cannot be read is passed over here, and reported by `read_documents`."""
+    """List the inputs' files and language folders, and read only the tables, for their columns.
+
+    What cannot be read is passed over here, and reported by `read_documents`.
+    """
     tables = []
     with list_files(inputs, []) as files:
         for file in files:

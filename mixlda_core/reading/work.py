@@ -20,7 +20,7 @@ class Work:
         removed: A quotation of each kind of text in `PUT_BACK` that was left out.
         notices: What the user should know about this file, in words that suit any file.
         part: Its name within the file, if that is better than a number.
-        whole: The number, from 1, of the work in its file that this was cut from; 0 if it was not cut.
+        cut_from: The number, from 1, of the work in its file that this was cut from; 0 if it was not cut.
     """
 
     text: str
@@ -31,10 +31,10 @@ class Work:
     removed: dict[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
     part: str = ""
-    whole: int = 0
+    cut_from: int = 0
 
     def without(self, spans: Sequence[tuple[int, int]]) -> "Work":
-        """The same work without these ascending stretches of its text. Places move with their words."""
+        """Return the same work without these ascending stretches of its text. Places move with their words."""
         starts, ends = [0, *(end for _, end in spans)], [*(start for start, _ in spans), len(self.text)]
         kept = [self.text[start:end] for start, end in zip(starts, ends, strict=True)]
         origins = [0, *accumulate(map(len, kept))]
@@ -50,7 +50,7 @@ class Work:
 
 
 def tidy_places(marks: Iterable[tuple[int, str]], length: int) -> Places:
-    """The last label at each offset inside the text, where it differs from the one before."""
+    """Keep the last label at each offset inside the text, where it differs from the one before."""
     places = [(0, "")]
     for offset, label in dict(marks).items():
         if offset < length and label != places[-1][1]:
@@ -59,8 +59,10 @@ def tidy_places(marks: Iterable[tuple[int, str]], length: int) -> Places:
 
 
 def joined(parts: Iterable[tuple[str, Places]], separator: str) -> tuple[str, Places]:
-    """One text of several, with the places of each."""
-    texts, marks, origin = [], [], 0
+    """Join texts into one, moving the places of each to their new offsets."""
+    texts = []
+    marks = []
+    origin = 0
     for text, places in parts:
         if text:
             texts.append(text)
@@ -70,6 +72,6 @@ def joined(parts: Iterable[tuple[str, Places]], separator: str) -> tuple[str, Pl
 
 
 def excerpt(text: str, length: int = _QUOTED) -> str:
-    """The beginning of a text, on one line."""
+    """Return the beginning of a text, on one line."""
     line = " ".join(text.lstrip()[: 4 * length].split())
     return line if len(line) <= length else f"{line[:length].rpartition(' ')[0] or line[:length]}…"

@@ -1,4 +1,4 @@
-"""What the web leaves in a table's texts: HTML, and the handles of posts."""
+"""Remove what the web leaves in a table's texts: HTML, and the handles of posts."""
 
 import html
 import re
@@ -19,9 +19,10 @@ _SAMPLE = 1000
 
 
 def clean_posts(texts: Sequence[str], options: ReadOptions) -> tuple[Sequence[str], str, dict[str, str]]:
-    """The texts as their readers saw them, a remark for the receipt, and what was removed."""
+    """Strip HTML and handles where many texts have them. Return the texts, a remark and what was removed."""
     sample = texts[:: len(texts) // _SAMPLE + 1]
-    how, removed = "", {}
+    how = ""
+    removed = {}
     if sum("<" in text and bool(_TAG.search(text)) for text in sample) >= _LEAST_SHARE * len(sample):
         texts = [html_text(parse_html(text)) if _TAG.search(text) else html.unescape(text) for text in texts]
         how = ", without its HTML"

@@ -1,4 +1,4 @@
-"""Lines that repeat at the top or foot of page after page."""
+"""Remove the lines that repeat at the top or foot of page after page."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ _NUMBERS = re.compile(r"^[ivxlc]+\b|\b[ivxlc]+$|[\d\W]+")
 
 
 def without_running_heads(pages: Sequence[str]) -> tuple[list[str], str]:
-    """The pages without their heads, feet and numbers, and a quotation of the commonest.
+    """Return the pages without their heads, feet and numbers, and a quotation of the commonest.
 
     A head stands at the same edge of three pages, one of them near by: left and right pages may differ, and
     so may chapters. No page loses its last line.
@@ -27,12 +27,14 @@ def without_running_heads(pages: Sequence[str]) -> tuple[list[str], str]:
         for number, (page, key) in enumerate(zip(lines, keys, strict=True)):
             if key is not None and counts[key] >= least and keys[max(number - 2, 0) : number + 3].count(key) > 1:
                 line = page.pop(edge)
-                removed[line] += 1 + len(pages) * bool(key)
+                # A line with words is quoted before any bare page number.
+                removed[line] += (1 + len(pages)) if key else 1
                 while len(page) > 1 and not page[edge].strip():
                     page.pop(edge)
-    return ["\n".join(page) for page in lines], excerpt(max(removed, key=removed.__getitem__, default=""))
+    commonest = max(removed, key=removed.__getitem__, default="")
+    return ["\n".join(page) for page in lines], excerpt(commonest)
 
 
 def _key(line: str) -> str | None:
-    """A line without its page number."""
+    """Return a line without its page number."""
     return _NUMBERS.sub("", line.strip().lower()) if len(line) <= _LONGEST_LINE else None

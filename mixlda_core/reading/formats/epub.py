@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from mixlda_core.reading.archives import open_package
 from mixlda_core.reading.decoding import decode
 from mixlda_core.reading.formats.markup import Element, attribute, find_all, parse_html, parse_xml
-from mixlda_core.reading.formats.running_text import HTML_FURNITURE, first_text, one_line, placed_text
+from mixlda_core.reading.formats.running_text import HTML_NON_TEXT, first_text, one_line, text_with_places
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.work import Work, excerpt, joined
 from mixlda_core.support import limits
@@ -20,6 +20,7 @@ _PLACEHOLDER = re.compile(r"0[01]0[01]\b")
 
 
 def read_epub(data: bytes, options: ReadOptions) -> list[Work]:
+    """Read an EPUB as one work, with its title, author and date, and its chapters and pages as places."""
     with zipfile.ZipFile(open_package(data)) as package:
         index_path = find_all(parse_xml(package.read("META-INF/container.xml")), "rootfile")[0].get("full-path", "")
         index = parse_xml(package.read(index_path))
@@ -27,7 +28,9 @@ def read_epub(data: bytes, options: ReadOptions) -> list[Work]:
         paths = dict.fromkeys(links[item.get("idref")] for item in find_all(index, "itemref"))
         limits.check_pages(len(paths), b"".join(map(package.read, paths)))
         titles = _contents(package, index, links)
-        chapters, chapter, page = [], "", ""
+        chapters = []
+        chapter = ""
+        page = ""
         for number, path in enumerate(paths, 1):
             root = parse_html(decode(package.read(path)).text)
             headings = list(root.iter("h1", "h2")) or list(root.iter("h3"))
@@ -38,12 +41,13 @@ def read_epub(data: bytes, options: ReadOptions) -> list[Work]:
                 title = titles.get(anchor) or starts.get(element)
                 if element is root and not title and not titles:
                     title = one_line(headings[0]) if headings else f"Section {number}"
-                turns = "pagebreak" in element.get("epub:type", "") + element.get("role", "")
-                page = (element.get("title") or element.get("aria-label") or one_line(element)) if turns else page
+                is_page_break = "pagebreak" in element.get("epub:type", "") + element.get("role", "")
+                if is_page_break:
+                    page = element.get("title") or element.get("aria-label") or one_line(element)
                 chapter = title or chapter
-                if title or turns or element is root:
+                if title or is_page_break or element is root:
                     labels[element] = ", ".join(filter(None, (excerpt(chapter), page and f"p. {excerpt(page)}")))
-            chapters.append(placed_text(root, HTML_FURNITURE, labels))
+            chapters.append(text_with_places(root, HTML_NON_TEXT, labels))
     date, source = _date(index)
     metadata = {"title": first_text(index, "metadata", "title"), "author": first_text(index, "metadata", "creator")}
     text, places = joined(chapters, "\n\n")
@@ -55,7 +59,7 @@ def _resolve(origin: str, link: str) -> str:
 
 
 def _contents(package: zipfile.ZipFile, index: Element, links: dict[str, str]) -> dict[str, str]:
-    """The title of each file or anchor in the table of contents, of EPUB 3 or EPUB 2."""
+    """Return the title of each file or anchor in the table of contents, of EPUB 3 or EPUB 2."""
     for item in find_all(index, "item"):
         if (path := links[item.get("id")]) not in package.NameToInfo:
             continue

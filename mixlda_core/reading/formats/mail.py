@@ -28,7 +28,10 @@ _ESCAPED_FROM = re.compile(r"^>(?=>*From )", re.MULTILINE)
 
 
 def read_mail(data: bytes, options: ReadOptions) -> list[Work]:
-    """A work for each message: its own text, without attachments. Its headers are metadata."""
+    """Read a mailbox or one message, with a work for each message: its text, without attachments.
+
+    Its headers become metadata.
+    """
     messages = [message for message in SEPARATOR.split(with_line_feeds(data)) if message.strip()]
     limits.check_count(len(messages), limits.current().documents, "documents")
     works = [_message(email.message_from_bytes(each, policy=email.policy.default), options) for each in messages]
@@ -36,7 +39,7 @@ def read_mail(data: bytes, options: ReadOptions) -> list[Work]:
 
 
 def with_line_feeds(data: bytes) -> bytes:
-    """Mail programs of the old Mac end their lines with a carriage return alone."""
+    """Turn carriage returns into line feeds in data that has none, as mail programs of the old Mac wrote it."""
     return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 
@@ -56,7 +59,10 @@ def _message(message: EmailMessage, options: ReadOptions) -> Work:
 
 
 def _body(message: EmailMessage, options: ReadOptions) -> tuple[str, tuple[str, ...]]:
-    """Apple Mail goes on in a new part after each picture or attachment."""
+    """Return a message's own text, and any doubts about its encoding.
+
+    Apple Mail goes on in a new part after each picture or attachment.
+    """
     first = message.get_body(("plain", "html"))
     if first is None:
         return "", ()
@@ -88,11 +94,13 @@ def _part_text(part: MIMEPart, options: ReadOptions) -> tuple[str, tuple[str, ..
         text, _, notices = decode(content)
     if str(part.get_param("delsp")).lower() == "yes":
         text = re.sub(r"(?<=[^-]) \n(?=[^>\n])", "", text)
-    return html_text(parse_html(text)) if part.get_content_subtype() == "html" else text, notices
+    if part.get_content_subtype() == "html":
+        text = html_text(parse_html(text))
+    return text, notices
 
 
 def _header(message: EmailMessage, name: str) -> str:
-    """Read as plain words, since the parser of addresses fails on many that archives hold."""
+    """Return a header as plain words, since the parser of addresses fails on many that archives hold."""
     raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
     header = email.policy.default.header_factory("subject", " ".join(str(raw)[:2000].split()))
     return str(header).encode("utf-8", "replace").decode()

@@ -17,9 +17,10 @@ _LONGEST_ENTITY = 200
 
 
 def parse_xml(data: bytes, encoding: str | None = None) -> Element:
-    """The root of a well-formed document."""
+    """Parse well-formed XML and return its root, without comments and with short entities spelled out."""
     if encoding:  # libxml2 knows fewer names of encodings than Python does
-        data, encoding = decode(data, encoding).text.encode(), "utf-8"
+        data = decode(data, encoding).text.encode()
+        encoding = "utf-8"
     parser = etree.XMLParser(
         encoding=encoding,
         resolve_entities=False,
@@ -39,7 +40,7 @@ def parse_xml(data: bytes, encoding: str | None = None) -> Element:
 
 
 def parse_html(text: str) -> Element:
-    """The root of a page, however untidy."""
+    """Parse a web page, however untidy, and return its root."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
     for error in parser.error_log.filter_from_fatals():
@@ -49,7 +50,7 @@ def parse_html(text: str) -> Element:
 
 
 def tag_name(element: Element) -> str:
-    """The tag without its namespace, in lower case."""
+    """Return the tag without its namespace, in lower case."""
     return _plain_name(element.tag)
 
 
@@ -59,12 +60,12 @@ def _plain_name(tag: object) -> str:
 
 
 def find_all(root: Element, *path: str) -> list[Element]:
-    """The elements reached through descendants with these tags, in any namespace."""
+    """Return the elements reached through descendants with these tags, in any namespace."""
     return root.findall("." + "".join(f"//{{*}}{tag}" for tag in path))
 
 
 def attribute(element: Element, name: str) -> str:
-    """An attribute in any namespace, or "" if there is none."""
+    """Return an attribute in any namespace, or "" if there is none."""
     return next((value.strip() for key, value in element.items() if _plain_name(key) == name), "")
 
 

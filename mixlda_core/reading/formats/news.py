@@ -13,17 +13,17 @@ from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.work import Work
 
 
-def _lines(pattern: str) -> re.Pattern[str]:
+def _line_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"^[^\S\n]*+(?:{pattern})[^\S\n]*+$", re.MULTILINE)
 
 
-_NEXIS_END = _lines("End of Document|Ende des Dokuments|Fin du document|Fin del documento|Einde van document")
-_NEXIS_START = _lines(r"\d+ of \d+ DOCUMENTS?|Do[kc]ument \d+ (?:von|de|of) \d+")
-_NEXIS_BODY = _lines("Body|Textkörper|Corps|Cuerpo|Hoofdtekst")
+_NEXIS_END = _line_pattern("End of Document|Ende des Dokuments|Fin du document|Fin del documento|Einde van document")
+_NEXIS_START = _line_pattern(r"\d+ of \d+ DOCUMENTS?|Do[kc]ument \d+ (?:von|de|of) \d+")
+_NEXIS_BODY = _line_pattern("Body|Textkörper|Corps|Cuerpo|Hoofdtekst")
 _NEXIS_FIELD = re.compile(
     r"(?i)(section|rubrik|rubrique|length|länge|longueur|byline|autor|auteur|dateline|highlight|source):\s*(.*)"
 )
-_NEXIS_AFTER = _lines(
+_NEXIS_AFTER = _line_pattern(
     r"(?:(?i:load-date|publication-type)|LANGUAGE|GRAPHIC|SUBJECT|UPDATE|SPRACHE|DATE-CHARGEMENT):.*|Classification|Graphic"
 )
 _NEXIS_COLUMNS = {
@@ -31,9 +31,9 @@ _NEXIS_COLUMNS = {
     **dict.fromkeys(("section", "rubrik", "rubrique"), "section"),
 }
 _COPYRIGHT = re.compile(r"(?i)copyright|©|\(c\)|all rights reserved")
-_PAGE_NUMBER = _lines(r"(?:Page|Seite) \d+ (?:of|von|de|sur) \d+(?: *©.*)?")
+_PAGE_NUMBER = _line_pattern(r"(?:Page|Seite) \d+ (?:of|von|de|sur) \d+(?: *©.*)?")
 
-_PROQUEST_RULE = _lines("_{40,}")
+_PROQUEST_RULE = _line_pattern("_{40,}")
 _PROQUEST_FIELD = re.compile(
     r"^(Author|Publication (?:info|title|year|date|subject)|Abstract(?: \(\w+\))?|Links|Full [Tt]ext|Credit|Subject"
     r"|Location|People|Company / organization|Title|Pages|Section|Publisher|(?:Place|Country|Language) of publication"
@@ -50,7 +50,7 @@ _PROQUEST_UNSPLIT = (
 )
 _PROQUEST_COLUMNS = {"Author": "author", "Publication title": "publication", "Section": "section"}
 
-_FACTIVA_END = _lines(r"(?:AN\s+)?Do[ck]ument[oe]? (?=[A-Za-z]*\d)[A-Za-z0-9]{10,25}")
+_FACTIVA_END = _line_pattern(r"(?:AN\s+)?Do[ck]ument[oe]? (?=[A-Za-z]*\d)[A-Za-z0-9]{10,25}")
 _FACTIVA_CODE = re.compile(
     r"^[^\S\n]*+(SE|HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|VOL|NGC|GC|LA|CY|LP|TD|CT|RF|ART|CO|IN|NS|RE|IPC|IPD|PUB|AN|CLM)(?=\s)",
     re.MULTILINE,
@@ -60,7 +60,7 @@ _FACTIVA_COLUMNS = {"HD": "title", "BY": "author", "PD": "date", "SN": "publicat
 
 
 def split_download(work: Work) -> list[Work]:
-    """The articles in a download, or else the work as it is."""
+    """Split a database's download into its articles. Any other work is returned alone, as it is."""
     text = work.text.replace("\xa0", " ")
     if "_" * 40 in text and _PROQUEST_SIGN.search(text):
         articles = _articles(map(_proquest, _PROQUEST_RULE.split(text)), "ProQuest")
@@ -80,7 +80,10 @@ def split_download(work: Work) -> list[Work]:
 
 
 def download_pages(pages: list[str]) -> list[str] | None:
-    """The pages of a download as PDF, without their numbers. Its fields recur at their edges, but are no heads."""
+    """Return a PDF download's pages without page numbers and repeated titles; None if it is no download.
+
+    Its fields recur at the pages' edges, but are no running heads.
+    """
     if not any(_NEXIS_END.search(page) or _FACTIVA_END.search(page) for page in pages):
         return None
     bare: list[str] = []
@@ -90,12 +93,12 @@ def download_pages(pages: list[str]) -> list[str] | None:
         opens = not bare or _NEXIS_END.search(bare[-1])
         title = lines[0] if opens else title
         repeats_title = lines[1:2] == [title] if opens else lines[0] == title
-        bare.append("\n".join(lines[repeats_title:]))
+        bare.append("\n".join(lines[1:] if repeats_title else lines))
     return bare
 
 
 def factiva_articles(page: Element) -> list[Work]:
-    """The articles of a saved page. Each is a div.article, which may be wrapped in another."""
+    """Return the articles of a saved page. Each is a div.article, which may be wrapped in another."""
     found = page.xpath(
         "//div[contains(concat(' ', @class, ' '), ' article ')][not(.//div[contains(@class, 'Article')])]"
         "[.//td[@class='index'] or .//p[contains(@class, 'articleParagraph')]]"
@@ -112,12 +115,12 @@ def _articles(found: Iterable[tuple[str, dict[str, str]] | None], source: str) -
     return articles
 
 
-def _filled(text: str) -> list[str]:
+def _nonblank_lines(text: str) -> list[str]:
     return [line.strip() for line in text.split("\n") if line.strip()]
 
 
 def _date_line(line: str) -> str:
-    """The date that opens a line such as "March 4, 2015 Wednesday 10:15 AM GMT"."""
+    """Return the date that opens a line such as "March 4, 2015 Wednesday 10:15 AM GMT"."""
     dated = re.match(r"(?:\w+\.?,? ){1,5}?\d{4}\b", line) if len(line) < 100 and not _COPYRIGHT.match(line) else None
     return dated[0] if dated and len(parse_date(dated[0])) > 4 else ""
 
@@ -128,9 +131,12 @@ def _nexis_fields(lines: list[str]) -> dict[str, str]:
 
 
 def _nexis(article: str) -> tuple[str, dict[str, str]] | None:
-    """Headline, publication, date, copyright, fields, "Body". A cover list may come before the first."""
+    """Parse a Nexis article into its body and fields.
+
+    Headline, publication, date, copyright, fields, "Body". A cover list may come before the first.
+    """
     head, *body = _NEXIS_BODY.split(article, 1)
-    lines = _filled(head)
+    lines = _nonblank_lines(head)
     if not body and not any(map(_NEXIS_FIELD.match, lines)):
         return None
     end = max((place for place, line in enumerate(lines) if _COPYRIGHT.match(line)), default=len(lines))
@@ -138,13 +144,21 @@ def _nexis(article: str) -> tuple[str, dict[str, str]] | None:
     at = dated[-1] if dated else min(2, end)
     before = lines[:at] or [""]
     title = before[:-1] if len(before) <= 4 else before[-2:-1]
-    date = _date_line(lines[at]) if dated else "".join(line for line in lines[at:end][:1] if parse_date(line))
+    if dated:
+        date = _date_line(lines[at])
+    elif at < end and parse_date(lines[at]):
+        date = lines[at]
+    else:
+        date = ""
     fields = {"title": " ".join(title), "publication": before[-1], "date": date}
     return _NEXIS_AFTER.split("".join(body), 1)[0], fields | _nexis_fields(lines[at:])
 
 
 def _older_nexis(article: str) -> tuple[str, dict[str, str]] | None:
-    """Publication, date, headline, fields in capitals, body: each a paragraph."""
+    """Parse an article in Nexis's older layout into its body and fields.
+
+    Publication, date, headline, fields in capitals, body: each a paragraph.
+    """
     paragraphs = [each.strip() for each in re.split(r"\n\s*\n", _NEXIS_AFTER.split(article, 1)[0]) if each.strip()]
     labelled = [place for place, each in enumerate(paragraphs[:12]) if each[:4].isupper() and _NEXIS_FIELD.match(each)]
     if not labelled:
@@ -162,8 +176,9 @@ def _proquest(article: str) -> tuple[str, dict[str, str]] | None:
     if not _PROQUEST_SIGN.search(article):
         return None
     # Where a blank line comes before each field, a label that only opens a line is the article's own.
-    head, *parts = (_PROQUEST_SPACED_FIELD if "\n\nPublication " in article else _PROQUEST_FIELD).split(article)
-    titles = [line for line in _filled(head) if not _PROQUEST_NO_TITLE.match(line)]
+    field_label = _PROQUEST_SPACED_FIELD if "\n\nPublication " in article else _PROQUEST_FIELD
+    head, *parts = field_label.split(article)
+    titles = [line for line in _nonblank_lines(head) if not _PROQUEST_NO_TITLE.match(line)]
     fields = {
         name.partition(" (")[0].capitalize(): value.strip() for name, value in zip(parts[::2], parts[1::2], strict=True)
     }
@@ -179,7 +194,10 @@ def _proquest(article: str) -> tuple[str, dict[str, str]] | None:
 
 
 def _factiva(article: str) -> tuple[str, dict[str, str]] | None:
-    """With field codes; or else headline, author, length, date, source, and the body after the copyright."""
+    """Parse a Factiva article into its body and fields.
+
+    It has field codes; or else headline, author, length, date, source, and the body after the copyright.
+    """
     parts = _FACTIVA_CODE.split(article)[1:]
     fields: dict[str, str] = {}
     for code, value in zip(parts[::2], parts[1::2], strict=True):
@@ -187,11 +205,12 @@ def _factiva(article: str) -> tuple[str, dict[str, str]] | None:
     if "PD" in fields and ("HD" in fields or "LP" in fields):
         body = f"{fields.get('LP', '')}\n\n{fields.get('TD', '')}"
         return body, {column: fields.get(code, "") for code, column in _FACTIVA_COLUMNS.items()}
-    lines = _filled(article)
+    lines = _nonblank_lines(article)
     at = next((place for place, line in enumerate(lines[:-2]) if _FACTIVA_LENGTH.fullmatch(line)), None)
     if at is None:
         return None
-    head, rest = lines[max(at - 3, 0) : at], lines[at + 2 :]
+    head = lines[max(at - 3, 0) : at]
+    rest = lines[at + 2 :]
     source = next((place for place, line in enumerate(rest) if not re.match(r"\d\d?:\d\d", line)), 0)
     last = next((place for place, line in enumerate(rest[:10]) if _COPYRIGHT.search(line)), source)
     author = head.pop() if len(head) > 1 and re.match(r"(?i)(?:by|von|par|por) ", head[-1]) else ""

@@ -10,7 +10,7 @@ from mixlda_core.reading.work import Work, excerpt, joined
 
 _MARGINS = ("{*}TopMargin", "{*}BottomMargin")
 #: PAGE's types of region, and SegmOnto's, which eScriptorium writes in both formats.
-_FURNITURE = re.compile(
+_RUNNING_HEAD_TYPES = re.compile(
     r"(?:header|footer|page-number|catch-word|signature-mark|(?:RunningTitle|Numbering|QuireMarks)Zone\b.*)"
 )
 _CUSTOM_TYPE = re.compile(r"structure ?\{[^{}]{0,200}?type: ?([^;{}]++)")
@@ -24,22 +24,23 @@ _PAGE_NUMBER = re.compile(r'lpageno "?([^;"]++)')
 
 
 def read_alto(root: Element, options: ReadOptions) -> Work:
-    """The blocks in the file's `ReadingOrder`, or else as `IDNEXT` chains them, or else as they come."""
+    """Read ALTO: the blocks in the file's `ReadingOrder`, or else as `IDNEXT` chains them, or else as they come."""
     named = (key for each in root.iterfind("{*}ReadingOrder//{*}ElementRef") for key in each.get("REF", "").split())
     order = {key: place for place, key in enumerate(dict.fromkeys(named))}
-    tags = {each.get("ID") for each in root.iterfind("{*}Tags/*") if _FURNITURE.fullmatch(each.get("LABEL", ""))}
+    tags = {
+        each.get("ID") for each in root.iterfind("{*}Tags/*") if _RUNNING_HEAD_TYPES.fullmatch(each.get("LABEL", ""))
+    }
 
-    def is_furniture(block: Element) -> bool:
-        return any(True for _ in block.iterancestors(*_MARGINS)) or not tags.isdisjoint(
-            block.get("TAGREFS", "").split()
-        )
+    def is_running_head(block: Element) -> bool:
+        in_margin = next(block.iterancestors(*_MARGINS), None) is not None
+        return in_margin or not tags.isdisjoint(block.get("TAGREFS", "").split())
 
     pages = [(page, _alto_blocks(page, order)) for page in root.iter("{*}Page")]
     _join_split_words(each for _, blocks in pages for block in blocks for each in block.iter("{*}String"))
     texts = [
         (
             page.get("PRINTED_IMG_NR") or page.get("PHYSICAL_IMG_NR", ""),
-            [("\n".join(map(_alto_line, block.iter("{*}TextLine"))), is_furniture(block)) for block in blocks],
+            [("\n".join(map(_alto_line, block.iter("{*}TextLine"))), is_running_head(block)) for block in blocks],
         )
         for page, blocks in pages
     ]
@@ -50,11 +51,13 @@ def _alto_blocks(page: Element, order: dict[str, int]) -> list[Element]:
     blocks = list(page.iter("{*}TextBlock"))
     if not order:
         following = {each.get("ID"): each.get("IDNEXT") for each in page.iter("{*}TextBlock", "{*}ComposedBlock")}
-        followers, order = set(following.values()), {}
+        followers = set(following.values())
+        order = {}
         for key in following if any(followers) else ():
             is_first = key not in followers
             while is_first and key in following and key not in order:
-                order[key], key = len(order), following[key]
+                order[key] = len(order)
+                key = following[key]
 
     def place(block: Element) -> int:
         keys = (each.get("ID") for each in (*reversed(list(block.iterancestors())), *block.iter()))
@@ -64,7 +67,7 @@ def _alto_blocks(page: Element, order: dict[str, int]) -> list[Element]:
 
 
 def _join_split_words(strings: Iterable[Element]) -> None:
-    """The first part of a word that is split over two lines becomes the word, which either part may give whole."""
+    """Put a word that is split over two lines into its first part. Either part may give the word whole."""
     parts = [each for each in strings if each.get("SUBS_TYPE", "").startswith("HypPart")]
     for part, after in zip(parts, [*parts[1:], None], strict=False):
         whole = part.get("SUBS_CONTENT", "")
@@ -88,7 +91,10 @@ def _alto_line(line: Element) -> str:
 
 
 def read_hocr(root: Element, options: ReadOptions) -> Work:
-    """The likeliest reading of each word. Tesseract calls a line of a heading `ocr_header`, so such a line stays."""
+    """Read hOCR, taking the likeliest reading of each word.
+
+    Tesseract calls a line of a heading `ocr_header`, so such a line stays.
+    """
     for rejected in root.xpath(_REJECTED):
         rejected.clear()
     for choice in root.xpath("//*[@class='alternatives'][*]"):
@@ -106,11 +112,15 @@ def read_hocr(root: Element, options: ReadOptions) -> Work:
 
 
 def hocr_pages(root: Element) -> list[Element]:
+    """Return the outermost hOCR pages under `root`; none if it is not hOCR."""
     return root.xpath("//*[@class='ocr_page'][not(ancestor::*[@class='ocr_page'])]")
 
 
 def read_finereader(root: Element, options: ReadOptions) -> Work:
-    """A line holds its text, or an element for each character with the variants that were rejected."""
+    """Read the paragraphs of FineReader's XML.
+
+    A line holds its text, or an element for each character with the variants that were rejected.
+    """
 
     def characters(line: Element) -> str:
         letters = [(each.text or "").strip() for each in line.iterfind("{*}formatting/{*}charParams")]
@@ -121,6 +131,8 @@ def read_finereader(root: Element, options: ReadOptions) -> Work:
 
 
 def read_djvu(root: Element, options: ReadOptions) -> Work:
+    """Read the paragraphs of DjVu's XML, in the file's order."""
+
     def words(line: Element) -> str:
         return " ".join((word.text or "").strip() for word in line.iter("WORD"))
 
@@ -129,7 +141,7 @@ def read_djvu(root: Element, options: ReadOptions) -> Work:
 
 
 def read_page_xml(root: Element, options: ReadOptions) -> Work:
-    """The regions in the file's reading order."""
+    """Read PAGE XML: the regions in the file's reading order."""
     pages = []
     for page in root.iter("{*}Page"):
         order = {key: place for place, key in enumerate(_reading_order(page.iterfind("{*}ReadingOrder")))}
@@ -140,7 +152,7 @@ def read_page_xml(root: Element, options: ReadOptions) -> Work:
 
         regions = list(page.iter("{*}TextRegion", "{*}TableCell"))
         regions = sorted(regions, key=place) if order else _in_order(regions)
-        pages.append(("", [(_transcription(region), _is_furniture(region)) for region in regions]))
+        pages.append(("", [(_transcription(region), _is_running_head(region)) for region in regions]))
     return _work(pages, "PAGE", options)
 
 
@@ -150,7 +162,7 @@ def _reading_order(groups: Iterable[Element]) -> list[str]:
 
 
 def _in_order(elements: list[Element]) -> list[Element]:
-    """By the `index` of each, or that which Transkribus writes, if all have one and are side by side."""
+    """Sort elements by the `index` of each, or that which Transkribus writes, if all have one and are side by side."""
     places = [each.get("index") or "".join(_CUSTOM_INDEX.findall(each.get("custom", ""))) for each in elements]
     if not all(places) or len({each.getparent() for each in elements}) > 1:
         return elements
@@ -162,7 +174,10 @@ def _index(element: Element) -> str:
 
 
 def _transcription(element: Element) -> str:
-    """Each level repeats the text: lines are preferred to their region, and a line to its words."""
+    """Return the text of a PAGE region, line, word or glyph.
+
+    Each level repeats the text: lines are preferred to their region, and a line to its words.
+    """
     if tag_name(element) in ("textregion", "tablecell"):
         lines = "\n".join(filter(None, map(_transcription, _in_order(element.findall("{*}TextLine")))))
         if lines or element.find("{*}TextRegion") is not None:
@@ -173,17 +188,20 @@ def _transcription(element: Element) -> str:
     return own.strip() or " ".join(words).strip() or "".join(letters)
 
 
-def _is_furniture(region: Element) -> bool:
-    return any(map(_FURNITURE.fullmatch, (region.get("type", ""), *_CUSTOM_TYPE.findall(region.get("custom", "")))))
+def _is_running_head(region: Element) -> bool:
+    return any(
+        map(_RUNNING_HEAD_TYPES.fullmatch, (region.get("type", ""), *_CUSTOM_TYPE.findall(region.get("custom", ""))))
+    )
 
 
 def _work(pages: list[tuple[str, list[tuple[str, bool]]]], how: str, options: ReadOptions) -> Work:
-    """Each page has its number, and blocks that may be furniture."""
+    """Join pages into a work. Each page has its number, and blocks that are marked if they are running heads."""
     keep = RUNNING_HEADS in options.put_back
-    heads = (text for _, blocks in pages for text, is_furniture in blocks if is_furniture and text and not keep)
+    heads = (text for _, blocks in pages for text, is_running_head in blocks if is_running_head and text and not keep)
     parts = []
     for number, blocks in pages:
-        text = "\n\n".join(text for text, is_furniture in blocks if text and (keep or not is_furniture))
-        parts.append((text.replace("-\n\n", "-\n"), ((0, f"p. {excerpt(number)}"),) if number else ()))
+        text = "\n\n".join(text for text, is_running_head in blocks if text and (keep or not is_running_head))
+        page_label = ((0, f"p. {excerpt(number)}"),) if number else ()
+        parts.append((text.replace("-\n\n", "-\n"), page_label))
     text, places = joined(parts, "\n")
     return Work(text, how, places=places, removed={RUNNING_HEADS: excerpt(next(heads, ""))})

@@ -15,7 +15,10 @@ _SIGNS = {"br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "nobreakhyphen": "-
 
 
 def read_docx(data: bytes, options: ReadOptions) -> list[Work]:
-    """Paragraphs in order, those of tables, text boxes and tracked insertions too; no notes, headers or comments."""
+    """Read a Word file's paragraphs in order, with those of tables, text boxes and tracked insertions.
+
+    Notes, headers and comments are left out.
+    """
     with zipfile.ZipFile(open_package(data)) as package:
         parts = parse_xml(package.read("_rels/.rels"))
         main = [part.get("Target", "") for part in parts if part.get("Type", "").endswith("/officeDocument")]
@@ -45,6 +48,7 @@ def _is_hidden(run: Element) -> bool:
 
 
 def read_odt(data: bytes, options: ReadOptions) -> list[Work]:
+    """Read an OpenDocument text, without its notes, comments and tracked deletions."""
     with zipfile.ZipFile(open_package(data)) as package:
         content = package.read("content.xml")
     limits.check_pages(content.count(b"soft-page-break"), content)

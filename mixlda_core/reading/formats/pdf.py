@@ -10,34 +10,43 @@ from mixlda_core.reading.options import RUNNING_HEADS, ReadOptions
 from mixlda_core.reading.work import Work, excerpt, joined
 from mixlda_core.support import limits
 from mixlda_core.support.errors import InputError
+from mixlda_core.support.wording import counted
 
 #: Pages may share and nest their drawing instructions, so a small file could keep a reader busy for days.
-_ROOM_RATIO, _LEAST_ROOM = 50, 2 * limits.MEGABYTE
+_UNPACKED_RATIO = 50
+_LEAST_BYTE_LIMIT = 2 * limits.MEGABYTE
 _INSTRUCTION_BYTES = 10
-_SWOLLEN = f"Its pages unpack to more than the limit of {_ROOM_RATIO} times its size, as no real text does."
+_TOO_LARGE = f"Its pages unpack to more than the limit of {_UNPACKED_RATIO} times its size, as no real text does."
 
 
 def read_pdf(data: bytes, options: ReadOptions) -> list[Work]:
-    """Pages are cited by the labels that the file gives them, which are the printed numbers."""
+    """Read a PDF's text layer, without its running heads.
+
+    Pages are cited by the labels that the file gives them, which are the printed numbers.
+    """
     import pypdf
 
     # Its warnings about fonts and cross-references are nothing that a reader can act on.
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-    room = max(_LEAST_ROOM, _ROOM_RATIO * len(data))
+    byte_limit = max(_LEAST_BYTE_LIMIT, _UNPACKED_RATIO * len(data))
     try:
-        with pypdf.apply_configuration(zlib_maximum_output_length=room, array_based_stream_maximum_output_length=room):
+        with pypdf.apply_configuration(
+            zlib_maximum_output_length=byte_limit, array_based_stream_maximum_output_length=byte_limit
+        ):
             reader = pypdf.PdfReader(io.BytesIO(data))
-            pages = _page_texts(reader, room)
+            pages = _page_texts(reader, byte_limit)
     except pypdf.errors.LimitReachedError:
-        raise InputError(_SWOLLEN) from None
+        raise InputError(_TOO_LARGE) from None
     except pypdf.errors.FileNotDecryptedError:
         raise InputError("The PDF is protected by a password. Save a copy without one.") from None
     if not any(pages):
         raise InputError("The PDF has no text layer: it is a scan that needs OCR first.")
     blank = pages.count("")
-    how = f"PDF, {len(pages):,} page{'s' * (len(pages) > 1)}"
-    how += f", {blank:,} with no text (scans need OCR)" if blank else ""
-    bare, head = download_pages(pages), ""
+    how = f"PDF, {counted(len(pages), 'page')}"
+    if blank:
+        how += f", {blank:,} with no text (scans need OCR)"
+    bare = download_pages(pages)
+    head = ""
     if bare and split_download(Work("\n".join(bare), how))[0].how != how:
         pages = bare
     elif RUNNING_HEADS not in options.put_back:
@@ -47,22 +56,25 @@ def read_pdf(data: bytes, options: ReadOptions) -> list[Work]:
     return [Work(text, how, places=places, removed={RUNNING_HEADS: head})]
 
 
-def _page_texts(reader: Any, room: int) -> list[str]:
-    """The pages are counted and measured before any is read. What they draw by reference is counted as it comes."""
+def _page_texts(reader: Any, byte_limit: int) -> list[str]:
+    """Extract each page's text, within a limit on the bytes that the pages unpack to.
+
+    The pages are counted and measured before any is read. What they draw by reference is counted as it comes.
+    """
     declared = reader.root_object["/Pages"].get("/Count")
     limits.check_pages(declared if isinstance(declared, int) else 0)
     limits.check_pages(len(reader.pages))
     size = drawn = 0
     for page in reader.pages:
         size += len(contents.get_data()) if (contents := page.get_contents()) is not None else 0
-        if size > room:
-            raise InputError(_SWOLLEN)
+        if size > byte_limit:
+            raise InputError(_TOO_LARGE)
 
     def count(operator: bytes, operands: list[Any], *_: Any) -> None:
         nonlocal drawn
         drawn += _INSTRUCTION_BYTES + sum(len(each) for each in operands if isinstance(each, str | bytes | list))
-        if drawn > 2 * room:
-            raise InputError(_SWOLLEN)
+        if drawn > 2 * byte_limit:
+            raise InputError(_TOO_LARGE)
 
     texts = (page.extract_text(visitor_operand_before=count) for page in reader.pages)
     return [text.strip().encode("utf-8", "replace").decode() for text in texts]

@@ -25,7 +25,10 @@ _FRONT_FIELD = re.compile(r"^(\w+): +(.+)", re.MULTILINE)
 
 
 def without_gutenberg_licence(work: Work) -> Work:
-    """Only the book, with the title and author from the header. The release date is not the book's date."""
+    """Strip Project Gutenberg's header and licence from a book, keeping its title and author.
+
+    The release date is not the book's date.
+    """
     if "gutenberg" not in work.text.lower():
         return work
     start = _GUTENBERG_START.search(work.text)
@@ -36,27 +39,31 @@ def without_gutenberg_licence(work: Work) -> Work:
     fields = {name.lower(): value.strip() for name, value in _GUTENBERG_FIELD.findall(header)}
     if year := re.search(r"\b\d{4}\b", fields.pop("original publication", "")):
         fields["date"] = year[0]
-    book = work.without([(0, start.end() if start else 0), (end.start() if end else len(work.text), len(work.text))])
+    book_start = start.end() if start else 0
+    book_end = end.start() if end else len(work.text)
+    book = work.without([(0, book_start), (book_end, len(work.text))])
     how = f"{work.how}, without the Project Gutenberg licence"
     known = {name: value for name, value in work.metadata.items() if name != "date"}
     return replace(book, how=how, metadata=known | fields, date_source="Project Gutenberg: original publication")
 
 
 def without_tcp_remarks(work: Work) -> Work:
-    """The Text Creation Partnership says in angle brackets what could not be transcribed."""
-    found = (
-        list(_TCP_REMARK.finditer(work.text.replace("\xa0", " "))) if "〈" in work.text or "\u2329" in work.text else []
-    )
+    """Remove the Text Creation Partnership's remarks, in angle brackets, on what could not be transcribed."""
+    if "〈" not in work.text and "\u2329" not in work.text:
+        return work
+    found = list(_TCP_REMARK.finditer(work.text.replace("\xa0", " ")))
     if not found:
         return work
     return replace(work.without([each.span() for each in found]), removed=work.removed | {BOILERPLATE: found[0][0]})
 
 
 def read_plain(text: str, options: ReadOptions) -> list[Work]:
+    """Return the text unchanged, as one work."""
     return [Work(text, "text")]
 
 
 def read_markdown(text: str, options: ReadOptions) -> list[Work]:
+    """Read Markdown without its markup. The fields of its front matter become metadata."""
     from markdown_it import MarkdownIt
 
     metadata = {}
@@ -68,7 +75,7 @@ def read_markdown(text: str, options: ReadOptions) -> list[Work]:
 
 
 def read_html(text: str, options: ReadOptions) -> list[Work]:
-    """A web page, a page of hOCR, or a saved page of Factiva's articles."""
+    """Read a web page, a page of hOCR, or a saved page of Factiva's articles."""
     page = parse_html(text)
     if articles := factiva_articles(page):
         return articles
@@ -83,6 +90,7 @@ def read_html(text: str, options: ReadOptions) -> list[Work]:
 
 
 def read_rtf(text: str, options: ReadOptions) -> list[Work]:
+    """Read the text of an RTF file, in the character set that it declares."""
     from striprtf.striprtf import rtf_to_text
 
     declared = re.match(r"\s*\{\\rtf\d?\s*\\([a-z]+)", text)

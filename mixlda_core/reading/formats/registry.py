@@ -27,7 +27,7 @@ Content = Table | list[Work]
 
 _PLAIN = (".txt", ".text", "")
 #: These are read only if they begin as another format does.
-_VAGUE = (".doc", ".js")
+_AMBIGUOUS = (".doc", ".js")
 _DELIMITED = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _JSON = (".jsonl", ".ndjson", ".json")
@@ -76,16 +76,19 @@ SUFFIXES = (*filter(None, _TEXT_READERS), *_BYTE_READERS, ".zip", ".gz")
 
 
 def read_file(file: File, options: ReadOptions) -> Content:
-    """What a file holds, by its extension; or by its beginning, if it is named as plain text or as a Word file."""
+    """Read a file as a table or as works.
+
+    The reader is chosen by the extension; or by the file's beginning, if it is named as plain text or as a Word file.
+    """
     suffix = file.suffix
-    if suffix not in _VAGUE:
+    if suffix not in _AMBIGUOUS:
         _check_type(suffix)
     if not file.size and suffix not in _PLAIN:
         raise InputError("The file is empty.")
     if file.name in options.file_encodings:
         options = replace(options, encoding=options.file_encodings[file.name])
     data = file.content()
-    if suffix in (*_PLAIN, *_VAGUE) and (signature := _SIGNATURE.match(mail.with_line_feeds(data[:_BEGINNING]))):
+    if suffix in (*_PLAIN, *_AMBIGUOUS) and (signature := _SIGNATURE.match(mail.with_line_feeds(data[:_BEGINNING]))):
         suffix = f".{signature.lastgroup}"
     _check_type(suffix)
     if suffix in (".xml", ".tsv", ".tab") and tagged.is_tagged(data[:_BEGINNING].decode(errors="ignore"), surely=True):
@@ -94,7 +97,9 @@ def read_file(file: File, options: ReadOptions) -> Content:
     if isinstance(content, Table) or len(content) > 1 or suffix in _XML:
         return content
     work = plain_texts.without_gutenberg_licence(content[0])
-    found = split_download(work if BOILERPLATE in options.put_back else plain_texts.without_tcp_remarks(work))
+    if BOILERPLATE not in options.put_back:
+        work = plain_texts.without_tcp_remarks(work)
+    found = split_download(work)
     if len(found) > 1 or SPEAKER_LABELS in options.put_back:
         return found
     return [transcripts.without_speaker_labels(found[0])]
@@ -109,11 +114,14 @@ def _check_type(suffix: str) -> None:
 def _read_text(data: bytes, suffix: str, options: ReadOptions) -> Content:
     text, label, notices = decode(data, options.encoding)
     if suffix in _PLAIN:
-        suffix = _layout(text, options)
+        suffix = _guess_suffix(text, options)
     if suffix in (*_PLAIN, *_DELIMITED, *_TAGGED) and (tabbed := tagged.from_csv(text)):
-        text, suffix = tabbed, ".vrt"
+        text = tabbed
+        suffix = ".vrt"
     if suffix in _PLAIN and (likeness := bare_tables.likeness(text)) != Likeness.SURE:
-        return [Work(text, f"text, {label}", notices=notices + (bare_tables.DOUBT,) * (likeness == Likeness.POSSIBLE))]
+        if likeness == Likeness.POSSIBLE:
+            notices += (bare_tables.DOUBT,)
+        return [Work(text, f"text, {label}", notices=notices)]
     content = _TEXT_READERS[".csv" if suffix in _PLAIN else suffix](text, options)
     if isinstance(content, Table) and not options.text_columns:
         content = tagged.from_token_table(content) or content
@@ -122,8 +130,8 @@ def _read_text(data: bytes, suffix: str, options: ReadOptions) -> Content:
     return [replace(work, how=f"{work.how}, {label}", notices=work.notices + notices) for work in content]
 
 
-def _layout(text: str, options: ReadOptions) -> str:
-    """The extension that suits a file named as plain text."""
+def _guess_suffix(text: str, options: ReadOptions) -> str:
+    """Guess the extension that suits a file named as plain text."""
     beginning = text[:_BEGINNING]
     if "-->" in beginning[:200] and transcripts.TIMING.search(beginning[:200]):
         return ".srt"
@@ -137,11 +145,13 @@ def _layout(text: str, options: ReadOptions) -> str:
         return ".vrt" if "\n. " in beginning and tagged.is_tagged(beginning, surely=True) else ".txt"
     if tagged.is_tagged(beginning, surely=True):
         return ".vrt"
-    return ".tsv" if is_tabbed_table(text, options) else ".vrt" if tagged.is_tagged(beginning) else ".txt"
+    if is_tabbed_table(text, options):
+        return ".tsv"
+    return ".vrt" if tagged.is_tagged(beginning) else ".txt"
 
 
 def read_text_file(source: Input) -> str:
-    """The text of one small file, such as a stop list."""
+    """Return the text of one small file, such as a stop list."""
     file = single_file(source)
     problems: list[ReceiptLine] = []
     with skipping(file.name, problems):

@@ -9,7 +9,11 @@ from mixlda_core.reading.formats.markup import Element, find_all, tag_name
 from mixlda_core.reading.work import Places, tidy_places
 
 # Control characters, which XML cannot hold, stand for breaks while the source's own white space is collapsed.
-_PARAGRAPH, _LINE, _NO_BREAK, _PAGE, _MARK = "\x01", "\x02", "\x03", "\x04", "\x05"
+_PARAGRAPH = "\x01"
+_LINE = "\x02"
+_NO_BREAK = "\x03"
+_PAGE = "\x04"
+_MARK = "\x05"
 
 _BLOCKS = (
     *("p", "div", "head", "lg", "sp", "ab", "list", "table", "opener", "closer", "dateline", "salute", "byline"),
@@ -20,7 +24,7 @@ _BLOCKS = (
 )
 _LINES = ("l", "lb", "br", "li", "item", "row", "tr", "dt", "dd", "speaker", "line-break", "addrline", "line")
 _SPACED = ("td", "th", "cell", "s", "w", "tab", "gap", "space", "stage", "label", "forename", "surname", "pause")
-_EDGES = {
+_SEPARATORS = {
     **dict.fromkeys(_BLOCKS, _PARAGRAPH),
     **dict.fromkeys(_LINES, _LINE),
     **dict.fromkeys((*_SPACED, "namelink", "rolename", "vocal", "kinesic", "incident", "castitem"), " "),
@@ -32,7 +36,7 @@ _DESCRIBED = {"gap", "space", "vocal", "kinesic", "incident"}
 _PARTING = {"stage", "head", "speaker"}
 #: An editor's reading is taken before what it corrects.
 _PREFERRED = ("corr", "reg", "expan", "lem")
-HTML_FURNITURE = {"head", "script", "style", "nav", "footer", "noscript", "template", "svg", "rt", "select"}
+HTML_NON_TEXT = {"head", "script", "style", "nav", "footer", "noscript", "template", "svg", "rt", "select"}
 
 # No pattern here may begin at a single space: that would stop at every word, and take most of the reading time.
 _SPACES = re.compile("   *")
@@ -42,36 +46,38 @@ _HYPHEN_BEFORE_JOIN = re.compile("[-¬⸗\u00ad]?\x03")
 
 
 def first_text(root: Element, *path: str) -> str:
-    """The first text found at a path, on one line."""
+    """Return the first text found at a path, on one line."""
     return next(filter(None, map(one_line, find_all(root, *path))), "")
 
 
 def one_line(element: Element) -> str:
-    """A name, title or heading."""
+    """Return a name, title or heading on one line, without its notes."""
     return " ".join(running_text(element, {"note", "idno", "fw"}).split())
 
 
 def html_text(root: Element) -> str:
-    """What a reader of the page would call its text."""
-    return running_text(root, HTML_FURNITURE)
+    """Return a web page's text, without its scripts, styles, navigation and footer."""
+    return running_text(root, HTML_NON_TEXT)
 
 
 def running_text(element: Element, left_out: Collection[str] = (), fields: bool = False) -> str:
-    """The text with a blank line between paragraphs, without the elements `left_out`.
+    """Return the text with a blank line between paragraphs, without the elements `left_out`.
 
     With `fields`, for vocabularies that are not known, elements with no text between them are paragraphs.
     """
-    return _Walk(left_out, fields, {}).text(element)[0]
+    return _TextExtractor(left_out, fields, {}).text(element)[0]
 
 
-def placed_text(element: Element, left_out: Collection[str], labels: Mapping[Element, str]) -> tuple[str, Places]:
-    """The running text, and where each of the elements that have `labels` begins in it."""
-    return _Walk(left_out, False, labels).text(element)
+def text_with_places(element: Element, left_out: Collection[str], labels: Mapping[Element, str]) -> tuple[str, Places]:
+    """Return the running text, and where each of the elements that have `labels` begins in it."""
+    return _TextExtractor(left_out, False, labels).text(element)
 
 
-class _Walk:
+class _TextExtractor:
     def __init__(self, left_out: Collection[str], fields: bool, labels: Mapping[Element, str]) -> None:
-        self._left_out, self._fields, self._labels = left_out, fields, labels
+        self._left_out = left_out
+        self._fields = fields
+        self._labels = labels
         self._pieces: list[str] = []
         self._marked: list[str] = []
 
@@ -79,10 +85,14 @@ class _Walk:
         self._mark(element)
         self._add(element, tag_name(element))
         text = _HYPHEN_AT_LINE_END.sub(lambda end: end[0][:-1] + _LINE, "".join(self._pieces))
-        text = _with_breaks(_SPACES.sub(" ", text.replace("\n", " ").replace("\t", " ").replace("\r", " ")))
-        stretches = (_HYPHEN_BEFORE_JOIN.sub("", text) if _NO_BREAK in text else text).split(_MARK)
+        text = text.replace("\n", " ").replace("\t", " ").replace("\r", " ")
+        text = _with_breaks(_SPACES.sub(" ", text))
+        if _NO_BREAK in text:
+            text = _HYPHEN_BEFORE_JOIN.sub("", text)
+        stretches = text.split(_MARK)
         text = "".join(stretches)
-        indent, text = len(text) - len(text.lstrip()), text.strip()
+        indent = len(text) - len(text.lstrip())
+        text = text.strip()
         offsets = (max(offset - indent, 0) for offset in accumulate(map(len, stretches)))
         return text, tidy_places(zip(offsets, self._marked, strict=False), len(text))
 
@@ -92,63 +102,70 @@ class _Walk:
             self._marked.append(self._labels[element])
 
     def _add(self, element: Element, name: str) -> None:
-        children, add = list(element), self._pieces.append
+        children = list(element)
+        add = self._pieces.append
         if name in ("choice", "app", "rdggrp") and children:
-            chosen = _reading(children)
+            chosen = _preferred_reading(children)
             return self._add(chosen, tag_name(chosen)) if chosen is not None else None
         # The white space between a deletion and its replacement, or hOCR's letters, is only indentation.
         own_text = name != "subst" and not (name == "span" and children and children[0].get("class") == "ocrx_cinfo")
         mixed = not self._fields or any((text or "").strip() for text in (element.text, *(c.tail for c in children)))
-        add((own_text and element.text) or "")
+        if own_text:
+            add(element.text or "")
         for child in children:
             inner = tag_name(child)
             if inner == "gap" and _is_in_word(child):
                 add("•")
             elif inner not in self._left_out and (name, inner) != ("expan", "am"):
-                edge = _edge(child, inner) if mixed or child.get("break") else _PARAGRAPH
-                add(edge)
+                separator = _separator(child, inner) if mixed or child.get("break") else _PARAGRAPH
+                add(separator)
                 self._mark(child)
                 if inner not in _DESCRIBED or self._fields:
                     self._add(child, inner)
-                add("" if inner == "w" else edge)
+                add("" if inner == "w" else separator)
             elif inner in _PARTING:
                 add(" ")
                 for page in child.iter("{*}pb"):
                     self._mark(page)
-            add((own_text and child.tail) or "")
+            if own_text:
+                add(child.tail or "")
         return None
 
 
 def _is_in_word(gap: Element) -> bool:
-    """Whether only letters are missing, so that the word goes on after them."""
+    """Return whether only letters are missing, so that the word goes on after them."""
     extent = f"{gap.get('unit', '')} {gap.get('extent', '')}"
     return "letter" in extent or "char" in extent or gap.get("disp", "").startswith("•")
 
 
-def _reading(choices: list[Element]) -> Element | None:
-    """The editor's reading, or the group that holds it; failing that the first."""
+def _preferred_reading(choices: list[Element]) -> Element | None:
+    """Return the editor's reading, or the group that holds it; failing that the first."""
     readings = [each for each in choices if tag_name(each) not in ("note", "wit", "witdetail")]
     preferred = (each for each in readings if tag_name(each) in _PREFERRED or each.find("{*}lem") is not None)
     return next(preferred, readings[0] if readings else None)
 
 
-def _edge(element: Element, name: str) -> str:
+def _separator(element: Element, name: str) -> str:
     if element.get("break") == "no" or (name == "g" and element.get("ref", "").startswith("char:EOL")):
         return _NO_BREAK
     if name == "span" and (kind := element.get("class", "")).startswith("ocr"):
-        return " " if kind == "ocrx_word" else "" if kind.endswith(("cinfo", "dropcap", "glyph")) else _LINE
+        if kind == "ocrx_word":
+            return " "
+        return "" if kind.endswith(("cinfo", "dropcap", "glyph")) else _LINE
     if name == "u" and (element.get("who") or element.tag.startswith("{http://www.tei-c.org")):
         return _PARAGRAPH  # a turn in TEI, but underlining in HTML
-    return _EDGES.get(name, "")
+    return _SEPARATORS.get(name, "")
 
 
 def _with_breaks(text: str) -> str:
-    """Each run of breaks, with the space before it, becomes the strongest of them."""
+    """Replace each run of breaks, with the space before it, by the strongest of them."""
     parts = _BREAKS.split(text)
     for place in range(1, len(parts), 2):
-        is_spaced = parts[place - 1].endswith(" ")
-        parts[place - 1] = parts[place - 1].removesuffix(" ")
-        parts[place] = _strongest_break(" " * is_spaced + parts[place])
+        run = parts[place]
+        if parts[place - 1].endswith(" "):
+            parts[place - 1] = parts[place - 1][:-1]
+            run = " " + run
+        parts[place] = _strongest_break(run)
     return "".join(parts)
 
 
@@ -159,4 +176,8 @@ def _strongest_break(run: str) -> str:
         return "\n\n" + marks
     if _NO_BREAK in run:
         return _NO_BREAK + marks
-    return ("\n" if _LINE in run else " " if len(run) > len(marks) else "") + marks
+    if _LINE in run:
+        return "\n" + marks
+    if len(run) > len(marks):
+        return " " + marks
+    return marks

@@ -29,7 +29,7 @@ _SAMPLE = 5000
 
 
 def is_tagged(beginning: str, surely: bool = False) -> bool:
-    """Whether nearly every line is a word with its tags. Punctuation with a line of its own says so `surely`."""
+    """Return whether nearly every line is a word with its tags. Punctuation with a line of its own says so `surely`."""
     lines = beginning.splitlines()[: -1 if len(beginning) > _WHOLE else None]
     rows = [_PADDING.sub("\t", line.strip(" ")) for line in lines if line.strip() and line[0] not in "#<`"]
     # A title may come first, and a row may be damaged.
@@ -44,7 +44,7 @@ def is_tagged(beginning: str, surely: bool = False) -> bool:
 
 
 def from_csv(text: str) -> str:
-    """Tagged text that a spreadsheet has saved with quotes or commas, with plain tabs again. Otherwise empty."""
+    """Restore the tabs of tagged text that a spreadsheet has saved with quotes or commas; "" for any other text."""
 
     def tabbed(part: str, separator: str) -> str:
         rows = csv.reader(io.StringIO(part), delimiter=separator)
@@ -60,10 +60,14 @@ def from_csv(text: str) -> str:
 
 
 def from_token_table(table: Table) -> list[Work]:
-    """The texts in a table with a row for each word, as udpipe, spaCy and Stanza are saved. Otherwise none."""
+    """Rebuild the texts in a table with a row for each word, as udpipe, spaCy and Stanza are saved.
+
+    Any other table gives none.
+    """
     if not (column := _token_column(table.columns)):
         return []
-    word, name = table.column(column), usual_name(("docid", "documentid", "document", "doc", "file"), table.columns)
+    word = table.column(column)
+    name = usual_name(("docid", "documentid", "document", "doc", "file"), table.columns)
     key = table.column(name) if name else None
     documents: dict[str, list[str]] = {}
     for _, cells in table.rows:
@@ -78,7 +82,7 @@ def _token_column(names: list[str]) -> str | None:
 
 
 def has_inline_tags(beginning: str) -> bool:
-    """Whether nearly every word carries a tag, as in ship/NN or ship_NN1, and so does punctuation."""
+    """Return whether nearly every word carries a tag, as in ship/NN or ship_NN1, and so does punctuation."""
     if not _TAGGED_PUNCTUATION.search(beginning):
         return False
     words = beginning.split()
@@ -86,20 +90,26 @@ def has_inline_tags(beginning: str) -> bool:
 
 
 def read_inline_tags(text: str, options: ReadOptions) -> list[Work]:
+    """Read text in which tags are joined to the words, as in ship/NN, without the tags."""
     return [Work(_INLINE_TAG.sub("", text), "tagged text")]
 
 
 def read_tagged(text: str, options: ReadOptions) -> list[Work]:
-    """The words as written. A contraction counts once, and not again in its parts."""
+    """Read the words of CoNLL or vertical text as written, with a work for each document that it marks.
+
+    A contraction counts once, and not again in its parts.
+    """
     documents: list[tuple[dict[str, str], list[str]]] = [({}, [])]
-    covered, separator = 0, "\t" if "\t" in text else " "
+    covered = 0
+    separator = "\t" if "\t" in text else " "
     # CoNLL-U Plus names its columns, which may be fewer and in another order.
     columns = declared[1].split() if (declared := _COLUMNS.match(text)) else []
     for line in text.split("\n"):
         if "FORM" in columns and "\t" in line and not line.startswith("# "):
             row = dict(zip(columns, line.split("\t"), strict=False))
-            line = "\t".join((row.get("ID", "1"), row.get("FORM", ""), *"___", row.get("MISC", "")))
-        pieces, cells = documents[-1][1], line.split(separator)
+            line = "\t".join((row.get("ID", "1"), row.get("FORM", ""), "_", "_", "_", row.get("MISC", "")))
+        pieces = documents[-1][1]
+        cells = line.split(separator)
         if not line.strip():
             covered = 0
             pieces.append("\n")
@@ -107,33 +117,38 @@ def read_tagged(text: str, options: ReadOptions) -> list[Work]:
             documents.append((opening, []))
             limits.check_count(len(documents) - 1, limits.current().documents, "documents")
         elif structure := _STRUCTURE.fullmatch(line):
-            if structure[2] == "g" and pieces:
+            is_closing = structure[1]
+            tag = structure[2]
+            if tag == "g" and pieces:
                 pieces[-1] = pieces[-1].rstrip(" ")
+            elif tag == "s" and is_closing:
+                pieces.append("\n")
             else:
-                pieces.append({"p": "\n\n", "s": "\n" * bool(structure[1])}.get(structure[2], ""))
+                pieces.append("\n\n" if tag == "p" else "")
         elif line.startswith("#") and not line.startswith("#\t"):
-            pieces.append("\n\n" * line.startswith("# newpar"))
+            pieces.append("\n\n" if line.startswith("# newpar") else "")
         elif line.startswith("```"):
             continue  # copied from Markdown with its fence
         elif not _NUMBERED.fullmatch(line):
             pieces.append(html.unescape(cells[0].strip()) + " ")
         elif "." not in cells[0] and int(cells[0].partition("-")[0][:9]) > covered:
             covered = int(cells[0].partition("-")[2][:9] or 0)
-            pieces.append(cells[1] + " " * ("SpaceAfter=No" not in cells[-1]))
+            space = "" if "SpaceAfter=No" in cells[-1] else " "
+            pieces.append(cells[1] + space)
     works = []
     for metadata, pieces in documents:
         if words := re.sub(r"\n{3,}", "\n\n", "".join(pieces).replace(" \n", "\n")).strip():
             name = metadata.pop("id", "").replace("/", "-")
             works.append(Work(words, "tagged text", metadata, date_source="the text's attributes", part=name))
-    return (
-        works
-        if len(works) > 1
-        else [Work(works[0].text, "tagged text", works[0].metadata) if works else Work("", "tagged text")]
-    )
+    if not works:
+        return [Work("", "tagged text")]
+    if len(works) == 1:
+        return [Work(works[0].text, "tagged text", works[0].metadata)]
+    return works
 
 
 def _opening(line: str) -> dict[str, str] | None:
-    """The attributes of a line that opens a document."""
+    """Return the attributes of a line that opens a document; None for any other line."""
     if line.startswith("-DOCSTART-"):
         return {}
     if new := _NEW_DOCUMENT.match(line):

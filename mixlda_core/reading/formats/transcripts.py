@@ -30,9 +30,14 @@ _LEAST_TURNS = 4
 
 
 def read_subtitles(text: str, options: ReadOptions) -> list[Work]:
-    """WebVTT, SubRip and SBV. Each cue is cited by its time. Captions that roll repeat a line, which counts once."""
+    """Read WebVTT, SubRip or SBV as one work, in which each cue is cited by its time.
+
+    Captions that roll repeat a line, which counts once.
+    """
     head, *parts = TIMING.split(text)
-    keep, cues, first_voice = SPEAKER_LABELS in options.put_back, [], ""
+    keep = SPEAKER_LABELS in options.put_back
+    cues = []
+    first_voice = ""
     before: list[str] = []
     # In WebVTT a blank line ends a cue, and notes and names may follow. In SubRip only the next cue's number does.
     is_numbered = bool(parts) and "WEBVTT" not in head and _NEXT_NUMBER.search(head)
@@ -46,14 +51,16 @@ def read_subtitles(text: str, options: ReadOptions) -> list[Work]:
         plain = html.unescape(_MARKUP.sub("", _VOICE.sub(r"\1: " if keep else " ", cue)))
         lines = [line.strip() for line in plain.split("\n") if line.strip()]
         rolls = lines[:1] == before[-1:] and (len(lines) > 1 or len(before) > 1 or "<c>" in text[:2000])
-        cues.append(("\n".join(lines[rolls:]), ((0, ", ".join(filter(None, (time, voice)))),)))
+        new_lines = lines[1:] if rolls else lines
+        label = ", ".join(filter(None, (time, voice)))
+        cues.append(("\n".join(new_lines), ((0, label),)))
         before = lines or before
     spoken, places = joined(cues, "\n")
     return [Work(spoken, "subtitles", places=places, removed={SPEAKER_LABELS: "" if keep else first_voice})]
 
 
 def read_substation(text: str, options: ReadOptions) -> list[Work]:
-    """SubStation Alpha: the tenth field of each line of dialogue, without its codes in braces."""
+    """Read SubStation Alpha: the tenth field of each line of dialogue, without its codes in braces."""
     cues = (
         (re.sub(r"\\[Nnh]", " ", re.sub(r"\{[^{}]*+\}", "", said)).strip(), ((0, time),))
         for time, said in _DIALOGUE.findall(text)
@@ -63,7 +70,10 @@ def read_substation(text: str, options: ReadOptions) -> list[Work]:
 
 
 def without_speaker_labels(work: Work) -> Work:
-    """Labels go if they recur and open much of the text. They become its places, unless it has others."""
+    """Remove speakers' labels, if they recur and open much of the text.
+
+    They become its places, unless it has others.
+    """
     text = work.text.replace("\xa0", " ")
     if text.count("\n") < _LEAST_TURNS - 1 or (text.count(":") < _LEAST_TURNS and not _CAPITAL_LABEL.search(text)):
         return work
@@ -76,7 +86,8 @@ def without_speaker_labels(work: Work) -> Work:
     # What opens one line only may be part of a sentence, unless it has capitals or a time.
     turns = [each for each in turns if uses[each[1].casefold()] > 1 or each[0].isupper() or re.search(_CLOCK, each[0])]
     paragraphs = len(re.findall(r"\n[ \t]*+\n\s*+", text.strip())) + 1
-    if not timed and len(turns) < (0.4 * paragraphs if paragraphs >= _LEAST_TURNS else 0.15 * text.count("\n")):
+    least_turns = 0.4 * paragraphs if paragraphs >= _LEAST_TURNS else 0.15 * text.count("\n")
+    if not timed and len(turns) < least_turns:
         return work
     places = work.places or tidy_places(((turn.start(), turn[1]) for turn in turns), len(text))
     labels = excerpt(", ".join(dict.fromkeys(turn[1] for turn in turns)))

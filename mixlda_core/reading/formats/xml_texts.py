@@ -23,7 +23,7 @@ _MOST_WRAPPERS = 3
 
 
 def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
-    """A work for each TEI text; a table if the root lists records with a text field; otherwise one work."""
+    """Read XML: a work for each TEI text, a table if the root lists records with a text field, or else one work."""
     root = parse_xml(data, options.encoding)
     label = options.encoding or root.getroottree().docinfo.encoding
     if tag_name(root) == "ets":
@@ -35,7 +35,8 @@ def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
             for number, edition in enumerate(innermost, 1)
             for work in read_edition(edition, number, f"TEI, {label}", options)
         ]
-    if reader := read_finereader if "FineReader" in root.tag else _OCR_READERS.get(tag_name(root)):
+    reader = read_finereader if "FineReader" in root.tag else _OCR_READERS.get(tag_name(root))
+    if reader:
         work = reader(root, options)
         return [replace(work, how=f"{work.how}, {label}")]
     if tag_name(root) == "mets":
@@ -49,7 +50,10 @@ def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
 
 
 def _rename_as_tei(root: Element) -> None:
-    """The Text Creation Partnership's first files are TEI in capitals, with a root and header of their own."""
+    """Rename an early Text Creation Partnership file's tags to TEI's, in place.
+
+    The Text Creation Partnership's first files are TEI in capitals, with a root and header of their own.
+    """
     for element in root.iter():
         element.tag = _TCP_TAGS.get(tag_name(element), tag_name(element))
         for name, value in element.items():
@@ -57,7 +61,7 @@ def _rename_as_tei(root: Element) -> None:
 
 
 def _records(root: Element, text_keys: set[str]) -> list[tuple[int, dict[str, str]]]:
-    """The fields of the like elements that the root lists, or a wrapper just below it, each with its line."""
+    """Return the line and fields of each like element that the root lists, or a wrapper just below it."""
 
     def has_text(element: Element) -> bool:
         return not text_keys.isdisjoint(map(column_key, [*map(tag_name, element), *element.attrib]))
@@ -77,8 +81,9 @@ def _is_named_record(element: Element) -> bool:
 
 
 def _fields(record: Element, in_fields: bool) -> dict[str, str]:
-    """Attributes and child elements; or, where the text is not `in_fields`, attributes and the text."""
+    """Return a record's attributes and children; or, where its text is not `in_fields`, its attributes and text."""
     values: dict[str, list[str]] = {str(name).rpartition("}")[2]: [value] for name, value in record.items()}
-    for name, element in ((tag_name(child), child) for child in record) if in_fields else [("text", record)]:
+    elements = [(tag_name(child), child) for child in record] if in_fields else [("text", record)]
+    for name, element in elements:
         values.setdefault(name, []).append(running_text(element, {"note"}, fields=True))
     return {name: "\n\n".join(parts) for name, parts in values.items()}

@@ -59,7 +59,7 @@ _EVIDENT_SERIALS = range(10_000, 73_051)
 
 
 def parse_date(written: str, order: str | None = None) -> str:
-    """ISO at the precision given ("1848", "1848-12", "1848-12-03"), or "" if it is no date.
+    """Parse a date to ISO at the precision given ("1848", "1848-12", "1848-12-03"); "" if it is no date.
 
     A date that could be day-first or month-first keeps only its year, unless `order` says which.
     """
@@ -67,11 +67,12 @@ def parse_date(written: str, order: str | None = None) -> str:
     if order and readings.get(order):
         return readings[order]
     possible = set(filter(None, readings.values()))
-    return min(possible, default="")[: 4 if len(possible) > 1 else None]
+    earliest = min(possible, default="")
+    return earliest[:4] if len(possible) > 1 else earliest
 
 
 def serial_dates(dates: Iterable[str]) -> dict[str, str]:
-    """The ISO date for each of a spreadsheet's day numbers, if some are too large to be anything else.
+    """Return the ISO date for each of a spreadsheet's day numbers, if some are too large to be anything else.
 
     Numbers from 1000 to 2200 stay years, since spreadsheets cannot hold a date before 1900.
     """
@@ -86,12 +87,12 @@ def serial_dates(dates: Iterable[str]) -> dict[str, str]:
 
 
 def is_ambiguous(written: str) -> bool:
-    """Whether day-first and month-first give two different dates."""
+    """Return whether day-first and month-first give two different dates."""
     return len(set(filter(None, _readings(written).values()))) > 1
 
 
 def evident_order(dates: Iterable[str]) -> str | None:
-    """The order that some dates prove, as 25.12.1848 does, if none proves the other."""
+    """Return the order that some dates prove, as 25.12.1848 does, if none proves the other."""
     proven = set()
     for written in dates:
         possible = [order for order, date in _readings(written).items() if date]
@@ -101,7 +102,7 @@ def evident_order(dates: Iterable[str]) -> str | None:
 
 
 def _readings(written: str) -> dict[str, str]:
-    """The date under each order."""
+    """Return the ISO date under each order of day and month; nothing if the text is no date."""
     if len(written) > _LONGEST:
         return {}
     if iso := _ISO.fullmatch(written):
@@ -116,7 +117,9 @@ def _readings(written: str) -> dict[str, str]:
         text = f"{float(text):.0f}"
     if stamp := _TIMESTAMP.fullmatch(text):
         text = datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC).date().isoformat()
-    text = _SECOND_YEAR.sub("", _OTHER_NUMBER.sub("", _TIME.sub("", text)).strip())
+    text = _TIME.sub("", text)
+    text = _OTHER_NUMBER.sub("", text).strip()
+    text = _SECOND_YEAR.sub("", text)
     compact = _COMPACT.fullmatch(text)
     numbers = list(compact.groups()) if compact else re.findall(r"\d+", text)
     years = [place for place, number in enumerate(numbers) if len(number) > 2]
@@ -146,7 +149,10 @@ def _named_month(text: str) -> int:
 
 
 def _iso(year: int, month: int = 0, day: int = 0) -> str:
-    """Catalogues write 00 for a part that is not known. A Julian leap day is placed in its month."""
+    """Format a date as ISO, or return "" if it is impossible.
+
+    Catalogues write 00 for a part that is not known. A Julian leap day is placed in its month.
+    """
     if not 1 <= year <= 2200 or month > 12:
         return ""
     if month == 0:

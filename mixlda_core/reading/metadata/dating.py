@@ -16,7 +16,7 @@ _OTHER_DATES = re.compile(r"(?i)birth|death|added|modif|updat|access|load|retrie
 
 
 def date_columns(names: Sequence[str]) -> list[str]:
-    """The names that usually hold a date, the likeliest first."""
+    """Return the names that usually hold a date, the likeliest first."""
     usual = [name for name in names if column_key(name) in DATE_NAMES]
     usual.sort(key=lambda name: DATE_NAMES.index(column_key(name)))
     worded = [name for name in names if re.search(r"(?i)(?<![a-z])(date|datum|year|created_?at)(?![a-z])", name)]
@@ -26,7 +26,7 @@ def date_columns(names: Sequence[str]) -> list[str]:
 def with_dates(
     documents: list[Document], options: ReadOptions, preferred: Sequence[str], receipt: list[ReceiptLine]
 ) -> tuple[list[Document], str]:
-    """The dated documents, and one of the dates whose order the user must settle, if there are any.
+    """Return the dated documents, and one of the dates whose order the user must settle, if there are any.
 
     The `preferred` columns, those of a metadata sheet, are tried before the documents' own.
     """
@@ -34,7 +34,8 @@ def with_dates(
     if not columns:
         return [replace(each, date_source="") if each.date_source else each for each in documents], ""
     has_date = cache(lambda value: bool(parse_date(value) or serial_dates([value])))
-    written, sources = [], []
+    written = []
+    sources = []
     names = {column: f"the column “{column}”" for column in columns}
     for document in documents:
         filled = [column for column in columns if document.metadata.get(column)]
@@ -73,9 +74,8 @@ def with_dates(
 def _chosen_columns(documents: list[Document], options: ReadOptions, preferred: Sequence[str]) -> list[str]:
     names = list(dict.fromkeys(name for document in documents for name in document.metadata))
     if options.date_column is None:
-        return list(
-            dict.fromkeys([match_name(name, names) or name for name in date_columns(preferred)] + date_columns(names))
-        )
+        from_sheets = [match_name(name, names) or name for name in date_columns(preferred)]
+        return list(dict.fromkeys(from_sheets + date_columns(names)))
     if options.date_column and not match_name(options.date_column, names):
         others = f" The columns are: {listed(names, 20)}." if names else ""
         raise InputError(f"There is no date column '{options.date_column}'.{others}")

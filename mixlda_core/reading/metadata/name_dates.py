@@ -23,7 +23,10 @@ _EARLIEST_YEARLY = 1450
 
 
 def dates_in_names(stems: Sequence[str], receipt: list[ReceiptLine]) -> dict[str, str]:
-    """The date in each name, if most names hold one. A day written as 1848-12-03 is a date in any company."""
+    """Return the date in each file name, if most names hold one.
+
+    A day written as 1848-12-03 counts even if few names hold a date.
+    """
     series: dict[tuple[str, str], dict[str, int]] = {}
     dates = {}
     for stem in stems:
@@ -53,5 +56,6 @@ def dates_in_names(stems: Sequence[str], receipt: list[ReceiptLine]) -> dict[str
 
 def _is_serial(before: str, numbers: set[int]) -> bool:
     counts_up = len(numbers) > 1 and sum(number + 1 in numbers for number in numbers) >= 0.75 * (len(numbers) - 1)
-    is_counted, is_early = bool(_COUNTED.search(before)), min(numbers) < _EARLIEST_YEARLY
+    is_counted = bool(_COUNTED.search(before))
+    is_early = min(numbers) < _EARLIEST_YEARLY
     return (counts_up and (is_counted or is_early)) or (is_counted and is_early and len(numbers) > 1)

@@ -35,25 +35,26 @@ class DocumentIndex:
                 self._by_file[ending].append(index)
 
     def find(self, key: str) -> list[int]:
+        """Return the indices of the documents that a file name or id means, preferring an exact match."""
         endings = _endings(key)
         exact = self._by_id.get(key) or self._by_path.get(endings[0]) or self._by_ending.get(endings[0])
         likely = (found for each in endings for found in (self._by_path.get(each), self._by_file.get(each)) if found)
         return exact or next(likely, [])
 
     def best_column(self, sheet: Table) -> tuple[int, int]:
-        """The column that names the most documents, and how many."""
+        """Return the column that names the most documents, and how many."""
         sample = sheet.rows[:: len(sheet.rows) // 2000 + 1]
         counts = [self.matched([cells[column] for _, cells in sample]) for column in range(len(sheet.columns))]
         best = counts.index(max(counts))
         return best, self.matched([cells[best] for _, cells in sheet.rows])
 
     def matched(self, keys: Sequence[str]) -> int:
-        """How many documents the keys name."""
+        """Count the documents that the keys name."""
         return len({index for key in set(keys) if key and len(key) < 500 for index in self.find(key)})
 
 
 def _endings(key: str) -> list[str]:
-    """The whole path, and then without each leading folder. Spreadsheets drop the zeros of 007."""
+    """Return the whole path, and then without each leading folder. Spreadsheets drop the zeros of 007."""
     key = _EXTENSIONS.sub("", unicodedata.normalize("NFKC", key).casefold().strip())
     parts = re.split(r"[/\\]", key)[-20:]
     parts[-1] = re.sub(r"^0+(?=\d+$)", "", parts[-1])
@@ -71,13 +72,14 @@ class Sheet(NamedTuple):
 def find_sheets(
     tables: Sequence[tuple[File, Table]], documents: Sequence[Document]
 ) -> tuple[list[tuple[File, Table]], list[Sheet]]:
-    """The tables of texts, and those that are the files' metadata sheets: they have no text, and they name files.
+    """Sort tables into those of texts, and the files' metadata sheets, which have no text and name files.
 
     A sheet is tried on its own folder first.
     """
     folders = _by_folder(documents if tables else ())
     index = cache(lambda folder: DocumentIndex([documents[number] for number in folders[folder]]))
-    texts, sheets = [], []
+    texts = []
+    sheets = []
     for file, table in tables:
         scopes = () if usual_name(TEXT_NAMES, table.columns) else (file.name.rpartition("/")[0], "")
         for folder in scopes:
@@ -90,7 +92,7 @@ def find_sheets(
 
 
 def _by_folder(documents: Sequence[Document]) -> defaultdict[str, list[int]]:
-    """The documents in each folder, at any depth; "" holds them all."""
+    """Return the documents in each folder, at any depth; "" holds them all."""
     folders: defaultdict[str, list[int]] = defaultdict(list)
     for number, document in enumerate(documents):
         parts = document.id.split("/", 20)
@@ -108,7 +110,9 @@ def join_sheets(
     """
     if not sheets:
         return documents
-    result, folders, described = list(documents), _by_folder(documents), set()
+    result = list(documents)
+    folders = _by_folder(documents)
+    described = set()
     names = {column_key(name): name for name in dict.fromkeys(name for each in documents for name in each.metadata)}
     missing: dict[int, str] = {}
     for sheet in sheets:
@@ -133,7 +137,8 @@ def join_sheets(
 def _rows_of(
     documents: Sequence[Document], sheet: Sheet, key: str | None, receipt: list[ReceiptLine]
 ) -> dict[int, dict[str, str]]:
-    index, (name, table, _) = DocumentIndex(documents), sheet
+    index = DocumentIndex(documents)
+    name, table, _ = sheet
     column = table.column(key) if key else index.best_column(table)[0]
     found: dict[int, dict[str, str]] = {}
     mismatches = []

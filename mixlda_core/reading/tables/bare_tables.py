@@ -21,7 +21,10 @@ _NAME = re.compile(r"(?=.*(?:\d|_|\.[a-z]{3,4}$|://))(?!.*\d:\d)[^\s,;\"(\[]*[^\
 _LABEL = re.compile(r"X|[a-z]{2}[\w-]*|[A-Z]{2}[\w-]*|\w*[\d_][\w-]*")
 _FUNCTION_WORD = re.compile(r"(?i)and|the|of|to|for|but|that|und|der|die|das|et|le|la|les|el|que")
 _SAMPLE_CHARACTERS = 3_000_000
-_SAMPLE_ROWS, _TITLE_ROWS, _LONGEST_TITLE, _LONGEST_NAME = 200, 5, 200, 200
+_SAMPLE_ROWS = 200
+_TITLE_ROWS = 5
+_LONGEST_TITLE = 200
+_LONGEST_NAME = 200
 
 
 class Likeness(IntEnum):
@@ -33,7 +36,10 @@ class Likeness(IntEnum):
 
 
 def likeness(text: str) -> Likeness:
-    """How much a file that is named as plain text looks like either kind. Most prose fails the first, quick test."""
+    """Judge how much a file that is named as plain text looks like a table, separated by spaces or otherwise.
+
+    Most prose fails the first, quick test.
+    """
     beginning = "\n" + text[: _TITLE_ROWS * _LONGEST_TITLE]
     if "\n" not in text or not (_FIRST_CELL.search(beginning) or _YEAR_CELL.search(beginning)):
         return Likeness.NONE
@@ -42,7 +48,7 @@ def likeness(text: str) -> Likeness:
 
 
 def spaced_likeness(text: str) -> tuple[Likeness, int]:
-    """Whether each line is a name, a label and a text; and how many filled lines come before the first such."""
+    """Judge whether each line is a name, a label and a text, and count the title lines before the first such."""
     lines = text.split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS]
     rows = [line.split(None, 2) for line in lines if line.strip() and not line.startswith("```")]
     start = next((place for place, cells in enumerate(rows[:_TITLE_ROWS]) if _is_name(cells[0])), 0)
@@ -55,7 +61,8 @@ def spaced_likeness(text: str) -> tuple[Likeness, int]:
         or not _are_sentences([" ".join(cells[2:]) for cells in rows])
     ):
         return Likeness.NONE, 0
-    names, labels = [cells[0] for cells in rows], [cells[1] for cells in rows]
+    names = [cells[0] for cells in rows]
+    labels = [cells[1] for cells in rows]
     if len(set(names)) < len(names):
         return Likeness.NONE, 0
     are_plain = _are_dates(labels) or set(labels) == {"X"}
@@ -65,14 +72,16 @@ def spaced_likeness(text: str) -> tuple[Likeness, int]:
         return Likeness.SURE, start
     # Numbered verses and the days of a diary are one text.
     recur = 3 * len(set(labels)) <= 2 * len(labels) and not any(map(_FUNCTION_WORD.fullmatch, labels))
-    are_labels, are_lettered = all(map(_LABEL.fullmatch, labels)), all(map(_has_letter, names))
+    are_labels = all(map(_LABEL.fullmatch, labels))
+    are_lettered = all(map(_has_letter, names))
     if recur and are_labels and are_lettered:
         return Likeness.SURE, start
-    return Likeness.POSSIBLE if (recur and are_labels) or (are_lettered and len(rows) > 2) else Likeness.NONE, start
+    is_possible = (recur and are_labels) or (are_lettered and len(rows) > 2)
+    return (Likeness.POSSIBLE if is_possible else Likeness.NONE), start
 
 
 def _separated_by(text: str, separator: str) -> Likeness:
-    """Whether the separator parts each line into a key, a text and perhaps more."""
+    """Judge whether the separator parts each line into a key, a text and perhaps more."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     filled = (cells for cells in reader if cells and cells[0].strip() and not cells[0].startswith("```"))
     rows = [[cell.strip() for cell in cells] for cells in islice(filled, _SAMPLE_ROWS)]
@@ -103,12 +112,12 @@ def _is_name(cell: str) -> bool:
 
 
 def _has_letter(name: str) -> bool:
-    """The letters of 1st and 12a do not make a name of a number."""
+    """Return whether a name has real letters. Those of 1st and 12a do not make a name of a number."""
     return re.search(r"^[^\W\d]|[^\W\d]{3}", name) is not None
 
 
 def _are_titles(rows: Sequence[Sequence[str]]) -> bool:
-    """What comes before a table's rows is not read, so it must be no more than a title."""
+    """Return whether rows are short enough for titles, as they must be: what comes before a table is not read."""
     return all(len(" ".join(cells)) <= _LONGEST_TITLE for cells in rows)
 
 

@@ -20,21 +20,26 @@ _SAMPLE_CHARACTERS = 1_000_000
 #: Id, label, and a text that runs to the end of the line.
 _MALLET_FIELDS = 3
 _ID_WORDS = 6
-_TITLE_ROWS, _LONGEST_TITLE = 5, 200
+_TITLE_ROWS = 5
+_LONGEST_TITLE = 200
 _EXCEL_HINT = re.compile(r'"?sep=([\t,;|])"?[\t,;|]*(?=\n)', re.IGNORECASE)
 
 csv.field_size_limit(limits.DEFAULT.file_bytes)
 
 
 def read_delimited(text: str, options: ReadOptions) -> Table:
-    """Read every cell as text, so that 007 and NA stay as they are."""
+    """Read a CSV or TSV as a table, working out its separator.
+
+    Every cell is read as text, so that 007 and NA stay as they are.
+    """
     wanted = options.named_columns
     if hint := _EXCEL_HINT.match(text):
-        separator, text = hint[1], text[hint.end() :]
+        separator = hint[1]
+        text = text[hint.end() :]
     else:
-        fits = {each: _fit(text[:_SAMPLE_CHARACTERS], each, wanted) for each in _SEPARATORS}
-        separator = max(fits, key=fits.__getitem__)
-        names, even_share, width = fits[separator]
+        scores = {each: _separator_score(text[:_SAMPLE_CHARACTERS], each, wanted) for each in _SEPARATORS}
+        separator = max(scores, key=scores.__getitem__)
+        names, even_share, width = scores[separator]
         needed = Likeness.SURE if even_share == 1 and width > 1 else Likeness.POSSIBLE
         if not names and "\t" not in text and (spaced := _spaced_rows(text, needed)):
             return make_table(spaced, "separated by spaces", wanted)
@@ -60,7 +65,7 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
 
 
 def is_tabbed_table(text: str, options: ReadOptions) -> bool:
-    """Whether a .txt is a table: Excel's, with known names for its columns, or MALLET's, with id, label and text."""
+    """Return whether a .txt is a table: Excel's, with known column names, or MALLET's, with id, label and text."""
     lines = text[:_SAMPLE_CHARACTERS].split("\n", 200)[: -1 if len(text) > _SAMPLE_CHARACTERS else 200]
     rows = [[cell.strip() for cell in line.split("\t")] for line in lines if line.strip() and line[:3] != "```"]
     if not rows or names_in(rows[0], options.named_columns) > 1:
@@ -87,13 +92,13 @@ def is_tabbed_table(text: str, options: ReadOptions) -> bool:
 
 
 def has_named_columns(beginning: str) -> bool:
-    """Whether the first line names a text column and another, between commas or semicolons."""
+    """Return whether the first line names a text column and another, between commas or semicolons."""
     cells = beginning[:_LONGEST_TITLE].partition("\n")[0].replace(";", ",").split(",")
     return any(cell.strip(' "').lower() in TEXT_NAMES for cell in cells) and names_in(cells, ()) > 1
 
 
 def _spaced_rows(text: str, needed: Likeness) -> list[Row]:
-    """MALLET's lines, if these are such: a name, a label, and the rest."""
+    """Split MALLET's lines into a name, a label and the rest. Other text gives no rows."""
     likeness, start = spaced_likeness(text)
     if likeness < needed:
         return []
@@ -106,7 +111,7 @@ def _spaced_rows(text: str, needed: Likeness) -> list[Row]:
 
 
 def _even_lines(text: str) -> list[Row]:
-    """The lines cut at their tabs, if that gives each as many cells."""
+    """Return the lines cut at their tabs, if that gives each as many cells."""
     if text.count("\n") > 2 * limits.current().documents:
         return []
     rows = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
@@ -115,7 +120,10 @@ def _even_lines(text: str) -> list[Row]:
 
 def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
-    line, cell_count, row_count, most = 1, 0, 0, limits.current()
+    line = 1
+    cell_count = 0
+    row_count = 0
+    most = limits.current()
     try:
         for cells in reader:
             cell_count += len(cells)
@@ -131,15 +139,15 @@ def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
         ) from None
 
 
-def _fit(sample: str, separator: str, wanted: Sequence[str]) -> tuple[int, float, int]:
-    """How well a separator explains the first rows: by column names found, then by rows of equal width."""
+def _separator_score(sample: str, separator: str, wanted: Sequence[str]) -> tuple[int, float, int]:
+    """Score how well a separator explains the first rows: by column names found, then by rows of equal width."""
     rows = [cells for _, cells in islice(_rows(sample, separator, strict=False), HEADER_SEARCH_ROWS)]
     if not rows:
         return 0, 0, 0
     widths = Counter(map(len, rows))
     width = max(widths, key=lambda each: (widths[each], each))
     # A known name that stands alone heads a single column, which the commas of its sentences do not divide.
-    names = max(names_in(cells, wanted) * (len(cells) > 1 or max(widths) == 1) for cells in rows)
+    names = max(names_in(cells, wanted) if len(cells) > 1 or max(widths) == 1 else 0 for cells in rows)
     even_share = widths[width] / len(rows)
     if width == 1 and names == 0:
         even_share = 0.5 if max(widths) == 1 else 0.4

@@ -19,7 +19,10 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def records_table(records: Sequence[tuple[int, dict[str, str]]], how: str) -> Table:
-    """A column for each field of any record, whatever its letter case. Each record comes with its line."""
+    """Make a table with a column for each field of any record, whatever its letter case.
+
+    Each record comes with its line.
+    """
     if not records:
         raise InputError("It holds no record with a text field.")
     fields = dict.fromkeys(name for _, record in records for name in record)
@@ -39,8 +42,9 @@ def records_table(records: Sequence[tuple[int, dict[str, str]]], how: str) -> Ta
 
 
 def read_json(text: str, options: ReadOptions) -> Table:
-    """JSON Lines, or one JSON list of records, which may be wrapped in an object."""
-    records, counted = [], 0
+    """Read JSON Lines, or one JSON list of records, which may be wrapped in an object, as a table."""
+    records = []
+    counted = 0
     try:
         values = list(_values(text))
         if len(values) == 1:
@@ -64,7 +68,7 @@ def read_json(text: str, options: ReadOptions) -> Table:
 
 
 def _complete_post(record: object) -> None:
-    """Twitter cuts a long post's text short, and gives it whole in another field."""
+    """Put a long post's whole text, which Twitter gives in another field, in place of the shortened one."""
     if isinstance(record, dict) and isinstance(record.get("extended_tweet"), dict):
         record["text"] = record.pop("extended_tweet").get("full_text") or record.get("text")
 
@@ -81,7 +85,7 @@ def _take_counts(record: object) -> dict[str, int]:
 
 
 def _bag_of_words(counts: dict[str, int]) -> str:
-    """Shuffled, so that no passage is all one word."""
+    """Spell out word counts as a text, shuffled so that no passage is all one word."""
     words = [word for word, count in sorted(counts.items()) for _ in range(count)]
     random.Random(0).shuffle(words)
     return " ".join(words)
@@ -89,7 +93,9 @@ def _bag_of_words(counts: dict[str, int]) -> str:
 
 def _values(text: str) -> Iterator[tuple[int, object]]:
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: "", strict=False)
-    line, start, end = 1, 0, 0
+    line = 1
+    start = 0
+    end = 0
     for count in range(1, len(text) + 1):
         gap = _BETWEEN_VALUES.match(text, end)
         if not gap or gap.end() == len(text):
@@ -110,7 +116,10 @@ def _unwrap(value: object) -> list[object]:
 
 
 def _fields(value: object, name: str) -> Iterator[tuple[str, str]]:
-    """Nested objects become fields such as "source.title"."""
+    """Yield a record's names and values.
+
+    Nested objects become fields such as "source.title".
+    """
     if isinstance(value, dict):
         for key, inner in value.items():
             yield from _fields(inner, f"{name}.{key}" if name else key or "unnamed")

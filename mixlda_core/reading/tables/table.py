@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from mixlda_core.support import limits
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.limits import LONGEST_RUN
+from mixlda_core.support.wording import counted
 
 #: Usual column names as `column_key` spells them, the likeliest first.
 TEXT_NAMES = (
@@ -48,14 +49,14 @@ class Table:
     has_header: bool = True
 
     def column(self, name: str) -> int:
-        """The index of a column that the user names."""
+        """Return the index of a column that the user names."""
         found = match_name(name, self.columns)
         if found is None:
             raise InputError(f"There is no column '{name}'. The columns are: {listed(self.columns, 20)}.")
         return self.columns.index(found)
 
     def guess_text_column(self) -> str:
-        """A column with a usual name for text, or else the one with the most words."""
+        """Return a column with a usual name for text, or else the one with the most words."""
         sample = self.rows[:: len(self.rows) // 500 + 1]
         letters = [
             sum(sum(map(str.isalpha, cells[index][:2000])) for _, cells in sample if not _PATH.match(cells[index]))
@@ -69,7 +70,10 @@ class Table:
         return usual or next(nested, abstract or ranked[0])
 
     def guess_id_column(self, others: Sequence[str]) -> str | None:
-        """The one of `others` with a usual name for ids. With no header, a first column of distinct single words."""
+        """Return the one of `others` with a usual name for ids.
+
+        With no header, a first column of distinct single words.
+        """
         if self.has_header or self.columns[0] not in others:
             return usual_name(ID_NAMES, others)
         ids = {cells[0] for _, cells in self.rows if len(cells[0].split()) == 1}
@@ -77,12 +81,12 @@ class Table:
 
 
 def column_key(name: str) -> str:
-    """A name without its case, spacing or punctuation."""
+    """Return a name without its case, spacing or punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name[:LONGEST_RUN]).casefold())
 
 
 def match_name(name: str, names: Iterable[str]) -> str | None:
-    """The one of `names` that the user means by `name`."""
+    """Return the one of `names` that the user means by `name`."""
     names = list(names)
     if name in names:
         return name
@@ -90,19 +94,19 @@ def match_name(name: str, names: Iterable[str]) -> str | None:
 
 
 def usual_name(usual: Sequence[str], names: Iterable[str]) -> str | None:
-    """The one of `names` that comes first among the `usual` ones."""
+    """Return the one of `names` that comes first among the `usual` ones."""
     keyed = {column_key(name): name for name in reversed(list(names))}
     return next((keyed[key] for key in usual if key in keyed), None)
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
-    """The first few names, on one line."""
+    """Join the first `most` names on one line, and say how many more there are."""
     shown = ", ".join(" ".join(name[:_LONGEST_NAME].split()) for name in names[:most])
     return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def names_in(cells: Sequence[str], wanted: Iterable[str]) -> int:
-    """How many cells are usual column names, or ones that the user has asked for."""
+    """Score a row as a header: 1 for each usual column name in it, and 2 for each that the user has asked for."""
     keys = {column_key(cell) for cell in cells if len(cell) <= _LONGEST_NAME}
     return len(keys & _USUAL_NAMES) + 2 * len(keys & set(map(column_key, wanted)) - {""})
 
@@ -120,24 +124,26 @@ def make_table(grid: Iterable[Row], how: str, wanted: Sequence[str], ragged_is_e
     width = max(len(cells) for _, cells in rows)
     check_shape(len(rows), width)
     start = _find_header([cells for _, cells in rows[:HEADER_SEARCH_ROWS]], wanted)
-    if len(rows) > start + 2 and _only_groups(rows[start][1], rows[start + 1][1], wanted):
+    if len(rows) > start + 2 and _is_group_header(rows[start][1], rows[start + 1][1], wanted):
         start += 1
     header = rows[start][1]
     if start:
-        how += f", below {start} title row{'s' * (start > 1)}"
+        how += f", below {counted(start, 'title row')}"
     has_header = not _is_data(header, [cells for _, cells in rows[start + 1 : start + HEADER_SEARCH_ROWS]], wanted)
     if not has_header:
         how += ", no header row"
-        rows, names = rows[start:], [""] * width
+        rows = rows[start:]
+        names = [""] * width
     else:
-        rows, names = (
-            [row for row in rows[start + 1 :] if row[1] != header],
-            header + [""] * (width - len(header)),
-        )
-    if len(rows) > (units := 0 if has_header else 1) + 1 and _is_units(rows[units][1]):
-        rows, how = rows[:units] + rows[units + 1 :], f"{how}, without the row of units"
+        rows = [row for row in rows[start + 1 :] if row[1] != header]
+        names = header + [""] * (width - len(header))
+    units = 0 if has_header else 1
+    if len(rows) > units + 1 and _is_units(rows[units][1]):
+        rows = rows[:units] + rows[units + 1 :]
+        how += ", without the row of units"
     if len(rows) > 1 and _is_total(rows[-1][1]):
-        rows, how = rows[:-1], f"{how}, without the row of totals"
+        rows = rows[:-1]
+        how += ", without the row of totals"
     for line, cells in rows:
         if ragged_is_error and any(cells[len(header) :]):
             raise InputError(
@@ -160,7 +166,7 @@ def check_shape(rows: int, columns: int) -> None:
 
 
 def distinct(names: Sequence[str]) -> list[str]:
-    """The names, with " (2)", " (3)" and so on after repeats."""
+    """Return the names, with " (2)", " (3)" and so on after repeats."""
     taken = set(names)
     uses: dict[str, int] = {}
     result = []
@@ -176,20 +182,20 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 
 def _find_header(rows: list[list[str]], wanted: Sequence[str]) -> int:
-    """The first row that is about as full as the fullest; a title fills one or two cells."""
+    """Return the first row that is about as full as the fullest; a title fills one or two cells."""
     filled = [sum(map(bool, cells)) for cells in rows]
     fullest = max(filled)
     first = next(index for index, count in enumerate(filled) if count > fullest / 2)
     # Known names settle it, but only near the top: further down, "text" or "date" is just a cell's value.
-    last = max(filled.index(fullest), first + 3 * (fullest == 1))
+    last = max(filled.index(fullest), first + 3 if fullest == 1 else first)
     scores = [names_in(cells, wanted) * count for cells, count in zip(rows[: last + 1], filled, strict=False)]
     if max(scores) > 1 or (fullest == 1 and max(scores)):
         return scores.index(max(scores))
     return next(index for index, count in enumerate(filled) if count > fullest / 2 and count >= fullest - 1)
 
 
-def _only_groups(cells: list[str], below: list[str], wanted: Sequence[str]) -> bool:
-    """Whether a row of unknown words leaves the text below it unnamed, as a title over several columns does."""
+def _is_group_header(cells: list[str], below: list[str], wanted: Sequence[str]) -> bool:
+    """Return whether a row of unknown words leaves the text below it unnamed, as a title over several columns does."""
     longest = max(range(len(below)), key=lambda place: len(below[place]))
     if any(cells[longest : longest + 1]) or names_in(cells, wanted) or any(map(str.isdigit, "".join(cells))):
         return False
@@ -197,7 +203,7 @@ def _only_groups(cells: list[str], below: list[str], wanted: Sequence[str]) -> b
 
 
 def _is_units(cells: list[str]) -> bool:
-    """Whether a row only annotates the header, as "(kg)" does. A row with an id is a document."""
+    """Return whether a row only annotates the header, as "(kg)" does. A row with an id is a document."""
     return not cells[0] and all(re.fullmatch(r"[(\[]\S{1,12}[)\]]|[$£€%-]?", cell) for cell in cells)
 
 
@@ -207,13 +213,13 @@ def _is_total(cells: list[str]) -> bool:
 
 
 def _may_be_data(header: list[str], below: list[str], wanted: Sequence[str]) -> bool:
-    """Whether a header with no known name has nearly as many words as the row below."""
+    """Return whether a header with no known name has nearly as many words as the row below."""
     own, other = (max(len(cell.split()) for cell in cells) for cells in (header, below))
     return not names_in(header, wanted) and own > 1 and 2 * own >= other
 
 
 def _is_data(cells: list[str], below: list[list[str]], wanted: Sequence[str]) -> bool:
-    """Whether the first row holds a sentence, starts with a number or is like the rows below, as a header is not."""
+    """Return whether the first row is no header: it holds a sentence, starts with a number or is like those below."""
     if names_in(cells, wanted):
         return False
     if cells[0].isdigit() or any(len(cell) > _LONGEST_NAME or len(cell.split()) > 5 for cell in cells):

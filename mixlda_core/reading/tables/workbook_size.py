@@ -21,7 +21,8 @@ def check_extent(package: io.BytesIO) -> None:
     with zipfile.ZipFile(package) as archive:
         names = archive.namelist()
         shared = b"".join(archive.read(name) for name in names if name.lower().endswith("sharedstrings.xml"))
-        lengths, characters = list(map(len, _SHARED_STRING.split(shared)[1:])), 0
+        lengths = list(map(len, _SHARED_STRING.split(shared)[1:]))
+        characters = 0
         for name in names:
             content = archive.read(name)
             if name.lower() == "content.xml":
@@ -36,7 +37,8 @@ def check_extent(package: io.BytesIO) -> None:
 
 
 def _check_worksheet(content: bytes) -> None:
-    height, last_column = 0, (0, b"")
+    height = 0
+    last_column = (0, b"")
     for address in _CELL_ADDRESS.finditer(content):
         if address[1] and not _is_blank_cell(content, address.end()):
             height = max(height, int(address[2]))
@@ -46,19 +48,23 @@ def _check_worksheet(content: bytes) -> None:
 
 
 def _is_blank_cell(content: bytes, position: int) -> bool:
-    """Cells that hold only formatting close their own tag, and take no room."""
+    """Return whether a cell holds only formatting. Such a cell closes its own tag, and takes no room."""
     end = content.find(b">", position, position + 200)
     return end > 0 and content[end - 1] == ord("/")
 
 
 def _check_open_document(content: bytes) -> None:
-    """All worksheets are loaded at once. Empty rows and cells at the end repeat freely, as editors save them."""
+    """Refuse an ODS that is too large.
+
+    All worksheets are loaded at once. Empty rows and cells at the end repeat freely, as editors save them.
+    """
     limits.check_count(content.count(b"<") // 4, limits.current().cells // 4, "cells")
     cells = characters = 0
     for table in parse_xml(content).iter("{*}table"):
         rows = height = width = 0
         for row in table.iter("{*}table-row"):
-            repeats, columns = _number(row, "number-rows-repeated"), 0
+            repeats = _number(row, "number-rows-repeated")
+            columns = 0
             rows += repeats
             for cell in row:
                 copies = _number(cell, "number-columns-repeated")

@@ -24,15 +24,18 @@ from mixlda_core.support.errors import InputError
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Table:
-    """The named worksheet, or else the visible one that looks most like a table of texts."""
+    """Read the named worksheet, or else the visible one that looks most like a table of texts."""
     workbook = _open(data)
-    names, sheet, wanted = workbook.sheet_names, options.sheet, options.named_columns
+    names = workbook.sheet_names
+    sheet = options.sheet
+    wanted = options.named_columns
     if sheet is None:
         visible = [each.name for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         grids = ((name, _grid(workbook, name)) for name in visible or names)
-        chosen, grid = max(grids, key=lambda each: _promise(each[1], wanted))
+        chosen, grid = max(grids, key=lambda each: _worksheet_score(each[1], wanted))
     elif found := match_name(sheet, names):
-        chosen, grid = found, _grid(workbook, found)
+        chosen = found
+        grid = _grid(workbook, found)
     else:
         raise InputError(f"There is no worksheet '{sheet}'. The worksheets are: {listed(names, 20)}.")
     others = [name for name in names if name != chosen]
@@ -41,7 +44,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Table:
 
 
 def workbook_text(data: bytes) -> str:
-    """The first worksheet, a row a line, for lists that are kept in a spreadsheet."""
+    """Return the first worksheet, a row a line, for lists that are kept in a spreadsheet."""
     workbook = _open(data)
     return "\n".join("\t".join(cells) for _, cells in _grid(workbook, workbook.sheet_names[0]))
 
@@ -61,7 +64,7 @@ def _grid(workbook: CalamineWorkbook, name: str) -> list[Row]:
     return [(number, list(map(_cell_text, cells))) for number, cells in enumerate(sheet.to_python(), first)]
 
 
-def _promise(grid: list[Row], wanted: Sequence[str]) -> tuple[int, int]:
+def _worksheet_score(grid: list[Row], wanted: Sequence[str]) -> tuple[int, int]:
     names = max((names_in(cells, wanted) for _, cells in grid[:HEADER_SEARCH_ROWS]), default=0)
     return names, sum(len(cell) for _, cells in grid for cell in cells)
 

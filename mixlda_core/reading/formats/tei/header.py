@@ -11,12 +11,14 @@ _EVENTS = {"written": "writing", "print": "first print", "premiere": "first nigh
 
 
 class Person(NamedTuple):
+    """A person, group or role in an edition. `sex` is as the edition writes it, or ""."""
+
     name: str
     sex: str
 
 
 def describe(edition: Element) -> tuple[dict[str, str], str]:
-    """The title, author, date and genre, and where the date was found."""
+    """Return the title, author, date and genre, and where the date was found."""
     header = edition.find("{*}teiHeader")
     if header is None:
         header = next((child for child in edition if tag_name(child) == "teiheader"), edition.makeelement("none"))
@@ -27,7 +29,7 @@ def describe(edition: Element) -> tuple[dict[str, str], str]:
 
 
 def people(edition: Element) -> dict[str, Person]:
-    """The persons, groups and roles by their ids. Those of an enclosing corpus count too."""
+    """Return the persons, groups and roles by their ids. Those of an enclosing corpus count too."""
     headers = [header for outer in edition.iterancestors() for header in outer.iterfind("{*}teiHeader")]
     found = {}
     for root in (*headers, edition):
@@ -45,8 +47,9 @@ def _sex(person: Element) -> str:
 
 
 def _genre(header: Element) -> str:
-    """A term or class that is marked as the genre; failing that the first term, or a category's name."""
-    terms, codes = find_all(header, "textClass", "term"), find_all(header, "textClass", "classCode")
+    """Return a term or class that is marked as the genre; failing that the first term, or a category's name."""
+    terms = find_all(header, "textClass", "term")
+    codes = find_all(header, "textClass", "classCode")
     marked = [
         each
         for each in (*terms, *codes)
@@ -59,7 +62,7 @@ def _genre(header: Element) -> str:
 
 
 def _dates(edition: Element, header: Element) -> Iterator[tuple[str, str]]:
-    """When the work was written, first printed or first played, before the date of its source.
+    """Yield when the work was written, first printed or first played, before the date of its source.
 
     The digital edition's own date is never the work's.
     """
@@ -84,14 +87,16 @@ def _is_digital(date: Element) -> bool:
 
 
 def _when(date: Element) -> str:
-    """Of a span or a bound, only what is certain: the part that both ends share, or else a year."""
+    """Return a date element's value. Of a span or a bound, that is the month that both ends share, or else a year."""
 
     def given(*names: str) -> str:
         return next(filter(None, (date.get(name + kind) for name in names for kind in ("", "-iso", "-custom"))), "")
 
     first, last = given("from", "notBefore"), given("to", "notAfter")
-    if exact := given("when", "value") or (first == last and first):
+    if exact := given("when", "value"):
         return exact
+    if first and first == last:
+        return first
     if first or last:
         return first[:7] if first[:7] == last[:7] else (first or last)[:4]
     return one_line(date)

@@ -25,20 +25,22 @@ _LONGEST_HEADING = 50
 
 
 def kind_of(element: Element) -> str:
-    """Whether a division is an "act", "scene" or "chapter"; "" for anything else."""
+    """Return a division's kind: "act", "scene" or "chapter"; "" for anything else."""
     return _KINDS.get(element.get("type", "").strip().lower(), "") if is_division(element) else ""
 
 
 def is_division(element: Element) -> bool:
+    """Return whether an element is a `div`, or a numbered one such as `div2`."""
     return tag_name(element) in _DIVISIONS
 
 
 def heading(element: Element) -> str:
+    """Return the text of an element's own `head` children, on one line."""
     return " ".join(filter(None, map(one_line, element.iterfind("{*}head"))))
 
 
 class Outline:
-    """One pass over an edition.
+    """The citable places, division numbers and speakers of an edition, found in one pass.
 
     Attributes:
         labels: The place at which each division, stanza, speech and page break begins.
@@ -58,7 +60,9 @@ class Outline:
 
     def _visit(self, parent: Element, path: tuple[str, ...], counts: Counter[str]) -> None:
         for element in parent:
-            name, own, inner = tag_name(element), "", counts
+            name = tag_name(element)
+            own = ""
+            inner = counts
             if name == "pb":
                 self._page = excerpt(element.get("n", "").strip("[] "), _LONGEST_HEADING)
             elif name in _DIVISIONS:
@@ -77,7 +81,8 @@ class Outline:
             self._visit(element, below, inner)
 
     def _division(self, element: Element, counts: Counter[str], first: bool) -> str:
-        kind, title = kind_of(element), heading(element)
+        kind = kind_of(element)
+        title = heading(element)
         if not kind or _UNNUMBERED.match(title):
             return excerpt(title.rstrip(". "), _LONGEST_HEADING)
         counts[kind] += 1
@@ -91,7 +96,8 @@ class Outline:
         if keys and all(key in self.people for key in keys):
             return keys
         label = next(map(one_line, speech.iterfind("{*}speaker")), "").strip(" .:,")
-        keys = keys or ([self._by_name.setdefault(label.casefold(), label.casefold())] if label else [])
+        if label and not keys:
+            keys = [self._by_name.setdefault(label.casefold(), label.casefold())]
         for key in keys:
             self.people.setdefault(key, Person(label if label and len(keys) == 1 else key, ""))
         return keys
@@ -105,4 +111,5 @@ def _arabic(number: str) -> str:
     if number.isdigit():
         return number
     values = [_ROMAN[letter] for letter in number]
-    return str(sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True)))
+    following = [*values[1:], 0]
+    return str(sum(-value if value < after else value for value, after in zip(values, following, strict=True)))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from mixlda_core.reading.formats.markup import Element, tag_name
-from mixlda_core.reading.formats.running_text import one_line, placed_text, running_text
+from mixlda_core.reading.formats.running_text import one_line, running_text, text_with_places
 from mixlda_core.reading.formats.tei.header import describe, people
 from mixlda_core.reading.formats.tei.outline import Outline, heading, is_division, kind_of
 from mixlda_core.reading.options import HEADINGS, SPEAKER_LABELS, STAGE_DIRECTIONS, ReadOptions
@@ -21,8 +21,9 @@ _NOT_SPEECH |= {"head": HEADINGS, "trailer": HEADINGS}
 
 
 def read_edition(edition: Element, number: int, how: str, options: ReadOptions) -> list[Work]:
-    """The documents of the `number`th edition in a file. One that lacks the unit asked for stays whole."""
-    outline, unit = Outline(edition, people(edition)), options.tei_unit
+    """Read the documents of the `number`th edition in a file. One that lacks the unit asked for stays whole."""
+    outline = Outline(edition, people(edition))
+    unit = options.tei_unit
     apparatus = _APPARATUS | ({"sourcedoc"} if edition.find("{*}text") is not None else set())
     tests = {"speaker": outline.speakers.__contains__, "poem": _is_poem}
     is_unit = tests.get(unit, lambda element: kind_of(element) == unit)
@@ -37,16 +38,21 @@ def read_edition(edition: Element, number: int, how: str, options: ReadOptions) 
         if sum(map(bool, removed.values())) == len(set(unspoken.values())):
             break
     metadata, date_source = describe(edition)
-    whole = Work("", how, metadata, date_source=date_source, removed=removed, whole=number * (unit != "work"))
+    cut_from = 0 if unit == "work" else number
+    whole = Work("", how, metadata, date_source=date_source, removed=removed, cut_from=cut_from)
     if not units:
-        text, places = placed_text(edition, left_out, outline.labels)
+        text, places = text_with_places(edition, left_out, outline.labels)
         notices = () if unit == "work" else (f"No {unit} is marked in the TEI, so the work was kept whole.",)
         return [replace(whole, text=text, places=places, notices=notices)]
-    texts = {element: placed_text(element, left_out, outline.labels) for element in units}
+    texts = {element: text_with_places(element, left_out, outline.labels) for element in units}
     for element in units:
         if unit == "speaker" and not outline.speakers[element]:
             del texts[element]
-    parts = _speakers(whole, texts, outline) if unit == "speaker" else _divisions(whole, texts, outline, unit)
+    parts = (
+        _works_by_speaker(whole, texts, outline)
+        if unit == "speaker"
+        else _works_by_division(whole, texts, outline, unit)
+    )
     for element in texts:
         element.clear(keep_tail=True)
     if not (parts := [part for part in parts if part.text]):
@@ -65,7 +71,7 @@ def _outermost(parent: Element, is_wanted: Callable[[Element], bool], left_out: 
 
 
 def _is_play(edition: Element) -> bool:
-    """Whether most paragraphs and lines are in speeches. A novel may quote a scene."""
+    """Return whether most paragraphs and lines are in speeches. A novel may quote a scene."""
     speeches = list(edition.iter("{*}sp"))
     spoken = sum(1 for speech in speeches for _ in speech.iter("{*}p", "{*}l", "{*}ab"))
     bodies = list(edition.iter("{*}body")) or [edition]
@@ -73,7 +79,7 @@ def _is_play(edition: Element) -> bool:
 
 
 def _is_poem(element: Element) -> bool:
-    """An outermost group of lines, or a division that holds the stanzas of one poem."""
+    """Return whether an element is a group of lines, or a division that holds the stanzas of one poem."""
     if not is_division(element):
         return tag_name(element) == "lg"
     if any(is_division(child) and _holds_poems(child, element) for child in element):
@@ -92,14 +98,20 @@ def _is_titled(group: Element) -> bool:
 
 
 def _holds_poems(division: Element, parent: Element) -> bool:
-    """The parts of a division that is marked as a poem are no poems of their own, unless they are so marked."""
+    """Return whether a division holds poems of its own.
+
+    The parts of a division that is marked as a poem are no poems of their own, unless they are so marked.
+    """
     if parent.get("type", "").lower() == "poem":
         return division.get("type", "").lower() == "poem"
     return next(division.iter("{*}l"), None) is not None
 
 
-def _speakers(whole: Work, speeches: dict[Element, tuple[str, Places]], outline: Outline) -> list[Work]:
-    """A speech of several speakers counts for each of them."""
+def _works_by_speaker(whole: Work, speeches: dict[Element, tuple[str, Places]], outline: Outline) -> list[Work]:
+    """Gather each speaker's speeches into a work.
+
+    A speech of several speakers counts for each of them.
+    """
     spoken: dict[str, list[tuple[str, Places]]] = {}
     characters = sum(len(text) * len(outline.speakers[speech]) for speech, (text, _) in speeches.items())
     limits.check_count(characters, limits.current().characters, "characters of text")
@@ -108,13 +120,16 @@ def _speakers(whole: Work, speeches: dict[Element, tuple[str, Places]], outline:
             spoken.setdefault(key, []).append(said)
     works = []
     for key, all_said in spoken.items():
-        (text, places), person = joined(all_said, "\n\n"), outline.people[key]
+        text, places = joined(all_said, "\n\n")
+        person = outline.people[key]
         metadata = whole.metadata | {"speaker": person.name, "sex": person.sex}
         works.append(replace(whole, text=text, places=places, metadata=metadata, part=key.replace("/", "-")))
     return works
 
 
-def _divisions(whole: Work, texts: dict[Element, tuple[str, Places]], outline: Outline, unit: str) -> list[Work]:
+def _works_by_division(
+    whole: Work, texts: dict[Element, tuple[str, Places]], outline: Outline, unit: str
+) -> list[Work]:
     works = []
     for count, (element, (text, places)) in enumerate(texts.items(), 1):
         own = {"number": outline.numbers.get(element, ""), "heading": heading(element)}
