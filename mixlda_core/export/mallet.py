@@ -7,6 +7,7 @@ from typing import IO
 
 import numpy as np
 
+from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.gibbs.counts import tally
 from mixlda_core.measures.key_words import top_rows
 from mixlda_core.model.result import Result
@@ -15,7 +16,7 @@ _KEY_WORDS = 20
 
 
 def _field(text: str) -> str:
-    """Readers split rows at white space, and spreadsheets run what starts like a formula."""
+    """Make text one safe field: readers split rows at white space, and spreadsheets run what starts like a formula."""
     return re.sub(r"\s|^(?=[=+\-@])|^$", "_", text)
 
 
@@ -24,14 +25,21 @@ def _write(file: IO[bytes] | gzip.GzipFile, lines: Iterable[str]) -> None:
 
 
 class MalletFiles:
-    """All four describe the last draw, as MALLET's do, so they agree with one another.
+    """The writers of MALLET's four files. All describe the last draw, as MALLET's do, so they agree with one another.
 
+    Common and thinned tokens are in no topic, so they are left out, and so is a passage or word that has no other.
     MALLET has one prior for all documents, so it gets the mean of ours. It also numbers words in the order
     of their first use, and knows one language: in a paired corpus, words get their language as a prefix.
     """
 
     def __init__(self, result: Result) -> None:
-        self._result, corpus = result, result.corpus
+        set_aside = result.thinned | (result.draw == result.topic_count)
+        corpus = without_tokens(result.corpus, set_aside)
+        self._corpus = corpus
+        self._assignments = result.assignments[~set_aside]
+        self._topic_count = result.topic_count
+        self._word_prior = result.word_prior
+
         used, first_uses = np.unique(corpus.token_word, return_index=True)
         order = used[np.argsort(first_uses)]
         numbers = np.zeros(len(corpus.vocabulary), np.int32)
@@ -40,9 +48,11 @@ class MalletFiles:
         paired = len(corpus.languages) > 1
         words = [_field(f"{code}:{word}" if paired else word) for code, word in corpus.word_index]
         self._words = [words[word] for word in order]
-        self._counts = tally(self._token_word, len(order), result.assignments, result.topic_count)
+        self._counts = tally(self._token_word, len(order), self._assignments, self._topic_count)
+
         self._passages = np.flatnonzero(corpus.passage_lengths)
-        self._prior = result.passage_prior[self._passages].mean(axis=0, dtype=np.float64)
+        priors = result.passage_prior[self._passages] if len(self._passages) else result.passage_prior
+        self._prior = priors.mean(axis=0, dtype=np.float64)
         self.writers = {
             "state.mallet.gz": self._write_state,
             "topic_keys.mallet.txt": lambda file: _write(file, self._topic_keys()),
@@ -51,7 +61,7 @@ class MalletFiles:
         }
 
     def _names(self) -> Iterator[str]:
-        corpus = self._result.corpus
+        corpus = self._corpus
         is_cut = corpus.passage_positions.max() > 1
         for passage in self._passages:
             name = corpus.documents[corpus.passage_document[passage]].id
@@ -64,24 +74,23 @@ class MalletFiles:
             yield f"{topic}\t{self._prior[topic]:.5f}\t{words}\n"
 
     def _doc_topics(self) -> Iterator[str]:
-        result, corpus = self._result, self._result.corpus
-        counts = tally(corpus.token_passage, corpus.passage_count, result.assignments, result.topic_count)
+        corpus = self._corpus
+        counts = tally(corpus.token_passage, corpus.passage_count, self._assignments, self._topic_count)
         for number, (passage, name) in enumerate(zip(self._passages, self._names(), strict=True)):
             weights = counts[passage] + self._prior
             yield "\t".join([str(number), name, *map(str, (weights / weights.sum()).tolist())]) + "\n"
 
     def _word_weights(self) -> Iterator[str]:
-        for topic, counts in enumerate(self._counts.T + self._result.word_prior):
+        for topic, counts in enumerate(self._counts.T + self._word_prior):
             pairs = zip(self._words, counts.tolist(), strict=True)
             yield "".join(f"{topic}\t{word}\t{weight}\n" for word, weight in pairs)
 
     def _state(self) -> Iterator[str]:
-        result = self._result
         yield "#doc source pos typeindex type topic\n"
-        yield f"#alpha : {' '.join(map(str, self._prior.tolist()))}\n#beta : {result.word_prior}\n"
+        yield f"#alpha : {' '.join(map(str, self._prior.tolist()))}\n#beta : {self._word_prior}\n"
         for number, (passage, name) in enumerate(zip(self._passages, self._names(), strict=True)):
-            tokens = slice(*result.corpus.passage_offsets[passage : passage + 2])
-            pairs = zip(self._token_word[tokens].tolist(), result.assignments[tokens].tolist(), strict=True)
+            tokens = slice(*self._corpus.passage_offsets[passage : passage + 2])
+            pairs = zip(self._token_word[tokens].tolist(), self._assignments[tokens].tolist(), strict=True)
             yield "".join(
                 f"{number} {name} {place} {word} {self._words[word]} {topic}\n"
                 for place, (word, topic) in enumerate(pairs)

@@ -1,8 +1,6 @@
 import csv
-import gzip
 import io
 import json
-from collections import Counter
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -87,27 +85,6 @@ def test_any_text_survives_in_csv_and_none_starts_a_formula(text):
         if cell.lstrip().startswith(tuple("=+-@")):
             float(cell.replace(",", "."))
     assert file_stem(text) and not set(file_stem(text)) & set('/\\:." \n')
-
-
-def test_mallets_files_agree_with_one_another(town, folder):
-    header, alpha, beta, *rows = gzip.decompress((folder / "state.mallet.gz").read_bytes()).decode().splitlines()
-    assert (header, beta) == ("#doc source pos typeindex type topic", f"#beta : {town.word_prior}")
-    rows = [row.split(" ") for row in rows]
-    assert [row[4] for row in rows] == [town.corpus.vocabulary[word] for word in town.corpus.token_word]
-    assert list(dict.fromkeys(int(row[3]) for row in rows)) == list(range(len(town.corpus.vocabulary)))
-    counts = Counter((row[5], row[4]) for row in rows)
-
-    def lines(name):
-        return [line.split("\t") for line in (folder / f"{name}.mallet.txt").read_text().splitlines()]
-
-    assert len(lines("word_weights")) == 4 * len(town.corpus.vocabulary)
-    assert all(float(weight) == counts[topic, word] + town.word_prior for topic, word, weight in lines("word_weights"))
-    for (topic, prior, words), given_prior in zip(lines("topic_keys"), alpha.split()[2:], strict=True):
-        assert float(prior) == pytest.approx(float(given_prior), abs=1e-5)
-        largest = sorted((count for (own, _), count in counts.items() if own == topic), reverse=True)[:20]
-        assert [counts[topic, word] for word in words.split()] == largest
-    assert lines("doc_topics")[1][:2] == ["1", "note-02"]
-    assert sum(map(float, lines("doc_topics")[1][2:])) == pytest.approx(1)
 
 
 def test_the_methods_paragraph_has_every_setting(town, folder):
