@@ -14,7 +14,7 @@ from mixlda_core.analysis.topics.matching import kept_words
 from mixlda_core.comparison import CONSENSUS_RUNS, Grid, model_differences, run_grid
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
-from mixlda_core.fitting import start_fit
+from mixlda_core.fitting import prepare_fit, start_fit
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.measures.coherence import Reference, diversity
 from mixlda_core.measures.window_coherence import c_v, window_npmi
@@ -53,7 +53,7 @@ def consensus(options: argparse.Namespace) -> None:
         filled = corpus.passage_lengths > 0
         for runs, seed in ((1, 0), (1, 2), (1, 4), (CONSENSUS_RUNS, 0)):
             settings = [Settings(preset="guided", seed=seed + n, consensus_runs=runs) for n in (0, 1)]
-            pair = [start_fit(corpus, each, embeddings).run() for each in settings]
+            pair = [start_fit(prepare_fit(corpus, each, embeddings)).run() for each in settings]
             shared = kept_words(*(result.top_words() for result in pair)).mean()
             for result in pair:
                 groups = result.passage_shares[filled].argmax(axis=1)
@@ -88,7 +88,7 @@ def against_gensim(options: argparse.Namespace) -> None:
     known = {word for post in posts for word in post}
     topics = [
         [word for word in top if word in known]
-        for top in start_fit(split.training, Settings(preset="guided")).run().top_words()
+        for top in start_fit(prepare_fit(split.training, Settings(preset="guided"))).run().top_words()
     ]
     topics = [words for words in topics if len(words) > 1]
     pairs = [list(pair) for words in topics for pair in combinations(words, 2)]

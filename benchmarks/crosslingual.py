@@ -12,7 +12,7 @@ from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.corpus import Corpus, load_corpus
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
-from mixlda_core.fitting import start_fit
+from mixlda_core.fitting import prepare_fit, start_fit
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.measures.coherence import Reference
 
@@ -47,7 +47,7 @@ def measure(corpus: Corpus) -> np.ndarray:
         training, reference = split.training, Reference(split.held_out)
         prepared = {name: prepare_embeddings(training, v, Settings().dimensions) for name, v in vectors.items()}
         results = (
-            start_fit(training, run, embeddings=prepared[run.embeddings], traced=False).run() for run in RUNS.values()
+            start_fit(prepare_fit(training, run, prepared[run.embeddings]), traced=False).run() for run in RUNS.values()
         )
         scores.append([(mean_npmi(r, reference), retrieval_accuracy(r, split.held_out)) for r in results])
     return np.array(scores)

@@ -69,7 +69,10 @@ def speed(_: argparse.Namespace) -> None:
     model, rows = _large_model(), []
     for by, unit in (("genre", "work"), ("genre", "document"), ("author", "work"), ("author", "document")):
         # Nothing that an earlier comparison worked out is at hand.
-        result = replace(model, corpus=replace(model.corpus, collection=replace(model.corpus.collection)))
+        result = replace(
+            model,
+            fitted=replace(model.fitted, corpus=replace(model.corpus, collection=replace(model.corpus.collection))),
+        )
         began = time.perf_counter()
         table = compare_groups(result, by, unit=unit)
         rows.append({"Groups": table["group"].nunique(), "Unit": unit, "Seconds": time.perf_counter() - began})

@@ -10,7 +10,7 @@ from benchmarks.protocol import newsgroup_split, print_table, run_parts
 from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
-from mixlda_core.fitting import start_fit
+from mixlda_core.fitting import prepare_fit, start_fit
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.measures.coherence import Reference
 
@@ -44,7 +44,7 @@ def row(data: Path | None, size: int, dimensions: int) -> dict[str, object]:
         corpus, reference = split.training, Reference(split.held_out)
         embeddings = prepare_embeddings(corpus, load_vectors(corpus, "english"), dimensions)
         runs = (Settings(model=model, preset="paper", dimensions=dimensions, seed=seed) for model in MODELS)
-        results = [start_fit(corpus, run, embeddings=embeddings, traced=False).run() for run in runs]
+        results = [start_fit(prepare_fit(corpus, run, embeddings), traced=False).run() for run in runs]
         scores.append([mean_npmi(result, reference) for result in results])
         largest.append(results[MODELS.index("gaus")].topic_shares.max())
     return (

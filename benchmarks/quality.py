@@ -16,7 +16,7 @@ from mixlda_core.analysis.topics.matching import kept_words
 from mixlda_core.corpus import Corpus
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
-from mixlda_core.fitting import start_fit
+from mixlda_core.fitting import prepare_fit, start_fit
 from mixlda_core.gibbs.counts import tally
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.measures.coherence import Reference, diversity, mean_of_known
@@ -31,7 +31,7 @@ def ours(corpus: Corpus, seed: int, averaged: bool = True, noisy: bool = False, 
         vectors = load_vectors(corpus, "english")
         noise = np.random.default_rng(seed).standard_normal(vectors.matrix.shape, np.float32)
         embeddings = prepare_embeddings(corpus, replace(vectors, matrix=noise), settings.dimensions)
-    result = start_fit(corpus, settings, embeddings=embeddings).run()
+    result = start_fit(prepare_fit(corpus, settings, embeddings)).run()
     if not averaged:
         draw = result.assignments, settings.topics
         result = replace(
@@ -40,7 +40,12 @@ def ours(corpus: Corpus, seed: int, averaged: bool = True, noisy: bool = False, 
             passage_counts=tally(corpus.token_passage, corpus.passage_count, *draw),
         )
     filled = corpus.passage_lengths > 0
-    return Fitted(result.top_words(), result.passage_shares[filled], result.passage_counts[filled], result.word_counts)
+    return Fitted(
+        result.top_words(),
+        result.passage_shares[filled],
+        result.fitted.passage_counts[filled],
+        result.fitted.word_counts,
+    )
 
 
 def npmi(fitted: Fitted, split: Split) -> float:

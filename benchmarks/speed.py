@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks import peers
 from benchmarks.protocol import data_file, newsgroup_split, print_table, run_parts
 from mixlda_core.corpus import Corpus, load_corpus
-from mixlda_core.fitting import Fit, start_fit
+from mixlda_core.fitting import Fit, prepare_fit, start_fit
 from mixlda_core.gibbs.settings import Settings
 
 
@@ -38,8 +38,8 @@ def medians(timers: Mapping[str, Callable[[], float]], rounds: int = 5) -> dict[
 
 
 def timer(corpus: Corpus, settings: Settings) -> Callable[[], float]:
-    embeddings = start_fit(corpus, settings, traced=False).embeddings
-    return lambda: sweep_seconds(start_fit(corpus, settings, embeddings=embeddings, traced=False))
+    embeddings = start_fit(prepare_fit(corpus, settings), traced=False).embeddings
+    return lambda: sweep_seconds(start_fit(prepare_fit(corpus, settings, embeddings), traced=False))
 
 
 def sweeps(arguments: Namespace) -> None:
@@ -68,8 +68,8 @@ def engines(arguments: Namespace) -> None:
     corpus, rows = posts(arguments.data, 1000), []
     for dimensions in (24, 300):
         settings = Settings(preset="paper", embeddings="corpus", dimensions=dimensions)
-        fast = start_fit(corpus, settings, traced=False)
-        exact = start_fit(corpus, replace(settings, engine="exact", sweeps=1), traced=False)
+        fast = start_fit(prepare_fit(corpus, settings), traced=False)
+        exact = start_fit(prepare_fit(corpus, replace(settings, engine="exact", sweeps=1)), traced=False)
         quick, slow = sweep_seconds(fast), sweep_seconds(exact)
         size = len(fast.embeddings.vectors.T)
         rows.append({"M": size, "Fast": f"{quick:.4f}", "Exact": f"{slow:.2f}", "Ratio": f"{slow / quick:.0f}"})
@@ -78,14 +78,14 @@ def engines(arguments: Namespace) -> None:
 
 def growth(arguments: Namespace) -> None:
     """Default runs, from tokens to topics. Memory is traced in a shorter run, since tracing is slow."""
-    start_fit(posts(arguments.data, 100), Settings(sweeps=1)).run()
+    start_fit(prepare_fit(posts(arguments.data, 100), Settings(sweeps=1))).run()
     measured = []
     for size in (1000, 8000):
         corpus, began = posts(arguments.data, size), time.process_time()
-        start_fit(corpus, Settings()).run()
+        start_fit(prepare_fit(corpus, Settings())).run()
         seconds = time.process_time() - began
         tracemalloc.start()
-        start_fit(corpus, Settings(sweeps=40)).run()
+        start_fit(prepare_fit(corpus, Settings(sweeps=40))).run()
         measured.append([corpus.token_count, seconds, tracemalloc.get_traced_memory()[1] / 1e6])
         tracemalloc.stop()
     small, large = np.array(measured)
@@ -101,7 +101,7 @@ def growth(arguments: Namespace) -> None:
 
 
 def two_runs_seconds(corpus: Corpus, sweeps: int, workers: int) -> float:
-    samplers = [start_fit(corpus, Settings(sweeps=sweeps, seed=seed)) for seed in (0, 1)]
+    samplers = [start_fit(prepare_fit(corpus, Settings(sweeps=sweeps, seed=seed))) for seed in (0, 1)]
     began = time.perf_counter()
     with ThreadPoolExecutor(workers) as pool:
         list(pool.map(Fit.run, samplers))
@@ -114,7 +114,7 @@ def threads(arguments: Namespace) -> None:
         corpus = posts(arguments.data, size)
         seconds = medians({str(workers): partial(two_runs_seconds, corpus, count, workers) for workers in (1, 2)}, 3)
         rows.append({"Work": f"Two runs on {size:,} posts", "Speed-up": f"{seconds['1'] / seconds['2']:.2f}"})
-    engine = start_fit(corpus, Settings(dimensions=128)).engine
+    engine = start_fit(prepare_fit(corpus, Settings(dimensions=128))).engine
     began, used = time.perf_counter(), time.process_time()
     for _ in range(3):
         engine.refresh()

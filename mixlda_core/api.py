@@ -1,4 +1,4 @@
-"""The few calls that a script needs. The pages and the commands go through the same code."""
+"""The public calls that a script needs. The pages and the commands go through the same code."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -9,16 +9,19 @@ import pandas as pd
 from mixlda_core.analysis.groups.group_query import ask_differences
 from mixlda_core.analysis.groups.subsets import Where
 from mixlda_core.analysis.passages.inference import infer_shares
+from mixlda_core.analysis.topics.changes import waiting_notices
 from mixlda_core.corpus import Corpus, CorpusOptions, prepare_like
 from mixlda_core.corpus.loading import split_options
 from mixlda_core.export.claims import cautions, omissions
 from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_table, table_makers
-from mixlda_core.fitting import resume_fit, start_fit
-from mixlda_core.fitting.requests import ONE_CHANGE, labelled, topics_and_words
+from mixlda_core.fitting import prepare_fit, resume_fit, start_fit
+from mixlda_core.fitting.requests import ONE_CHANGE, topics_and_words, with_labels
 from mixlda_core.fitting.revisions import revise_fit
 from mixlda_core.fitting.streams import infer_stream
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.model.result import Result, document_shares
+from mixlda_core.model.fitted import document_shares
+from mixlda_core.model.result import Result
+from mixlda_core.model.stages import Action
 from mixlda_core.reading.inputs import read_documents
 from mixlda_core.reading.languages import language_code
 from mixlda_core.reading.options import Input
@@ -29,13 +32,13 @@ from mixlda_core.support.progress import Progress, silent
 
 def fit(corpus: Corpus, settings: Settings | None = None, *, progress: Progress = silent) -> Result:
     """Fit a model; by default ADAP with 20 topics. `progress` is called with the share done and a phrase."""
-    return start_fit(corpus, settings or Settings(), progress=progress).run(progress)
+    prepared = prepare_fit(corpus, settings or Settings(), progress=progress)
+    return start_fit(prepared, progress).run(progress)
 
 
 def resume(result: Result, sweeps: int, *, progress: Progress = silent) -> Result:
     """Do `sweeps` more, exactly as one unbroken run would have. Topics keep their labels."""
-    longer = resume_fit(result, sweeps).run(progress).with_annotations(result.annotations)
-    return longer.with_notes(result.notes, result.loose_notes) if result.notes else longer
+    return resume_fit(result, sweeps).run(progress)
 
 
 def revise(
@@ -46,27 +49,44 @@ def revise(
     remove: tuple[int, str | Sequence[str]] | None = None,
     pin: tuple[int, str | Sequence[str]] | None = None,
     call_back: str | Sequence[str] | None = None,
+    stop: str | Sequence[str] | None = None,
     sweeps: int | None = None,
     labels: Mapping[int, str] | None = None,
     notes: Mapping[int, str] | None = None,
     hide: Sequence[int] = (),
     progress: Progress = silent,
 ) -> Result:
-    """Make one change to a model's topics, and then name them. Topics are numbered from 1, as in the tables."""
-    asked = {"merge": merge, "split": split, "remove": remove, "pin": pin, "call-back": call_back}
+    """Make one change to a model's topics, and then name them. Topics are numbered from 1, as in the tables.
+
+    A label that the change leaves without a topic is logged as a warning.
+    """
+    asked = {
+        Action.MERGE: merge,
+        Action.SPLIT: split,
+        Action.REMOVE: remove,
+        Action.PIN: pin,
+        Action.CALL_BACK: call_back,
+        Action.STOP: stop,
+    }
     changes = [(action, value) for action, value in asked.items() if value is not None]
     if len(changes) > 1:
         raise InputError(ONE_CHANGE)
     if not (changes or labels or notes or hide):
-        raise InputError("Say what to change: merge two topics, split one, remove, pin or call back words, or label.")
+        raise InputError(
+            "Say what to change: merge two topics, split one, remove, pin, call back or stop words, or label."
+        )
+    said_before = waiting_notices(result)
     for action, value in changes:
-        mending = revise_fit(result, action, *topics_and_words(result, action, value), sweeps)
-        result = mending.with_notes(result, mending.fit.run(progress)).with_annotations(result.annotations)
-    return labelled(result, labels or {}, notes or {}, hide)
+        result = revise_fit(result, action, *topics_and_words(result, action, value), sweeps).run(progress)
+    result = with_labels(result, labels or {}, notes or {}, hide)
+    for notice in waiting_notices(result):
+        if notice not in said_before:
+            logging.getLogger("mixlda").warning(notice)
+    return result
 
 
 def inferred_tables(result: Result, collection: Collection, progress: Progress = silent) -> dict[str, pd.DataFrame]:
-    """document_topics, passage_topics and the receipt, for documents that the model has not seen."""
+    """Make document_topics, passage_topics and the receipt for documents that the model has not seen."""
     if result.gibbs:
         corpus = prepare_like(collection, result.corpus, progress)
         shares = infer_shares(result, corpus)
@@ -82,18 +102,18 @@ def inferred_tables(result: Result, collection: Collection, progress: Progress =
 
 
 def infer(result: Result, *inputs: Input, **reading: Any) -> pd.DataFrame:
-    """The topic shares of new documents, laid out as document_topics.csv. Keywords say how files are read."""
+    """Infer the topic shares of new documents, laid out as document_topics.csv. Keywords say how files are read."""
     options, cleaning = split_options(**reading)
     check_cleaning(result, cleaning)
     return inferred_tables(result, read_documents(inputs, options))["document_topics"]
 
 
 def check_cleaning(result: Result, options: CorpusOptions) -> None:
-    """New documents are cleaned as the model's were. Options may repeat that, but not change it."""
-    own, defaults = vars(result.corpus.options), vars(CorpusOptions())
+    """Refuse options that would clean new documents otherwise than the model's own. They may repeat those."""
+    allowed = [vars(each) for each in (CorpusOptions(), result.corpus.options, result.fitted.corpus_options)]
     for name, value in vars(options).items():
         is_its_language = name == "language" and value and language_code(value) in result.corpus.languages
-        if not is_its_language and value not in (defaults[name], own[name]):
+        if not is_its_language and all(value != each[name] for each in allowed):
             option = name.replace("_", " ")
             raise InputError(f"New documents are cleaned as the project's own were, so leave out '{option}'.")
 
@@ -118,7 +138,7 @@ def compare_groups(
 
 
 def result_table(result: Result, name: str = "topics") -> pd.DataFrame:
-    """One of the exported tables, by its file's name without .csv."""
+    """Make one of the exported tables, by its file's name without .csv."""
     makers = table_makers(result)
     if name not in makers:
         raise InputError(f"This model has no table '{name}'. It has {', '.join(makers)}.")

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from mixlda_ui.state.models import edited_corpus
 from mixlda_ui.state.workspace import LOADING
 from mixlda_ui.views.corpus import corpus_overview, reading_choices, sources, word_choices
 from mixlda_ui.views.topics import set_aside
@@ -10,6 +11,8 @@ from mixlda_ui.widgets.running import finished
 from mixlda_ui.widgets.session import open_tab, page_link, workspace
 
 space = workspace()
+if space.model:
+    space.refresh(space.model)
 corpus = space.corpus
 if corpus:
     heading("Corpus", corpus.collection.name)
@@ -38,7 +41,7 @@ if corpus:
         "Stop lists": lambda: word_choices.edit_stop_lists(space, corpus),
         "Names": lambda: word_choices.review_names(space, corpus),
         "Works’ own words": lambda: set_aside.corpus_thinning(space, corpus),
-        "Before and after": lambda: corpus_overview.preview(corpus),
+        "Before and after": lambda: corpus_overview.preview(edited_corpus(space, corpus)),
         "Documents": lambda: corpus_overview.documents(space, corpus),
         "Receipt": lambda: corpus_overview.receipt(corpus, set_aside.planned_thinning(space, corpus)),
     }

@@ -1,7 +1,7 @@
 """What is each topic about, what shall I call it, and how do I mend it?"""
 
 from mixlda_ui.views.topics import mending, set_aside, topic_detail, topic_overview
-from mixlda_ui.views.topics.waiting_labels import loose_notes
+from mixlda_ui.views.topics.waiting_labels import waiting_labels
 from mixlda_ui.widgets.headings import model_page
 from mixlda_ui.widgets.session import open_tab, workspace
 from mixlda_ui.widgets.undo import undo_controls
@@ -9,7 +9,7 @@ from mixlda_ui.widgets.undo import undo_controls
 space = workspace()
 model = model_page(space, "Topics")
 undo_controls(space, model)
-loose_notes(space, model)
+waiting_labels(space, model)
 parts = {
     "All topics": lambda: topic_overview.cards(space, model),
     "One topic": lambda: topic_detail.one_topic(space, model),

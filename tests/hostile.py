@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from mixlda_core import Settings, fit
-from mixlda_core.model.result import TopicNote
-from tests.support import corpus_of, with_documents
+from mixlda_core.model.topics import TopicNote
+from tests.support import corpus_of, with_documents, with_fitted, with_notes
 
 PAYLOADS = ("=1+1", "<b>x</b>", "![a](/probe.png)", "<img/src=/probe.png>", "$x^2$", "{=1+1}", "**y**", "%{x}")
 
@@ -19,5 +19,5 @@ def hostile_result():
 
     result = with_documents(result, disguise)
     collection = replace(result.corpus.collection, name=" ".join(PAYLOADS), credit=PAYLOADS[3])
-    result = replace(result, corpus=replace(result.corpus, collection=collection))
-    return result.with_notes([TopicNote(PAYLOADS[0], PAYLOADS[3]), TopicNote(PAYLOADS[1] + PAYLOADS[2], PAYLOADS[5])])
+    result = with_fitted(result, corpus=replace(result.corpus, collection=collection))
+    return with_notes(result, [TopicNote(PAYLOADS[0], PAYLOADS[3]), TopicNote(PAYLOADS[1] + PAYLOADS[2], PAYLOADS[5])])

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from mixlda_core import Settings, fit
-from tests.support import planted, with_documents
+from tests.support import planted, with_documents, with_fitted
 
 
 @cache
@@ -32,4 +32,4 @@ def plays():
     weights = random.uniform(4, 7, (24, 4))[play] + random.uniform(0, 1, (144, 4))
     weights[:, 0] += 5 * (is_woman & (play % 2 == 0))
     weights[:, 1] += 0.5 * play * (play % 2)
-    return replace(with_documents(result, speaker), passage_counts=weights.astype(np.float32))
+    return with_fitted(with_documents(result, speaker), passage_counts=weights.astype(np.float32))

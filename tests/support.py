@@ -74,4 +74,16 @@ def with_documents(result, change):
     """The same model, with `change(number, document)` applied to each document's id, metadata or date."""
     documents = tuple(change(number, document) for number, document in enumerate(result.corpus.documents))
     collection = replace(result.corpus.collection, documents=documents)
-    return replace(result, corpus=replace(result.corpus, collection=collection))
+    return with_fitted(result, corpus=replace(result.corpus, collection=collection))
+
+
+def with_fitted(result, **changes):
+    """The same topics and annotations, with other fields in the fitted model."""
+    return replace(result, fitted=replace(result.fitted, **changes))
+
+
+def with_notes(result, notes):
+    """The same model with a `TopicNote` for each topic."""
+    for topic, note in enumerate(notes):
+        result = result.with_note(topic, **vars(note))
+    return result

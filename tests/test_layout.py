@@ -50,5 +50,5 @@ def test_no_import_points_upward():
 
 def test_samplers_and_embeddings_are_set_up_in_one_place():
     sources = [path for folder in ("mixlda_core", "mixlda_ui", "pages") for path in (ROOT / folder).rglob("*.py")]
-    for name, home in (("gibbs.sampler.Sampler", "fit.py"), ("embeddings.prepare.prepare_embeddings", "vectors.py")):
+    for name, home in (("gibbs.sampler.Sampler", "fit.py"), ("embeddings.prepare.prepare_embeddings", "prepare.py")):
         assert [path for path in sources if f"mixlda_core.{name}" in imported(path)] == [CORE / "fitting" / home]

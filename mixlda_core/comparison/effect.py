@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.topics.matching import best_pairs, similarities
+from mixlda_core.analysis.topics.matching import NONE, match_topics
 from mixlda_core.analysis.words.evidence import theme_weights, word_evidence
 from mixlda_core.comparison.scores import top_ids
 from mixlda_core.model.result import Result
@@ -24,8 +24,9 @@ class EmbeddingEffect:
         say: Their say over all tokens.
         shared: The share of ADAP's top words that the matching DISC topic has too.
         by_uses: A row for each band of words, the rarest first: uses, words and say.
-        by_topic: A row for each ADAP topic: topic and disc_topic (from 1), say, only_adap and only_disc (top words
-            that the other lacks), and drawn (words that are here, as their embedding asks, and elsewhere in DISC).
+        by_topic: A row for each ADAP topic: topic and disc_topic (from 1; blank if it has no counterpart), say,
+            only_adap and only_disc (top words that the other lacks), and drawn
+            (words that are here, as their embedding asks, and elsewhere in DISC).
     """
 
     say: float
@@ -54,20 +55,23 @@ def _by_uses(uses: np.ndarray, tokens: np.ndarray, swayed: np.ndarray) -> pd.Dat
 
 
 def embedding_effect(adap: Result, disc: Result) -> EmbeddingEffect:
-    evidence, counts = word_evidence(adap), adap.word_counts.astype(np.float64)
+    evidence, counts = word_evidence(adap), adap.fitted.word_counts.astype(np.float64)
     words, swayed = np.array(adap.corpus.vocabulary, object), (1 - theme_weights(adap)) * counts
     embedding = evidence.embedding[:, : adap.topic_count]
-    partners, home, disc_home = best_pairs(similarities(adap, disc)), counts.argmax(1), disc.word_counts.argmax(1)
+    partners = match_topics(adap, disc)
+    home, disc_home = counts.argmax(1), disc.fitted.word_counts.argmax(1)
     is_drawn = (home == embedding.argmax(1)) & (partners[home] != disc_home) & swayed.any(axis=1)
     pull, rows, shared = swayed * embedding / np.sqrt(counts.sum(axis=1, keepdims=True) + 1), [], []
-    for topic, (own, other) in enumerate(zip(top_ids(adap), top_ids(disc)[partners], strict=True)):
+    disc_words = top_ids(disc)
+    for topic, (own, partner) in enumerate(zip(top_ids(adap), partners, strict=True)):
+        other = own[:0] if partner == NONE else disc_words[partner]
         drawn = np.flatnonzero(is_drawn & (home == topic))
         drawn = drawn[np.argsort(-pull[drawn, topic], kind="stable")[:_DRAWN_WORDS]]
         shared.append(np.isin(own, other))
         rows.append(
             {
                 "topic": topic + 1,
-                "disc_topic": partners[topic] + 1,
+                "disc_topic": None if partner == NONE else partner + 1,
                 "say": swayed[:, topic].sum() / max(counts[:, topic].sum(), 1),
                 "only_adap": " ".join(words[own[~shared[-1]]]),
                 "only_disc": " ".join(words[other[~np.isin(other, own)]]),
@@ -75,4 +79,6 @@ def embedding_effect(adap: Result, disc: Result) -> EmbeddingEffect:
             }
         )
     by_uses = _by_uses(adap.corpus.word_frequencies, counts.sum(axis=1), swayed.sum(axis=1))
-    return EmbeddingEffect(swayed.sum() / counts.sum(), float(np.mean(shared)), by_uses, pd.DataFrame(rows))
+    return EmbeddingEffect(
+        swayed.sum() / counts.sum(), float(np.mean(shared)), by_uses, pd.DataFrame(rows).astype({"disc_topic": "Int64"})
+    )

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.topics.matching import Listing, kept_words, matched_table, word_overlaps
+from mixlda_core.analysis.topics.matching import TopicProfiles, kept_words
+from mixlda_core.analysis.topics.side_by_side import TopicListing, matched_table
 from mixlda_core.comparison.cluster import run_on_cluster
 from mixlda_core.comparison.plan import Cell, Grid
-from mixlda_core.comparison.scores import SAME_WORDS, TOP_WORDS
+from mixlda_core.comparison.scores import SAME_WORDS
 from mixlda_core.comparison.split import check_reference, describe_split, reference_name
 from mixlda_core.comparison.store import Store
 from mixlda_core.comparison.trials import Outcome, Trials
@@ -35,7 +36,7 @@ class Comparison:
             dimensions, size, the measures of `score_table`, dimensions_kept, passages, tokens, stability,
             sound_topics and reference.
         failures: A row for each failed run, with its `error`.
-        side_by_side: The first seed's topics, matched across the models, as in `analysis.matching`.
+        side_by_side: The first seed's topics, matched across the models, as in `side_by_side`.
             It is for the first of the grid's topics, embeddings and dimensions, at the largest size.
         note: What the scores were measured against, in plain sentences.
         reused: How many runs were found in the folder.
@@ -145,7 +146,7 @@ def _runs(finished: Mapping[Cell, Outcome]) -> pd.DataFrame:
 
 def _across_seeds(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
     """Each run's stability, and its sound topics: those that are coherent, distinct and recurring."""
-    tops, found = [_top_words(outcome, TOP_WORDS) for outcome in outcomes], []
+    tops, found = [_top_words(outcome) for outcome in outcomes], []
     for run, (own, outcome) in enumerate(zip(tops, outcomes, strict=True)):
         others = tops[max(run - _NEIGHBOURS, 0) : run] + tops[run + 1 : run + 1 + _NEIGHBOURS]
         kept = np.mean([kept_words(own, other) for other in others], axis=0) if others else np.array(np.nan)
@@ -153,17 +154,17 @@ def _across_seeds(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
     return found
 
 
-def _top_words(outcome: Outcome, count: int | None = None) -> list[list[str]]:
+def _top_words(outcome: Outcome) -> list[list[str]]:
     """Each topic's words in all its languages."""
     return [
-        [f"{code}:{word}" for code, topics in outcome.words.items() for word in topics[topic][:count]]
+        [f"{code}:{word}" for code, topics in outcome.words.items() for word in topics[topic]]
         for topic in range(len(outcome.shares))
     ]
 
 
 def _side_by_side(finished: Mapping[Cell, Outcome]) -> pd.DataFrame:
     first = next(iter(finished))
-    listings: dict[str, Listing] = {}
+    listings: dict[str, TopicListing] = {}
     for cell, outcome in finished.items():
         alike = (cell.split, cell.size, cell.settings.topics) == (
             first.split,
@@ -171,7 +172,7 @@ def _side_by_side(finished: Mapping[Cell, Outcome]) -> pd.DataFrame:
             first.settings.topics,
         )
         if alike and cell.settings.model not in listings:
-            words = {code: [row[:TOP_WORDS] for row in topics] for code, topics in outcome.words.items()}
-            overlaps = word_overlaps(_top_words(outcome), _top_words(finished[first]))
-            listings[cell.settings.model] = Listing(words, outcome.key_words, outcome.shares, overlaps)
+            shares = np.eye(len(outcome.shares))[outcome.main_topics]
+            profiles = TopicProfiles(outcome.key_words, range(len(shares)), shares)
+            listings[cell.settings.model] = TopicListing(profiles, outcome.words, outcome.shares)
     return matched_table(listings)

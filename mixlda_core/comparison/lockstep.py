@@ -8,9 +8,8 @@ from mixlda_core.comparison.scores import score_table
 from mixlda_core.comparison.split import check_reference, describe_split, reference_name, split_corpus
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.records import WordVectors
-from mixlda_core.fitting import embeddings_for, start_fit
+from mixlda_core.fitting import prepare_fit, start_fit
 from mixlda_core.fitting.starts import choose_start
-from mixlda_core.gibbs.budget import check_size
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
 from mixlda_core.gibbs.trace import Snapshot
 from mixlda_core.measures.coherence import Reference
@@ -36,7 +35,7 @@ class LockstepResult:
         """Each history, ending at the model's score in the table rather than at that of its last draw."""
         ends = self.scores.set_index("model")["npmi"]
         return {
-            model: (*result.history[:-1], replace(result.history[-1], npmi=ends[model]))
+            model: (*result.fitted.trace[:-1], replace(result.fitted.trace[-1], npmi=ends[model]))
             for model, result in self.results.items()
         }
 
@@ -64,22 +63,15 @@ class Lockstep:
         self.settings = settings = replace(settings, model="adap", consensus_runs=1).resolved()
         split = split_corpus(corpus, settings.seed, reference=reference)
         self.corpus, self.held_out = split.training, split.held_out
-        check_size(self.corpus, settings)
         self.note, self._reference_name = (
             describe_split(corpus, reference=reference),
             reference_name(reference),
         )
-        embeddings = embeddings_for(self.corpus, settings, lambda *_: vectors, progress)
-        start, scorer = choose_start(self.corpus, settings, embeddings), Reference(self.held_out)
+        prepared = prepare_fit(self.corpus, settings, progress=progress, load=lambda *_: vectors)
+        start = choose_start(prepared)
+        scorer = Reference(self.held_out)
         self.samplers = {
-            model: start_fit(
-                self.corpus,
-                replace(settings, model=model),
-                embeddings=embeddings,
-                start=start,
-                reference=scorer,
-                progress=progress,
-            )
+            model: start_fit(prepared.with_settings(model=model), progress, start=start, reference=scorer)
             for model in MODEL_TITLES
         }
         self.steps_done, self.steps_planned = 0, settings.planned_sweeps

@@ -7,8 +7,9 @@ import pandas as pd
 
 from mixlda_core.analysis.groups import intervals
 from mixlda_core.analysis.groups.differences import Contrast
-from mixlda_core.analysis.topics.matching import SAME_TOPIC, best_pairs, similarities
+from mixlda_core.analysis.topics.matching import SAME_TOPIC, TopicProfiles, best_pairs, likeness
 from mixlda_core.fitting.launch import derived_seeds, rerun
+from mixlda_core.fitting.prepare import prepared_like
 from mixlda_core.gibbs.settings import MAX_CONSENSUS_RUNS
 from mixlda_core.model.result import Result
 from mixlda_core.support.errors import InputError
@@ -25,16 +26,16 @@ class Rerun(NamedTuple):
 
 
 def matched_reruns(result: Result, progress: Progress = silent, *, jobs: int | None = None) -> list[Rerun]:
-    if not (settings := result.rerun_settings):
+    if not (settings := result.gibbs):
         raise InputError("Other seeds can be tried for the models of the Train page, not for a stream.")
 
     def matched(other: Result) -> Rerun:
-        scores = similarities(result, other)
+        scores = likeness(TopicProfiles.of(result), TopicProfiles.of(other)).score
         partners = best_pairs(scores)
         return Rerun(other.document_shares[:, partners], scores[np.arange(len(partners)), partners])
 
     seeds = derived_seeds(settings.seed, MAX_CONSENSUS_RUNS, SEEDS)
-    return rerun(result.corpus, settings, result.embeddings, seeds, matched, jobs, progress)
+    return rerun(prepared_like(result), seeds, matched, jobs, progress)
 
 
 def under_other_seeds(contrast: Contrast, reruns: list[Rerun], topic: int) -> pd.DataFrame:

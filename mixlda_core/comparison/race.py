@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 
 from mixlda_core.comparison.differences import listed
-from mixlda_core.gibbs.settings import MODEL_TITLES, PRESETS, Settings
+from mixlda_core.gibbs.presets import PRESETS
+from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
 from mixlda_core.gibbs.trace import Snapshot
 
 #: Curves this close in NPMI touch.

@@ -54,7 +54,7 @@ def word_ranks(
         raise InputError(f"There is no topic {topic + 1}: this stream has {result.topic_count}.")
     typed = [words] if isinstance(words, str) else words
     words = list(dict.fromkeys(result.corpus.vocabulary[word_place(result, word)] for word in typed))
-    known: dict[str, np.ndarray] = result.cached("ranks", dict)
+    known: dict[str, np.ndarray] = result.fitted.cached("ranks", dict)
     found = {word: np.empty((saved.batches_done, 2, result.topic_count)) for word in words if word not in known}
     if found:
         for batch, learner in _replay(saved, saved.settled.settings, progress, "Following the words"):
@@ -97,7 +97,7 @@ def _measure(
                 )
         return pd.DataFrame(rows)
 
-    return result.cached(("replay", settings), work)
+    return result.fitted.cached(("replay", settings), work)
 
 
 def compare_baselines(result: Result, dictionary: Sequence[str] = (), progress: Progress = silent) -> pd.DataFrame:

@@ -39,11 +39,11 @@ def measure(result: Result, reference: Reference, unseen: bool = True) -> dict[s
     tops = [result.top_words(TOP_WORDS, side) for side in sides]
     places = np.hstack([reference.word_ids(tops[side], side).ravel() for side in sides])
     overlap = mixture_overlap(result)
-    last = result.history[-1] if result.history else None
+    last = result.fitted.trace[-1] if result.fitted.trace else None
     scores = {
         "npmi": mean_npmi(result, reference),
         "diversity": np.mean([diversity(words) for words in tops]),
-        "seconds": result.sampling_seconds,
+        "seconds": result.fitted.sampling_seconds,
         "window_npmi": mean_of_known(np.array([window_npmi(reference, tops[side], side) for side in sides])),
         "c_v": mean_of_known(np.array([c_v(reference, tops[side], side) for side in sides])),
         "retrieval": retrieval_accuracy(result, reference.corpus) if unseen else math.nan,
@@ -59,7 +59,7 @@ def measure(result: Result, reference: Reference, unseen: bool = True) -> dict[s
 
 def top_ids(result: Result) -> np.ndarray:
     """(K, n) places in the vocabulary of each topic's top words, in all languages."""
-    return np.hstack([result.top_word_ids(TOP_WORDS, side) for side in range(len(result.corpus.languages))])
+    return np.hstack([result.fitted.top_word_ids(TOP_WORDS, side) for side in range(len(result.corpus.languages))])
 
 
 def coherent_and_distinct(result: Result, reference: Reference) -> np.ndarray:
@@ -68,7 +68,7 @@ def coherent_and_distinct(result: Result, reference: Reference) -> np.ndarray:
     A part has half of its top words in the larger topic, or meets that topic's words in the training passages
     nearly as often as its own.
     """
-    top, corpus = result.top_word_ids(TOP_WORDS), result.corpus
+    top, corpus = result.fitted.top_word_ids(TOP_WORDS), result.corpus
     present = corpus.passage_words[:, top.ravel()].sign()
     pairs = pair_npmi((present.T @ present).toarray(), int(np.count_nonzero(corpus.passage_lengths)))
     np.fill_diagonal(pairs, np.nan)

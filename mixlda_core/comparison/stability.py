@@ -9,6 +9,7 @@ from mixlda_core.analysis.topics.matching import best_pairs, word_overlaps
 from mixlda_core.analysis.topics.run_diagnostics import SIMILAR_WORDS, mixture_overlap
 from mixlda_core.comparison.scores import SAME_WORDS
 from mixlda_core.fitting.launch import derived_seeds, rerun
+from mixlda_core.fitting.prepare import prepared_like
 from mixlda_core.gibbs.settings import MAX_CONSENSUS_RUNS
 from mixlda_core.model.result import Result
 from mixlda_core.support.errors import InputError
@@ -18,7 +19,7 @@ MAX_RERUNS = 50
 
 
 def _key_ids(result: Result) -> np.ndarray:
-    return np.hstack([result.key_word_ids(10, side) for side in range(len(result.corpus.languages))])
+    return np.hstack([result.fitted.key_word_ids(10, side) for side in range(len(result.corpus.languages))])
 
 
 def topic_stability(
@@ -31,13 +32,13 @@ def topic_stability(
     that most matches have), mixture_overlap, and similar_words (whether that reaches 0.8).
     A consensus model is checked against single runs that had no part in it.
     """
-    if not (settings := result.rerun_settings):
+    if not (settings := result.gibbs):
         raise InputError("Stability is measured for the models of the Train page, not for a stream.")
     if not isinstance(seeds, Integral) or not 1 <= seeds <= MAX_RERUNS:
         raise InputError(f"Ask for 1 to {MAX_RERUNS} other seeds, not {seeds}.")
     others = derived_seeds(settings.seed, MAX_CONSENSUS_RUNS, seeds)
     own = _key_ids(result).tolist()
-    runs = rerun(result.corpus, settings, result.embeddings, others, _key_ids, jobs, progress)
+    runs = rerun(prepared_like(result), others, _key_ids, jobs, progress)
     matches = [run[best_pairs(word_overlaps(own, run.tolist()))] for run in runs]
     kept = np.array([list(map(np.isin, own, match)) for match in matches])
     steady = [np.compress(mask, words) for words, mask in zip(own, kept.mean(axis=0) > 0.5, strict=True)]

@@ -9,25 +9,24 @@ from importlib import import_module
 from typing import Any
 
 from mixlda_core.comparison.plan import Cell
-from mixlda_core.comparison.scores import coherent_and_distinct, measure
+from mixlda_core.comparison.scores import TOP_WORDS, coherent_and_distinct, measure
 from mixlda_core.comparison.split import split_corpus
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.thinning import corpus_works
 from mixlda_core.corpus.units import SOURCE_WORK
 from mixlda_core.embeddings.records import WordVectors
-from mixlda_core.fitting import start_fit
-from mixlda_core.fitting.vectors import embeddings_for, embeddings_key
-from mixlda_core.gibbs.budget import check_size
+from mixlda_core.fitting import prepare_fit, start_fit
 from mixlda_core.gibbs.trace import Recorder
 from mixlda_core.measures.coherence import Reference
+from mixlda_core.model.result import Result
 from mixlda_core.reading.records import Collection, Document
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
 from mixlda_core.support.threads import serial_blas
 from mixlda_core.support.version import __version__
 
-#: The words kept of each topic, by which topics of different runs are matched.
-KEPT_WORDS = 25
+#: The most passages whose main topic is kept, by which topics of different runs are matched.
+_KEPT_PASSAGES = 3000
 #: Splits and reduced vectors that are held for the cells to come.
 _REMEMBERED = 12
 
@@ -37,7 +36,7 @@ class Outcome:
     """What is kept of one run, as plain JSON data; or why it failed.
 
     `words` and `key_words` have each topic's words under each language code, `shares` its share of the tokens, and
-    `promising` whether it is coherent and distinct.
+    `promising` whether it is coherent and distinct. `main_topics` has the largest topic of evenly spaced passages.
     """
 
     scores: dict[str, float | None] = field(default_factory=dict)
@@ -45,6 +44,7 @@ class Outcome:
     shares: list[float] = field(default_factory=list)
     promising: list[bool] = field(default_factory=list)
     key_words: dict[str, list[list[str]]] = field(default_factory=dict)
+    main_topics: list[int] = field(default_factory=list)
     error: str = ""
 
     @classmethod
@@ -52,12 +52,24 @@ class Outcome:
         return cls(error=str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")
 
 
+def _main_topics(result: Result) -> list[int]:
+    shares = result.passage_shares[result.corpus.passage_lengths > 0]
+    return list(shares[:: -(-len(shares) // _KEPT_PASSAGES)].argmax(axis=1).tolist())
+
+
 def without_texts(corpus: Corpus) -> Corpus:
     """The modelled tokens, and what says how they are thinned and seeded: no text, file name, date or metadata."""
     works = corpus_works(corpus).of_document.tolist()
     blank = Collection("", tuple(Document("", (), {SOURCE_WORK: str(work)}) for work in works))
     options = replace(corpus.options, unit=None, stop_lists={}, extra_stop_words=())
-    return replace(corpus, collection=blank, options=options, dropped_names=(), phrases=())
+    return replace(
+        corpus,
+        collection=blank,
+        options=options,
+        dropped_names=(),
+        phrases=(),
+        stop_lists=((),) * len(corpus.languages),
+    )
 
 
 class Trials:
@@ -108,14 +120,17 @@ class Trials:
         self._once("imports", lambda: import_module("sklearn.mixture"))
         settings, text = cell.settings, (cell.split, cell.held_out, cell.size)
         training, reference = self._once(text, lambda: self._texts(cell))
-        check_size(training, settings)
-        embeddings = self._once(
-            (text, settings.embeddings, embeddings_key(settings)),
-            lambda: embeddings_for(training, settings, lambda _, source, __: self.vectors[source]),
+        prepared = prepare_fit(
+            training,
+            settings,
+            load=lambda _, source, __: self.vectors[source],
+            cache=lambda key, make: self._once((text, settings.embeddings, key), make),
         )
-        sampler = start_fit(training, settings, embeddings, progress, jobs=1, traced=False)
-        result = sampler.run(progress)
-        result = replace(result, history=(Recorder(sampler.engine, reference).snapshot(sampler.steps_done),))
+        sampler = start_fit(prepared, progress, jobs=1, traced=False)
+        sampler.finish(progress)
+        sampler.history.append(Recorder(sampler.engine, reference).snapshot(sampler.steps_done))
+        result = sampler.result()
+        embeddings = prepared.embeddings
         scores = {
             **measure(result, reference),
             "dimensions_kept": embeddings.dimensions if embeddings else math.nan,
@@ -124,8 +139,9 @@ class Trials:
         }
         return Outcome(
             {name: None if math.isnan(value) else value for name, value in scores.items()},
-            {code: result.top_words(KEPT_WORDS, side) for side, code in enumerate(training.languages)},
+            {code: result.top_words(TOP_WORDS, side) for side, code in enumerate(training.languages)},
             result.topic_shares.tolist(),
             coherent_and_distinct(result, reference).tolist(),
             {code: result.key_words(language=side) for side, code in enumerate(training.languages)},
+            _main_topics(result),
         )

@@ -1,4 +1,4 @@
-"""From a collection to the corpus that models see."""
+"""Build the corpus that models see from a collection."""
 
 from bisect import bisect
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from mixlda_core.corpus.passages import Passages, cut_passages
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words.cleaning import Cleaner
 from mixlda_core.corpus.words.names import find_names, is_book_length
+from mixlda_core.corpus.words.stop_lists import listed_stop_words
 from mixlda_core.corpus.words.tokens import Tokens, collection_tokens
 from mixlda_core.reading.languages import language_code, suggest_language
 from mixlda_core.reading.records import Collection
@@ -36,10 +37,16 @@ class _Side(NamedTuple):
 
 
 def build_corpus(
-    collection: Collection, options: CorpusOptions = DEFAULT_OPTIONS, progress: Progress = silent
+    collection: Collection,
+    options: CorpusOptions = DEFAULT_OPTIONS,
+    progress: Progress = silent,
+    stop_lists: Sequence[Sequence[str]] = (),
 ) -> Corpus:
-    """Cut passages and choose words. A second call on the same collection reuses its word boundaries."""
-    corpus = draft_corpus(collection, options, progress)
+    """Cut passages and choose words. A second call on the same collection reuses its word boundaries.
+
+    `stop_lists` are another corpus's, to use in place of those that the options would give today.
+    """
+    corpus = draft_corpus(collection, options, progress, stop_lists)
     for side, language in enumerate(corpus.languages):
         if not corpus.vocabulary[corpus.words_of(side)]:
             raise InputError(_why_empty(corpus, side, f" in '{language}'" if collection.languages else ""))
@@ -47,9 +54,12 @@ def build_corpus(
 
 
 def draft_corpus(
-    collection: Collection, options: CorpusOptions = DEFAULT_OPTIONS, progress: Progress = silent
+    collection: Collection,
+    options: CorpusOptions = DEFAULT_OPTIONS,
+    progress: Progress = silent,
+    stop_lists: Sequence[Sequence[str]] = (),
 ) -> Corpus:
-    """As `build_corpus`, but a corpus with no token is returned, so that it can be looked into."""
+    """Build a corpus as `build_corpus` does, but return one with no token too, so that it can be looked into."""
     languages = _languages(collection, options)
     found = collection_tokens(collection, languages, options, lambda share, text: progress(0.8 * share, text))
     progress(0.8, "Cutting passages")
@@ -62,14 +72,16 @@ def draft_corpus(
     )
     phrases = None if cleaning and options.phrases else ()
     sides, names = [], []
-    for tokens, first_tokens in zip(found, passages.first_tokens.T, strict=True):
-        cleaner = Cleaner(tokens.language, options, tokens)
+    stop_lists = stop_lists or [listed_stop_words(language, options) for language in languages]
+    for tokens, first_tokens, stop_list in zip(found, passages.first_tokens.T, stop_lists, strict=True):
+        cleaner = Cleaner(tokens.language, options, tokens, stop_list)
         names.append(droppable_names(collection, tokens, cleaner) if drop_names else {})
         content = content_words(tokens, first_tokens, cleaner, names[-1], phrases, min_count)
         sides.append(_apply_limits(content.spelled(cleaner.shown_spellings()), passages, cleaner, min_count))
     return replace(
         _assemble(collection, options, languages, passages, sides),
         min_count=min_count,
+        stop_lists=tuple(map(tuple, stop_lists)),
         dropped_names=tuple(map(tuple, names)) if drop_names else (),
         name_uses=tuple(tuple(each.values()) for each in names) if drop_names else (),
         phrases=tuple(side.content.phrases for side in sides) if phrases is None else (),
@@ -77,7 +89,7 @@ def draft_corpus(
 
 
 def prepare_like(collection: Collection, trained: Corpus, progress: Progress = silent) -> Corpus:
-    """New documents, cleaned and cut as a trained corpus was, in exactly its vocabulary.
+    """Clean and cut new documents as a trained corpus was, in exactly its vocabulary.
 
     Other content words become rare words. Documents with no known word stay, with no token.
     """
@@ -86,7 +98,7 @@ def prepare_like(collection: Collection, trained: Corpus, progress: Progress = s
     passages = cut_passages(collection.documents, found, trained.options)
     sides = []
     for side, tokens in enumerate(found):
-        cleaner = Cleaner(tokens.language, trained.options, tokens)
+        cleaner = Cleaner.of(trained, side, tokens)
         names = set(trained.dropped_names[side] if trained.dropped_names else ())
         phrases = trained.phrases[side] if trained.phrases else ()
         content = content_words(tokens, passages.first_tokens[:, side], cleaner, names, phrases, 1)
@@ -95,11 +107,17 @@ def prepare_like(collection: Collection, trained: Corpus, progress: Progress = s
         used = {content.words[word] for word in np.flatnonzero(np.bincount(content.word)).tolist()}
         sides.append(_Side(content, vocabulary, sorted(used.difference(vocabulary))))
     corpus = _assemble(collection, trained.options, trained.languages, passages, sides)
-    return replace(corpus, min_count=trained.min_count, dropped_names=trained.dropped_names, phrases=trained.phrases)
+    return replace(
+        corpus,
+        min_count=trained.min_count,
+        dropped_names=trained.dropped_names,
+        phrases=trained.phrases,
+        stop_lists=trained.stop_lists,
+    )
 
 
 def droppable_names(collection: Collection, tokens: Tokens, cleaner: Cleaner) -> dict[str, int]:
-    """The likely names that no other rule drops or keeps, with their uses."""
+    """Find the likely names that no other rule drops or keeps, with their uses."""
     return {
         name: uses
         for name, uses in find_names(tokens, _works(collection)).items()

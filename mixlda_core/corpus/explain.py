@@ -97,19 +97,19 @@ def suggested_names(corpus: Corpus, language: int = 0) -> list[tuple[str, int]]:
     if corpus.name_uses and corpus.dropped_names:
         return list(zip(corpus.dropped_names[language], corpus.name_uses[language], strict=True))
     tokens = collection_tokens(corpus.collection, corpus.languages, corpus.options)[language]
-    return list(droppable_names(corpus.collection, tokens, Cleaner(tokens.language, corpus.options, tokens)).items())
+    return list(droppable_names(corpus.collection, tokens, Cleaner.of(corpus, language, tokens)).items())
 
 
 def stop_list_text(corpus: Corpus, language: int = 0) -> str:
     """Every stop word in force, one a line, as `parse_word_list` reads it back."""
-    stop_words = Cleaner(corpus.languages[language], corpus.options).stop_words
+    stop_words = Cleaner.of(corpus, language).stop_words
     return "".join(f"{word}\n" for word in sorted(stop_words))
 
 
 def normalise_word(corpus: Corpus, typed: str, language: int = 0) -> str:
     """A word or phrase that the user typed, spelled as the vocabulary would hold it."""
     code = corpus.languages[language]
-    cleaner = Cleaner(code, corpus.options)
+    cleaner = Cleaner.of(corpus, language)
     word = cleaner.spell(typed)
     if (code, word) in corpus.word_index or corpus.options.pretokenized:
         return word
@@ -154,7 +154,7 @@ def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[Wor
     """The fate of every word of `corpus.passage_text(passage, language)`, in reading order."""
     text = corpus.documents[corpus.passage_document[passage]].texts[language]
     tokens = tokenize([text], corpus.languages[language], corpus.options)
-    cleaner = Cleaner(tokens.language, corpus.options, tokens)
+    cleaner = Cleaner.of(corpus, language, tokens)
     names = set(corpus.dropped_names[language] if corpus.dropped_names else ())
     phrases = set(corpus.phrases[language] if corpus.phrases else ())
     rare = {

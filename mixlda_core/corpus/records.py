@@ -33,6 +33,8 @@ class Corpus:
         dropped_names: For each language, the words dropped as names wherever they are capitalised.
         phrases: For each language, the pairs of words that were joined. Both are empty when switched off.
         name_uses: The capitalised uses of each of `dropped_names`, where they were counted.
+        stop_lists: For each language, the stop list that was in force. New documents get this one, whatever lists a
+            later release has.
     """
 
     collection: Collection
@@ -52,17 +54,21 @@ class Corpus:
     dropped_names: tuple[tuple[str, ...], ...] = ()
     phrases: tuple[tuple[str, ...], ...] = ()
     name_uses: tuple[tuple[int, ...], ...] = ()
+    stop_lists: tuple[tuple[str, ...], ...] = ()
 
     @property
     def documents(self) -> tuple[Document, ...]:
+        """Every document read, also those left with no token."""
         return self.collection.documents
 
     @property
     def token_count(self) -> int:
+        """N, the tokens that are modelled."""
         return len(self.token_word)
 
     @property
     def passage_count(self) -> int:
+        """P, with the passages that hold no token."""
         return len(self.passage_document)
 
     @cached_property
@@ -111,16 +117,16 @@ class Corpus:
         return sparse.csr_array((ones, (self.token_passage, self.token_word)), shape=shape)
 
     def words_of(self, language: int) -> slice:
-        """The part of `vocabulary` that belongs to one language."""
+        """Return the part of `vocabulary` that belongs to one language."""
         start, stop = np.searchsorted(self.word_language, [language, language + 1])
         return slice(int(start), int(stop))
 
     def document_words(self, document: int) -> list[str]:
-        """The tokens of one document, in the order of `token_word`."""
+        """List the tokens of one document, in the order of `token_word`."""
         start, stop = self.document_offsets[document : document + 2]
         return [self.vocabulary[word] for word in self.token_word[start:stop].tolist()]
 
     def passage_text(self, passage: int, language: int = 0) -> str:
-        """A passage in its original spelling."""
+        """Return a passage in its original spelling."""
         start, end = self.passage_spans[passage, language]
         return self.documents[self.passage_document[passage]].texts[language][start:end]

@@ -8,7 +8,7 @@ from mixlda_core.corpus.records import Corpus
 
 
 def without_tokens(corpus: Corpus, left_out: np.ndarray) -> Corpus:
-    """The same words and passages, less the tokens that the (N,) mask picks."""
+    """Return the same words and passages, less the tokens that the (N,) mask picks."""
     if not left_out.any():
         return corpus
     kept = np.flatnonzero(~left_out)
@@ -20,8 +20,20 @@ def without_tokens(corpus: Corpus, left_out: np.ndarray) -> Corpus:
     )
 
 
+def without_words(corpus: Corpus, left_out: np.ndarray) -> Corpus:
+    """Return the same passages, less the words that the (V,) mask picks and all their tokens."""
+    shorter = without_tokens(corpus, left_out[corpus.token_word])
+    new_places = np.cumsum(~left_out, dtype=np.int32) - 1
+    return replace(
+        shorter,
+        vocabulary=tuple(corpus.vocabulary[word] for word in np.flatnonzero(~left_out).tolist()),
+        word_language=corpus.word_language[~left_out],
+        token_word=new_places[shorter.token_word],
+    )
+
+
 def select_passages(corpus: Corpus, passages: np.ndarray, min_count: int = 1) -> Corpus:
-    """The same collection with only `passages` (ascending), and the words used `min_count` times there."""
+    """Return the same collection with only `passages` (ascending), and the words used `min_count` times there."""
     passages = np.asarray(passages, np.int64)
     if (np.diff(passages, prepend=-1) <= 0).any():
         raise ValueError("Passages must be distinct and ascending.")

@@ -186,7 +186,7 @@ def intervals_note(scope: Scope, tests: int = 0) -> str:
 def doubt_about_units(scope: Scope, compared: str = "") -> str:
     """Where a column such as author has far fewer values than there are units."""
     result, units = scope.result, scope.unit_count(scope.documents)
-    columns = [each for each in value_counts(result.amended_corpus) if each not in (compared, scope.units.column)]
+    columns = [each for each in value_counts(result.corpus) if each not in (compared, scope.units.column)]
     for column in filter(None, (match_name(name, columns) for name in UNIT_NAMES)):
         if 1 < len(grouping(result, column).among(scope.documents).labels) <= units / 2:
             return (
@@ -206,7 +206,7 @@ def seeds_claim(table: pd.DataFrame) -> str:
 
 def _model(scope: Scope) -> str:
     result, settings = scope.result, scope.result.settings
-    return f"MixLDA {result.version}, {settings.title}, {result.topic_count} topics, seed {settings.seed}."
+    return f"MixLDA {result.fitted.version}, {settings.title}, {result.topic_count} topics, seed {settings.seed}."
 
 
 def caption(scope: Scope, *sentences: str) -> str:

@@ -1,4 +1,4 @@
-"""The commands that repeat a model, from its files to its labels."""
+"""Write the commands that repeat a model, from its files to its labels."""
 
 import re
 import shlex
@@ -11,7 +11,7 @@ from mixlda_core.embeddings.sources import SOURCE_TITLES
 from mixlda_core.export.sheets import file_stem
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.model.result import Result
-from mixlda_core.model.steering import Revision
+from mixlda_core.model.stages import Action, Stage
 
 _REPLACEMENTS = "replacements.txt"
 
@@ -55,15 +55,28 @@ def _changed(record: Any, default: Any) -> dict[str, Any]:
     return {name: value for name, value in asdict(record).items() if value != defaults[name]}
 
 
-def _revision(revision: Revision) -> list[str]:
-    numbers = ",".join(str(topic + 1) for topic in revision.topics)
-    if revision.action in ("merge", "split"):
-        return [f"--{revision.action}", numbers]
-    return _option(revision.action, f"{numbers}: {revision.word}" if numbers else revision.word)
+def _stage_command(stage: Stage) -> list[str]:
+    sweeps = ["--sweeps", str(stage.sweeps)]
+    if stage.action is Action.RESUME:
+        return ["resume", *sweeps]
+    numbers = ",".join(str(topic + 1) for topic in stage.topics)
+    target = ": ".join(filter(None, (numbers, ", ".join(stage.words))))
+    return ["revise", *_option(stage.action, target), *sweeps]
+
+
+def _first_sweeps(result: Result, settings: Settings) -> tuple[int, list[Stage]]:
+    """The sweeps to ask `mixlda fit` for, and the stages after it. A fit that was stopped and resumed is one fit."""
+    later = list(result.fitted.stages)
+    total = 0
+    while later and not later[0].is_revision:
+        total += later.pop(0).sweeps
+    if total > settings.planned_sweeps:
+        later.insert(0, Stage(Action.RESUME, total - settings.planned_sweeps))
+    return min(total, settings.planned_sweeps), later
 
 
 def _labels(result: Result) -> Iterator[str]:
-    for number, note in enumerate(result.all_notes, 1):
+    for number, note in enumerate(result.notes, 1):
         yield from ("--label", f"{number}: {note.label}") if note.label else ()
         yield from ("--note", f"{number}: {note.note}") if note.note else ()
         yield from ("--hide", str(number)) if note.hidden else ()
@@ -78,20 +91,17 @@ def command_files(result: Result) -> dict[str, str]:
     return files
 
 
-def replay_commands(result: Result, first: Settings) -> list[list[str]]:
-    """Each command's arguments. `first` is the model's `first_settings`. The last command writes to `results`."""
-    collection, steering = result.corpus.collection, result.steering
-    sweeps, *later = steering.stage_sweeps(result.settings.sweeps or 0)
-    planned = min(steering.consensus_sweeps or sweeps, sweeps)
-    chosen = {"model": first.model, "preset": first.preset, "topics": first.topics, "seed": first.seed}
-    chosen |= _changed(first, Settings(preset=first.preset).resolved()) | {"sweeps": planned}
-    values = {**collection.reading, **_changed(result.corpus.options, CorpusOptions()), **chosen}
-    inputs = ["./" * name.startswith("-") + name for name in collection.inputs] or ["FILES"]
-    steps = [["resume", "--sweeps", str(sweeps - planned)]] * (sweeps > planned)
-    steps += [
-        ["revise", *_revision(each), "--sweeps", str(n)] for each, n in zip(steering.revisions, later, strict=True)
-    ]
-    steps += [["revise", *labels]] if (labels := list(_labels(result))) else []
+def replay_commands(result: Result, settings: Settings) -> list[list[str]]:
+    """List each command's arguments. `settings` are the model's. The last command writes to `results`."""
+    collection = result.corpus.collection
+    sweeps, later = _first_sweeps(result, settings)
+    chosen = {"model": settings.model, "preset": settings.preset, "topics": settings.topics, "seed": settings.seed}
+    chosen |= _changed(settings, Settings(preset=settings.preset).resolved()) | {"sweeps": sweeps}
+    values = {**collection.reading, **_changed(result.fitted.corpus_options, CorpusOptions()), **chosen}
+    inputs = [f"./{name}" if name.startswith("-") else name for name in collection.inputs] or ["FILES"]
+    steps = [_stage_command(stage) for stage in later]
+    if labels := list(_labels(result)):
+        steps.append(["revise", *labels])
     folders = [*(f"step-{number + 1}" for number in range(len(steps))), "results"]
     commands = [["fit", *inputs, *_options(values)]]
     commands += [
@@ -100,21 +110,23 @@ def replay_commands(result: Result, first: Settings) -> list[list[str]]:
     return [["mixlda", *command, "--out", folder] for command, folder in zip(commands, folders, strict=True)]
 
 
-def _remarks(result: Result, first: Settings) -> Iterator[str]:
-    yield f"These commands repeat the analysis with MixLDA {result.version}, in the folder that holds its files."
+def _remarks(result: Result, settings: Settings) -> Iterator[str]:
+    yield f"These commands repeat the analysis with MixLDA {result.fitted.version}, in the folder that holds its files."
     if not result.corpus.collection.inputs:
         yield "The project does not name its files. Put them, and any options for reading them, in place of FILES."
     if files := command_files(result):
         yield f"They read {', '.join(files)}, which the Export page offers."
-    if first.needs_embeddings and first.embeddings not in SOURCE_TITLES:
+    if settings.needs_embeddings and settings.embeddings not in SOURCE_TITLES:
         yield "The vector file must be there too."
-    if result.steering.consensus_sweeps > first.planned_sweeps:
+    if settings.consensus_runs > 1 and _first_sweeps(result, settings)[0] < settings.planned_sweeps:
         yield "This consensus was stopped early, which no command does, so the topics will differ a little."
 
 
 def commands_text(result: Result) -> str:
-    """As a script; empty for a stream."""
-    if not (first := result.first_settings):
+    """Write the commands as a script; empty for a stream."""
+    if not (settings := result.gibbs):
         return ""
-    lines = [f"# {' '.join(remark.split())}" for remark in _remarks(result, first)]
-    return "\n".join([*lines, *(" ".join(map(_quoted, command)) for command in replay_commands(result, first))]) + "\n"
+    lines = [f"# {' '.join(remark.split())}" for remark in _remarks(result, settings)]
+    return (
+        "\n".join([*lines, *(" ".join(map(_quoted, command)) for command in replay_commands(result, settings))]) + "\n"
+    )

@@ -33,12 +33,12 @@ class MalletFiles:
     """
 
     def __init__(self, result: Result) -> None:
-        set_aside = result.thinned | (result.draw == result.topic_count)
+        set_aside = result.fitted.thinned | (result.fitted.draw == result.topic_count)
         corpus = without_tokens(result.corpus, set_aside)
         self._corpus = corpus
         self._assignments = result.assignments[~set_aside]
         self._topic_count = result.topic_count
-        self._word_prior = result.word_prior
+        self._word_prior = result.fitted.word_prior
 
         used, first_uses = np.unique(corpus.token_word, return_index=True)
         order = used[np.argsort(first_uses)]
@@ -51,7 +51,7 @@ class MalletFiles:
         self._counts = tally(self._token_word, len(order), self._assignments, self._topic_count)
 
         self._passages = np.flatnonzero(corpus.passage_lengths)
-        priors = result.passage_prior[self._passages] if len(self._passages) else result.passage_prior
+        priors = result.fitted.passage_prior[self._passages] if len(self._passages) else result.fitted.passage_prior
         self._prior = priors.mean(axis=0, dtype=np.float64)
         self.writers = {
             "state.mallet.gz": self._write_state,

@@ -1,18 +1,19 @@
-"""How a model was made: a paragraph for a paper, and run.json for a program."""
+"""Say how a model was made: a paragraph for a paper, and run.json for a program."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from mixlda_core.analysis.topics.changes import describe_revision
 from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.analysis.words.seed_words import theme_seeds, weak_themes
 from mixlda_core.analysis.words.set_aside import common_share, thinned_words, thinning_summary
 from mixlda_core.corpus import Corpus, CorpusOptions, describe_choices
+from mixlda_core.corpus.explain import normalise_word
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
 from mixlda_core.model.result import Result
+from mixlda_core.model.stages import Stage, counted_sweeps
 
 _MIXED_MODELS = "Sia and Duh, “Adaptive Mixed Component LDA for Low Resource Topic Modeling”"
 _STREAM_MODEL = "Zhai and Boyd-Graber, “Online Latent Dirichlet Allocation with Infinite Vocabulary”"
@@ -53,28 +54,31 @@ def _gibbs_sentences(result: Result, settings: Settings) -> str:
     others = asdict(settings)
     for name in ("model", "topics", "sweeps", "seed", "embeddings", "dimensions", "themes"):
         del others[name]
+    done = result.fitted.stages[0].sweeps
+    stopped = f" of the {settings.planned_sweeps:,} planned," if done < settings.planned_sweeps else ""
     text = (
         f"We fitted {settings.topics} topics with the model {MODEL_TITLES[settings.model]} of {_MIXED_MODELS}, by "
-        f"{settings.planned_sweeps:,} Gibbs sweeps from seed {settings.seed} ({_listed(others)}). "
+        f"{counted_sweeps(done, 'Gibbs')}{stopped} from seed {settings.seed} ({_listed(others)}). "
         "Estimates average the counts over about the last quarter of the sweeps. "
     )
-    if embeddings := result.embeddings:
+    if embeddings := result.fitted.embeddings:
         text += (
             f"Word vectors came from {_SOURCES.get(embeddings.source, embeddings.source)}, were reduced to "
             f"{embeddings.dimensions} dimensions and covered {embeddings.coverage(result.corpus).tokens:.1%} "
             "of the tokens. "
         )
-    return text + _set_aside_sentences(result) + _steering_sentences(result, settings)
+    text += _set_aside_sentences(result) + _seeding_sentences(result, settings) + _later_stage_sentences(result)
+    return text + "".join(f"Seeded topic {topic + 1} is weak. {why} " for topic, why in weak_themes(result).items())
 
 
 def _set_aside_sentences(result: Result) -> str:
     text = ""
-    if result.thinned.any():
+    if result.fitted.thinned.any():
         text += (
             "Words that one work uses far more than the others were thinned before sampling, after Thompson and "
-            f"Mimno, “Authorless Topic Models”: {thinning_summary(result.corpus, thinned_words(result))}. "
+            f"Mimno, “Authorless Topic Models”: {thinning_summary(result.fitted.corpus, thinned_words(result))}. "
         )
-    if result.has_common_topic:
+    if result.fitted.has_common_topic:
         text += (
             f"One more topic took the words that go with every theme, {common_share(result):.1%} of the sampled "
             "tokens, and is left out of all shares. "
@@ -82,30 +86,43 @@ def _set_aside_sentences(result: Result) -> str:
     return text
 
 
-def _steering_sentences(result: Result, first: Settings) -> str:
-    text, steering = "", result.steering
-    if first.themes:
-        themes = (f"topic {k + 1}, “{each.label}”, with {', '.join(each.words)}" for k, each in enumerate(first.seeded))
-        text += f"We seeded {'; '.join(themes)}. "
-        seeds = (seed for theme in first.seeded for seed in theme_seeds(result.corpus, theme))
-        if missing := list(dict.fromkeys(seed.typed for seed in seeds if seed.problem)):
-            text += f"Seeds that are not among the modelled words had no effect: {', '.join(missing)}. "
-    if steering.revisions:
-        stages = zip(steering.revisions, steering.stage_sweeps(result.settings.sweeps or 0)[1:], strict=True)
-        steps = "; ".join(f"{describe_revision(revision)} [{sweeps:,} more sweeps]" for revision, sweeps in stages)
-        text += f"We then {steps}, with topics numbered as they stood at each step. "
-        text += f"That left {result.topic_count} topics. "
-    return text + "".join(f"Seeded topic {topic + 1} is weak. {why} " for topic, why in weak_themes(result).items())
+def _seeding_sentences(result: Result, settings: Settings) -> str:
+    if not settings.themes:
+        return ""
+    themes = (f"topic {k + 1}, “{each.label}”, with {', '.join(each.words)}" for k, each in enumerate(settings.seeded))
+    text = f"We seeded {'; '.join(themes)}. "
+    stopped_later = set(result.corpus.options.extra_stop_words) - set(result.fitted.corpus_options.extra_stop_words)
+    seeds = (seed for theme in settings.seeded for seed in theme_seeds(result.corpus, theme))
+    missing = [
+        seed.typed for seed in seeds if seed.problem and normalise_word(result.corpus, seed.typed) not in stopped_later
+    ]
+    if missing:
+        text += f"Seeds that are not among the modelled words had no effect: {', '.join(dict.fromkeys(missing))}. "
+    return text
+
+
+def _stage_phrase(stage: Stage) -> str:
+    return f"{stage.describe()} [{counted_sweeps(stage.sweeps, 'more')}]" if stage.is_revision else stage.describe()
+
+
+def _later_stage_sentences(result: Result) -> str:
+    if not (later := result.fitted.stages[1:]):
+        return ""
+    text = f"We then {'; '.join(map(_stage_phrase, later))}"
+    if any(stage.topics for stage in later):
+        return f"{text}, with topics numbered as they stood at each step. That left {result.topic_count} topics. "
+    return f"{text}. "
 
 
 def methods_paragraph(result: Result) -> str:
+    """Write the paragraph that says how the model was made, for a paper."""
     settings = result.settings
-    if first := result.first_settings:
-        model = _gibbs_sentences(result, first)
+    if result.gibbs:
+        model = _gibbs_sentences(result, result.gibbs)
     else:
         model = f"The model was {settings.title}, after {_STREAM_MODEL} ({_listed(asdict(settings))}). "
     return (
-        f"Topics were modelled with MixLDA {result.version}. {_corpus_sentences(result.corpus)}{model}"
+        f"Topics were modelled with MixLDA {result.fitted.version}. {_corpus_sentences(result.corpus)}{model}"
         "Topics are shown by their key words, which rank a word by its tf-idf in a topic’s passages, its share in the "
         "topic and how often it meets the topic’s other key words. "
         f"Mean coherence (NPMI of each topic’s ten commonest words, over the passages of the training text) "
@@ -114,7 +131,7 @@ def methods_paragraph(result: Result) -> str:
 
 
 def coverage_sentence(corpus: Corpus, embeddings: Embeddings | None) -> str:
-    """Which vectors the model had, and for which words."""
+    """Say which vectors the model had, and for which words."""
     if not embeddings:
         return "This model uses no word vectors."
     coverage = embeddings.coverage(corpus)
@@ -126,15 +143,16 @@ def coverage_sentence(corpus: Corpus, embeddings: Embeddings | None) -> str:
 
 
 def run_record(result: Result) -> dict[str, Any]:
-    """The contents of run.json. A stream's `sweeps` are those over each passage."""
-    corpus, settings, embeddings, npmi = result.corpus, result.settings, result.embeddings, mean_npmi(result)
+    """Make the contents of run.json. `sweeps` are those done in all stages, or a stream's over each passage."""
+    corpus, settings, embeddings, npmi = result.corpus, result.settings, result.fitted.embeddings, mean_npmi(result)
     return {
-        "version": result.version,
+        "version": result.fitted.version,
         "settings": asdict(settings),
         "seed": settings.seed,
         "tokens": corpus.token_count,
-        "sweeps": settings.sweeps,
-        "sampling_seconds": result.sampling_seconds,
+        "sweeps": result.fitted.sweeps_done if result.gibbs else settings.sweeps,
+        "topics": result.topic_count,
+        "sampling_seconds": result.fitted.sampling_seconds,
         "documents": len(corpus.documents),
         "passages": corpus.passage_count,
         "vocabulary": len(corpus.vocabulary),
@@ -150,7 +168,13 @@ def run_record(result: Result) -> dict[str, Any]:
         },
         "npmi": None if math.isnan(npmi) else npmi,
         "npmi_reference": "training text",
-        "thinned_tokens": int(result.thinned.sum()),
+        "thinned_tokens": int(result.fitted.thinned.sum()),
         "common_share": common_share(result),
-        "revisions": [describe_revision(revision) for revision in result.steering.revisions],
+        "revisions": [stage.describe() for stage in result.fitted.revisions],
+        "stages": [_stage_record(stage) for stage in result.fitted.stages],
     }
+
+
+def _stage_record(stage: Stage) -> dict[str, Any]:
+    topics = [topic + 1 for topic in stage.topics]
+    return {"action": stage.action, "sweeps": stage.sweeps, "topics": topics, "words": stage.words}

@@ -40,7 +40,7 @@ def _bars(trend: Trend, topic: int) -> dict[str, object]:
 
 def report_html(result: Result, title: str = "") -> bytes:
     """Hidden topics are left out, and the report says how many. The `title` is by default the corpus's name."""
-    unit = calendar_units(result.amended_corpus)[1]
+    unit = calendar_units(result.corpus)[1]
     trend = by_date(result, unit) if unit else None
     is_dated = trend is not None and sum(len(members) > 0 for members in trend.members) > 1
     names, measures = result.names, topic_measures(result).to_dict("records")
@@ -50,7 +50,7 @@ def report_html(result: Result, title: str = "") -> bytes:
             "number": topic + 1,
             "name": names[topic],
             "colour": colour(result.hues[topic]),
-            "note": result.note(topic).note,
+            "note": result.notes[topic].note,
             "share": result.topic_shares[topic],
             "measures": measures[topic],
             "words": [side[topic] for side in words],
@@ -65,7 +65,7 @@ def report_html(result: Result, title: str = "") -> bytes:
     page = _template().render(
         title=title or result.corpus.collection.name,
         figures=[figure_card(each) for each in result.annotations.figures],
-        quotations=[quotation_card(result.amended_corpus, each) for each in result.annotations.quotations],
+        quotations=[quotation_card(result.corpus, each) for each in result.annotations.quotations],
         style=Markup(STYLE),
         methods=methods_paragraph(result),
         cards=topic_cards(result),

@@ -35,7 +35,7 @@ def topics_table(result: Result) -> pd.DataFrame:
     for side, code in enumerate(languages if len(languages) > 1 else ()):
         table[f"top_words_{code}"], table[f"npmi_{code}"] = words[side], language_npmi(result)[side]
     table = table.join(measures.drop(columns="npmi"))
-    notes = [result.note(topic) for topic in topics]
+    notes = [result.notes[topic] for topic in topics]
     keys = [[" ".join(row) for row in result.key_words(10, side)] for side in range(len(languages))]
     return table.assign(
         note=[note.note for note in notes],
@@ -49,7 +49,7 @@ def topic_words_table(result: Result) -> pd.DataFrame:
     corpus, parts = result.corpus, []
     vocabulary, labels = np.array(corpus.vocabulary, object), np.array(result.labels, object)
     for side, code in enumerate(corpus.languages):
-        top = result.top_word_ids(WORDS_LISTED, side)
+        top = result.fitted.top_word_ids(WORDS_LISTED, side)
         words, (topics, ranks) = top.ravel(), np.indices(top.shape).reshape(2, -1)
         columns = {
             "topic": topics + 1,
@@ -57,7 +57,7 @@ def topic_words_table(result: Result) -> pd.DataFrame:
             "rank": ranks + 1,
             "word": vocabulary[words],
             "probability": result.word_probabilities[words, topics],
-            "tokens": result.word_counts[words, topics].astype(float).round(3),
+            "tokens": result.fitted.word_counts[words, topics].astype(float).round(3),
             "pi": theme_weights(result)[words, topics],
             "label": labels[topics],
         }
@@ -132,7 +132,7 @@ def trace_table(result: Result) -> pd.DataFrame:
             each.common_tokens,
             *each.token_mix.tolist(),
         )
-        for each in result.history
+        for each in result.fitted.trace
         if each.sweep
     ]
     by_tokens = ["common_tokens", "token_pi", "token_alpha", "token_beta"]
@@ -156,8 +156,8 @@ def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
     makers: dict[str, Callable[[], pd.DataFrame]] = {
         "topics": partial(topics_table, result),
         "topic_words": partial(topic_words_table, result),
-        "document_topics": lambda: document_topics_table(result.amended_corpus, result.document_shares),
-        "passage_topics": lambda: passage_topics_table(result.amended_corpus, result.passage_shares),
+        "document_topics": lambda: document_topics_table(result.corpus, result.document_shares),
+        "passage_topics": lambda: passage_topics_table(result.corpus, result.passage_shares),
     }
     if result.gibbs:
         makers["trace"] = partial(trace_table, result)
@@ -166,9 +166,9 @@ def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
     if len(corpus.languages) > 1:
         makers["languages"] = partial(languages_table, result)
     makers["receipt"] = lambda: receipt_table(corpus, thinning_lines(result))
-    if result.has_common_topic:
+    if result.fitted.has_common_topic:
         makers["common_words"] = partial(common_words, result)
-    if result.thinned.any():
+    if result.fitted.thinned.any():
         makers["thinned_words"] = lambda: thinned_words(result).copy()
     if result.annotations.quotations:
         makers["quotations"] = partial(quotations_table, result)

@@ -13,6 +13,7 @@ from mixlda_core.analysis.words.set_aside import common_share, common_words
 from mixlda_core.figures.markup import in_columns
 from mixlda_core.figures.style import colour
 from mixlda_core.model.result import Result
+from mixlda_core.model.stages import Action
 
 #: What a click on the common words' card reports.
 COMMON_CARD = -1
@@ -84,7 +85,7 @@ def topic_cards(
 
 def _common_card(result: Result, pickable: bool) -> Markup:
     """Empty if the model has no common topic."""
-    if not result.has_common_topic:
+    if not result.fitted.has_common_topic:
         return Markup()
     table, pick = common_words(result), COMMON_CARD if pickable else None
     words = [table["word"][table["language"] == code][:10] for code in result.corpus.languages]
@@ -94,10 +95,12 @@ def _common_card(result: Result, pickable: bool) -> Markup:
 
 def before_and_after(result: Result) -> tuple[Markup, Markup]:
     """The topics that the latest revision was about, as they were and as they are."""
-    revision = result.steering.revisions[-1]
-    pairs = zip(revision.topics, revision.about, strict=True)
-    before = [card(-1, f"Topic {topic + 1}", "", [words.split()]) for topic, words in pairs]
-    before = before or [card(-1, "Common words", "", [[revision.word]])]
+    stage = result.fitted.revisions[-1]
+    pairs = zip(stage.topics, stage.key_words, strict=True)
+    before = [card(-1, f"Topic {topic + 1}", "", [words]) for topic, words in pairs]
+    if stage.action is Action.STOP:
+        return cards([card(-1, "In the topics", "", [stage.words])]), cards([card(-1, "Stop words", "", [stage.words])])
+    before = before or [card(-1, "Common words", "", [stage.words])]
     return cards(before), topic_cards(result, revised_topics(result), pickable=True)
 
 

@@ -21,7 +21,7 @@ def contenders(explanation: Explanation, drawn: int) -> list[int]:
 
 def why_this_topic(result: Result, explanation: Explanation, token: int) -> Figure:
     """A panel for each part of the Gibbs step, with a bar for each contending topic."""
-    evidence, topics = explanation.evidence, contenders(explanation, int(result.draw[token]))
+    evidence, topics = explanation.evidence, contenders(explanation, int(result.fitted.draw[token]))
     panels = {"The counts say": evidence.counts}
     if evidence.embedding.any():
         panels |= {"The embedding says": evidence.embedding, "Weight on counts (π)": evidence.count_weight}
@@ -45,7 +45,7 @@ def why_this_topic(result: Result, explanation: Explanation, token: int) -> Figu
 def weight_by_frequency(result: Result, chosen_word: int) -> Figure:
     """Each word's π in its main topic, against its uses."""
     corpus = result.corpus
-    main = result.word_counts.argmax(axis=1)
+    main = result.fitted.word_counts.argmax(axis=1)
     by_uses = np.argsort(-corpus.word_frequencies, kind="stable")
     spread = by_uses[np.unique(np.geomspace(1, len(by_uses), _MOST_POINTS).astype(int) - 1)]
 

@@ -15,7 +15,8 @@ from mixlda_core.analysis.passages.selection import PART, Piece, part_count, par
 from mixlda_core.corpus import Corpus, WordFate
 from mixlda_core.corpus.units import SOURCE_WORK
 from mixlda_core.figures.style import colour
-from mixlda_core.model.result import Mark, Result
+from mixlda_core.model.fitted import Mark
+from mixlda_core.model.result import Result
 
 STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 _LINE_BREAKS = re.compile(r"\s*\n\s*")
@@ -97,7 +98,7 @@ def passage_card(
 ) -> Markup:
     """A passage, or one `part` of it, in its original spelling: its citation, metadata, and languages side by side."""
     corpus, names = result.corpus, result.names
-    document = result.amended_corpus.documents[corpus.passage_document[passage]]
+    document = result.corpus.documents[corpus.passage_document[passage]]
     citation = cite(document, *part_span(corpus, passage, part))
     others = {name: value for name, value in document.metadata.items() if value not in citation and name != SOURCE_WORK}
     facts = [f"{name}: {value}"[:_LONGEST_FACT] for name, value in others.items() if 0 < len(value) < _PROSE][:6]
@@ -132,7 +133,7 @@ def topic_key(result: Result, topics: Iterable[int]) -> Markup:
     """With the marks of any words that are in no topic."""
     entry, names = Markup('<mark class="{}" style="--topic: {}"><bdi>{}</bdi></mark>'), result.names
     entries = [entry.format("", colour(result.hues[k]), names[k]) for k in topics if k < result.topic_count]
-    for mark, is_used in ((Mark.COMMON, result.has_common_topic), (Mark.THINNED, result.thinned.any())):
+    for mark, is_used in ((Mark.COMMON, result.fitted.has_common_topic), (Mark.THINNED, result.fitted.thinned.any())):
         entries += [entry.format(_KINDS[mark], colour(-1), _ASIDE[mark])] * bool(is_used)
     return Markup('<div class="key">{}</div>').format(_joined(entries))
 

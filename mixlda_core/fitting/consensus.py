@@ -1,23 +1,17 @@
-"""One final model, started from the topics that recur in several runs and leaning towards them."""
+"""Start one final model from the topics that recur in several runs, and make it lean towards them."""
 
 from dataclasses import replace
 
 import numpy as np
 from scipy.special import entr
 
-from mixlda_core.analysis.topics.matching import best_pairs, profiles
-from mixlda_core.corpus.records import Corpus
-from mixlda_core.corpus.subset import without_tokens
+from mixlda_core.analysis.topics.matching import best_pairs, root_distributions
+from mixlda_core.fitting.prepare import PreparedFit
 from mixlda_core.fitting.starts import with_common_topic
-from mixlda_core.gibbs.budget import MAX_CELLS, cell_count
 from mixlda_core.gibbs.mixing import common_prior
-from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
-from mixlda_core.support.errors import InputError
 from mixlda_core.support.threads import serial_blas
 
-#: The most topics of all the runs together; every pair of them is compared.
-MAX_POOLED_TOPICS = 8000
 #: Powers of the similarity, which let only near copies count: in choosing topics, and in averaging them.
 _CHOOSING_POWER, _AVERAGING_POWER = 6, 4
 _ROUNDS = 10
@@ -27,7 +21,7 @@ _TINY = 1e-9
 
 
 def recurring_topics(similarities: np.ndarray, votes: np.ndarray, count: int) -> np.ndarray:
-    """(n, count) the weights by which n pooled topics are averaged into the `count` that recur most.
+    """Find the (n, count) weights by which n pooled topics are averaged into the `count` that recur most.
 
     Exemplars are chosen one by one, each to resemble the most `votes` that the earlier ones do not. Then
     every pooled topic joins its nearest group, and counts the more the nearer it is.
@@ -52,15 +46,13 @@ def recurring_topics(similarities: np.ndarray, votes: np.ndarray, count: int) ->
     return weights
 
 
-def consensus_start(
-    corpus: Corpus, settings: Settings, single: Start, words: np.ndarray, passages: np.ndarray
-) -> Start:
-    """From a `single` run's start, and the (V, n) word counts and (P, n) passage counts of all the runs' topics."""
-    corpus = corpus if single.thinned is None else without_tokens(corpus, single.thinned)
+def consensus_start(prepared: PreparedFit, single: Start, words: np.ndarray, passages: np.ndarray) -> Start:
+    """Make a start from a `single` run's, and the (V, n) word counts and (P, n) passage counts of all runs' topics."""
+    corpus, settings = prepared.sampled, prepared.settings
     # A topic that a few passages make up votes less than one that runs through many.
     spread = np.exp(entr(passages / (passages.sum(axis=0) + _TINY)).sum(axis=0))
     with serial_blas():
-        rows = profiles(words)
+        rows = root_distributions(words)
         weights = recurring_topics(rows @ rows.T, np.log1p(spread), settings.topics)
         weights = _seeded_first(weights, len(settings.themes))
         likelihoods, shares = words @ weights + settings.priors[1], passages @ weights + 0.01
@@ -87,9 +79,3 @@ def _seeded_first(weights: np.ndarray, seeded: int) -> np.ndarray:
     own = np.arange(len(weights))[:, None] % topics == np.arange(seeded)
     free = np.delete(weights, best_pairs(own.T @ weights), axis=1)
     return np.hstack([(own / own.sum(axis=0)).astype(weights.dtype), free]) if seeded else weights
-
-
-def check_consensus(corpus: Corpus, settings: Settings) -> None:
-    most = min(MAX_POOLED_TOPICS // settings.topics, 4 * MAX_CELLS // cell_count(corpus, settings.topics))
-    if settings.consensus_runs > most:
-        raise InputError(f"At this size a consensus has {most} runs at most. Ask for fewer runs or fewer topics.")

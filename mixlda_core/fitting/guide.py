@@ -12,9 +12,9 @@ from mixlda_core.support.threads import serial_blas
 _FULL_WEIGHT = 30
 #: Clusterings whose centres are pooled and clustered again, which makes the guide depend little on the seed.
 _CLUSTERINGS = 20
-_HARD_ROUNDS, _SOFT_ROUNDS = 15, 60
-#: Factors on the cosines: while the centres settle, and in the leanings that are handed on.
-_SETTLING_SHARPNESS, _SHARPNESS = 14, 7
+_HARD_ROUNDS, _SOFT_ROUNDS = 15, 30
+#: The factor on the cosines in the leanings that are handed on.
+_SHARPNESS = 7
 #: Each axis is divided by this power of its spread, so that a few strong contrasts do not decide alone.
 _WHITENING = 0.5
 #: A passage is moved towards this many nearest others, found among at most `_CANDIDATES`.
@@ -29,15 +29,13 @@ def passage_leanings(
     topics: int,
     random: np.random.Generator,
     densities: np.ndarray,
-    searched: bool,
 ) -> np.ndarray:
-    """(P, K) shares, from (P, G) `meanings` on their principal axes and the passages' (P,) tokens.
+    """Compute (P, K) shares from (P, G) `meanings` on their principal axes and the passages' (P,) tokens.
 
     The first topics are anchored where the (P, themes) `densities` of their seeds are, if they are anywhere.
-    If `searched`, the others are tried in other places too.
     """
     filled = np.flatnonzero(lengths)
-    chosen = _evenly(filled, _SEARCHED_SAMPLE) if searched else random.permutation(filled)[:_SAMPLE]
+    chosen = _evenly(filled, _SEARCHED_SAMPLE)
     with serial_blas():
         leading = _smoothed(meanings[:, : 2 * topics], lengths, topics)
         points = unit_rows(leading / (leading.std(axis=0) + 1e-9) ** _WHITENING)
@@ -49,27 +47,15 @@ def passage_leanings(
             apart = weights[chosen] * (1 - (sample @ anchors.T).max(axis=1, initial=0)) ** 2
             pooled = np.vstack([cluster(sample, apart, free, random) for _ in range(_CLUSTERINGS)])
             centres = np.vstack([anchors, best_clustering(pooled, free, random)])
-        if searched:
-            centres = Mixture(sample, weights[chosen], anchors).search(centres, pooled, random)
-            chosen = _evenly(filled, _SAMPLE)
-            centres = Mixture(points[chosen], weights[chosen], anchors).settle(centres, _SOFT_ROUNDS // 2)
-        else:
-            centres = _settled(sample, weights[chosen], centres, anchors)
+        centres = Mixture(sample, weights[chosen], anchors).search(centres, pooled, random)
+        chosen = _evenly(filled, _SAMPLE)
+        centres = Mixture(points[chosen], weights[chosen], anchors).settle(centres, _SOFT_ROUNDS)
         places = np.argsort([*seeded, *np.setdiff1d(np.arange(topics), seeded)])
         return softmax(_SHARPNESS * points @ centres[places].T, axis=1)
 
 
 def _evenly(passages: np.ndarray, most: int) -> np.ndarray:
     return passages[np.linspace(0, len(passages) - 1, min(most, len(passages))).astype(int)]
-
-
-def _settled(points: np.ndarray, weights: np.ndarray, centres: np.ndarray, anchors: np.ndarray) -> np.ndarray:
-    """The `guided` preset's soft k-means, which is kept to the last bit so that its fits repeat."""
-    for _ in range(_SOFT_ROUNDS):
-        shares = softmax(_SETTLING_SHARPNESS * points @ centres.T, axis=1)
-        centres = unit_rows((shares * weights[:, None]).T @ points)
-        centres[: len(anchors)] = unit_rows(centres[: len(anchors)] + anchors)
-    return centres
 
 
 def _smoothed(meanings: np.ndarray, lengths: np.ndarray, topics: int) -> np.ndarray:
@@ -86,7 +72,7 @@ def _smoothed(meanings: np.ndarray, lengths: np.ndarray, topics: int) -> np.ndar
 
 
 def cluster(points: np.ndarray, weights: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
-    """`count` unit centres of weighted unit `points`, by spherical k-means from a k-means++ start.
+    """Find `count` unit centres of weighted unit `points`, by spherical k-means from a k-means++ start.
 
     scikit-learn's k-means takes longer to import and set up than this takes to run, and its sums depend on
     the number of threads.
@@ -104,6 +90,6 @@ def cluster(points: np.ndarray, weights: np.ndarray, count: int, random: np.rand
 
 
 def best_clustering(points: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
-    """The centres of the tightest of several clusterings of equally weighted unit `points`."""
+    """Return the centres of the tightest of several clusterings of equally weighted unit `points`."""
     tries = (cluster(points, np.ones(len(points), np.float32), count, random) for _ in range(_CLUSTERINGS))
     return max(tries, key=lambda centres: (points @ centres.T).max(axis=1).sum())

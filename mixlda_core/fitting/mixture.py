@@ -20,7 +20,7 @@ _CANDIDATES, _PROMISING, _LEAST_MISSED = 60, 6, 3
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
-    """Weighted unit `points`. The first centres are held halfway to the `anchors`."""
+    """Weighted unit `points` to be clustered. The first centres are held halfway to the `anchors`."""
 
     points: np.ndarray
     weights: np.ndarray
@@ -31,6 +31,7 @@ class Mixture:
         return np.exp((_SHARPNESS * centres) @ self.points.T)
 
     def settle(self, centres: np.ndarray, rounds: int) -> np.ndarray:
+        """Move the centres by some rounds of soft k-means."""
         held = len(self.anchors)
         for _ in range(rounds):
             likelihoods = self._likelihoods(centres)
@@ -49,7 +50,7 @@ class Mixture:
         return self.settle(np.delete(more, held + random.choice(np.argsort(losses)[:_LEAST_MISSED]), axis=0), 10)
 
     def search(self, centres: np.ndarray, candidates: np.ndarray, random: np.random.Generator) -> np.ndarray:
-        """The best centres found, from these and with `candidates` to move one to."""
+        """Search for the best centres, from these and with `candidates` to move one to."""
         best = self.settle(centres, 30)
         moves = min(_MOVES, _BUDGET // (len(self.points) * centres.size)) * (len(centres) > len(self.anchors))
         for _ in range(moves):

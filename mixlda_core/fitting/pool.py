@@ -1,4 +1,4 @@
-"""Work on the local cores that the caller's `Progress` can pause or cancel.
+"""Run work on the local cores, in a way that the caller's `Progress` can pause or cancel.
 
 joblib runs it in threads: the kernels release the GIL, and threads need no guard around the caller's script.
 """
@@ -23,20 +23,21 @@ class _Stopped(BaseException):
 
 
 def job_count(jobs: int | None) -> int:
-    """The threads to use: by default, and at most, one for each core."""
+    """Choose the number of threads: by default, and at most, one for each core."""
     if jobs is not None and jobs < 1:
         raise InputError(f"Set jobs to 1 or more, not {jobs}, or leave it out to use every core.")
     return min(jobs or core_count(), core_count())
 
 
 def finished_phrase(done: int, total: int) -> str:
+    """Word the progress of several runs."""
     return f"{done:,} of {total:,} runs finished"
 
 
 def map_in_threads(
     work: Callable[[Item, Progress], Outcome], items: Sequence[Item], jobs: int | None, progress: Progress
 ) -> list[Outcome]:
-    """`work(item, report)` for each item, in order.
+    """Call `work(item, report)` for each item, and return the outcomes in order.
 
     `progress` is called in the caller's thread alone. While it blocks, the work waits at its next report;
     if it raises, the work ends there.

@@ -1,4 +1,4 @@
-"""From seed words to the passages that hold them."""
+"""Find the passages that hold a seeded theme's words."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from mixlda_core.measures.key_words import tfidf
 
 
 def seed_densities(corpus: Corpus, seeds: Sequence[Sequence[int]]) -> np.ndarray:
-    """(P, themes) how densely each passage uses each theme's seeds. A rare seed counts nearly as much as a common."""
+    """Measure how densely, (P, themes), each passage uses each theme's words. A rare one counts nearly as much."""
     densities = np.zeros((corpus.passage_count, len(seeds)), np.float32)
     if any(seeds):
         weights = tfidf(corpus.passage_words).tocsc()

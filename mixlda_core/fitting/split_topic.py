@@ -1,4 +1,4 @@
-"""The two things that one topic might be."""
+"""Split a topic by clustering the passages of its tokens in two."""
 
 import numpy as np
 from scipy import sparse
@@ -7,7 +7,7 @@ from scipy.special import expit
 from mixlda_core.embeddings.reduction import unit_rows
 from mixlda_core.fitting.guide import cluster
 from mixlda_core.measures.key_words import tfidf
-from mixlda_core.model.result import Result
+from mixlda_core.model.fitted import FittedModel
 from mixlda_core.support.threads import serial_blas
 
 _AXES, _TRIES, _SHARPNESS = 8, 8, 7
@@ -15,12 +15,13 @@ _AXES, _TRIES, _SHARPNESS = 8, 8, 7
 _FULL_WEIGHT = 30
 
 
-def topic_halves(result: Result, tokens: np.ndarray) -> np.ndarray | None:
-    """(P,) how far each passage leans to the smaller of two clusters of a topic's sampled `tokens`, if it has two.
+def split_leanings(fitted: FittedModel, tokens: np.ndarray) -> np.ndarray | None:
+    """Say how far, (P,), each passage leans to the smaller of two clusters of a topic's `tokens`, if it has two.
 
     Only the topic's own words count, so that it is not split by the company that it keeps.
     """
-    corpus, random = result.sampled, np.random.default_rng([result.settings.seed, 0])
+    corpus = fitted.sampled
+    random = np.random.default_rng([fitted.settings.seed, 0])
     passages, rows = np.unique(corpus.token_passage[tokens], return_inverse=True)
     words, columns = np.unique(corpus.token_word[tokens], return_inverse=True)
     if len(passages) < 2 or len(words) < 2:

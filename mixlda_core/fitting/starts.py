@@ -1,22 +1,19 @@
-"""Each preset's start, and the start that goes on from a model."""
+"""Choose each preset's start, and the start that goes on from a model."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from mixlda_core.corpus.explain import find_terms, find_words
+from mixlda_core.corpus.explain import find_words
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.corpus.subset import without_tokens
-from mixlda_core.corpus.thinning import thinned_tokens
-from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.fitting.guide import passage_leanings
+from mixlda_core.fitting.prepare import PreparedFit
 from mixlda_core.fitting.seeding import seed_densities
 from mixlda_core.gibbs.counts import tally
 from mixlda_core.gibbs.mixing import common_prior
 from mixlda_core.gibbs.rules import COMMON, Rule
-from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.start import Start
-from mixlda_core.model.result import Result
+from mixlda_core.model.fitted import FittedModel
 
 #: The prior tokens that the guide shares out among a passage's topics.
 GUIDE_STRENGTH = 12.0
@@ -25,26 +22,22 @@ GUIDE_STRENGTH = 12.0
 _MOST_EVEN = 10.0
 
 
-def choose_start(corpus: Corpus, settings: Settings, embeddings: Embeddings | None) -> Start:
-    """The preset's start. A random one depends on the seed alone, so that all four models share it."""
+def choose_start(prepared: PreparedFit) -> Start:
+    """Make the preset's start. A random one depends on the seed alone, so that all four models share it."""
+    corpus, settings = prepared.sampled, prepared.settings
     random = np.random.default_rng([settings.seed, 0])
-    seeds = [find_terms(corpus, theme.words) for theme in settings.seeded]
-    seed_words = [word for words in seeds for word in words]
-    thinned = thinned_tokens(corpus, settings.has_common_topic, seed_words)
-    corpus = without_tokens(corpus, thinned)
     flat = np.full((corpus.passage_count, settings.topics), settings.priors[0], np.float32)
-    if not settings.is_guided or embeddings is None:
-        return Start(random.integers(settings.topics, size=corpus.token_count), flat, thinned)
-    meanings, densities = embeddings.passage_vectors, seed_densities(corpus, seeds)
-    leanings = passage_leanings(
-        meanings, corpus.passage_lengths, settings.topics, random, densities, settings.has_common_topic
-    )
+    if not settings.is_guided or prepared.embeddings is None:
+        return Start(random.integers(settings.topics, size=corpus.token_count), flat)
+    meanings = prepared.embeddings.passage_vectors
+    densities = seed_densities(corpus, prepared.seed_words)
+    leanings = passage_leanings(meanings, corpus.passage_lengths, settings.topics, random, densities)
     even = np.minimum(corpus.passage_lengths / 10, _MOST_EVEN)[:, None] / settings.topics
     prior = (flat + even + GUIDE_STRENGTH * leanings).astype(np.float32)
-    start = Start(leanings.argmax(axis=1)[corpus.token_passage], prior, thinned)
+    start = Start(leanings.argmax(axis=1)[corpus.token_passage], prior)
     if not settings.has_common_topic:
         return start
-    wanted = sorted({*seed_words, *find_words(corpus, corpus.options.keep_words)})
+    wanted = sorted(set(find_words(corpus, corpus.options.keep_words)).union(*prepared.seed_words))
     start = replace(start, rules=tuple(Rule(word, COMMON, False) for word in wanted))
     overlaps = _overlaps(corpus, start.assignments, settings.topics)
     return with_common_topic(corpus, start, overlaps**2, common_prior(corpus.passage_lengths), random)
@@ -60,7 +53,7 @@ def _overlaps(corpus: Corpus, assignments: np.ndarray, topics: int) -> np.ndarra
 def with_common_topic(
     sampled: Corpus, start: Start, chances: np.ndarray, prior: np.ndarray, random: np.random.Generator
 ) -> Start:
-    """One more topic, with a (P,) `prior`, in which a word's tokens begin with its one of the (V,) `chances`."""
+    """Add one more topic, with a (P,) `prior`, in which a word's tokens begin with its one of the (V,) `chances`."""
     chances = chances * ~np.isin(np.arange(len(chances)), [rule.word for rule in start.rules])
     is_common = random.random(sampled.token_count) < chances[sampled.token_word]
     return replace(
@@ -70,6 +63,6 @@ def with_common_topic(
     )
 
 
-def last_draw(result: Result) -> Start:
-    """The sampler's state when it gave `result`."""
-    return Start(result.draw[~result.thinned], result.whole_prior, result.thinned, result.rules)
+def last_draw(fitted: FittedModel) -> Start:
+    """Return the sampler's state when it gave this model."""
+    return Start(fitted.draw[~fitted.thinned], fitted.whole_prior, fitted.rules)

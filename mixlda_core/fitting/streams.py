@@ -1,4 +1,4 @@
-"""Playing a corpus through the learner, going on with a saved stream, and placing documents in its topics."""
+"""Play a corpus through the learner, go on with a saved stream, and place documents in its topics."""
 
 import time
 from itertools import pairwise
@@ -7,14 +7,16 @@ import numpy as np
 
 from mixlda_core.analysis.topics.streams import saved_stream
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.model.result import Result, TopicNote, passage_shares
+from mixlda_core.model.fitted import FittedStream, passage_shares
+from mixlda_core.model.result import Result
+from mixlda_core.model.stages import Action, Stage
 from mixlda_core.reading.records import Collection
 from mixlda_core.stream.budget import check_size
 from mixlda_core.stream.corpus import check_stream_corpus, further_corpus, join_corpora
 from mixlda_core.stream.learner import Learner, compile_kernels
 from mixlda_core.stream.schedule import Schedule, play_order, with_cleaned_dictionary
 from mixlda_core.stream.settings import StreamSettings
-from mixlda_core.stream.state import state_arrays
+from mixlda_core.stream.state import stream_checkpoint
 from mixlda_core.stream.trace import BatchScorer, SnapshotHistory, StreamSnapshot
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
@@ -44,10 +46,10 @@ class StreamPlayer:
             raise InputError("No word of the dictionary is in these documents. Give one in their language.")
         compile_kernels()
         self._settled = self._learner = Learner.start(spelt)
-        self._gauge = BatchScorer(self._schedule, spelt)
-        self._chronicle = SnapshotHistory(self._schedule, settings.topics)
-        self._notes: tuple[TopicNote, ...] = ()
-        self.history: list[StreamSnapshot] = self._chronicle.snapshots
+        self._scorer = BatchScorer(self._schedule, spelt)
+        self._snapshots = SnapshotHistory(self._schedule, settings.topics)
+        self._earlier: Result | None = None
+        self.history: list[StreamSnapshot] = self._snapshots.snapshots
         self.steps_done, self.steps_planned = 0, self._schedule.batch_count
         self.sampling_seconds = 0.0
 
@@ -55,21 +57,21 @@ class StreamPlayer:
     def resume(
         cls, result: Result, collection: Collection | None = None, progress: Progress = silent
     ) -> "StreamPlayer":
-        """The player as it stood after the last whole batch of `result`, with its labels.
+        """Set up the player as it stood after the last whole batch of `result`, with its labels.
 
         What it had not yet played comes next, and then the documents of `collection`, if given.
         """
         saved = saved_stream(result)
-        corpus, order = result.corpus, saved.schedule.passages
+        corpus, order = result.fitted.corpus, saved.schedule.passages
         if collection is not None:
             added = further_corpus(corpus, collection, progress)
             order = np.append(order, play_order(added, saved.settings.order) + corpus.passage_count)
             corpus = join_corpora(corpus, added)
         player = cls(corpus, saved.settings, order=order)
         player._settled = player._learner = saved.settled.copy()
-        saved.retell(player._chronicle, saved.whole_batches)
-        player.steps_done, player.sampling_seconds = saved.whole_batches, result.sampling_seconds
-        player._notes = result.notes
+        saved.retell(player._snapshots, saved.whole_batches)
+        player.steps_done, player.sampling_seconds = saved.whole_batches, result.fitted.sampling_seconds
+        player._earlier = result
         return player
 
     def step(self) -> None:
@@ -83,7 +85,7 @@ class StreamPlayer:
             self._learner = self._settled.copy()
         self._learner.learn(documents)
         self.sampling_seconds += time.perf_counter() - began
-        self._chronicle.add(*self._gauge.read(self._learner, batch))
+        self._snapshots.add(*self._scorer.read(self._learner, batch))
         self.steps_done = batch
 
     def run(self, progress: Progress = silent) -> Result:
@@ -94,7 +96,7 @@ class StreamPlayer:
         return self.result()
 
     def result(self) -> Result:
-        """The topics after the batches played so far, with every passage of the corpus placed in them.
+        """Return the topics after the batches played so far, with every passage of the corpus placed in them.
 
         `word_counts` are the topics' own counts, scaled to each topic's tokens in the corpus.
         """
@@ -110,22 +112,24 @@ class StreamPlayer:
                 word_counts[places[lists.slots[topic, :length]], topic] = counts / counts.sum() * max(size, 1)
             else:
                 word_counts[:, topic] = 1 / len(word_counts)
-        return Result(
+        fitted = FittedStream(
             corpus=corpus,
+            corpus_options=corpus.options,
             settings=self.settings,
+            stages=(Stage(Action.FIT),),
             word_counts=word_counts,
             passage_counts=passage_counts.astype(np.float32),
             passage_prior=np.full(passage_counts.shape, self.settings.document_prior, np.float32),
             word_prior=_WORD_PRIOR,
             assignments=assignments,
             sampling_seconds=self.sampling_seconds,
-            state=state_arrays(self._schedule, self._settled, self.history),
-            notes=self._notes,
+            checkpoint=stream_checkpoint(self._schedule, self._settled, self.history),
         )
+        return Result(fitted, self._earlier.topics, self._earlier.annotations) if self._earlier else Result.of(fitted)
 
 
 def extend(result: Result, collection: Collection, progress: Progress = silent) -> StreamPlayer:
-    """A player that goes on from a saved stream with more documents, cleaned as its own were.
+    """Set up a player that goes on from a saved stream with more documents, cleaned as its own were.
 
     They are played after the old ones. If that is their place in the stream's order, the outcome is exactly
     that of one unbroken stream; if not, `stream_notices` says so.
@@ -143,7 +147,7 @@ def infer_stream(result: Result, collection: Collection, progress: Progress = si
     if saved.batches_done > saved.whole_batches:
         learner = learner.copy()
         learner.learn(saved.schedule.documents(saved.batches_done))
-    corpus = further_corpus(result.corpus, collection, progress)
+    corpus = further_corpus(result.fitted.corpus, collection, progress)
     counts = learner.infer(_passage_words(corpus))[0]
     shares = passage_shares(corpus, counts + saved.settings.document_prior)
     shares[~counts.any(axis=1)] = np.nan

@@ -1,12 +1,12 @@
-"""Topics that look like one thing, and topics that look like two."""
+"""Suggest topics to merge, which look like one thing, and topics to split, which look like two."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from mixlda_core.analysis.topics.diagnostics import topic_similarities
-from mixlda_core.analysis.topics.matching import profiles
-from mixlda_core.fitting.split_topic import topic_halves
+from mixlda_core.analysis.topics.matching import root_distributions
+from mixlda_core.fitting.split_topic import split_leanings
 from mixlda_core.gibbs.counts import tally
 from mixlda_core.model.result import Result
 
@@ -20,13 +20,15 @@ _WORDS, _APART, _SMALLEST = 30, 0.75, 0.2
 
 
 class LikelyMerge(NamedTuple):
+    """Two topics that may be one."""
+
     first: int
     second: int
     likeness: float
 
 
 class LikelySplit(NamedTuple):
-    """`words` has the key words that each half would take."""
+    """A topic that may be two. `words` has the key words that each half would take."""
 
     topic: int
     words: tuple[list[str], list[str]]
@@ -34,9 +36,9 @@ class LikelySplit(NamedTuple):
 
 
 def likely_merges(result: Result) -> list[LikelyMerge]:
-    """The likest pairs of visible topics, but none of two seeded themes, which the user has set apart."""
+    """Find the likest pairs of visible topics, but none of two seeded themes, which the user has set apart."""
     by_passage, seeds, shown = (
-        profiles(result.passage_counts),
+        root_distributions(result.fitted.passage_counts),
         result.seeded_themes,
         np.array(result.visible_topics, int),
     )
@@ -49,10 +51,10 @@ def likely_merges(result: Result) -> list[LikelyMerge]:
 
 
 def _split(result: Result, draw: np.ndarray, topic: int) -> LikelySplit | None:
-    corpus, own = result.sampled, np.flatnonzero(draw == topic)
-    if (leaning := topic_halves(result, own)) is None:
+    corpus, own = result.fitted.sampled, np.flatnonzero(draw == topic)
+    if (leaning := split_leanings(result.fitted, own)) is None:
         return None
-    sides, words = leaning[corpus.token_passage[own]] > 0.5, result.key_word_ids(_WORDS)[topic]
+    sides, words = leaning[corpus.token_passage[own]] > 0.5, result.fitted.key_word_ids(_WORDS)[topic]
     counts = tally(corpus.token_word[own], len(corpus.vocabulary), sides, 2)[words]
     rates = counts / np.maximum(counts.sum(axis=0), 1)
     likeness = float(np.sqrt(rates.prod(axis=1)).sum())
@@ -63,10 +65,13 @@ def _split(result: Result, draw: np.ndarray, topic: int) -> LikelySplit | None:
 
 
 def likely_splits(result: Result) -> list[LikelySplit]:
-    """The visible topics whose halves have least of their key words in common."""
+    """Find the visible topics whose halves have least of their key words in common."""
 
     def work() -> list[LikelySplit]:
-        draw, largest = result.draw[~result.thinned], np.argsort(-result.topic_shares, kind="stable")[:_TRIED]
+        draw, largest = (
+            result.fitted.draw[~result.fitted.thinned],
+            np.argsort(-result.topic_shares, kind="stable")[:_TRIED],
+        )
         return sorted(filter(None, (_split(result, draw, int(k)) for k in largest)), key=lambda each: each.likeness)
 
-    return [each for each in result.cached("splits", work) if not result.note(each.topic).hidden][:_SUGGESTED]
+    return [each for each in result.fitted.cached("splits", work) if not result.notes[each.topic].hidden][:_SUGGESTED]

@@ -8,6 +8,8 @@ from mixlda_core.support.errors import InputError
 MAX_CELLS = 60_000_000
 #: The most topics × dimensions² in one run; each takes about 40 bytes.
 MAX_GAUSSIAN_CELLS = 50_000_000
+#: The most topics of all the runs together; every pair of them is compared.
+MAX_POOLED_TOPICS = 8000
 
 
 def most_topics(corpus: Corpus) -> int:
@@ -39,6 +41,13 @@ def check_size(corpus: Corpus, settings: Settings) -> None:
         raise InputError(
             f"This run is past the limit of {MAX_GAUSSIAN_CELLS:,} for topics × dimensions². Lower either."
         )
+
+
+def check_consensus(corpus: Corpus, settings: Settings) -> None:
+    """Refuse a consensus of more runs than can be compared in a laptop's memory."""
+    most = min(MAX_POOLED_TOPICS // settings.topics, 4 * MAX_CELLS // cell_count(corpus, settings.topics))
+    if settings.consensus_runs > max(most, 1):
+        raise InputError(f"At this size a consensus has {most} runs at most. Ask for fewer runs or fewer topics.")
 
 
 def estimate_seconds(corpus: Corpus, settings: Settings) -> float:

@@ -1,13 +1,13 @@
 """One Gibbs sampler for DISC, GAUS, SMIX and ADAP, in any number of languages."""
 
 import time
-from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.averaging import RecentAverage
+from mixlda_core.gibbs.checkpoint import GibbsCheckpoint
 from mixlda_core.gibbs.counts import Counts
 from mixlda_core.gibbs.engines import ExactEngine, FastEngine
 from mixlda_core.gibbs.settings import Settings
@@ -42,57 +42,59 @@ class Sampler:
         self.engine.compile()
         self.steps_done, self.steps_planned = 0, settings.planned_sweeps
         self.sampling_seconds = 0.0
-        self._averages = {
-            "word": RecentAverage(int(corpus.word_frequencies.max())),
-            "passage": RecentAverage(int(corpus.passage_lengths.max())),
-        }
+        self._word_average = RecentAverage(int(corpus.word_frequencies.max()))
+        self._passage_average = RecentAverage(int(corpus.passage_lengths.max()))
         self._recorder = Recorder(self.engine, reference) if reference else None
         self.history: list[Snapshot] = [self._recorder.snapshot(0)] if self._recorder else []
 
-    def restore(self, state: Mapping[str, np.ndarray], history: Iterable[Snapshot], done: int) -> None:
-        """Stand where the sampler stood whose `state` this is, after `done` sweeps. Its draw must be the start."""
-        self.engine.refresh(state["basis"])
-        for name, average in self._averages.items():
-            average.starts = state["block_starts"].tolist()
-            average.sums = list(state[f"{name}_sums"].copy())
+    def _averages_with(self, checkpoint: GibbsCheckpoint) -> list[tuple[RecentAverage, np.ndarray]]:
+        return [(self._word_average, checkpoint.word_sums), (self._passage_average, checkpoint.passage_sums)]
+
+    def restore(self, checkpoint: GibbsCheckpoint, done: int) -> None:
+        """Go back to where a chain stood after `done` sweeps. Its last draw must be this sampler's start."""
+        self.engine.refresh(checkpoint.basis)
+        for average, sums in self._averages_with(checkpoint):
+            average.starts = checkpoint.block_starts.tolist()
+            average.sums = list(sums.copy())
         self.steps_done = done
         if self._recorder:
-            self.history = [self._recorder.filled(snapshot) for snapshot in history if is_recorded(snapshot.sweep)]
+            self.history = [self._recorder.filled(each) for each in checkpoint.trace if is_recorded(each.sweep)]
 
-    def inherit(self, state: Mapping[str, np.ndarray], done: int, places: np.ndarray) -> None:
-        """Go on with the averages of a run of `done` sweeps, whose topics have gone to these `places`."""
-        for name, average in self._averages.items():
-            sums = state[f"{name}_sums"].sum(axis=0)
+    def inherit(self, checkpoint: GibbsCheckpoint, done: int, places: np.ndarray) -> None:
+        """Go on with the averages of a chain of `done` sweeps, whose topics have gone to these `places`."""
+        for average, blocks in self._averages_with(checkpoint):
+            sums = blocks.sum(axis=0)
             moved = np.zeros((len(sums), self.counts.by_word.shape[1]), sums.dtype)
             np.add.at(moved.T, places, sums.T[: len(places)])
-            average.inherit(moved, done - int(state["block_starts"][0]))
+            average.inherit(moved, done - int(checkpoint.block_starts[0]))
 
     def step(self) -> None:
         """Do one sweep."""
         number = self.steps_done + 1
         began = time.perf_counter()
         self.engine.sweep(np.random.default_rng([self.settings.seed, number]), number)
-        self._averages["word"].add(self.counts.by_word, number)
-        self._averages["passage"].add(self.counts.by_passage, number)
+        self._word_average.add(self.counts.by_word, number)
+        self._passage_average.add(self.counts.by_passage, number)
         self.sampling_seconds += time.perf_counter() - began
         if self._recorder and is_recorded(number):
             self.history.append(self._recorder.snapshot(number))
         self.steps_done = number
 
     def mean_counts(self) -> tuple[np.ndarray, np.ndarray]:
-        """N_kj and N_dk, averaged over the latest sweeps, of which there must be one."""
-        words, passages = (each.mean(self.steps_done)[:, : self.counts.topics] for each in self._averages.values())
-        return words, passages
+        """Return N_kj and N_dk, averaged over the latest sweeps, of which there must be one."""
+        words = self._word_average.mean(self.steps_done)
+        passages = self._passage_average.mean(self.steps_done)
+        return words[:, : self.counts.topics], passages[:, : self.counts.topics]
 
-    def full_history(self) -> tuple[Snapshot, ...]:
-        """The history, ending with the latest sweep."""
-        is_missing = self._recorder and not is_recorded(self.steps_done)
-        return (*self.history, *([self._recorder.snapshot(self.steps_done)] if self._recorder and is_missing else []))
-
-    def state(self) -> dict[str, np.ndarray]:
-        """What `restore` needs beside the assignments."""
-        return {
-            "basis": self.engine.basis,
-            "block_starts": np.array(self._averages["word"].starts),
-            **{f"{name}_sums": np.array(average.sums) for name, average in self._averages.items()},
-        }
+    def checkpoint(self) -> GibbsCheckpoint:
+        """Return what `restore` needs beside the assignments. Its trace ends with the latest sweep."""
+        trace = tuple(self.history)
+        if self._recorder and not is_recorded(self.steps_done):
+            trace += (self._recorder.snapshot(self.steps_done),)
+        return GibbsCheckpoint(
+            basis=self.engine.basis,
+            block_starts=np.array(self._word_average.starts),
+            word_sums=np.array(self._word_average.sums),
+            passage_sums=np.array(self._passage_average.sums),
+            trace=trace,
+        )

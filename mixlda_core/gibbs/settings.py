@@ -2,8 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
+from mixlda_core.gibbs.presets import PRESETS
 from mixlda_core.gibbs.themes import Theme, checked_themes, parse_theme
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.validation import Checks
@@ -34,23 +34,6 @@ _LIMITS: dict[str, tuple[float, float]] = {
     "refresh_every": (1, 1000),
     "passage_prior": (0.0001, 100.0),
     "word_prior": (0.0001, 100.0),
-}
-
-
-class Preset(NamedTuple):
-    title: str
-    sweeps: int
-    passage_prior: float
-    word_prior: float
-    refresh_every: int
-
-
-# A guided run's topics move less than those of a random start, so its Gaussians stay good for longer.
-PRESETS = {
-    "themes": Preset("Themes", 150, 0.02, 0.01, 25),
-    "guided": Preset("Guided by meaning", 300, 0.02, 0.01, 25),
-    "random": Preset("Random start", 300, 0.1, 0.01, 10),
-    "paper": Preset("As in the paper", 100, 1.0, 0.01, 10),
 }
 
 
@@ -114,39 +97,53 @@ class Settings:
 
     @property
     def title(self) -> str:
-        return MODEL_TITLES[self.model] + f", consensus of {self.consensus_runs} runs" * (self.consensus_runs > 1)
+        """The model's plain name."""
+        title = MODEL_TITLES[self.model]
+        return f"{title}, consensus of {self.consensus_runs} runs" if self.consensus_runs > 1 else title
 
     @property
     def needs_embeddings(self) -> bool:
+        """Whether the model or its start uses word vectors."""
         return self.model != "disc" or self.is_guided
 
     @property
     def is_guided(self) -> bool:
-        return self.preset in ("themes", "guided")
+        """Whether the run starts from clusters of passages."""
+        return PRESETS[self.preset].guided
 
     @property
     def has_common_topic(self) -> bool:
-        return self.preset == "themes"
+        """Whether one more topic takes the common words."""
+        return PRESETS[self.preset].common_topic
+
+    @property
+    def thins_by_default(self) -> bool:
+        """Whether each work's own words are thinned where the user has not chosen."""
+        return PRESETS[self.preset].thinning
 
     @property
     def sampled_topics(self) -> int:
+        """The number of topics, with the common one."""
         return self.topics + self.has_common_topic
 
     @property
     def seeded(self) -> tuple[Theme, ...]:
+        """The seeded themes, parsed."""
         return tuple(map(parse_theme, self.themes))
 
     @property
     def planned_sweeps(self) -> int:
+        """The sweeps of the fit: the user's, or else the preset's."""
         return self.sweeps or PRESETS[self.preset].sweeps
 
     @property
     def refresh_interval(self) -> int:
+        """The sweeps between refreshes: the user's, or else the preset's."""
         return self.refresh_every or PRESETS[self.preset].refresh_every
 
     @property
     def priors(self) -> tuple[float, float]:
-        """η and λ."""
+        """The passage prior η and the word prior λ: the user's, or else the preset's."""
         preset = PRESETS[self.preset]
         return self.passage_prior or preset.passage_prior, self.word_prior or preset.word_prior
 
@@ -156,7 +153,7 @@ class Settings:
         return {"disc": 1.0, "gaus": 0.0, "smix": self.count_weight}.get(self.model, math.nan)
 
     def resolved(self) -> "Settings":
-        """The same settings with the preset's values written out, as results and projects keep them."""
+        """Return the same settings with the preset's values written out, as results and projects keep them."""
         passage_prior, word_prior = self.priors
         return replace(
             self,

@@ -1,4 +1,4 @@
-"""Where a run begins: which tokens it samples, their first topics, each passage's prior, and the user's rules."""
+"""Where a run begins: its tokens' first topics, each passage's prior, and the user's rules."""
 
 from dataclasses import dataclass
 
@@ -9,15 +9,14 @@ from mixlda_core.gibbs.rules import Rule
 
 @dataclass(frozen=True, eq=False)
 class Start:
-    """For T topics: the K themes, and after them the common topic if there is one.
+    """The first state of a chain of T topics: the K topics, and after them the common topic if there is one.
 
     Attributes:
         assignments: The first topic of each token that is sampled.
         passage_prior: (P, T) float32 η.
-        thinned: (N,) the tokens of the corpus that are not sampled; None if all are.
+        rules: The words that are held in a topic or kept out of one.
     """
 
     assignments: np.ndarray
     passage_prior: np.ndarray
-    thinned: np.ndarray | None = None
     rules: tuple[Rule, ...] = ()

@@ -11,6 +11,8 @@ _EXAMPLE = "such as 'Marriage: wife, husband, wedding'"
 
 
 class Theme(NamedTuple):
+    """A seeded theme: its name, and its seed words as they were typed."""
+
     label: str
     words: tuple[str, ...]
 
@@ -19,14 +21,14 @@ class Theme(NamedTuple):
 
 
 def split_words(typed: str | Iterable[object]) -> tuple[str, ...]:
-    """Words are parted by commas, semicolons, spaces or line breaks."""
+    """Split typed words at commas, semicolons, spaces or line breaks."""
     entries = map(str, typed) if isinstance(typed, Iterable) and not isinstance(typed, str) else [str(typed)]
     parts = (part for entry in entries for part in re.split(r"[\s,;:，、；：،]+", entry))
     return tuple(filter(None, (part.strip('"“”„«»') for part in parts)))
 
 
 def theme_of(label: object, words: str | Iterable[object]) -> Theme:
-    """With no label, the first word is the label."""
+    """Make a theme from a label and typed words. With no label, the first word is the label."""
     seeds = split_words(words)
     name = " ".join(str(label).split())
     if not seeds:
@@ -37,13 +39,13 @@ def theme_of(label: object, words: str | Iterable[object]) -> Theme:
 
 
 def parse_theme(typed: str) -> Theme:
-    """The label ends at the last colon."""
+    """Parse "Label: word, word". The label ends at the last colon."""
     label, _, words = typed.replace("：", ":").rpartition(":")
     return theme_of(label, words)
 
 
 def checked_themes(themes: object) -> tuple[str, ...]:
-    """In one spelling, from a typed theme, several, or a mapping of labels to words."""
+    """Check themes and spell them in one way, from a typed theme, several, or a mapping of labels to words."""
     if isinstance(themes, Mapping):
         parsed = [theme_of(label, words or ()) for label, words in themes.items()]
     else:

@@ -1,73 +1,19 @@
-"""What a scholar adds to a project after the fit. It is about the documents, so all of a project's models share it."""
+"""What the user adds to a project: its name, labels, metadata edits, quotations and figures.
 
-import copy
-import re
-from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+All steps of a project share one `Annotations`.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from typing import Any
 
-from mixlda_core.corpus.records import Corpus
-from mixlda_core.reading.metadata.dates import parse_date
-
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
-_NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d+)?")
-
-
-def plain_number(written: str) -> float | None:
-    """A number as people type it: 1200, 1,200, 2.5 or 2,5."""
-    written = written.strip()
-    written = written.replace(",", "") if _THOUSANDS.fullmatch(written) else written
-    return float(written.replace(",", ".")) if _NUMBER.fullmatch(written) else None
-
-
-def number_or_year(written: str) -> float | None:
-    number = plain_number(written)
-    return float(date[:4]) if number is None and (date := parse_date(written)) else number
-
-
-@dataclass(frozen=True)
-class Bins:
-    """A new column, `name`, that cuts a column's numbers or years at ascending `edges`.
-
-    An empty `column` stands for the documents' dates. `whole` says that only whole numbers occur.
-    """
-
-    name: str
-    column: str
-    edges: tuple[float, ...]
-    whole: bool = True
-
-    @property
-    def labels(self) -> list[str]:
-        def span(low: float, high: float) -> str:
-            if not self.whole:
-                return f"{low:.12g} to under {high:.12g}"
-            return f"{low:.12g}" if high - low == 1 else f"{low:.12g}–{high - 1:.12g}"
-
-        first, last = ("under", "or more") if self.column else ("before", "or later")
-        spans = (span(*ends) for ends in pairwise(self.edges))
-        return [f"{first} {self.edges[0]:.12g}", *spans, f"{self.edges[-1]:.12g} {last}"]
-
-    def cut(self, values: Sequence[str]) -> list[str]:
-        """Each value's label; empty for what is neither a number nor a date."""
-        labels, numbers = self.labels, {value: number_or_year(value) for value in set(values)}
-        found = {value: "" if n is None else labels[bisect_right(self.edges, n)] for value, n in numbers.items()}
-        return [found[value] for value in values]
-
-
-@dataclass(frozen=True)
-class MetadataEdits:
-    """Metadata given after the fit: `cells` by column and document id, ISO `dates` by id, and binned columns."""
-
-    cells: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    dates: Mapping[str, str] = field(default_factory=dict)
-    bins: tuple[Bins, ...] = ()
+from mixlda_core.model.metadata_edits import MetadataEdits
+from mixlda_core.model.topics import FormerTopic, Notes, Topics
 
 
 @dataclass(frozen=True)
 class Quotation:
-    """`words` that began at `start` in a document's text in one language.
+    """A kept quotation: `words` that began at `start` in a document's text in one language.
 
     A later step may read the files in another way, or leave one out, so it holds its words and the `citation` that
     they had. `topic` is the name of the topic that it was kept for.
@@ -93,45 +39,62 @@ class KeptFigure:
 
 @dataclass(frozen=True)
 class Annotations:
-    """`unit` is the column by which documents belong together: "" for none, and None for the corpus's own choice."""
+    """Everything in a project that no sampler made.
 
+    Attributes:
+        name: The project's name.
+        notes: Labels, notes and hidden marks, by topic id.
+        placed: The endings of the former topics whose labels the user has placed or discarded.
+        unit: The column by which documents belong together: "" for none, and None for the corpus's own choice.
+    """
+
+    name: str = ""
+    notes: Notes = field(default_factory=dict)
+    placed: tuple[str, ...] = ()
     unit: str | None = None
     edits: MetadataEdits = field(default_factory=MetadataEdits)
     quotations: tuple[Quotation, ...] = ()
     figures: tuple[KeptFigure, ...] = ()
 
+    def with_note(self, topics: Topics, topic: int, **changes: Any) -> "Annotations":
+        """Change the `label`, `note` or `hidden` of one of a model's `topics`, counted from 0."""
+        topic_id = topics.current[topic].id
+        shown = topics.shown_notes(self.notes)[topic_id]
+        if (note := replace(shown, **changes)) == shown:
+            return self
+        return replace(self, notes={**self.notes, topic_id: note})
+
+    def with_label_placed(self, topics: Topics, former: FormerTopic, topic: int | None) -> "Annotations":
+        """Give a waiting label and note to a topic, beside any that it has. With no `topic`, discard them."""
+        if former.ending in self.placed:
+            return self
+        rest = replace(self, placed=(*self.placed, former.ending))
+        if topic is None:
+            return rest
+        shown = topics.shown_notes(self.notes)
+        both = shown[topics.current[topic].id], shown[former.id]
+        label = " / ".join(each.label for each in both if each.label)
+        note = "\n\n".join(each.note for each in both if each.note)
+        return rest.with_note(topics, topic, label=label, note=note)
+
+    def limited_to(self, steps: Iterable[Topics]) -> "Annotations":
+        """Drop what is about topics that none of these steps knows."""
+        steps = list(steps)
+        ids = {topic_id for topics in steps for topic_id in topics.by_id}
+        endings = {former.ending for topics in steps for former in topics.former}
+        notes = {topic_id: note for topic_id, note in self.notes.items() if topic_id in ids}
+        return replace(self, notes=notes, placed=tuple(ending for ending in self.placed if ending in endings))
+
     def with_quotation(self, new: Quotation | None, old: Quotation | None = None) -> "Annotations":
-        """Add one, remove one, or put one in the place of another."""
-        kept = [new if each == old else each for each in self.quotations] + [new] * (old is None)
+        """Add a quotation, remove one, or put one in the place of another."""
+        kept = [new if each == old else each for each in self.quotations] if old else [*self.quotations, new]
         return replace(self, quotations=tuple(dict.fromkeys(filter(None, kept))))
 
     def with_figure(self, new: KeptFigure) -> "Annotations":
-        """It replaces one that shows the same. No two drawings are the same to the byte."""
+        """Keep a figure, in place of any with the same name, caption and data. No two drawings have the same bytes."""
         others = (each for each in self.figures if replace(each, svg=new.svg) != new)
         return replace(self, figures=(*others, new))
 
     def without_figure(self, old: KeptFigure) -> "Annotations":
+        """Remove a kept figure."""
         return replace(self, figures=tuple(each for each in self.figures if each != old))
-
-
-def amended(corpus: Corpus, edits: MetadataEdits) -> Corpus:
-    """The corpus with amended metadata and dates. Its texts and tokens are shared, not copied."""
-    if edits == MetadataEdits():
-        return corpus
-    rows = [dict(document.metadata) for document in corpus.documents]
-    dates = [edits.dates.get(document.id, document.date) for document in corpus.documents]
-    for column, cells in edits.cells.items():
-        for row, document in zip(rows, corpus.documents, strict=True):
-            if document.id in cells:
-                row[column] = cells[document.id]
-    for bins in edits.bins:
-        values = [row.get(bins.column, "") for row in rows] if bins.column else [date[:4] for date in dates]
-        for row, label in zip(rows, bins.cut(values), strict=True):
-            row[bins.name] = label
-    documents = tuple(
-        replace(each, metadata=row, date=date, date_source=each.date_source if date == each.date else "a correction")
-        for each, row, date in zip(corpus.documents, rows, dates, strict=True)
-    )
-    twin = copy.copy(corpus)
-    object.__setattr__(twin, "collection", replace(corpus.collection, documents=documents))
-    return twin

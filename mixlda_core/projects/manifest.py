@@ -1,21 +1,25 @@
-"""project.json: what a list of projects shows, and all that can change without sampling."""
+"""The manifest, project.json: a project's steps and annotations, which change without any sampling."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Any
 
+import msgspec
+import numpy as np
+
 from mixlda_core.corpus import Corpus
 from mixlda_core.model.annotations import Annotations
-from mixlda_core.model.result import LooseNote, Result, TopicNote
-from mixlda_core.projects.annotations import parse_annotations
-from mixlda_core.projects.schema import FORMAT
-from mixlda_core.projects.validation import require, require_texts
+from mixlda_core.model.result import Result
+from mixlda_core.model.topics import TopicNote, Topics
+from mixlda_core.projects.validation import require
 from mixlda_core.support.errors import InputError
+from mixlda_core.support.limits import MEGABYTE
 
+FORMAT = 3
 FIRST_CHANGE = "First fit"
-_PLACES = ("current", "furthest", "steps_made")
+#: Well under the size of the largest manifest that is opened.
+MOST_ANNOTATION_MEGABYTES = 35
 
 
 @dataclass(frozen=True)
@@ -26,113 +30,122 @@ class Step:
         number: From 1, in the order of making.
         parent: The step that it was made from, or 0.
         change: What was done to the parent.
-        members: The members of the zip that hold the model.
+        members: The members of the zip that hold the fitted model.
     """
 
     number: int
     parent: int
     change: str
     description: str
-    notes: tuple[TopicNote, ...]
-    loose_notes: tuple[LooseNote, ...] = ()
+    topics: Topics
     members: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, result: Result, number: int = 1, parent: int = 0, change: str = FIRST_CHANGE) -> "Step":
-        settings, corpus = result.settings, result.corpus
-        sweeps = f", {settings.sweeps:,} sweeps" if result.gibbs else ""
+    def of(cls, result: Result, parent: int = 0, change: str = FIRST_CHANGE) -> "Step":
+        """Describe a model as a step. It has the number 1 until it joins a project."""
+        settings, corpus = result.settings, result.fitted.corpus
+        sweeps = f", {result.fitted.sweeps_done:,} sweeps" if result.gibbs else ""
         description = (
             f"{settings.title}, {result.topic_count} topics{sweeps}, seed {settings.seed}; "
             f"{len(corpus.documents):,} documents, {corpus.token_count:,} tokens"
         )
-        return cls(number, parent, change, description, result.all_notes, result.loose_notes)
-
-    def with_note(self, topic: int, **changes: Any) -> "Step":
-        notes = (replace(note, **changes) if place == topic else note for place, note in enumerate(self.notes))
-        return replace(self, notes=tuple(notes))
-
-    def with_placed(self, loose: LooseNote, topic: int | None) -> "Step":
-        """Give a loose label and note to a topic, beside any that it has; with no topic, discard them."""
-        rest = replace(self, loose_notes=tuple(each for each in self.loose_notes if each != loose))
-        if topic is None or loose not in self.loose_notes:
-            return rest
-        own = self.notes[topic]
-        label, note = filter(None, (own.label, loose.label)), filter(None, (own.note, loose.note))
-        return rest.with_note(topic, label=" / ".join(label), note="\n\n".join(note))
+        return cls(1, parent, change, description, result.topics)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Manifest:
-    """A project's name and steps.
+    """A project's steps, and the annotations that they share.
 
     Attributes:
+        format: That of the file which it was read from.
         corpus_key: The same for the same documents; that of the latest step.
         current: The step that opens.
         furthest: The step that Redo leads towards.
         steps_made: The highest number so far, deleted steps included.
     """
 
-    name: str
+    format: int = FORMAT
     corpus_key: str
     steps: tuple[Step, ...]
     current: int = 1
     furthest: int = 1
     steps_made: int = 1
-    format: int = FORMAT
-    annotations: Annotations = field(default_factory=Annotations)
+    annotations: Annotations
 
     @classmethod
     def of(cls, result: Result, name: str = "") -> "Manifest":
-        name = name or result.corpus.collection.name
-        return cls(name, corpus_key(result.corpus), (Step.of(result),), annotations=result.annotations)
+        """Make the manifest of a project of one step."""
+        annotations = replace(result.annotations.limited_to([result.topics]), name=name or result.annotations.name)
+        return cls(corpus_key=corpus_key(result.fitted.corpus), steps=(Step.of(result),), annotations=annotations)
+
+    @property
+    def name(self) -> str:
+        """The project's name."""
+        return self.annotations.name
 
     def step(self, number: int = 0) -> Step:
-        """By default the current one."""
+        """Return a step, by default the current one."""
         for step in self.steps:
             if step.number == (number or self.current):
                 return step
         raise InputError("That step of the project has been deleted.")
 
     def with_step(self, step: Step) -> "Manifest":
-        """With a step added, or in the place of the one with its number."""
+        """Add a step, or put it in the place of the one with its number."""
         steps = {each.number: each for each in (*self.steps, step)}
         return replace(self, steps=tuple(steps.values()))
 
     @property
     def has_work(self) -> bool:
         """Whether the user has added anything that fitting again would not give."""
-        has_notes = any(step.loose_notes or set(step.notes) - {TopicNote()} for step in self.steps)
-        return len(self.steps) > 1 or has_notes or self.annotations != Annotations()
+        has_notes = any(note != TopicNote() for note in self.annotations.notes.values())
+        has_more = replace(self.annotations, name="", notes={}) != Annotations()
+        return len(self.steps) > 1 or has_notes or has_more
 
     def to_json(self) -> str:
-        return json.dumps({"format": self.format} | asdict(self), indent=1)
+        """Write it as JSON. The standard encoder is used because it can escape any text, even a broken one."""
+        return json.dumps(msgspec.to_builtins(self), indent=1)
 
 
 def corpus_key(corpus: Corpus) -> str:
+    """Digest the ids and lengths of a corpus's documents."""
     outline = [(document.id, *map(len, document.texts)) for document in corpus.documents]
     return sha256(json.dumps(outline).encode()).hexdigest()[:16]
 
 
-def parse_manifest(data: Mapping[str, Any]) -> Manifest:
-    if data["format"] > FORMAT:
-        raise InputError(f"It was saved by a newer MixLDA (format {data['format']:d}). Update MixLDA to open it.")
-    if data["format"] == 1:
-        only = {"number": 1, "parent": 0, "change": FIRST_CHANGE, "loose_notes": (), "members": ("model.npz",)}
-        data = {**data, "steps": [{**data, **only}], **dict.fromkeys(_PLACES, 1)}
-    places: dict[str, Any] = {name: int(data[name]) for name in (*_PLACES, "format")}
-    manifest = Manifest(data["name"], data["corpus_key"], tuple(map(_step, data["steps"])), **places)
-    require_texts([manifest.name, manifest.corpus_key])
+def within_limit(annotations: Annotations) -> Annotations:
+    """Return the annotations, or refuse them if the project could not be opened again."""
+    if len(json.dumps(msgspec.to_builtins(annotations), indent=2)) > MOST_ANNOTATION_MEGABYTES * MEGABYTE:
+        raise InputError(
+            f"A project holds {MOST_ANNOTATION_MEGABYTES} MB of added metadata and kept figures. "
+            "Remove a column or a figure."
+        )
+    return annotations
+
+
+def parse_manifest(data: Any) -> Manifest:
+    """Read a manifest in today's layout. Raise `ValueError` unless every value is of its kind and they fit together."""
+    manifest = msgspec.convert(data, Manifest)
     numbers = [step.number for step in manifest.steps]
     require({manifest.current, manifest.furthest} <= set(numbers) and numbers == sorted(set(numbers)))
     require(numbers[0] > 0 and numbers[-1] <= manifest.steps_made)
-    require(all(step.parent in (0, *numbers) and step.parent < step.number for step in manifest.steps))
-    return replace(manifest, annotations=parse_annotations(data["annotations"])) if "annotations" in data else manifest
+    for step in manifest.steps:
+        require(step.parent in (0, *numbers) and step.parent < step.number)
+        _check_topics(step.topics)
+    _check_annotations(manifest.annotations)
+    return manifest
 
 
-def _step(data: Mapping[str, Any]) -> Step:
-    notes = tuple(TopicNote(note["label"], note["note"], bool(note["hidden"])) for note in data["notes"])
-    loose = tuple(LooseNote(note["label"], note["note"], note["words"]) for note in data["loose_notes"])
-    require_texts([data["change"], data["description"], *data["members"], *(note.words for note in loose)])
-    require_texts(text for group in (notes, loose) for note in group for text in (note.label, note.note))
-    numbers = int(data["number"]), int(data["parent"])
-    return Step(*numbers, data["change"], data["description"], notes, loose, tuple(data["members"]))
+def _check_topics(topics: Topics) -> None:
+    require(len(topics.by_id) == len(topics.former) + len(topics.current))
+    earlier: set[str] = set()
+    for topic in topics.by_id.values():
+        require(earlier.issuperset(topic.parents))
+        earlier.add(topic.id)
+
+
+def _check_annotations(annotations: Annotations) -> None:
+    np.array(list(annotations.edits.dates.values()), "M8[D]")
+    for bins in annotations.edits.bins:
+        require(bins.edges and np.isfinite(bins.edges).all() and (np.diff(bins.edges) > 0).all())
+    require(all(each.start >= 0 and each.language >= 0 for each in annotations.quotations))

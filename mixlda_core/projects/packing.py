@@ -1,4 +1,4 @@
-"""Groups of named values as one zip: arrays as .npy members, and all else in record.json. No pickle."""
+"""Pack groups of named values as one zip: arrays as .npy members, and all else in record.json. No pickle."""
 
 import json
 import zipfile
@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import IO, Any
 
+import msgspec
 import numpy as np
 
 from mixlda_core.support import limits
@@ -37,7 +38,7 @@ class Package:
             group: {name: value for name, value in values.items() if not isinstance(value, np.ndarray)}
             for group, values in groups.items()
         }
-        self._record = json.dumps(plain, ensure_ascii=False, default=dict).encode("utf-8", "surrogatepass")
+        self._record = json.dumps(msgspec.to_builtins(plain), ensure_ascii=False).encode("utf-8", "surrogatepass")
         whole = sha256(self._record)
         for name, array in self._arrays.items():
             whole.update(f"{name}{array.shape}{array.dtype}".encode())
@@ -45,6 +46,7 @@ class Package:
         self.digest = whole.hexdigest()[:16]
 
     def write(self, file: IO[bytes]) -> None:
+        """Write the zip."""
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             with archive.open(_RECORD, "w", force_zip64=True) as member:
                 member.write(self._record)
@@ -55,14 +57,21 @@ class Package:
 
 
 def tuples(value: Any) -> Any:
-    """JSON's lists as the tuples that the records hold."""
+    """Turn JSON's lists into the tuples that the records hold."""
     if isinstance(value, dict):
         return {key: tuples(each) for key, each in value.items()}
     return tuple(map(tuples, value)) if isinstance(value, list) else value
 
 
+def read_plain_values(file: IO[bytes]) -> dict[str, Any]:
+    """Read a package's groups without their arrays."""
+    with zipfile.ZipFile(file) as archive:
+        limits.check_size(archive.getinfo(_RECORD).file_size, limits.current().total_bytes)
+        return dict(tuples(json.loads(archive.read(_RECORD))))
+
+
 def unpack(file: IO[bytes]) -> dict[str, Any]:
-    """What `Package.write` wrote."""
+    """Read what `Package.write` wrote."""
     with zipfile.ZipFile(file) as archive:
         limits.check_size(sum(member.file_size for member in archive.infolist()), limits.current().total_bytes)
         groups = tuples(json.loads(archive.read(_RECORD)))

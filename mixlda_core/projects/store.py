@@ -1,4 +1,4 @@
-"""A folder of saved projects."""
+"""Keep a folder of saved projects."""
 
 import os
 import secrets
@@ -14,10 +14,12 @@ from typing import IO
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from mixlda_core.model.annotations import Annotations
 from mixlda_core.model.result import Result
+from mixlda_core.model.topics import Topics
 from mixlda_core.projects import project
 from mixlda_core.projects.history import extended
-from mixlda_core.projects.manifest import Manifest, Step, corpus_key
+from mixlda_core.projects.manifest import Manifest, Step, corpus_key, within_limit
 from mixlda_core.projects.project import SUFFIX
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.saving import replacing, sweep_partials
@@ -27,7 +29,7 @@ _ABANDONED_SECONDS = 3600
 
 
 def data_folder() -> Path:
-    """Where the user's projects are kept: $MIXLDA_DATA, or else the system's place for a program's data."""
+    """Return where the user's work is kept: $MIXLDA_DATA, or else the system's place for a program's data."""
     return Path(os.environ.get("MIXLDA_DATA") or user_data_path("MixLDA", appauthor=False))
 
 
@@ -43,7 +45,7 @@ class Listing:
 
 
 class ProjectStore:
-    """Projects are known by random keys, so that no name of the user's becomes a file name.
+    """A folder of projects. They are known by random keys, so that no name of the user's becomes a file name.
 
     A change reads the saved manifest afresh, under a lock that other processes respect, so that two windows or two
     servers on one project keep each other's labels.
@@ -54,10 +56,11 @@ class ProjectStore:
         self._lock = threading.RLock()
 
     def path(self, key: str) -> Path:
+        """Return the file of a project."""
         return self.folder / f"{key}{SUFFIX}"
 
     def listings(self) -> list[Listing]:
-        """The newest first."""
+        """List the projects, the newest first."""
         found = []
         for path in self.folder.glob(f"*{SUFFIX}"):
             with self._lock, suppress(OSError):
@@ -65,7 +68,9 @@ class ProjectStore:
                 try:
                     manifest = project.read_manifest(path)
                 except InputError as error:
-                    manifest, problem = Manifest(path.name, "", (Step(1, 0, "", "", ()),)), str(error)
+                    empty = Step(1, 0, "", "", Topics(()))
+                    manifest = Manifest(corpus_key="", steps=(empty,), annotations=Annotations(path.name))
+                    problem = str(error)
                 found.append(
                     Listing(path.stem, manifest, datetime.fromtimestamp(status.st_mtime), status.st_size, problem)
                 )
@@ -91,13 +96,15 @@ class ProjectStore:
         with self._locked():
             manifest = extended(project.read_manifest(self.path(key)), Step.of(result, parent=parent, change=change))
             manifest = replace(manifest, corpus_key=corpus_key(result.corpus))
-            return project.rewrite_project(self.path(key), manifest, {manifest.current: result})
+            return project.rewrite_project(self.path(key), manifest, {manifest.current: result.fitted})
 
     def manifest(self, key: str) -> Manifest:
+        """Read a project's manifest."""
         with self._lock:
             return project.read_manifest(self.path(key))
 
     def open(self, key: str, step: int = 0) -> tuple[Manifest, Result]:
+        """Read a project's manifest and one step, by default the current one."""
         with self._lock:
             return project.read_project(self.path(key), "The project", step)
 
@@ -109,13 +116,16 @@ class ProjectStore:
                 saved if (manifest := change(saved)) == saved else project.rewrite_project(self.path(key), manifest, {})
             )
 
-    def rename(self, key: str, name: str) -> None:
-        self.change(key, lambda manifest: replace(manifest, name=name))
+    def annotate(self, key: str, change: Callable[[Annotations], Annotations]) -> Annotations:
+        """Change a project's annotations, and return them as they are now saved."""
+        return self.change(key, lambda old: replace(old, annotations=within_limit(change(old.annotations)))).annotations
 
-    def change_step(self, key: str, number: int, change: Callable[[Step], Step]) -> Step:
-        return self.change(key, lambda manifest: manifest.with_step(change(manifest.step(number)))).step(number)
+    def rename(self, key: str, name: str) -> None:
+        """Give a project another name."""
+        self.annotate(key, lambda annotations: replace(annotations, name=name))
 
     def delete(self, key: str) -> None:
+        """Delete a project for good."""
         try:
             with self._locked():
                 self.path(key).unlink(missing_ok=True)

@@ -1,20 +1,20 @@
-"""Whether a model read from a file holds together. The kernels check no bounds, so this must."""
-
-from collections.abc import Iterable
+"""Check that the arrays of a model read from a file fit together. The kernels check no bounds, so this must."""
 
 import numpy as np
 
-from mixlda_core.analysis.topics.streams import saved_stream
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.gibbs.counts import padded
-from mixlda_core.gibbs.settings import MAX_SWEEPS, Settings
+from mixlda_core.gibbs.rules import COMMON
+from mixlda_core.gibbs.settings import MAX_SWEEPS, MAX_TOPICS
 from mixlda_core.gibbs.trace import FOLLOWED_WORDS, TOP_WORDS
-from mixlda_core.model.result import Mark, Result
-from mixlda_core.model.steering import ACTIONS
+from mixlda_core.model.fitted import FittedGibbs, FittedModel, FittedStream, Mark
+from mixlda_core.model.stages import TOPICS_TAKEN, Action, sweeps_since_revision
 from mixlda_core.reading.options import ReadOptions
+from mixlda_core.stream.state import read_checkpoint
 
 
 def require(condition: object) -> None:
+    """Raise `ValueError` unless the condition holds."""
     if not condition:
         raise ValueError("The parts of the model do not fit together.")
 
@@ -25,21 +25,11 @@ def _check(array: np.ndarray, kind: str, shape: tuple[int, ...], low: float = 0,
     require(not array.size or low <= array.min() <= array.max() < below)
 
 
-def require_texts(values: Iterable[object]) -> None:
-    require(all(isinstance(value, str) for value in values))
-
-
 def _check_corpus(corpus: Corpus) -> None:
     collection, languages = corpus.collection, len(corpus.languages)
     tokens, passages, rare = corpus.token_count, corpus.passage_count, len(corpus.rare_vocabulary)
-    require_texts((collection.name, collection.credit, *corpus.languages, *corpus.vocabulary))
-    require_texts((*corpus.rare_vocabulary, *collection.inputs))
     require(collection.reading.keys() <= vars(ReadOptions()).keys())
-    for document in corpus.documents:
-        require_texts((document.id, document.date, *document.texts, *document.metadata.values()))
-        require(len(document.texts) == languages)
-        require_texts((document.date_source, *(label for _, label in document.places)))
-        require(all(isinstance(offset, int) for offset, _ in document.places))
+    require(all(len(document.texts) == languages for document in corpus.documents))
     np.array([document.date for document in corpus.documents], "M8[D]")
     _check(corpus.word_language, "i", (len(corpus.vocabulary),), below=languages)
     _check(corpus.token_word, "i", (tokens,), below=len(corpus.vocabulary))
@@ -56,64 +46,67 @@ def _check_corpus(corpus: Corpus) -> None:
         require((np.diff(ascending) >= 0).all())
 
 
-def _check_chain(result: Result, settings: Settings) -> None:
-    corpus, state, topics = result.corpus, result.state, settings.sampled_topics
-    words, width = len(corpus.vocabulary), padded(np.zeros((0, topics)), int).shape[1]
-    require(result.embeddings or not settings.needs_embeddings)
-    _check(state["basis"], "i", (0 if settings.model == "disc" else words, topics))
-    blocks = len(state["block_starts"])
-    _check(state["block_starts"], "i", (max(blocks, 1),), -np.inf, settings.planned_sweeps)
-    _check(state["word_sums"], "i", (blocks, words, width))
-    _check(state["passage_sums"], "i", (blocks, corpus.passage_count, width))
-    for snapshot in result.history:
-        _check(snapshot.sizes, "i", (settings.topics,))
-        _check(snapshot.top_word_ids, "i", (len(corpus.languages), settings.topics, TOP_WORDS), -1, words)
+def _check_chain(fitted: FittedGibbs) -> None:
+    corpus, settings, checkpoint = fitted.corpus, fitted.settings, fitted.checkpoint
+    words = len(corpus.vocabulary)
+    topics = fitted.topic_count + settings.has_common_topic
+    width = padded(np.zeros((0, topics)), int).shape[1]
+    blocks = len(checkpoint.block_starts)
+    done = sweeps_since_revision(fitted.stages)
+    require(fitted.embeddings or not settings.needs_embeddings)
+    require(0 < done <= MAX_SWEEPS)
+    _check(checkpoint.basis, "i", (0 if settings.model == "disc" else words, topics))
+    _check(checkpoint.block_starts, "i", (max(blocks, 1),), -np.inf, done)
+    _check(checkpoint.word_sums, "i", (blocks, words, width))
+    _check(checkpoint.passage_sums, "i", (blocks, corpus.passage_count, width))
+    for snapshot in checkpoint.trace:
+        _check(snapshot.sizes, "i", (fitted.topic_count,))
+        _check(snapshot.top_word_ids, "i", (len(corpus.languages), fitted.topic_count, TOP_WORDS), -1, words)
         shapes = (snapshot.topic_mix.shape, snapshot.word_mix.shape)
-        require(shapes in (((0, 3), (0, 3)), ((settings.topics, 3), (min(words, FOLLOWED_WORDS), 3))))
+        require(shapes in (((0, 3), (0, 3)), ((fitted.topic_count, 3), (min(words, FOLLOWED_WORDS), 3))))
 
 
-def _check_themes(result: Result) -> None:
-    """What a model may have beside its K topics."""
-    corpus, steering, topics = result.corpus, result.steering, result.topic_count
-    common = bool(result.gibbs and result.gibbs.has_common_topic)
-    _check(result.marks, "i", (len(result.marks) and corpus.token_count,), below=len(Mark))
-    _check(result.common_counts, "f", (common * len(corpus.vocabulary),))
-    _check(result.common_prior, "f", (common * corpus.passage_count,))
-    require((common or Mark.COMMON not in result.marks) and not result.thinned.all())
-    for word, topic, _ in result.rules:
-        require(word in range(len(corpus.vocabulary)) and topic in range(-common, topics))
-    require({len(steering.hues), len(steering.seeds), len(steering.labels)} == {topics * bool(steering.revisions)})
-    require(
-        all(isinstance(number, int) for number in (steering.first_topics, steering.consensus_sweeps, *steering.hues))
-    )
-    require_texts((*steering.first_themes, *steering.labels, *map(str, result.seeded_themes)))
-    for each in steering.revisions:
-        require(each.action in ACTIONS and len(each.about) == len(each.topics) == ACTIONS[each.action])
-        require(all(isinstance(number, int) for number in (each.sweeps_before, *each.topics)))
-        require_texts((each.word, *each.about))
+def _check_set_aside(fitted: FittedModel) -> None:
+    """The common topic, the thinned tokens and the rules on words."""
+    corpus = fitted.corpus
+    has_common = isinstance(fitted, FittedGibbs) and fitted.settings.has_common_topic
+    _check(fitted.marks, "i", (corpus.token_count if len(fitted.marks) else 0,), below=len(Mark))
+    _check(fitted.common_counts, "f", (len(corpus.vocabulary) if has_common else 0,))
+    _check(fitted.common_prior, "f", (corpus.passage_count if has_common else 0,))
+    require((has_common or Mark.COMMON not in fitted.marks) and not fitted.thinned.all())
+    for word, topic, _ in fitted.rules:
+        require(word in range(len(corpus.vocabulary)))
+        require(topic in range(fitted.topic_count) or (has_common and topic == COMMON))
 
 
-def check_model(result: Result) -> None:
+def _check_stages(fitted: FittedModel) -> None:
+    actions = [stage.action for stage in fitted.stages]
+    require(actions[0] is Action.FIT and Action.FIT not in actions[1:])
+    require(2 <= fitted.topic_count <= MAX_TOPICS)
+    require(fitted.topic_count == fitted.settings.topics + actions.count(Action.SPLIT) - actions.count(Action.MERGE))
+    for stage in fitted.stages:
+        require(stage.sweeps >= 0 and len(stage.key_words) == len(stage.topics) == TOPICS_TAKEN.get(stage.action, 0))
+
+
+def check_model(fitted: FittedModel) -> None:
     """Raise `ValueError`, or whatever a missing part raises, unless every shape and index is right."""
-    corpus, topics, embeddings = result.corpus, result.settings.topics, result.embeddings
-    words, passages = len(corpus.vocabulary), corpus.passage_count
+    corpus, embeddings = fitted.corpus, fitted.embeddings
+    words, passages, topics = len(corpus.vocabulary), corpus.passage_count, fitted.topic_count
     _check_corpus(corpus)
-    _check(result.word_counts, "f", (words, topics))
-    _check(result.passage_counts, "f", (passages, topics))
-    _check(result.passage_prior, "f", (passages, topics))
-    _check(result.assignments, "i", (corpus.token_count,), below=topics)
-    require(result.word_prior > 0 and result.sampling_seconds >= 0)
+    _check_stages(fitted)
+    _check(fitted.word_counts, "f", (words, topics))
+    _check(fitted.passage_counts, "f", (passages, topics))
+    _check(fitted.passage_prior, "f", (passages, topics))
+    _check(fitted.assignments, "i", (corpus.token_count,), below=topics)
+    require(fitted.word_prior > 0 and fitted.sampling_seconds >= 0)
     if embeddings:
-        require_texts((embeddings.source, *embeddings.notices))
         _check(embeddings.vectors, "f", (words, embeddings.dimensions), -1e6, 1e6)
         _check(embeddings.has_vector, "b", (words,))
         _check(embeddings.passage_vectors, "f", (passages, embeddings.passage_vectors.shape[1]), -1e6, 1e6)
     if embeddings and (given := embeddings.from_file):
-        require_texts((given.source, *given.notices))
         _check(given.matrix, "f", (len(given.rows), given.matrix.shape[1]), -1e15, 1e15)
-    require(isinstance(result.planned_sweeps, int) and 0 <= result.planned_sweeps <= MAX_SWEEPS)
-    _check_themes(result)
-    if result.gibbs:
-        _check_chain(result, result.gibbs)
-    else:
-        saved_stream(result)
+    _check_set_aside(fitted)
+    if isinstance(fitted, FittedGibbs):
+        _check_chain(fitted)
+    if isinstance(fitted, FittedStream):
+        fitted.cached("stream", lambda: read_checkpoint(corpus, fitted.settings, fitted.checkpoint))

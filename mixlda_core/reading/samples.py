@@ -15,6 +15,8 @@ from mixlda_core.support.progress import Progress
 
 SAMPLE_PREFIX = "sample:"
 DEFAULT_SAMPLE = "sotu-small"
+#: The column that says which address a paragraph of the State of the Union is from.
+ADDRESS_COLUMN = "address"
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _IN_CHECKOUT = _PACKAGE.parent / "sample_data"
@@ -83,6 +85,7 @@ def _state_of_the_union(wanted: int, progress: Progress) -> list[Document]:
             "date": address["date"],
             "president": address["president_full"],
             "party": address["party"],
+            ADDRESS_COLUMN: address["fileid"],
         }
         documents += [
             Document(f"{address['fileid']}#{number}", (paragraph,), metadata, address["date"])

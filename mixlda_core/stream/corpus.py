@@ -1,5 +1,6 @@
 """The corpus of a stream: what becomes of a document's words depends on no other document."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +30,10 @@ _LOOKING_AHEAD: dict[str, tuple[object, str]] = {
 
 
 def stream_corpus(
-    collection: Collection, options: CorpusOptions = DEFAULT_OPTIONS, progress: Progress = silent
+    collection: Collection,
+    options: CorpusOptions = DEFAULT_OPTIONS,
+    progress: Progress = silent,
+    stop_lists: Sequence[Sequence[str]] = (),
 ) -> Corpus:
     """Clean and cut a collection as `build_corpus` does, but with no choice that looks ahead.
 
@@ -48,7 +52,7 @@ def stream_corpus(
             f"A stream follows one language. Of {', '.join(languages)}, it follows {code}; "
             "choose the language to follow another."
         )
-    corpus = build_corpus(collection, replace(options, **changes), progress)
+    corpus = build_corpus(collection, replace(options, **changes), progress, stop_lists)
     receipt = (*collection.receipt, *(ReceiptLine(RECEIPT_NAME, "notice", notice) for notice in notices))
     return replace(corpus, collection=replace(collection, receipt=receipt))
 
@@ -90,7 +94,7 @@ def check_stream_corpus(corpus: Corpus) -> None:
 
 def further_corpus(corpus: Corpus, collection: Collection, progress: Progress = silent) -> Corpus:
     """New documents, cleaned and cut as a stream's own were."""
-    return stream_corpus(collection, replace(corpus.options, language=corpus.languages[0]), progress)
+    return stream_corpus(collection, replace(corpus.options, language=corpus.languages[0]), progress, corpus.stop_lists)
 
 
 def join_corpora(first: Corpus, second: Corpus) -> Corpus:

@@ -55,8 +55,10 @@ def finish(result: "Result", out: Path, export: str, decimal_comma: bool, *input
         typer.echo(remark)
     if unusual := sum(line.status != "read" for line in full_receipt(result.corpus)):
         typer.echo(f"receipt.csv lists what was skipped, empty, repeated or otherwise notable: {unusual:,} in all.")
-    if result.embeddings:
-        typer.echo("\n".join([coverage_sentence(result.corpus, result.embeddings), *result.embeddings.notices]))
+    if result.fitted.embeddings:
+        typer.echo(
+            "\n".join([coverage_sentence(result.corpus, result.fitted.embeddings), *result.fitted.embeddings.notices])
+        )
     for notice in notices:
         typer.echo(notice)
     typer.echo(f"Coherence (NPMI) on the training text: {mean_npmi(result):.3f}. The results are in {out}.")

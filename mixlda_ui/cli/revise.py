@@ -35,6 +35,7 @@ def revise(
     remove: Annotated[list[str] | None, _text('"3: word, word"', "Take words out of a topic.")] = None,
     pin: Annotated[list[str] | None, _text('"3: word, word"', "Hold every use of these words in a topic.")] = None,
     call_back: Annotated[list[str] | None, _text("WORD,WORD", "Take words out of the common topic.")] = None,
+    stop: Annotated[list[str] | None, _text("WORD,WORD", "Make these stop words, and go on without them.")] = None,
     sweeps: Annotated[int | None, _text("N", "Sweeps after the change.")] = None,
     label: Annotated[list[str] | None, _text('"3: Marriage"', "Name a topic. Repeatable.")] = None,
     note: Annotated[list[str] | None, _text('"3: text"', "Write a note on a topic. Repeatable.")] = None,
@@ -46,7 +47,7 @@ def revise(
     from mixlda_core import api, open_project
     from mixlda_core.fitting.requests import ONE_CHANGE
 
-    if sum(len(each or ()) for each in (merge, split, remove, pin, call_back)) > 1:
+    if sum(len(each or ()) for each in (merge, split, remove, pin, call_back, stop)) > 1:
         raise InputError(ONE_CHANGE)
     if split and len(_numbers("--split", split[0])) > 1:
         raise InputError("Split one topic at a time.")
@@ -56,6 +57,7 @@ def revise(
         "remove": remove and _about_topic("--remove", remove[0]),
         "pin": pin and _about_topic("--pin", pin[0]),
         "call_back": call_back and call_back[0],
+        "stop": stop and stop[0],
         "labels": dict(_about_topic("--label", each) for each in label or ()),
         "notes": dict(_about_topic("--note", each) for each in note or ()),
         "hide": [number for each in hide or () for number in _numbers("--hide", each)],

@@ -1,66 +1,125 @@
-"""Making a model the current one: a new one from a run, a saved one, or another step of its project."""
+"""Make a model the current one: a new one from a run, a saved one, or another step of its project."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mixlda_core.analysis.topics.changes import describe_change, has_much_the_same_texts
+from mixlda_core.analysis.topics.carry_over import carry_over
+from mixlda_core.analysis.topics.changes import describe_fresh_fit, describe_last_stage, has_much_the_same_texts
 from mixlda_core.analysis.topics.diagnostics import topic_measures
-from mixlda_core.analysis.topics.matching import carry_notes, filled_notes
-from mixlda_core.corpus import Corpus
-from mixlda_core.gibbs.settings import PRESETS, Settings
+from mixlda_core.corpus import Corpus, build_corpus
+from mixlda_core.gibbs.presets import PRESETS
+from mixlda_core.gibbs.settings import Settings
+from mixlda_core.model.metadata_edits import with_edits
 from mixlda_core.model.result import Result
 from mixlda_core.projects import history
-from mixlda_core.projects.manifest import Manifest, Step, corpus_key
+from mixlda_core.projects.manifest import Step, corpus_key
 from mixlda_core.projects.project import read_project
 from mixlda_core.runs.run import Run
 from mixlda_core.stream.corpus import whole_corpus
 from mixlda_core.support.errors import InputError
 from mixlda_ui.state.workspace import LOADING, STREAMING, TRAINING, Model, Workspace
 
-#: Gives a new model the labels and notes of its forerunner.
-HandOn = Callable[[Result, Result], Result]
+STALE_WINDOW = (
+    "Nothing was changed, because the project had moved on in another window. "
+    "This is how it stands now: look again, and repeat the click if you still want it."
+)
 
 
-def keep(space: Workspace, run: Run, result: Result, hand_on: HandOn | None = None, change: str = "") -> None:
+def model_of(space: Workspace, corpus: Corpus) -> Model | None:
+    """Return the current model, if a fit of this corpus would be the next step of its project."""
+    model = space.model
+    return model if model and has_much_the_same_texts(model.result.fitted.corpus, corpus) else None
+
+
+def is_corpus_of(corpus: Corpus, result: Result) -> bool:
+    """Tell whether a corpus has a model's documents and its choices of words."""
+    own = result.fitted.corpus
+    return corpus is own or (corpus.options == own.options and corpus.documents == own.documents)
+
+
+def edited_corpus(space: Workspace, corpus: Corpus) -> Corpus:
+    """Return the workspace's corpus as every page shows it, with the metadata edits of its project."""
+    if not (model := model_of(space, corpus)):
+        return corpus
+    result = model.result
+    return result.corpus if corpus is result.fitted.corpus else with_edits(corpus, result.annotations.edits)
+
+
+def keep_fresh_fit(space: Workspace, run: Run, result: Result) -> None:
     """Save a run's model and make it the current one.
 
-    On much the same documents as the current model it is that project's next step, and takes the labels as they are
-    now. A run that goes on from the current model gives its own `hand_on`, and may word its `change`.
+    On much the same documents as the current model it is that project's next step, and its topics take over the
+    identities, and so the labels, of their counterparts. Otherwise it starts a new project.
     """
-    topic_measures(result)
+    result.key_words()
     with space.changed_by(run):
-        old = space.model
-        if old and (hand_on or has_much_the_same_texts(old.result.corpus, result.corpus)):
+        if old := model_of(space, result.fitted.corpus):
             space.refresh(old)
-            model = Model(
-                (hand_on or carry_notes)(old.result, result).with_annotations(old.result.annotations), old.name
-            )
-            space.save(model, old, change or describe_change(old.result, result))
+            model = Model(carry_over(old.result, result))
+            space.save(model, old, describe_fresh_fit(old.result, result))
             if result.corpus.options.unit != old.result.corpus.options.unit:
                 # The later choice of what belongs together prevails.
-                space.change_annotations(model, lambda annotations: replace(annotations, unit=None))
+                space.annotate(model, lambda annotations: replace(annotations, unit=None))
         else:
-            model = Model(result, result.corpus.collection.name)
+            model = Model(result)
             space.save(model)
+        topic_measures(model.result)
         space.adopt_model(model)
+
+
+def keep_next_stage(space: Workspace, run: Run, old: Model, result: Result) -> None:
+    """Save a model that has gone on from the `old` one as its next step, with the annotations as they are by now."""
+    topic_measures(result)
+    with space.changed_by(run):
+        space.refresh(old)
+        model = Model(result.with_annotations(old.result.annotations))
+        space.save(model, old, describe_last_stage(result) if result.gibbs else describe_fresh_fit(old.result, result))
+        space.adopt_model(model)
+
+
+def check_current(space: Workspace, model: Model) -> None:
+    """Refuse an action that was asked of a step which is no longer the current one, here or in another MixLDA."""
+    if space.model is not model:
+        raise InputError(STALE_WINDOW)
+    if any(run and run.active for run in map(space.run, (TRAINING, STREAMING))):
+        raise InputError("Nothing was changed, because a run is under way. Let it end, or cancel it.")
+    try:
+        has_moved = bool(model.key) and space.store.manifest(model.key).current != model.step
+    except InputError:
+        return
+    if has_moved:
+        open_saved(space, model.key)
+        raise InputError(STALE_WINDOW)
 
 
 def as_chosen(settings: Settings) -> Settings:
     """Leave to the preset what equals the preset's value, so that it follows a change of preset."""
-    preset = PRESETS[settings.preset]._asdict()
+    preset = vars(PRESETS[settings.preset])
     same: dict[str, Any] = {name: None for name, value in vars(settings).items() if preset.get(name) == value}
     return replace(settings, **same)
 
 
-def _adopt_documents(space: Workspace, stream: Corpus) -> None:
-    """A stream's corpus has no frequency limits, so other models get one of their own."""
+def adopt_corpus_of(space: Workspace, result: Result) -> None:
+    """Make the corpus that a model's texts and options give the one that the next fit will use.
+
+    That is the model's own, with two exceptions. A stream's has no frequency limits. And where a stage has stopped a
+    word, other phrases may form, or other words come in under the largest vocabulary.
+    """
+    corpus = result.fitted.corpus
+    options = corpus.options
+    is_outdated = options != result.fitted.corpus_options and (options.phrases or options.max_vocabulary)
+    if result.gibbs and not is_outdated:
+        space.adopt_corpus(corpus, space.sample, result.gibbs.topics)
+        return
 
     def work(run: Run) -> None:
-        corpus = whole_corpus(stream, progress=run.progress)
+        if result.stream:
+            rebuilt = whole_corpus(corpus, progress=run.progress)
+        else:
+            rebuilt = build_corpus(corpus.collection, options, run.progress)
         with space.changed_by(run):
-            space.adopt_corpus(corpus)
+            space.adopt_corpus(rebuilt, topics=result.gibbs.topics if result.gibbs else None)
 
     space.corpus = None
     space.start(LOADING, work)
@@ -68,46 +127,28 @@ def _adopt_documents(space: Workspace, stream: Corpus) -> None:
 
 def open_model(space: Workspace, model: Model) -> None:
     """Make a saved model the current one, with its corpus, vectors and settings. Work on another is cancelled."""
-    result = model.result
+    result, corpus = model.result, model.result.fitted.corpus
     for name in (LOADING, TRAINING, STREAMING):
         space.dismiss(name)
     is_same_project = space.model and model.key and space.model.key == model.key
-    if not (is_same_project and space.corpus and corpus_key(space.corpus) == corpus_key(result.corpus)):
-        space.source, space.sample = None, ""
-    if result.stream:
-        _adopt_documents(space, result.corpus)
-    else:
-        space.adopt_corpus(result.corpus, space.sample)
-    if settings := result.chosen_settings:
-        space.settings = as_chosen(settings)
-        space.vectors.add_kept(settings.embeddings, result.corpus, result.embeddings)
+    if not (is_same_project and space.corpus and corpus_key(space.corpus) == corpus_key(corpus)):
+        space.source = None
+        space.sample = ""
+    adopt_corpus_of(space, result)
+    if result.gibbs:
+        space.settings = as_chosen(result.gibbs)
+        space.vectors.add_kept(result.gibbs.embeddings, corpus, result.fitted.embeddings)
     space.stream_settings = result.stream or space.stream_settings
     space.adopt_model(model)
 
 
 def open_saved(space: Workspace, key: str, step: int = 0) -> None:
-    """A `step` that is named becomes the one that the project opens at.
-
-    Coming from another of its steps, what was written there about topics that are the same here comes along.
-    """
+    """Open a saved project. A `step` that is named becomes the one that the project opens at."""
     manifest, result = space.store.open(key, step)
-    number, left = step or manifest.current, space.model
-    notes = result.all_notes
-    if left and left.key == key and left.step != number:
-        space.refresh(left)
-        notes = filled_notes(result, left.result)
-
-    def arrive(saved: Manifest) -> Manifest:
-        own = saved.step(number)
-        return history.moved_to(
-            saved.with_step(replace(own, notes=notes) if own.notes == result.notes else own), number
-        )
-
-    model = Model(result, manifest.name, key, number)
+    model = Model(result, key, step or manifest.current)
     # A project on a full or read-only disk can still be read.
     with suppress(InputError):
-        space.store.change(key, arrive)
-    space.refresh(model)
+        space.store.change(key, lambda saved: history.moved_to(saved, model.step))
     open_model(space, model)
 
 
@@ -119,45 +160,46 @@ class Place(NamedTuple):
     after: Step | None
 
 
-def place_in_history(space: Workspace, model: Model | None) -> Place | None:
-    """None for a model that is not saved."""
+def place_in_history(space: Workspace, model: Model) -> Place | None:
+    """Find a model among its project's steps; None if it is not saved."""
     with suppress(InputError):
-        if model and model.key:
+        if model.key:
             manifest, number = space.store.manifest(model.key), model.step
-            return Place(
-                manifest.step(number), history.step_before(manifest, number), history.step_after(manifest, number)
-            )
+            before, after = history.step_before(manifest, number), history.step_after(manifest, number)
+            return Place(manifest.step(number), before, after)
     return None
 
 
-def _go(space: Workspace, step: Step | None, verb: str) -> None:
-    if not (space.model and step):
-        raise InputError(f"There is nothing to {verb}.")
-    open_saved(space, space.model.key, step.number)
+def undo(space: Workspace, model: Model) -> None:
+    """Go back to the step that a model was made from. The step that is left stays in the project."""
+    check_current(space, model)
+    place = place_in_history(space, model)
+    if not (place and place.before):
+        raise InputError("There is nothing to undo.")
+    open_saved(space, model.key, place.before.number)
 
 
-def undo(space: Workspace) -> None:
-    """Go back to the step that the current model was made from. The step that is left stays in the project."""
-    place = place_in_history(space, space.model)
-    _go(space, place and place.before, "undo")
-
-
-def redo(space: Workspace) -> None:
-    place = place_in_history(space, space.model)
-    _go(space, place and place.after, "redo")
+def redo(space: Workspace, model: Model) -> None:
+    """Go forward again to the step that Undo left."""
+    check_current(space, model)
+    place = place_in_history(space, model)
+    if not (place and place.after):
+        raise InputError("There is nothing to redo.")
+    open_saved(space, model.key, place.after.number)
 
 
 def delete_step(space: Workspace, key: str, number: int) -> None:
-    """If it is the current model, the step that the project then opens at takes its place."""
+    """Delete a step. If it is the current model, the step that the project then opens at takes its place."""
     space.store.change(key, lambda manifest: history.without(manifest, number))
     if space.model and (space.model.key, space.model.step) == (key, number):
         open_saved(space, key)
 
 
 def open_upload(space: Workspace, file: Any) -> None:
+    """Open an uploaded project, and keep a copy of it among the user's own."""
     manifest, result = read_project(file, file.name)
     space.check_run(result.corpus, result.topic_count, 0)
-    model = Model(result, manifest.name, step=manifest.current)
+    model = Model(result, step=manifest.current)
     try:
         model.key = space.store.add_file(file)
     except InputError as error:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from mixlda_core.analysis.topics.matching import keep_notes
 from mixlda_core.corpus import Corpus, CorpusOptions
 from mixlda_core.fitting.streams import StreamPlayer
 from mixlda_core.model.result import Result
@@ -15,14 +14,16 @@ from mixlda_core.runs.run import Run
 from mixlda_core.stream import StreamSettings, stream_corpus
 from mixlda_core.stream.corpus import is_stream_of, whole_corpus
 from mixlda_core.stream.later import read_later
-from mixlda_ui.state.models import keep
+from mixlda_ui.state.models import keep_fresh_fit, keep_next_stage
 from mixlda_ui.state.workspace import STREAMING, Model, Source, Workspace
 
 
 def stream_of(space: Workspace, corpus: Corpus) -> Model | None:
     """The current model, if it is a stream of this corpus's documents."""
     model = space.model
-    return model if model and model.result.stream and is_stream_of(model.result.corpus, corpus.collection) else None
+    return (
+        model if model and model.result.stream and is_stream_of(model.result.fitted.corpus, corpus.collection) else None
+    )
 
 
 def _play(space: Workspace, player: StreamPlayer, run: Run) -> Result:
@@ -40,7 +41,7 @@ def play_stream(
 ) -> None:
     def work(run: Run) -> None:
         player = StreamPlayer(stream_corpus(collection, options, run.progress), settings)
-        keep(space, run, _play(space, player, run))
+        keep_fresh_fit(space, run, _play(space, player, run))
 
     space.start(STREAMING, work, space.corpus, **controls)
 
@@ -64,12 +65,15 @@ def continue_stream(
 
     def go_on(run: Run, result: Result) -> None:
         with space.changed_by(run):
-            keep(space, run, result, keep_notes if space.model is model else None)
+            if space.model is model:
+                keep_next_stage(space, run, model, result)
+            else:
+                keep_fresh_fit(space, run, Result.of(result.fitted))
 
     def work(run: Run) -> None:
         if not inputs:
             return go_on(run, _play(space, StreamPlayer.resume(model.result), run))
-        added = read_later(model.result.corpus.collection, inputs, reading, run.progress)
+        added = read_later(model.result.fitted.corpus.collection, inputs, reading, run.progress)
         player = StreamPlayer.resume(model.result, added, run.progress)
         grown = whole_corpus(player.corpus, corpus.options if corpus else None, run.progress)
         sources, result = _with_more(source, inputs), _play(space, player, run)

@@ -11,7 +11,8 @@ from mixlda_core.corpus import Corpus
 from mixlda_core.embeddings.pretrained import multilingual_is_downloaded
 from mixlda_core.embeddings.records import Embeddings, WordVectors
 from mixlda_core.embeddings.sources import SOURCE_TITLES, choose_source, load_vectors, vectors_from_files
-from mixlda_core.fitting.vectors import embeddings_for, embeddings_key, kept_vectors
+from mixlda_core.fitting import PreparedFit, prepare_fit
+from mixlda_core.fitting.prepare import kept_vectors
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress
@@ -28,7 +29,7 @@ class _Entry:
     found: list[Any] = field(default_factory=list)
 
 
-def _remembered(corpus: Corpus, key: Hashable, work: Callable[[], Any], progress: Progress) -> Any:
+def _cached(corpus: Corpus, key: Hashable, work: Callable[[], Any], progress: Progress) -> Any:
     """Whoever comes while another does the same work waits for it, and can be cancelled meanwhile."""
     with _lock:
         known = _recent.setdefault(corpus, {})
@@ -88,11 +89,12 @@ class VectorSources:
                 )
             return self._kept.get(source) or load_vectors(corpus, source, progress)
 
-        return _remembered(corpus, self._identity(corpus, source), work, progress)
+        return _cached(corpus, self._identity(corpus, source), work, progress)
 
-    def embeddings(self, corpus: Corpus, settings: Settings, progress: Progress) -> Embeddings | None:
-        if not settings.needs_embeddings:
-            return None
+    def prepare_fit(self, corpus: Corpus, settings: Settings, progress: Progress) -> PreparedFit:
+        """Prepare a fit with these sources, reusing the embeddings of a like one."""
 
-        key = (self._identity(corpus, settings.embeddings), embeddings_key(settings))
-        return _remembered(corpus, key, lambda: embeddings_for(corpus, settings, self.load, progress), progress)
+        def cache(key: Hashable, make: Callable[[], Embeddings]) -> Embeddings:
+            return _cached(corpus, (self._identity(corpus, settings.embeddings), key), make, progress)
+
+        return prepare_fit(corpus, settings, progress=progress, load=self.load, cache=cache)

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from mixlda_core.corpus import Corpus, load_corpus
-from mixlda_core.fitting import start_fit
+from mixlda_core.fitting import prepare_fit, start_fit
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.model.result import Result
 from mixlda_core.reading.samples import samples
@@ -37,7 +37,7 @@ class Lesson:
 @cache
 def lesson() -> Lesson:
     settings = Settings(topics=4, preset="random", sweeps=_LESSON_SWEEPS, refresh_every=1)
-    sampler = start_fit(sample_corpus("teaching"), settings)
+    sampler = start_fit(prepare_fit(sample_corpus("teaching"), settings))
     draws = [sampler.counts.assignments.copy()]
     for _ in range(_LESSON_SWEEPS):
         sampler.step()
@@ -46,7 +46,7 @@ def lesson() -> Lesson:
 
 
 def _prepare_first_sample() -> None:
-    VectorSources(may_download=False).embeddings(sample_corpus(samples()[0].name), Settings(), silent)
+    VectorSources(may_download=False).prepare_fit(sample_corpus(samples()[0].name), Settings(), silent)
 
 
 def warm_up() -> None:

@@ -15,8 +15,7 @@ from mixlda_core.gibbs.budget import most_topics
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.model.annotations import Annotations
 from mixlda_core.model.result import Result
-from mixlda_core.projects.annotations import within_limit
-from mixlda_core.projects.manifest import Manifest, Step
+from mixlda_core.projects.manifest import within_limit
 from mixlda_core.projects.store import ProjectStore, data_folder
 from mixlda_core.reading.options import Input, ReadOptions
 from mixlda_core.reading.records import Collection
@@ -48,10 +47,14 @@ class Model:
     """A result and its step of a project. `key` is empty while it is unsaved, and `problem` then says why."""
 
     result: Result
-    name: str
     key: str = ""
     step: int = 1
     problem: str = ""
+
+    @property
+    def name(self) -> str:
+        """The project's name."""
+        return self.result.annotations.name
 
 
 class Workspace:
@@ -82,6 +85,11 @@ class Workspace:
     def scratch(self) -> Path:
         """A folder that lasts as long as the workspace."""
         return Path(tempfile.mkdtemp(prefix="mixlda-"))
+
+    @property
+    def jobs(self) -> int | None:
+        """How many runs of one job may go at once: in a classroom one, and else as many as there are cores."""
+        return 1 if self.in_class else None
 
     @property
     def grid_folder(self) -> Path:
@@ -141,43 +149,31 @@ class Workspace:
                     self.store.add_step(parent.key, model.result, parent.step, change).current,
                 )
             else:
-                model.key, model.step = self.store.add(model.result, model.name), 1
+                model.key, model.step = self.store.add(model.result), 1
             model.problem = ""
         except InputError as error:
             model.key, model.problem = "", str(error)
 
-    def annotate(self, model: Model, change: Callable[[Step], Step]) -> None:
-        """Change a model's labels and notes, and take in what other windows have saved."""
-        with self._lock:
-            step = change(Step.of(model.result))
-            try:
-                step = self.store.change_step(model.key, model.step, change) if model.key else step
-            except InputError as error:
-                model.key, model.problem = "", str(error)
-            model.result = model.result.with_notes(step.notes, step.loose_notes)
-
-    def change_annotations(self, model: Model, change: Callable[[Annotations], Annotations]) -> None:
-        """Change a project's added metadata, unit, quotations or figures, and take in what other windows have saved."""
-
-        def changed(manifest: Manifest) -> Manifest:
-            return replace(manifest, annotations=within_limit(change(manifest.annotations)))
-
+    def annotate(self, model: Model, change: Callable[[Annotations], Annotations]) -> None:
+        """Change a project's annotations, and take in what other windows have saved."""
         with self._lock:
             annotations = within_limit(change(model.result.annotations))
             try:
-                annotations = self.store.change(model.key, changed).annotations if model.key else annotations
+                if model.key:
+                    annotations = self.store.annotate(model.key, change)
             except InputError as error:
                 model.key, model.problem = "", str(error)
             model.result = model.result.with_annotations(annotations)
 
+    def change_note(self, model: Model, topic: int, **changes: Any) -> None:
+        """Change one topic's `label`, `note` or `hidden`. It is that topic's in every step, whichever is current."""
+        self.annotate(model, lambda annotations: annotations.with_note(model.result.topics, topic, **changes))
+
     def refresh(self, model: Model) -> None:
-        """Take in the name, labels and notes that other windows have saved."""
+        """Take in the annotations that other windows have saved."""
         with self._lock, suppress(InputError):
             if model.key:
-                manifest = self.store.manifest(model.key)
-                step = manifest.step(model.step)
-                model.name, model.result = manifest.name, model.result.with_notes(step.notes, step.loose_notes)
-                model.result = model.result.with_annotations(manifest.annotations)
+                model.result = model.result.with_annotations(self.store.manifest(model.key).annotations)
 
     def check_run(self, corpus: Corpus, topics: int, seconds: float) -> None:
         if self.in_class:

@@ -91,11 +91,11 @@ def model_page(space: Workspace, title: str) -> Model:
 
 def offered_topics(result: Result) -> list[int]:
     """The visible topics, and the chosen one even if it is hidden, so that its own buttons lead to it."""
-    return [k for k in range(result.topic_count) if not result.note(k).hidden or k == view().get("topic")]
+    return [k for k in range(result.topic_count) if not result.notes[k].hidden or k == view().get("topic")]
 
 
 def select_topic(result: Result, with_hidden: bool = False) -> int:
     """The topic that is chosen on every page."""
     topics = (not with_hidden and offered_topics(result)) or list(range(result.topic_count))
     names = result.names
-    return select("Topic", "topic", topics, [names[k] + " (hidden)" * result.note(k).hidden for k in topics])
+    return select("Topic", "topic", topics, [names[k] + " (hidden)" * result.notes[k].hidden for k in topics])

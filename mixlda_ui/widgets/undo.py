@@ -9,9 +9,9 @@ from mixlda_ui.state.workspace import STREAMING, TRAINING, Model, Workspace
 from mixlda_ui.widgets.notices import remark, reporting
 
 
-def _move(space: Workspace, move: Callable[[Workspace], None]) -> None:
+def _move(space: Workspace, model: Model, move: Callable[[Workspace, Model], None]) -> None:
     with reporting():
-        move(space)
+        move(space, model)
 
 
 def undo_controls(space: Workspace, model: Model) -> None:
@@ -22,6 +22,6 @@ def undo_controls(space: Workspace, model: Model) -> None:
         if place and (place.before or place.after):
             for label, move, step in (("Undo", models.undo, place.before), ("Redo", models.redo, place.after)):
                 icon = f":material/{label.lower()}:"
-                st.button(label, icon=icon, disabled=is_busy or not step, on_click=_move, args=(space, move))
+                st.button(label, icon=icon, disabled=is_busy or not step, on_click=_move, args=(space, model, move))
             undone = f" Undone: {place.after.change}." if place.after else ""
             remark(f"Step {place.step.number}. {place.step.change}.{undone}")

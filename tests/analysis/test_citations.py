@@ -6,7 +6,8 @@ import pytest
 from mixlda_core import InputError, Settings, export_result, fit, result_table
 from mixlda_core.analysis.passages import selection
 from mixlda_core.analysis.passages.citations import citation_of, cite, shortened
-from mixlda_core.model.annotations import Annotations, KeptFigure, MetadataEdits
+from mixlda_core.model.annotations import Annotations, KeptFigure
+from mixlda_core.model.metadata_edits import MetadataEdits
 from mixlda_core.reading.records import Document
 from tests.plays import plays
 from tests.support import corpus_of, with_documents

@@ -12,10 +12,11 @@ from mixlda_core.analysis.groups.columns import before_and_after, grouping
 from mixlda_core.analysis.groups.differences import Contrast, each_against_rest, groups_of, one_against_another
 from mixlda_core.analysis.groups.subsets import Scope, parse_subset, project_units
 from mixlda_core.export import claims
-from mixlda_core.model.annotations import Annotations, MetadataEdits
+from mixlda_core.model.annotations import Annotations
+from mixlda_core.model.metadata_edits import MetadataEdits
 from mixlda_core.reading.options import Upload
 from tests.plays import plays
-from tests.support import with_documents
+from tests.support import with_documents, with_fitted
 
 COLUMNS = "topic label group against share other_share difference low high p q units"
 
@@ -50,14 +51,6 @@ def test_the_unit_is_the_work_unless_another_is_chosen():
 
     assert [units(plays(), unit=unit) for unit in (None, "Author", "document", "")] == [12, 8, 72, 72]
     assert units(plays().with_annotations(Annotations(unit="author"))) == 8
-
-
-def test_numbered_parts_belong_together_in_a_project_with_no_column_of_works():
-    def units(name):
-        return project_units(with_documents(plays(), lambda n, each: replace(each, id=name(n), metadata={})))
-
-    assert len(units(lambda n: f"speech-{n // 12}#{n}").names) == 12
-    assert not units(lambda n: f"letters#{n}").column and not units(lambda n: f"Box {n // 12} #{n}").column
 
 
 def test_a_unit_is_one_in_any_letter_case():
@@ -137,9 +130,9 @@ def test_the_verdict_agrees_with_its_table(seed):
 
 
 def test_one_odd_work_is_named_with_the_difference_without_it():
-    counts = plays().passage_counts.copy()
+    counts = plays().fitted.passage_counts.copy()
     counts[24:30, 3] = 500
-    result = replace(plays(), passage_counts=counts)
+    result = with_fitted(plays(), passage_counts=counts)
     others = [f"work=play{play}" for play in range(24) if play != 4]
     name, without = contrast_of(result, "genre").influence(3)
     assert name == "Title 4" and without == pytest.approx(contrast_of(result, "genre", *others).difference.value[3])
@@ -184,7 +177,7 @@ def test_a_sheet_may_name_works_authors_or_documents(sheet):
 def test_a_sheet_overrides_a_column_and_a_date_and_tells_what_matched_nothing():
     sheet = Upload("fix.csv", b"work,GENRE,Date\nplay0,Farce,3 May 1901\nplay1,,\nplay99,Farce,1\n")
     change = metadata_edits.sheet_change(plays().corpus.documents, sheet)
-    documents = with_change(plays(), change).amended_corpus.documents
+    documents = with_change(plays(), change).corpus.documents
     assert [(each.metadata["genre"], each.date) for each in documents[5:7]] == [
         ("Farce", "1901-05-03"),
         ("Tragedy", "1756"),

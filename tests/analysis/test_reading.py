@@ -8,15 +8,15 @@ from mixlda_core.analysis.passages.inference import counterparts, retrieval_accu
 from mixlda_core.analysis.passages.selection import find_word, passage_pieces, strongest_passages, uses_in_context
 from mixlda_core.analysis.topics.diagnostics import related_topics, relevant_words, topic_map, topic_measures
 from mixlda_core.analysis.words.evidence import explain_token
-from mixlda_core.fitting import resume_fit, start_fit
+from mixlda_core.fitting import prepare_fit, resume_fit, start_fit
 from mixlda_core.reading.options import Upload
-from tests.support import corpus_of, embeddings_of, planted
+from tests.support import corpus_of, embeddings_of, planted, with_fitted
 
 PLAIN = Settings(model="disc", preset="random", topics=2, sweeps=60)
 
 
 def topic_of(result, word):
-    return int(result.word_counts[find_word(result, word)[0]].argmax())
+    return int(result.fitted.word_counts[find_word(result, word)[0]].argmax())
 
 
 def test_pieces_spell_the_passage_and_point_at_its_tokens(bilingual):
@@ -31,7 +31,9 @@ def test_pieces_spell_the_passage_and_point_at_its_tokens(bilingual):
 def test_strongest_passages_are_on_the_theme_and_capped_for_each_work(town):
     river = topic_of(town, "River")
     assert {town.corpus.documents[each].metadata["theme"] for each in strongest_passages(town, river, 5)} == {"river"}
-    two_works = replace(town, corpus=replace(town.corpus, passage_document=np.arange(town.corpus.passage_count) // 20))
+    two_works = with_fitted(
+        town, corpus=replace(town.corpus, passage_document=np.arange(town.corpus.passage_count) // 20)
+    )
     assert sorted(np.array(strongest_passages(two_works, river, 10, 2)) // 20) == [0, 0, 1, 1]
 
 
@@ -47,7 +49,7 @@ def test_why_this_topic_shows_the_samplers_own_probabilities(model):
     corpus = planted(topics=3, documents=12, length=8, words=4)
     chosen = Settings(model=model, preset="random", topics=3, sweeps=2, engine="exact")
     sampler = start_fit(
-        corpus, chosen, embeddings=embeddings_of(corpus, missing=[corpus.vocabulary[corpus.token_word[1]]])
+        prepare_fit(corpus, chosen, embeddings_of(corpus, missing=[corpus.vocabulary[corpus.token_word[1]]]))
     )
     result = sampler.run()
     for token in range(3):
@@ -61,7 +63,7 @@ def test_why_this_topic_shows_the_samplers_own_probabilities(model):
 def test_relevance_moves_from_frequent_to_distinctive_words():
     result = fit(corpus_of(*["all all all sea ship", "all all all cow farm"] * 20), PLAIN)
     counts = np.array([[60, 60], [0, 20], [0, 20], [20, 0], [20, 0]], np.float32)
-    result = replace(result, word_counts=counts)
+    result = with_fitted(result, word_counts=counts)
     assert relevant_words(result, 0, 1, 3)["word"].tolist() == ["all", "sea", "ship"]
     assert relevant_words(result, 0, 0, 3)["word"].tolist() == ["sea", "ship", "all"]
     assert related_topics(result, 0) == [1] and topic_map(result).shape == (2, 2)
@@ -71,7 +73,7 @@ def test_the_map_puts_like_topics_together():
     result = fit(corpus_of("sea ship", "cow farm"), PLAIN)
     words = np.array([[9, 5, 0, 0], [5, 9, 0, 0], [0, 0, 9, 5], [0, 0, 5, 9]], np.float32)
     passages = np.array([[9, 9, 0, 0], [0, 0, 9, 9]], np.float32)
-    places = topic_map(replace(result, word_counts=words, passage_counts=passages))
+    places = topic_map(with_fitted(result, word_counts=words, passage_counts=passages))
     apart = np.linalg.norm(places[:, None] - places, axis=2)
     assert max(apart[0, 1], apart[2, 3]) < 0.1 * apart[:2, 2:].min()
 

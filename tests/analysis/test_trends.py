@@ -18,7 +18,7 @@ from mixlda_core.analysis.groups.trends import (
 from mixlda_core.export.claims import rise_and_fall
 from mixlda_core.model.annotations import Annotations
 from tests.plays import plays
-from tests.support import with_documents
+from tests.support import with_documents, with_fitted
 
 DATES = ["1648", "1648-03", "1649-12-31", "1671-01-02", ""]
 
@@ -49,7 +49,7 @@ def test_each_theme_has_its_own_topic(town):
 
 
 def test_stretches_cover_a_work_in_order(town):
-    one_work = replace(town, corpus=replace(town.corpus, passage_document=np.zeros(40, np.int32)))
+    one_work = with_fitted(town, corpus=replace(town.corpus, passage_document=np.zeros(40, np.int32)))
     stretches, shares = along_document(one_work, 0, 8)
     assert np.concatenate(stretches).tolist() == list(range(40))
     np.testing.assert_allclose(shares.sum(axis=1), np.ones(8))

@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace
 
 from streamlit.testing.v1 import AppTest
 
@@ -61,6 +62,6 @@ class Window:
 
 def window_on(result):
     window = Window()
-    window.space.save(model := Model(result, "Plays"))
+    window.space.save(model := Model(result.with_annotations(replace(result.annotations, name="Plays"))))
     models.open_model(window.space, model)
     return window

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from mixlda_core import Settings, fit, open_project
-from mixlda_core.model.result import TopicNote
+from mixlda_core.model.topics import TopicNote
 from mixlda_ui.state import models
 from mixlda_ui.state.workspace import Model
 from mixlda_ui.views.export import exports
 from mixlda_ui.views.read import passages, reading, why
 from tests.app.screens import window_on
 from tests.plays import plays
-from tests.support import corpus_of, with_documents
+from tests.support import corpus_of, with_documents, with_notes
 
 FIXTURES = Path(__file__).parents[1] / "projects" / "fixtures"
 TABS = {
@@ -48,7 +48,7 @@ def cards(monkeypatch):
         lambda: open_project(FIXTURES / "format-1-stream.mixlda"),
         lambda: with_documents(plays(), lambda n, each: replace(each, id=str(n), metadata={}, date="")),
         lambda: with_documents(plays(), lambda n, each: replace(each, date="1850" * (n == 0))),
-        lambda: plays().with_notes([TopicNote(hidden=True)] * 4),
+        lambda: with_notes(plays(), [TopicNote(hidden=True)] * 4),
     ],
     ids=["release 1", "a stream of release 1", "no metadata", "one date", "all hidden"],
 )
@@ -129,5 +129,5 @@ def test_applying_a_model_leaves_no_result_under_another_model_or_other_files():
     assert len(window.draw().click("Work out their topics").app.dataframe) == 1 and "is old" not in window.text
     window.app.file_uploader[0].set_value([("other.txt", b"en1_1 en1_2", "text/plain")])
     assert "This answer is old" in window.draw().text
-    models.open_model(window.space, Model(replace(plays()), "Another"))
+    models.open_model(window.space, Model(replace(plays())))
     assert not window.draw().app.dataframe

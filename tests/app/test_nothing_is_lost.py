@@ -13,7 +13,7 @@ import pytest
 from mixlda_core import InputError, Settings, StreamSettings, open_project
 from mixlda_core.corpus import build_corpus
 from mixlda_core.fitting.fit import Fit
-from mixlda_core.model.result import LooseNote
+from mixlda_core.model.stages import Action
 from mixlda_core.projects.store import ProjectStore
 from mixlda_core.reading.options import ReadOptions, Upload
 from mixlda_core.runs.queue import Queue
@@ -64,16 +64,16 @@ def halfway(monkeypatch):
 
 
 def topic_with(result, word):
-    return int(result.word_counts[result.corpus.vocabulary.index(word)].argmax())
+    return int(result.fitted.word_counts[result.corpus.vocabulary.index(word)].argmax())
 
 
 def write(space, word, **fields):
     topic = topic_with(space.model.result, word)
-    space.annotate(space.model, lambda step: step.with_note(topic, **fields))
+    space.change_note(space.model, topic, **fields)
 
 
 def label_of(space, word):
-    return space.model.result.note(topic_with(space.model.result, word)).label
+    return space.model.result.notes[topic_with(space.model.result, word)].label
 
 
 def finish(space, name=TRAINING):
@@ -82,13 +82,13 @@ def finish(space, name=TRAINING):
 
 
 def stop_words(space, *words):
-    jobs.stop_words_and_rerun(space, space.model.result, words)
+    jobs.stop_words(space, space.model, words)
     finish(space)
 
 
 def test_a_project_opened_during_a_rerun_stays_open_and_all_labels_stay(space, bilingual, halfway):
     first, other = space.model.key, space.store.add(bilingual)
-    jobs.stop_words_and_rerun(space, space.model.result, ["jury"])
+    jobs.stop_words(space, space.model, ["jury"])
     run = space.run(TRAINING)
     assert halfway[0].wait(120)
     models.open_saved(space, other)
@@ -103,7 +103,7 @@ def test_a_project_opened_during_a_rerun_stays_open_and_all_labels_stay(space, b
 def test_stop_during_a_rerun_leaves_no_trace(space, halfway):
     model, corpus, settings = space.model, space.corpus, space.settings
     saved = space.store.path(model.key).read_bytes()
-    jobs.stop_words_and_rerun(space, model.result, ["jury"])
+    jobs.stop_words(space, model, ["jury"])
     assert halfway[0].wait(120)
     space.run(TRAINING).stop()
     halfway[1].set()
@@ -118,15 +118,18 @@ def test_a_stopped_run_is_kept_and_does_not_shorten_the_next(space, restart, hal
     space.run(TRAINING).stop()
     halfway[1].set()
     finish(space)
-    assert space.model.result.settings.sweeps == 10
+    assert (space.model.result.fitted.sweeps_done, space.model.result.settings.sweeps) == (10, 30)
+    jobs.revise(space, space.model, Action.MERGE, (0, 1), ())
+    finish(space)
     models.open_saved(later := restart(), space.model.key)
-    assert later.settings.sweeps == 30
-    stop_words(later, "jury")
-    assert later.model.result.settings.sweeps == 30
+    assert (later.settings.sweeps, later.settings.topics) == (30, 4)
+    jobs.refit(later, later.model, replace(later.corpus.options, min_count=2))
+    finish(later)
+    assert later.model.result.fitted.sweeps_done == 30
 
 
 def test_a_label_typed_during_a_rerun_reaches_the_new_model(space, halfway):
-    jobs.stop_words_and_rerun(space, space.model.result, ["jury"])
+    jobs.stop_words(space, space.model, ["jury"])
     assert halfway[0].wait(120)
     write(space, "violin", label="Music")
     halfway[1].set()
@@ -142,14 +145,14 @@ def test_a_label_with_no_matching_topic_waits_until_it_is_placed(space, restart)
         finish(space)
     models.open_saved(later := restart(), space.model.key)
     result = later.model.result
-    labels = [note.label for note in (*result.notes, *result.loose_notes) if note.label]
-    assert result.loose_notes and sorted(labels) == ["Gold", "River", "The law", "Violin"]
-    loose = result.loose_notes[0]
-    later.annotate(later.model, lambda step: step.with_placed(loose, 1))
+    labels = [note.label for note in (*result.notes, *result.waiting_labels) if note.label]
+    assert result.waiting_labels and sorted(labels) == ["Gold", "River", "The law", "Violin"]
+    waiting = result.waiting_labels[0]
+    later.annotate(later.model, lambda old: old.with_label_placed(result.topics, waiting.topic, 1))
     placed = later.store.open(later.model.key)[1]
-    assert placed.loose_notes == result.loose_notes[1:]
-    assert loose.label in placed.labels[1] and result.note(1).label in placed.labels[1]
-    assert loose.note in placed.note(1).note
+    assert placed.waiting_labels == result.waiting_labels[1:]
+    assert waiting.label in placed.labels[1] and result.notes[1].label in placed.labels[1]
+    assert waiting.note in placed.notes[1].note
 
 
 def test_leaving_out_a_document_makes_a_step_and_other_texts_a_project(space, bilingual):
@@ -160,18 +163,18 @@ def test_leaving_out_a_document_makes_a_step_and_other_texts_a_project(space, bi
     assert space.store.manifest(key).step().change == "Documents: 40 → 39"
     jobs.train(space, bilingual.corpus, QUICK)
     finish(space)
-    assert space.model.key != key and not space.model.result.loose_notes
+    assert space.model.key != key and not space.model.result.waiting_labels
 
 
 def test_a_continued_stream_is_a_step_with_all_its_notes(restart, town):
-    space, loose = restart(), LooseNote("Lost", "", "a b")
+    space = restart()
     streaming.play_stream(space, town.corpus.collection, town.corpus.options, StreamSettings(topics=3, batch_size=8))
     finish(space, STREAMING)
-    space.annotate(space.model, lambda step: replace(step.with_note(2, label="Third"), loose_notes=(loose,)))
+    space.change_note(space.model, 2, label="Third")
     added = Upload("later.csv", b"text\n" + b"The railway engine steams.\n" * 50)
     streaming.continue_stream(space, space.model, [added], ReadOptions())
     finish(space, STREAMING)
-    assert (space.model.step, space.model.result.labels[2], space.model.result.loose_notes) == (2, "Third", (loose,))
+    assert (space.model.step, space.model.result.labels[2]) == (2, "Third")
 
 
 @pytest.mark.parametrize("name", ["now", "format-1-vector-file.mixlda"])
@@ -190,58 +193,126 @@ def test_a_project_with_a_vector_file_is_rerun_without_the_file(restart, town, t
     for word in ("jury", "violin"):
         models.open_saved(space := restart(), space.store.listings()[0].key)
         stop_words(space, word)
+        jobs.train(space, space.corpus, space.settings)
+        finish(space)
         result = space.model.result
-        assert word not in result.corpus.vocabulary and "mine.vec" in result.embeddings.source
-        assert result.embeddings.has_vector.all()
+        assert word not in result.corpus.vocabulary and "mine.vec" in result.fitted.embeddings.source
+        assert result.fitted.embeddings.has_vector.all()
 
 
 def test_undo_and_redo_work_after_a_restart(space, restart, town):
     stop_words(space, "jury")
-    jobs.train_more(space, space.model, space.model.result.settings, 5)
+    jobs.train_more(space, space.model, 5)
     finish(space)
     key, last = space.model.key, space.model.result
     assert [step.change for step in space.store.manifest(key).steps] == [
         "First fit",
-        "Stopped: jury",
-        "Sweeps: 45 → 50",
+        "Stopped “jury”",
+        "Sampled for 5 more sweeps",
     ]
     for step in (2, 1):
         models.open_saved(space := restart(), key)
-        models.undo(space)
+        models.undo(space, space.model)
         assert space.model.step == step
     np.testing.assert_array_equal(space.model.result.assignments, town.assignments)
     assert "jury" in space.corpus.vocabulary and label_of(space, "judge") == "The law"
     with pytest.raises(InputError, match="nothing to undo"):
-        models.undo(space)
+        models.undo(space, space.model)
     models.open_saved(space := restart(), key)
-    models.redo(space)
-    models.redo(space)
+    models.redo(space, space.model)
+    models.redo(space, space.model)
     np.testing.assert_array_equal(space.model.result.assignments, last.assignments)
     with pytest.raises(InputError, match="nothing to redo"):
-        models.redo(space)
+        models.redo(space, space.model)
 
 
-def test_undo_brings_later_labels_along_and_overwrites_none(space):
-    jobs.train_more(space, space.model, space.model.result.settings, 5)
+def revise(space, action, topics=(), words=()):
+    jobs.revise(space, space.model, action, topics, words)
     finish(space)
+
+
+def test_undo_takes_back_a_split_and_no_label(space):
+    write(space, "gold", label="Money")
+    revise(space, Action.SPLIT, [topic_with(space.model.result, "river")])
     write(space, "violin", label="Music")
     write(space, "judge", label="Courts")
-    models.undo(space)
-    assert (label_of(space, "violin"), label_of(space, "judge")) == ("Music", "The law")
-    assert "Music" in space.store.open(space.model.key, 1)[1].labels
-    models.redo(space)
-    assert (label_of(space, "violin"), label_of(space, "judge")) == ("Music", "Courts")
+    write(space, "gold", label="")
+    for move, topics in ((models.undo, 4), (models.redo, 5)):
+        move(space, space.model)
+        assert space.model.result.topic_count == topics
+        assert [label_of(space, word) for word in ("violin", "judge", "gold")] == ["Music", "Courts", ""]
 
 
-def test_a_window_on_a_deleted_step_never_labels_another_model(space, restart):
+def test_undo_gives_merged_topics_their_own_labels_back(space):
+    write(space, "gold", label="Money")
+    revise(space, Action.MERGE, [topic_with(space.model.result, word) for word in ("judge", "gold")])
+    write(space, "gold", label="Both")
+    models.undo(space, space.model)
+    assert (label_of(space, "judge"), label_of(space, "gold")) == ("The law", "Money")
+    assert not space.model.result.waiting_labels
+
+
+def test_stopping_a_word_keeps_the_mending(space):
+    law, money, music, river = (topic_with(space.model.result, word) for word in ("judge", "gold", "violin", "river"))
+    revise(space, Action.REMOVE, [river], ["bank"])
+    revise(space, Action.SPLIT, [music])
+    revise(space, Action.MERGE, [law, money])
+    before = space.model.result
     stop_words(space, "jury")
-    models.open_saved(other := restart(), key := space.model.key)
-    models.delete_step(space, key, 2)
-    assert space.model.step == 1 and "jury" in space.model.result.corpus.vocabulary
-    stop_words(space, "violin")
-    write(other, "river", label="Water")
-    assert "deleted" in other.model.problem and label_of(other, "river") == "Water"
-    assert all(note.label != "Water" for step in space.store.manifest(key).steps for note in step.notes)
+    after = space.model.result
+    assert [stage.action for stage in after.fitted.stages] == ["fit", "remove", "split", "merge", "stop"]
+    assert [topic.id for topic in after.topics.current] == [topic.id for topic in before.topics.current]
+    assert topic_with(after, "judge") == topic_with(after, "gold") and label_of(space, "gold") == "The law"
+    assert after.fitted.word_counts[after.corpus.vocabulary.index("bank"), topic_with(after, "river")] == 0
+    assert space.store.manifest(space.model.key).step().change == "Stopped “jury”"
+    assert "jury" not in space.corpus.vocabulary and space.corpus.options.extra_stop_words == ("jury",)
+
+
+def test_a_fresh_fit_says_in_the_history_that_it_dropped_the_mending(space):
+    revise(space, Action.MERGE, (0, 1))
+    jobs.train(space, space.corpus, replace(space.settings, seed=1))
+    finish(space)
+    assert space.store.manifest(space.model.key).step().change == "Seed: 0 → 1; fitted afresh, without the mending"
+
+
+@pytest.mark.parametrize("is_other_process", [False, True])
+@pytest.mark.parametrize(
+    "act",
+    [
+        lambda space, model: jobs.revise(space, model, Action.SPLIT, (3,), ()),
+        lambda space, model: jobs.stop_words(space, model, ["jury"]),
+        lambda space, model: jobs.train_more(space, model, 5),
+        jobs.fit_consensus,
+        models.undo,
+    ],
+    ids=["split", "stop", "more", "consensus", "undo"],
+)
+def test_an_action_asked_of_an_earlier_step_is_refused(space, restart, is_other_process, act):
+    stale = space
+    if is_other_process:
+        models.open_saved(stale := restart(), space.model.key)
+    shown = stale.model
+    revise(space, Action.MERGE, (0, 1))
+    with pytest.raises(InputError, match="moved on in another window"):
+        act(stale, shown)
+    assert stale.model.result.topic_count == 3 and len(space.store.manifest(space.model.key).steps) == 2
+
+
+def test_a_label_typed_in_a_stale_window_goes_to_the_topic_that_it_showed(space):
+    shown = space.model
+    word = shown.result.top_words(1)[3][0]
+    revise(space, Action.MERGE, (0, 1))
+    space.change_note(shown, 3, label="Last")
+    space.refresh(space.model)
+    assert label_of(space, word) == "Last" and space.model.result.labels.index("Last") == 1
+
+
+def test_deleting_a_step_deletes_only_the_labels_of_its_own_topics(space):
+    revise(space, Action.SPLIT, [topic_with(space.model.result, "river")])
+    space.change_note(space.model, 4, label="Half")
+    write(space, "violin", label="Music")
+    models.delete_step(space, space.model.key, 2)
+    assert {note.label for note in space.model.result.annotations.notes.values()} == {"The law", "Music"}
 
 
 def test_steps_share_the_texts_and_a_download_is_whole(space, restart, tmp_path):
@@ -250,7 +321,7 @@ def test_steps_share_the_texts_and_a_download_is_whole(space, restart, tmp_path)
             return sum(name.startswith(kind) for name in archive.namelist())
 
     key = space.model.key
-    jobs.train_more(space, space.model, space.model.result.settings, 5)
+    jobs.train_more(space, space.model, 5)
     finish(space)
     assert [parts(kind) for kind in ("texts", "tokens", "vectors", "model")] == [1, 1, 1, 2]
     models.open_saved(space := restart(), key)
@@ -264,5 +335,5 @@ def test_steps_share_the_texts_and_a_download_is_whole(space, restart, tmp_path)
     assert "jury" not in open_project(copy).corpus.vocabulary
     (upload := io.BytesIO(copy.read_bytes())).name = copy.name
     models.open_upload(space := restart(), upload)
-    models.undo(space)
+    models.undo(space, space.model)
     assert "jury" in space.model.result.corpus.vocabulary and label_of(space, "judge") == "The law"

@@ -11,7 +11,8 @@ import pytest
 
 from mixlda_core import InputError, api, export_result, load_corpus, open_project, save_project
 from mixlda_core.export import files
-from mixlda_core.model.result import TopicNote
+from mixlda_core.model.topics import TopicNote
+from tests.support import with_notes
 
 NOTES = Path(__file__).resolve().parents[2] / "sample_data" / "teaching.csv"
 QUICK = ["--topics", 3, "--sweeps", 3, "--dimensions", 4]
@@ -23,7 +24,7 @@ def contents(folder):
 
 def test_a_second_fit_keeps_labels_and_foreign_files_and_leaves_nothing_stale(mixlda):
     mixlda("fit", NOTES, *QUICK, "--out", "o", "--export", "xlsx,mallet,report")
-    save_project(open_project("o/project.mixlda").with_notes([TopicNote("Mine")] * 3), "o/project.mixlda")
+    save_project(with_notes(open_project("o/project.mixlda"), [TopicNote("Mine")] * 3), "o/project.mixlda")
     Path("o/notes.txt").write_text("mine")
     Path("o/.topics.csv.0123abcd.partial").write_text("left by a kill")
     assert mixlda("fit", NOTES, *QUICK, "--seed", 1, "--out", "o") == (0, "")

@@ -9,6 +9,7 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from mixlda_core import InputError, Settings
+from mixlda_core.fitting import prepare_fit
 from mixlda_core.reading.options import ReadOptions, Upload
 from mixlda_core.support.progress import silent
 from mixlda_ui.server import gate
@@ -96,7 +97,7 @@ def test_a_visitors_runs_and_files_are_capped(classroom, town):
     loading.load_files(space, [Upload("many.zip", zipped({f"{n}.txt": "sea" for n in range(5001)}))], ReadOptions())
     assert "limit of 5,000" in error_of(space, LOADING)
     for name in ("one", "two"):
-        space.start(name, lambda run: run.drive(jobs.start_fit(town.corpus, QUICK), "Sweep"), paused=True)
+        space.start(name, lambda run: run.drive(jobs.start_fit(prepare_fit(town.corpus, QUICK)), "Sweep"), paused=True)
     jobs.train(space, town.corpus, QUICK)
     assert "2 runs at a time" in error_of(space, TRAINING)
     assert space.corpus is town.corpus and space.model is model
@@ -109,7 +110,7 @@ def test_no_link_or_project_opens_a_path_or_starts_a_download(classroom, town, t
     for source in (str(tmp_path / "a.vec"), "multilingual"):
         follow_link(space, {"embeddings": source})
         with pytest.raises(InputError, match="not at hand"):
-            space.vectors.embeddings(town.corpus, space.settings, silent)
+            space.vectors.prepare_fit(town.corpus, space.settings, silent)
 
 
 def test_abandoned_work_expires(classroom, town):
@@ -150,11 +151,11 @@ def test_two_windows_on_one_project_keep_each_others_labels(town):
     first, second = room.workspace("a"), room.workspace("b")
     key = trained(first, town.corpus).key
     models.open_saved(second, key)
-    first.annotate(first.model, lambda step: step.with_note(0, label="One"))
-    second.annotate(second.model, lambda step: step.with_note(1, label="Two"))
+    first.change_note(first.model, 0, label="One")
+    second.change_note(second.model, 1, label="Two")
     assert first.store.open(key)[1].labels[:2] == second.model.result.labels[:2] == ["One", "Two"]
     first.store.delete(key)
-    second.annotate(second.model, lambda step: step.with_note(2, label="Three"))
+    second.change_note(second.model, 2, label="Three")
     assert second.model.problem and not second.model.key
     second.save(second.model)
     assert second.store.open(second.model.key)[1].labels[:3] == ["One", "Two", "Three"]

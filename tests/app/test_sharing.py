@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from mixlda_core import Settings
-from mixlda_core.model.result import TopicNote
 from mixlda_ui.state import jobs
 from mixlda_ui.state.room import Room
 from mixlda_ui.state.workspace import TRAINING
@@ -54,15 +53,15 @@ def find(fits, spaces, meanwhile=lambda: None):
 def test_like_requests_share_a_fit_but_no_labels_or_steps(students, fits):
     first, second, late = students
     find(fits, [first, second])
-    counts = second.model.result.word_counts.copy()
-    first.annotate(first.model, lambda step: replace(step, notes=(TopicNote("mine"),) * 4))
-    jobs.train_more(first, first.model, QUICK, 5)
+    counts = second.model.result.fitted.word_counts.copy()
+    first.change_note(first.model, 0, label="mine")
+    jobs.train_more(first, first.model, 5)
     assert first.run(TRAINING).settle(60) and first.model.step == 2 and "mine" in first.model.result.labels
     find(fits, [late])
     assert fits.count == 1
     for other in (second, late):
         other.refresh(other.model)
-        assert "mine" not in other.model.result.labels and (other.model.result.word_counts == counts).all()
+        assert "mine" not in other.model.result.labels and (other.model.result.fitted.word_counts == counts).all()
         assert len(other.store.manifest(other.model.key).steps) == 1
 
 
@@ -77,4 +76,4 @@ def test_other_settings_and_own_texts_are_fitted_apart(students, fits):
 @pytest.mark.parametrize("action", ["pause", "stop", "cancel"])
 def test_the_first_student_cannot_hold_up_or_cut_short_the_others(students, fits, action):
     find(fits, students, lambda: getattr(students[0].run(TRAINING), action)())
-    assert [space.model.result.history[-1].sweep for space in students[1:]] == [10, 10] and fits.count == 2
+    assert [space.model.result.fitted.trace[-1].sweep for space in students[1:]] == [10, 10] and fits.count == 2

@@ -8,7 +8,7 @@ import pytest
 from mixlda_core import fit, open_project, revise
 from mixlda_core.figures.cards import topic_cards
 from mixlda_core.figures.style import colour
-from mixlda_core.model.result import Mark
+from mixlda_core.model.fitted import Mark
 from tests.app.screens import window_on
 from tests.fitting.library import SETTINGS, library
 from tests.support import with_documents
@@ -27,14 +27,14 @@ def marks_of(window, word):
     return set(found.marks[found.corpus.token_word == found.corpus.word_index["en", word]].tolist())
 
 
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-1*.mixlda")), ids=lambda path: path.stem)
-def test_a_project_of_release_1_has_key_words_and_every_tab(path):
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.mixlda")), ids=lambda path: path.stem)
+def test_a_project_of_an_earlier_release_has_key_words_and_every_tab(path):
     old = open_project(path)
     window = window_on(old)
     for tab in TABS:
         window.open("topics", **{"topics tab": tab})
     assert window.app.dataframe[0].value["Key words"][0].startswith(" ".join(old.key_words()[0]))
-    assert ("saved without the means" in window.open("train").text) == bool(old.gibbs)
+    assert ("saved without the means" in window.open("train").text) == bool(old.gibbs and "format-1" in path.name)
 
 
 def test_a_hidden_topics_buttons_lead_to_that_topic(result):
@@ -49,11 +49,11 @@ def test_a_hidden_topics_buttons_lead_to_that_topic(result):
 def test_words_that_were_set_aside_can_be_had_back(result):
     window = window_on(result).open("topics", **{"topics tab": "Set aside"})
     window.set("multiselect", "Words that you study", ["name0_0"]).click("Keep them whole")
-    assert marks_of(window, "name0_0") == {Mark.THEME} and Mark.THINNED in marks_of(window, "name1_0")
+    assert marks_of(window, "name0_0") == {Mark.TOPIC} and Mark.THINNED in marks_of(window, "name1_0")
     window.set("multiselect", "Words that matter to you", ["shared0"]).click("Call them back")
     assert Mark.COMMON not in marks_of(window, "shared0") and "Called “shared0” back" in window.text
     window.open("topics", **{"topics tab": "Set aside"}).set("selectbox", "Thinning", "Off")
-    assert not window.space.model.result.thinned.any() and "it is switched off" in window.text
+    assert not window.space.model.result.fitted.thinned.any() and "it is switched off" in window.text
 
 
 def test_a_word_is_taken_out_and_a_topic_seeds_the_next_run(result):
@@ -71,7 +71,7 @@ def test_a_column_of_works_is_offered_as_the_unit():
     window = window_on(fit(corpus, replace(SETTINGS, topics=8))).open("topics")
     assert "belong mostly to one value of “book”" in window.text
     window.click("Make it the unit and rerun")
-    assert window.space.model.result.thinned.any() and "belong mostly" not in window.text
+    assert window.space.model.result.fitted.thinned.any() and "belong mostly" not in window.text
 
 
 def test_a_renumbered_topic_keeps_its_colour(result):

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from mixlda_core import Settings, load_corpus
+from mixlda_core.fitting import prepare
 from mixlda_core.support.progress import silent
 from mixlda_ui.state import vectors
 
@@ -24,12 +25,12 @@ def test_embeddings_under_way_are_waited_for_and_the_wait_can_be_cancelled(monke
         return made[-1]
 
     def ask(progress):
-        return vectors.VectorSources(may_download=False).embeddings(corpus, Settings(), progress)
+        return vectors.VectorSources(may_download=False).prepare_fit(corpus, Settings(topics=4), progress).embeddings
 
     def cancel(*_):
         raise Cancelled
 
-    monkeypatch.setattr(vectors, "embeddings_for", slowly)
+    monkeypatch.setattr(prepare, "prepare_embeddings", slowly)
     with ThreadPoolExecutor(1) as pool:
         first = pool.submit(ask, silent)
         assert begun.wait(10)

@@ -10,7 +10,7 @@ from tests.app.screens import Window
 @pytest.mark.parametrize("is_same_browser", [True, False])
 def test_a_second_window_shows_the_label_given_in_the_first_and_does_not_undo_it(town, is_same_browser):
     first, one_topic = Window(), {"topics tab": "One topic"}
-    first.space.save(model := Model(town, "town"))
+    first.space.save(model := Model(town))
     models.open_saved(first.space, model.key)
     second = Window(first.token if is_same_browser else None)
     models.open_saved(second.space, model.key)

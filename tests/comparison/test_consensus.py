@@ -9,12 +9,12 @@ from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.analysis.topics.matching import kept_words
 from mixlda_core.comparison import Grid, run_grid, topic_stability
 from mixlda_core.comparison.stability import MAX_RERUNS
-from mixlda_core.fitting import resume_fit, start_fit
+from mixlda_core.fitting import prepare_fit, resume_fit, start_fit
 from mixlda_core.fitting.consensus import recurring_topics
 from mixlda_core.fitting.launch import derived_seeds
 from mixlda_core.gibbs.settings import MAX_CONSENSUS_RUNS, MAX_SEED, Settings
 from mixlda_core.support.errors import InputError
-from tests.support import corpus_of, planted, planted_embeddings, recovered
+from tests.support import corpus_of, planted, planted_embeddings, recovered, with_fitted
 
 CORPUS = planted(10, documents=150, length=20, words=20, sparseness=0.15)
 SINGLE = Settings(model="disc", preset="random", topics=10, sweeps=30)
@@ -23,7 +23,8 @@ CONSENSUS = replace(SINGLE, consensus_runs=12)
 
 def test_two_consensus_models_agree_where_single_runs_do_not():
     singles, models = (
-        [start_fit(CORPUS, replace(settings, seed=seed)).run() for seed in (0, 1)] for settings in (SINGLE, CONSENSUS)
+        [start_fit(prepare_fit(CORPUS, replace(settings, seed=seed))).run() for seed in (0, 1)]
+        for settings in (SINGLE, CONSENSUS)
     )
     apart, together = (kept_words(a.top_words(), b.top_words()).mean() for a, b in (singles, models))
     assert apart < 0.8 <= together
@@ -40,20 +41,20 @@ def test_a_topic_that_came_once_is_left_out():
 def test_a_consensus_is_the_same_with_any_jobs_and_resumes_like_any_run():
     settings = replace(CONSENSUS, model="adap", consensus_runs=3)
     embeddings = planted_embeddings(CORPUS)
-    whole = start_fit(CORPUS, settings, embeddings, jobs=1).run()
-    sampler = start_fit(CORPUS, settings, embeddings, jobs=2)
+    whole = start_fit(prepare_fit(CORPUS, settings, embeddings), jobs=1).run()
+    sampler = start_fit(prepare_fit(CORPUS, settings, embeddings), jobs=2)
     for _ in range(13):
         sampler.step()
     resumed = resume_fit(sampler.result(), 17).run()
     assert resumed.settings == whole.settings and whole.settings.consensus_runs == 3
-    assert np.array_equal(resumed.word_counts, whole.word_counts)
+    assert np.array_equal(resumed.fitted.word_counts, whole.fitted.word_counts)
 
 
 def test_a_consensus_bears_empty_topics_and_passages():
     corpus = corpus_of("a b c d e f", "", "a b c d e f")
-    result = start_fit(corpus, replace(CONSENSUS, topics=6, passage_prior=0.0001)).run()
-    assert np.isfinite(result.passage_prior).all()
-    assert result.word_counts.sum() == pytest.approx(12)
+    result = start_fit(prepare_fit(corpus, replace(CONSENSUS, topics=6, passage_prior=0.0001))).run()
+    assert np.isfinite(result.fitted.passage_prior).all()
+    assert result.fitted.word_counts.sum() == pytest.approx(12)
 
 
 def test_a_grid_can_compare_consensus_models():
@@ -71,15 +72,15 @@ def test_derived_seeds_are_disjoint():
 
 def test_too_large_a_consensus_is_refused():
     with pytest.raises(InputError, match="42 runs at most"):
-        start_fit(CORPUS, replace(SINGLE, topics=190, consensus_runs=50))
+        start_fit(prepare_fit(CORPUS, replace(SINGLE, topics=190, consensus_runs=50)))
 
 
 def test_stability_tells_planted_topics_from_one_that_no_run_finds():
     corpus = planted()
-    result = start_fit(corpus, Settings(topics=4, sweeps=40), planted_embeddings(corpus)).run()
-    counts = result.word_counts.copy()
+    result = start_fit(prepare_fit(corpus, Settings(topics=4, sweeps=40), planted_embeddings(corpus))).run()
+    counts = result.fitted.word_counts.copy()
     counts[:, 0] = np.arange(len(counts)) % 4 == 0
-    table = topic_stability(replace(result, word_counts=counts), 3)
+    table = topic_stability(with_fitted(result, word_counts=counts), 3)
     assert table["stability"][0] < 0.5 < 0.85 < table["stability"][1:].min()
     assert table["recurs"].tolist() == [0, 3, 3, 3]
     assert table["similar_words"].tolist() == [False, True, True, True]

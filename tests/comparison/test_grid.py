@@ -12,7 +12,7 @@ from pandas.testing import assert_frame_equal
 from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.comparison import Grid, Lockstep, cluster, run_grid, score_table, store, trials
 from mixlda_core.corpus import select_passages
-from mixlda_core.fitting import Fit, pool, start_fit
+from mixlda_core.fitting import Fit, pool, prepare_fit, start_fit
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.measures.coherence import Reference
 from mixlda_core.support.errors import InputError
@@ -80,7 +80,7 @@ def test_a_worker_of_another_version_does_not_run():
 
 
 def test_an_interrupted_grid_continues(tmp_path, expected, monkeypatch):
-    started, cancelled, run = [], threading.Event(), Fit.run
+    started, cancelled, run = [], threading.Event(), Fit.finish
 
     def stalling(sampler, report):
         started.append(sampler)
@@ -93,7 +93,7 @@ def test_an_interrupted_grid_continues(tmp_path, expected, monkeypatch):
         if len(started) > 3:
             raise Cancelled
 
-    monkeypatch.setattr(Fit, "run", stalling)
+    monkeypatch.setattr(Fit, "finish", stalling)
     with pytest.raises(Cancelled):
         run_grid(CORPUS, GRID, VECTORS, progress, folder=tmp_path, jobs=1)
     cancelled.set()
@@ -103,7 +103,7 @@ def test_an_interrupted_grid_continues(tmp_path, expected, monkeypatch):
 
 
 def test_a_failed_run_loses_no_other_and_is_tried_again(tmp_path, expected, monkeypatch):
-    run = Fit.run
+    run = Fit.finish
 
     def failing(sampler, report):
         if (sampler.settings.model, sampler.settings.seed) == ("gaus", 1):
@@ -111,7 +111,7 @@ def test_a_failed_run_loses_no_other_and_is_tried_again(tmp_path, expected, monk
         return run(sampler, report)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Fit, "run", failing)
+        patch.setattr(Fit, "finish", failing)
         partial = run_grid(CORPUS, GRID, VECTORS, folder=tmp_path)
     assert partial.failures[["model", "seed", "error"]].values.tolist() == [["gaus", 1, "MemoryError: none left"]]
     again = run_grid(CORPUS, GRID, VECTORS, folder=tmp_path)
@@ -201,7 +201,7 @@ def test_disc_is_repeated_for_each_embedding_only_where_that_guides_it(preset, c
 def test_a_reference_replaces_the_held_out_text():
     reference = planted(words=30, seed=9)
     run = run_grid(CORPUS, replace(GRID, models=("disc",), seeds=1), {}, reference=reference).runs.iloc[0]
-    alone = start_fit(CORPUS, replace(SETTINGS, model="disc")).run()
+    alone = start_fit(prepare_fit(CORPUS, replace(SETTINGS, model="disc"))).run()
     assert (run["tokens"], run["reference"]) == (CORPUS.token_count, "reference corpus")
     assert run["npmi"] == mean_npmi(alone, Reference(reference))
 
@@ -224,15 +224,19 @@ def test_lockstep_shares_one_start_and_equals_the_grids_first_seed(expected):
     assert_frame_equal(found.scores[columns], expected.runs[columns][:4])
     disc = found.results["disc"]
     assert not set(disc.corpus.passage_document) & set(found.held_out.passage_document)
-    assert disc.history[-1].npmi == np.mean(Reference(found.held_out).npmi(disc.history[-1].top_words(disc.corpus)))
+    assert disc.fitted.trace[-1].npmi == np.mean(
+        Reference(found.held_out).npmi(disc.fitted.trace[-1].top_words(disc.corpus))
+    )
 
 
 def test_saved_runs_are_scored_against_one_named_text():
     settings = replace(SETTINGS, model="disc")
-    whole, part = (start_fit(each, settings).run() for each in (CORPUS, select_passages(CORPUS, range(60))))
+    whole, part = (
+        start_fit(prepare_fit(each, settings)).run() for each in (CORPUS, select_passages(CORPUS, range(60)))
+    )
     assert score_table({"a": whole, "b": whole})["reference"].tolist() == ["training text"] * 2
     table = score_table({"a": whole, "b": part})
     assert table["reference"][1] == "training text of a"
     assert table["npmi"].tolist() == [mean_npmi(whole), mean_npmi(part, Reference(CORPUS))]
     with pytest.raises(InputError, match="different languages"):
-        score_table({"a": whole, "b": start_fit(planted(languages=("en", "es")), settings).run()})
+        score_table({"a": whole, "b": start_fit(prepare_fit(planted(languages=("en", "es")), settings)).run()})

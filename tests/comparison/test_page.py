@@ -3,7 +3,7 @@
 import pytest
 
 from mixlda_core import Settings
-from mixlda_core.gibbs.settings import PRESETS
+from mixlda_core.gibbs.presets import PRESETS
 from mixlda_ui.state.workspace import Model
 from tests.app.screens import Window
 
@@ -29,7 +29,7 @@ def test_an_answer_is_marked_as_old_while_the_settings_differ(window, town, tab,
 
 
 def test_a_check_of_stability_is_old_with_other_seeds_or_other_texts(window, town, bilingual):
-    window.space.adopt_model(Model(town, "town"))
+    window.space.adopt_model(Model(town))
     window.open("compare", **{"compare tab": "Is this topic real?", "other seeds": 1})
     assert "is old" not in window.click("See which topics come back").text
     assert "changed the seeds" in window.set("number_input", "Other seeds", 2).text

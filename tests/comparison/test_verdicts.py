@@ -1,7 +1,6 @@
 """Each verdict agrees with the table and chart beside it, on generated results."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ from mixlda_core.figures.comparisons import against_topics, race
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
 from mixlda_core.gibbs.trace import Snapshot
 from tests.comparison.test_answers import BASE, joined, runs_of
-from tests.support import planted, planted_topic, planted_vectors
+from tests.support import planted, planted_topic, planted_vectors, with_fitted
 
 generated = settings(max_examples=15, deadline=None, derandomize=True, database=None)
 TOPICS = (4, 6, 8, 12, 16)
@@ -130,12 +129,14 @@ def test_the_curves_end_at_the_tables_scores(raced):
 def test_embeddings_have_most_say_over_rare_words_and_draw_them_to_their_kind(raced):
     adap, disc = raced.results["adap"], raced.results["disc"]
     effect = embedding_effect(adap, disc)
-    assert effect.by_uses["say"].is_monotonic_decreasing and effect.by_uses["words"].sum() == len(adap.word_counts)
+    assert effect.by_uses["say"].is_monotonic_decreasing and effect.by_uses["words"].sum() == len(
+        adap.fitted.word_counts
+    )
     drawn = [
         planted_topic(word) == pd.Series(map(planted_topic, top)).mode()[0]
         for words, top in zip(effect.by_topic["drawn"], adap.top_words(), strict=True)
         for word in words.split()
     ]
     assert len(drawn) > 8 and np.mean(drawn) > 0.9
-    same = embedding_effect(adap, replace(adap, settings=disc.settings))
+    same = embedding_effect(adap, with_fitted(adap, settings=disc.settings))
     assert same.shared == 1 and not same.by_topic[["drawn", "only_adap", "only_disc"]].any(axis=None)

@@ -1,7 +1,4 @@
-"""What release 1 documented, used as its users' programs use it. These tests also pass on release 1 itself.
-
-They may grow, but none may be changed to suit a later release.
-"""
+"""What the manual shows, used as users' programs use it."""
 
 import sys
 

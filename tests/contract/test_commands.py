@@ -73,12 +73,14 @@ def test_fit_writes_files_that_agree_with_one_another(mixlda, preset):
     header, alpha, _, *lines = gzip.decompress(Path("o/state.mallet.gz").read_bytes()).decode().splitlines()
     assert header == "#doc source pos typeindex type topic" and len(alpha.split()) == 2 + 3
     drawn = [(word, int(topic)) for *_, word, topic in map(str.split, lines)]
-    assert [topic for _, topic in drawn] == result.assignments.tolist()
+    assert [topic for _, topic in drawn] == (
+        result.assignments[result.marks == 0] if len(result.marks) else result.assignments
+    ).tolist()
     keys, shares, weights = (
         pd.read_csv(f"o/{name}.mallet.txt", sep="\t", header=None, keep_default_na=False)
         for name in ("topic_keys", "doc_topics", "word_weights")
     )
-    assert (keys.shape, shares.shape, len(weights)) == ((3, 3), (40, 5), 3 * len(result.corpus.vocabulary))
+    assert (keys.shape, shares.shape, len(weights)) == ((3, 3), (40, 5), 3 * len(dict(drawn)))
     assert {(word, topic): round(weight) for topic, word, weight in weights.to_numpy() if weight > 0.9} == Counter(
         drawn
     )

@@ -54,10 +54,10 @@ def test_coverage_lists_the_commonest_words_without_a_vector(tmp_path):
     (tmp_path / "v.txt").write_text("a 1 0\nb 0 1\n")
     corpus = corpus_of("a b c d d", "a d d c b")
     result = fit(corpus, Settings(topics=2, sweeps=2, preset="guided", embeddings=tmp_path / "v.txt"))
-    coverage = result.embeddings.coverage(corpus)
+    coverage = result.fitted.embeddings.coverage(corpus)
     assert (coverage.words, coverage.tokens, coverage.missing) == (0.5, 0.4, ("d", "c"))
-    assert "Only 40% of the tokens" in result.embeddings.notices[0]
-    assert result.word_counts.sum() == 10
+    assert "Only 40% of the tokens" in result.fitted.embeddings.notices[0]
+    assert result.fitted.word_counts.sum() == 10
 
 
 def test_no_word_with_a_vector_says_what_to_change(tmp_path):

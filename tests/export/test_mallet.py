@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from mixlda_core import Settings, fit
+from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.export.mallet import MalletFiles
-from mixlda_core.fitting import start_fit
+from mixlda_core.fitting import PreparedFit, start_fit
 from mixlda_core.gibbs.rules import COMMON, Rule
 from mixlda_core.gibbs.start import Start
 from tests.support import corpus_of, embeddings_of
@@ -31,8 +32,9 @@ def pinned(texts, topics_of_words, thinned_word=None):
     topics = np.array([topics_of_words[word] for word in corpus.vocabulary])
     rules = tuple(Rule(word, int(topic), True) for word, topic in enumerate(topics))
     thinned = np.array([corpus.vocabulary[word] == thinned_word for word in corpus.token_word])
-    start = Start(topics[corpus.token_word][~thinned] % 3, np.full((len(texts), 3), 0.5, np.float32), thinned, rules)
-    return start_fit(corpus, Settings(model="disc", topics=2, sweeps=2), embeddings_of(corpus), start=start).run()
+    start = Start(topics[corpus.token_word][~thinned] % 3, np.full((len(texts), 3), 0.5, np.float32), rules)
+    settings, sampled = Settings(model="disc", topics=2, sweeps=2), without_tokens(corpus, thinned)
+    return start_fit(PreparedFit(corpus, settings, thinned, sampled, (), embeddings_of(corpus)), start=start).run()
 
 
 def test_common_and_thinned_tokens_are_left_out_with_the_passages_and_words_that_have_no_other():
@@ -71,7 +73,7 @@ def test_the_files_agree_with_one_another_and_with_the_sampler(town):
     assert word_prior == 0.01
     words = list(dict.fromkeys(row[4] for row in rows))
     assert all(words[int(row[3])] == row[4] for row in rows)
-    assert np.bincount([int(row[5]) for row in rows]).tolist() == town.history[-1].sizes.tolist()
+    assert np.bincount([int(row[5]) for row in rows]).tolist() == town.fitted.trace[-1].sizes.tolist()
 
     counts = Counter((row[5], row[4]) for row in rows)
     assert len(files["word_weights"]) == 4 * len(words)

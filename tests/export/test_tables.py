@@ -92,5 +92,7 @@ def test_the_methods_paragraph_has_every_setting(town, folder):
     spelled = {"model": "ADAP", "topics": "4 topics", "sweeps": "45 Gibbs", "embeddings": "WordLlama"}
     for name in asdict(town.settings):
         assert spelled.get(name, name.replace("_", " ")) in text
-    assert all(part in text for part in (town.version, "seed 0", "Sia and Duh", "Model-written", "training text"))
+    assert all(
+        part in text for part in (town.fitted.version, "seed 0", "Sia and Duh", "Model-written", "training text")
+    )
     assert openpyxl.load_workbook(folder / "results.xlsx")["methods"]["A2"].value == text

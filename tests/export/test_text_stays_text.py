@@ -12,7 +12,7 @@ from mixlda_core.analysis.groups.subsets import Scope, Subset
 from mixlda_core.analysis.groups.trends import calendar, slopes, trends_by
 from mixlda_core.analysis.passages.selection import uses_in_context
 from mixlda_core.analysis.topics.diagnostics import relevant_words
-from mixlda_core.analysis.topics.matching import side_by_side
+from mixlda_core.analysis.topics.side_by_side import side_by_side
 from mixlda_core.analysis.words.evidence import explain_token
 from mixlda_core.figures import cards, evidence, groups, markup, quotations, topics, trends
 from mixlda_core.model.annotations import KeptFigure, Quotation

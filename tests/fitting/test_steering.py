@@ -14,11 +14,12 @@ from mixlda_core.analysis.words.seed_words import near_words, theme_seeds
 from mixlda_core.comparison import other_seeds
 from mixlda_core.export.commands import _quoted
 from mixlda_core.export.methods import methods_paragraph
-from mixlda_core.fitting import start_fit
+from mixlda_core.fitting import prepare_fit, start_fit
+from mixlda_core.fitting.prepare import prepared_like
 from mixlda_core.fitting.suggestions import likely_merges, likely_splits
 from mixlda_core.gibbs.counts import tally
 from mixlda_core.gibbs.themes import parse_theme, theme_of
-from mixlda_core.model.result import Mark
+from mixlda_core.model.fitted import Mark
 from mixlda_core.reading.options import Upload
 from tests.fitting.library import SETTINGS, library, theme_of_each
 
@@ -110,12 +111,14 @@ def test_a_merge_is_the_sum_and_the_others_stay_as_they_were(result):
     new = merged.document_shares
     assert correlation(new[:, 0], old[:, 0] + old[:, 1]) > 0.97
     np.testing.assert_allclose(
-        merged.word_counts.sum(axis=1) + merged.common_counts, result.sampled.word_frequencies, 1e-4
+        merged.fitted.word_counts.sum(axis=1) + merged.fitted.common_counts,
+        result.fitted.sampled.word_frequencies,
+        1e-4,
     )
     assert np.abs(new[:, 2] - old[:, 2]).mean() < 0.01
     assert correlation(new[:, 1], old[:, 3]) > 0.95 and correlation(new[:, 2], old[:, 2]) > 0.95
-    assert merged.labels == ["One", "Four", "Three"] and merged.note(1).note == "Last"
-    assert list(merged.hues) == [0, 3, 2] and [each.label for each in merged.loose_notes] == ["Two"]
+    assert merged.labels == ["One", "Four", "Three"] and merged.notes[1].note == "Last"
+    assert list(merged.hues) == [0, 3, 2] and [each.label for each in merged.waiting_labels] == ["Two"]
     assert renumbering(merged).startswith("Topic 4 has taken the free number 2")
     assert "We fitted 4 topics" in methods_paragraph(merged) and "merged topics 1 (" in methods_paragraph(merged)
 
@@ -145,26 +148,28 @@ def test_rules_on_words_hold_through_later_steps_and_a_save(result, tmp_path):
     later = resume(revise(open_project(tmp_path / "a.mixlda"), split=fourth + 1), 10)
     index = later.corpus.word_index
     removed, pinned, called = (index["en", word] for word in ("en0_0", "en0_1", "shared0"))
-    assert result.word_counts[removed, home] > 50 and later.word_counts[removed, home] == 0
-    assert later.word_counts[pinned, other] == later.sampled.word_frequencies[pinned]
-    assert result.common_counts[called] > 100 and later.common_counts[called] == 0
+    assert result.fitted.word_counts[removed, home] > 50 and later.fitted.word_counts[removed, home] == 0
+    assert later.fitted.word_counts[pinned, other] == later.fitted.sampled.word_frequencies[pinned]
+    assert result.fitted.common_counts[called] > 100 and later.fitted.common_counts[called] == 0
     assert home not in later.assignments[later.corpus.token_word == removed]
-    drawn = tally(later.sampled.token_word, len(index), later.draw[later.marks != Mark.THINNED], 6)
+    drawn = tally(later.fitted.sampled.token_word, len(index), later.fitted.draw[later.marks != Mark.THINNED], 6)
     np.testing.assert_array_equal(drawn[pinned], np.eye(6)[other] * drawn[pinned].sum())
     merged = revise(later, merge=(other + 1, third + 1))
-    assert merged.word_counts[pinned, min(other, third)] == merged.sampled.word_frequencies[pinned]
+    assert merged.fitted.word_counts[pinned, min(other, third)] == merged.fitted.sampled.word_frequencies[pinned]
 
 
 @pytest.mark.parametrize("engine", ["fast", "exact"])
 def test_the_gaussians_are_built_from_counts_that_obey_the_rules(engine):
-    chain = start_fit(load_corpus("sample:teaching"), replace(SETTINGS, engine=engine, themes=["bank, river, note"]))
+    chain = start_fit(
+        prepare_fit(load_corpus("sample:teaching"), replace(SETTINGS, engine=engine, themes=["bank, river, note"]))
+    )
     chain.step()
     np.testing.assert_array_equal(chain.engine.basis, chain.counts.by_word[:, :5])
 
 
 def test_other_seeds_repeat_the_fit_and_not_the_revision(monkeypatch):
     asked = []
-    monkeypatch.setattr(other_seeds, "rerun", lambda _, chosen, *__: asked.append(chosen))
+    monkeypatch.setattr(other_seeds, "rerun", lambda prepared, *_: asked.append(prepared.settings))
     other_seeds.matched_reruns(revise(fit(library(), replace(SETTINGS, themes=["A: en0_0"])), merge=(2, 3)))
     assert [(each.topics, each.sweeps, each.themes) for each in asked] == [(3, 40, ("A: en0_0",))]
 
@@ -172,8 +177,8 @@ def test_other_seeds_repeat_the_fit_and_not_the_revision(monkeypatch):
 def test_a_seeded_theme_stays_with_its_topic():
     seeded = fit(library(), replace(SETTINGS, themes={name: f"en{k}_0" for k, name in enumerate("ABCD")}))
     merged = revise(seeded, merge=(1, 2))
-    assert merged.labels == ["A", "D", "C"] and merged.first_settings == seeded.settings
-    assert merged.chosen_settings.themes == ("A: en0_0", "D: en3_0", "C: en2_0")
+    assert merged.labels == ["A", "D", "C"] and merged.settings == seeded.settings
+    assert prepared_like(merged).settings.themes == ("A: en0_0", "D: en3_0", "C: en2_0")
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,9 @@ from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.corpus.thinning import own_words, thinned_tokens, why_not_thinned
 from mixlda_core.export.methods import methods_paragraph
 from mixlda_core.figures.markup import passage_card
-from mixlda_core.fitting import start_fit
+from mixlda_core.fitting import prepare_fit, start_fit
 from mixlda_core.gibbs.counts import tally
-from mixlda_core.model.result import Mark
+from mixlda_core.model.fitted import Mark
 from mixlda_core.reading.options import Upload
 from tests.fitting.library import SETTINGS, library, theme_of_each
 from tests.gibbs.slow_reference import enumerated_posterior
@@ -34,7 +34,7 @@ def result():
 def test_a_run_with_a_common_topic_matches_the_enumerated_posterior(engine):
     corpus = corpus_of("a a b", "b c")
     chosen = Settings(model="disc", topics=2, word_prior=0.3, engine=engine)
-    chain = start_fit(corpus, chosen, embeddings_of(corpus), traced=False)
+    chain = start_fit(prepare_fit(corpus, chosen, embeddings_of(corpus)), traced=False)
     np.testing.assert_allclose(chain.passage_prior[:, 2], [0.3 * 15, 0.3 * 14], rtol=1e-6)
     states = np.empty((20_000, 5), int)
     for state in states:
@@ -56,7 +56,7 @@ def test_planted_themes_are_recovered_from_under_shared_words_and_names(changes)
 
 
 def test_without_the_preset_names_and_shared_words_lead():
-    found = fit(library(thin_own_words=False), replace(SETTINGS, preset="guided"))
+    found = fit(library(thin_own_words=False), replace(SETTINGS, preset="random"))
     assert {"shar", "name"} <= {word[:4] for row in found.top_words() for word in row}
 
 
@@ -71,7 +71,7 @@ def test_every_token_is_accounted_for(result):
     assert len(result.assignments) == len(result.marks) == corpus.token_count
     assert set(result.assignments.tolist()) == {0, 1, 2, 3}
     thinned = np.bincount(corpus.token_word[result.marks == Mark.THINNED], minlength=len(corpus.vocabulary))
-    counted = result.word_counts.sum(axis=1) + result.common_counts + thinned
+    counted = result.fitted.word_counts.sum(axis=1) + result.fitted.common_counts + thinned
     np.testing.assert_allclose(counted, corpus.word_frequencies, rtol=1e-4)
     np.testing.assert_allclose(result.document_shares.sum(axis=1), 1)
     table = result_table(result, "thinned_words")
@@ -90,7 +90,7 @@ def test_a_saved_run_goes_on_as_an_unbroken_one(result, tmp_path):
     save_project(fit(library(), replace(SETTINGS, sweeps=25)), tmp_path / "a.mixlda")
     longer = resume(open_project(tmp_path / "a.mixlda"), 15)
     for name in ("assignments", "marks", "word_counts", "common_counts", "passage_counts"):
-        np.testing.assert_array_equal(getattr(longer, name), getattr(result, name))
+        np.testing.assert_array_equal(getattr(longer.fitted, name), getattr(result.fitted, name))
     assert result_table(longer, "trace").equals(result_table(result, "trace"))
 
 
@@ -128,7 +128,7 @@ def test_kept_and_seed_words_are_neither_thinned_nor_common():
     def marks(word):
         return set(found.marks[found.corpus.token_word == found.corpus.word_index["en", word]].tolist())
 
-    assert marks("name0_0") == marks("shared0") == marks("name1_0") == {Mark.THEME}
+    assert marks("name0_0") == marks("shared0") == marks("name1_0") == {Mark.TOPIC}
     assert Mark.THINNED in marks("name2_0") and Mark.COMMON in marks("shared1")
 
 
@@ -183,7 +183,7 @@ def test_a_timeline_shows_when_a_topic_lives(result):
 
 
 def test_the_live_means_are_those_of_the_tokens_and_they_move(result):
-    chain = start_fit(library(), SETTINGS)
+    chain = start_fit(prepare_fit(library(), SETTINGS))
     chain.step()
     engine, drawn, words = chain.engine, chain.counts.assignments, chain.corpus.token_word
     alphas = engine.alpha_base[words] + chain.counts.by_word[words, drawn]
@@ -191,6 +191,6 @@ def test_the_live_means_are_those_of_the_tokens_and_they_move(result):
     commonest = words == chain.corpus.word_frequencies.argmax()
     for chosen, subject in ((drawn < 4, {}), (drawn == 2, {"topic": 2}), (commonest, {"word": 0})):
         np.testing.assert_allclose(mix_series(chain.history, **subject)[-1], by_token[chosen].mean(axis=0), rtol=1e-4)
-    series = mix_series(result.history)
+    series = mix_series(result.fitted.trace)
     assert abs(series[-1, 1] / series[0, 1] - 1) > 0.05
-    assert f"α went from {series[0, 1]:.1f} to {series[-1, 1]:.1f}" in what_moved(result.history, series, "all")
+    assert f"α went from {series[0, 1]:.1f} to {series[-1, 1]:.1f}" in what_moved(result.fitted.trace, series, "all")

@@ -117,11 +117,11 @@ def test_a_word_far_from_every_topic_left_to_it_still_goes_to_one(engine):
 
 def test_the_explanation_of_a_token_is_what_the_sampler_draws_from(town):
     result = revise(town, remove=(1, town.top_words(1)[0][0]), sweeps=2)
-    corpus, word = result.corpus, result.rules[0].word
-    assert not result.thinned.any()
+    corpus, word = result.corpus, result.fitted.rules[0].word
+    assert not result.fitted.thinned.any()
     settings = Settings(topics=result.topic_count, dimensions=6)
-    start = Start(result.draw, result.whole_prior, rules=result.rules)
-    engine = Sampler(corpus, settings, result.embeddings, start).engine
+    start = Start(result.fitted.draw, result.fitted.whole_prior, rules=result.fitted.rules)
+    engine = Sampler(corpus, settings, result.fitted.embeddings, start).engine
     for token in np.flatnonzero(corpus.token_word == word)[:4]:
         drawn = fast_draws(engine, token, (np.arange(1000) + 0.5) / 1000)
         shares = np.bincount(drawn, minlength=settings.sampled_topics) / len(drawn)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from mixlda_core import InputError, Settings, fit
 from mixlda_core.analysis.topics.diagnostics import topic_measures
-from mixlda_core.fitting import start_fit
+from mixlda_core.fitting import prepare_fit, start_fit
 from mixlda_core.gibbs.averaging import RecentAverage
 from mixlda_core.gibbs.budget import estimate_seconds
 from mixlda_core.gibbs.counts import Counts
@@ -35,15 +35,15 @@ TEXTS = st.lists(st.lists(st.sampled_from("abcdefg"), max_size=9).map(" ".join),
 )
 def test_counts_always_follow_from_the_assignments(texts, chosen):
     corpus = corpus_of("a b c d a b c d", *texts)
-    sampler = start_fit(corpus, chosen, embeddings=embeddings_of(corpus, missing=["b"]))
+    sampler = start_fit(prepare_fit(corpus, chosen, embeddings_of(corpus, missing=["b"])))
     for _ in range(4):
         sampler.step()
         fresh = Counts.of(corpus, sampler.counts.assignments, chosen.topics)
         for name in ("by_word", "by_language", "by_passage"):
             np.testing.assert_array_equal(getattr(sampler.counts, name), getattr(fresh, name))
     result = sampler.result()
-    np.testing.assert_allclose(result.word_counts.sum(axis=1), corpus.word_frequencies, rtol=1e-5)
-    np.testing.assert_allclose(result.passage_counts.sum(axis=1), corpus.passage_lengths, rtol=1e-5)
+    np.testing.assert_allclose(result.fitted.word_counts.sum(axis=1), corpus.word_frequencies, rtol=1e-5)
+    np.testing.assert_allclose(result.fitted.passage_counts.sum(axis=1), corpus.passage_lengths, rtol=1e-5)
 
 
 @MODELS
@@ -52,7 +52,7 @@ def test_counts_always_follow_from_the_assignments(texts, chosen):
 def test_planted_topics_are_recovered(model, engine, preset, languages):
     corpus = planted(documents=100, languages=languages)
     chosen = Settings(model=model, engine=engine, preset=preset, topics=4, sweeps=40, refresh_every=2, seed=1)
-    result = start_fit(corpus, chosen, embeddings=planted_embeddings(corpus)).run()
+    result = start_fit(prepare_fit(corpus, chosen, planted_embeddings(corpus))).run()
     assert set(recovered(result)) == {0, 1, 2, 3}
     assert recovered(result, len(corpus.languages) - 1) == recovered(result)
 
@@ -69,7 +69,7 @@ def test_the_seed_decides_the_result(engine):
 def test_all_four_models_share_a_random_start():
     corpus = planted(documents=10)
     starts = [
-        start_fit(corpus, Settings(model=model, preset="random", topics=3), embeddings=embeddings_of(corpus))
+        start_fit(prepare_fit(corpus, Settings(model=model, preset="random", topics=3), embeddings_of(corpus)))
         for model in ("disc", "gaus", "smix", "adap")
     ]
     assert len({each.counts.assignments.tobytes() for each in starts}) == 1
@@ -107,7 +107,7 @@ def awkward(case):
 def test_awkward_corpora_give_no_nan(case, preset, engine, model):
     corpus, embeddings, topics = awkward(case)
     chosen = Settings(model=model, engine=engine, preset=preset, topics=topics, sweeps=4)
-    sampler = start_fit(corpus, chosen, embeddings=embeddings)
+    sampler = start_fit(prepare_fit(corpus, chosen, embeddings))
     result = sampler.run()
     if engine == "exact":
         weights = [sampler.engine.redraw(0, 1, np.random.default_rng(0))]
@@ -115,10 +115,10 @@ def test_awkward_corpora_give_no_nan(case, preset, engine, model):
         weights = [sampler.engine._cont, sampler.engine._left_out, sampler.engine._betas]
     measures = topic_measures(result)[["exclusivity", "embedding_weight"]].to_numpy()
     shares = result.passage_shares[corpus.passage_lengths > 0]
-    for values in (*weights, measures, shares, result.word_probabilities, result.history[-1].mean_weight):
+    for values in (*weights, measures, shares, result.word_probabilities, result.fitted.trace[-1].mean_weight):
         assert np.isfinite(values).all()
     if topics == 200:
-        assert (result.history[-1].sizes == 0).any()
+        assert (result.fitted.trace[-1].sizes == 0).any()
 
 
 def test_more_topics_than_the_corpus_can_bear_names_the_most():

@@ -7,15 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mixlda_core import InputError
+from mixlda_core.model.annotations import Annotations
+from mixlda_core.model.topics import Topics
 from mixlda_core.projects.history import extended, lineage, moved_to, outline, step_after, step_before, without
 from mixlda_core.projects.manifest import Manifest, Step, parse_manifest
 
 
 def grown(*parents):
     """A first step, and one more for each parent. A step's change is its number."""
-    manifest = Manifest("", "", (Step(1, 0, "1", "", ()),))
+    manifest = Manifest(corpus_key="", steps=(Step(1, 0, "1", "", Topics(())),), annotations=Annotations())
     for parent in parents:
-        manifest = extended(manifest, Step(0, parent, str(manifest.steps_made + 1), "", ()))
+        manifest = extended(manifest, Step(0, parent, str(manifest.steps_made + 1), "", Topics(())))
     return manifest
 
 
@@ -45,7 +47,7 @@ def test_any_history_can_be_saved_and_every_undo_redone(actions):
     for action, place in actions:
         number = manifest.steps[place % len(manifest.steps)].number
         if action == "make":
-            manifest = extended(manifest, Step(0, number, f"c{len(ways)}", "", ()))
+            manifest = extended(manifest, Step(0, number, f"c{len(ways)}", "", Topics(())))
             assert manifest.current not in ways
             ways[manifest.current] = f"{ways[number]}; c{len(ways)}"
         elif action == "move":

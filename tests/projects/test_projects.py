@@ -16,10 +16,11 @@ from hypothesis import strategies as st
 
 from mixlda_core import InputError, Settings, fit, result_table, resume, save_project
 from mixlda_core.fitting.streams import StreamPlayer
-from mixlda_core.model.result import TopicNote
+from mixlda_core.model.topics import TopicNote
 from mixlda_core.projects.project import read_project, write_project
 from mixlda_core.projects.store import ProjectStore
 from mixlda_core.stream import StreamSettings, stream_corpus
+from tests.support import with_notes
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -31,7 +32,7 @@ def packed(result):
 
 
 def annotate(store, key, topic, **changes):
-    store.change_step(key, 0, lambda step: step.with_note(topic, **changes))
+    store.annotate(key, lambda old: old.with_note(store.manifest(key).step().topics, topic, **changes))
 
 
 def opened(data):
@@ -56,7 +57,7 @@ def test_a_project_holds_the_whole_model(town, bilingual):
     plain = fit(town.corpus, Settings(model="disc", preset="paper", topics=3, sweeps=2))
     for result in (town, bilingual, stream, plain):
         notes = [TopicNote("Flüsse 河", "a\nnote", True), *[TopicNote()] * (result.topic_count - 1)]
-        assert_same(result.with_notes(notes), opened(packed(result.with_notes(notes))))
+        assert_same(with_notes(result, notes), opened(packed(with_notes(result, notes))))
 
 
 @pytest.mark.parametrize("engine", ["fast", "exact"])
@@ -66,7 +67,7 @@ def test_continuing_a_saved_run_equals_an_unbroken_one(town, model, engine):
     whole = fit(town.corpus, replace(chosen, sweeps=37))
     continued = resume(opened(packed(fit(town.corpus, replace(chosen, sweeps=13)))), 24)
     np.testing.assert_array_equal(continued.assignments, whole.assignments)
-    np.testing.assert_array_equal(continued.word_counts, whole.word_counts)
+    np.testing.assert_array_equal(continued.fitted.word_counts, whole.fitted.word_counts)
     assert result_table(continued, "trace").equals(result_table(whole, "trace"))
 
 
@@ -90,22 +91,22 @@ def with_array(data, name, change):
 
 
 def test_a_newer_project_says_so(town):
-    newer = with_member(packed(town), "project.json", lambda manifest: manifest.replace(b'"format": 2', b'"format": 3'))
-    with pytest.raises(InputError, match=r"newer MixLDA \(format 3\)"):
+    newer = with_member(packed(town), "project.json", lambda manifest: manifest.replace(b'"format": 3', b'"format": 4'))
+    with pytest.raises(InputError, match=r"newer MixLDA \(format 4\)"):
         opened(newer)
 
 
 @pytest.mark.parametrize(
     ("name", "change"),
     [
-        ("result.assignments", lambda array: array + 4),
-        ("result.passage_prior", lambda array: array[1:]),
+        ("model.assignments", lambda array: array + 4),
+        ("model.passage_prior", lambda array: array[1:]),
         ("corpus.token_word", lambda array: -array),
         ("corpus.passage_offsets", lambda array: array * 2),
         ("embeddings.vectors", lambda array: array * np.nan),
-        ("state.word_sums", lambda array: array[:, 1:]),
-        ("history.top_word_ids", lambda array: array + 10**6),
-        ("result.word_counts", lambda array: array.astype(object)),
+        ("gibbs.word_sums", lambda array: array[:, 1:]),
+        ("trace.top_word_ids", lambda array: array + 10**6),
+        ("model.word_counts", lambda array: array.astype(object)),
     ],
 )
 def test_arrays_that_would_mislead_a_kernel_or_need_a_pickle_are_refused(town, name, change):
@@ -143,12 +144,12 @@ for _ in range(50):
         os.write(told, b".")
         while True:
             save_project(result, path)
-            store.change_step(path.stem, 1, lambda step: step.with_note(0, label="Changed"))
+            store.annotate(path.stem, lambda old: old.with_note(result.topics, 0, label="Changed"))
     os.read(saving, 1)
     time.sleep(random.uniform(0, 0.05))
     os.kill(saver, signal.SIGKILL)
     os.waitpid(saver, 0)
-    print(open_project(path).note(0).label or "-")
+    print(open_project(path).notes[0].label or "-")
 """
 
 
@@ -196,10 +197,12 @@ import sys
 from pathlib import Path
 from mixlda_core.projects.store import ProjectStore
 store, key, topic = ProjectStore(Path(sys.argv[1])), sys.argv[2], int(sys.argv[3])
+result = store.open(key)[1]
 print(flush=True)
 input()
 for _ in range(40):
-    store.change_step(key, 1, lambda step: step.with_note(topic, label=step.notes[topic].label + "x"))
+    label = lambda old: result.with_annotations(old).notes[topic].label + "x"
+    store.annotate(key, lambda old: old.with_note(result.topics, topic, label=label(old)))
 """
 
 

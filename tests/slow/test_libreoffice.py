@@ -8,15 +8,16 @@ import pytest
 from openpyxl import load_workbook
 
 from mixlda_core.export.tables import table_makers
-from mixlda_core.model.result import TopicNote
+from mixlda_core.model.topics import TopicNote
 from mixlda_core.projects.project import write_project
 from tests.hostile import hostile_result
+from tests.support import with_notes
 
 
 @pytest.fixture(scope="module")
 def result():
     notes = [TopicNote("=1+1", 'Größe; "λόγος",\n水'), TopicNote("@SUM(1;2)", "+1-2")]
-    return hostile_result().with_notes(notes)
+    return with_notes(hostile_result(), notes)
 
 
 @pytest.fixture

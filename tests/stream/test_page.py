@@ -39,7 +39,7 @@ def test_added_documents_are_read_like_the_first_and_stay_for_a_replay(window):
     assert (last.date, last.texts) == ("1899-04-03", letters()[-1].texts)
     replayed = window.click("Play the stream").space.model.result
     assert replayed is not continued and len(replayed.corpus.documents) == 100
-    assert (replayed.word_counts == continued.word_counts).all()
+    assert (replayed.fitted.word_counts == continued.fitted.word_counts).all()
     assert window.space.corpus.options.min_count is None and len(window.space.source.inputs) == 3
 
 

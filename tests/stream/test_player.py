@@ -14,11 +14,13 @@ from mixlda_core.analysis.words.evidence import explain_token
 from mixlda_core.corpus import CorpusOptions, build_corpus, select_passages
 from mixlda_core.fitting.streams import StreamPlayer, extend, infer_stream
 from mixlda_core.measures.coherence import Reference
-from mixlda_core.model.result import TopicNote
+from mixlda_core.model.topics import TopicNote
 from mixlda_core.reading.records import Collection, Document
 from mixlda_core.stream import VOCABULARIES, StreamModel, budget, stream_corpus, trace
+from mixlda_core.stream.state import StreamCheckpoint
 from mixlda_core.support.errors import InputError
 from tests.stream.dated import ENGLISH, SETTINGS, THEMES, collection_of, letters, player_of
+from tests.support import with_fitted, with_notes
 
 
 @pytest.fixture(scope="module")
@@ -26,12 +28,27 @@ def result():
     return player_of(letters()).run()
 
 
+def arrays_of(result):
+    checkpoint = result.fitted.checkpoint
+    return {
+        **checkpoint.learner,
+        "order": checkpoint.order,
+        "top_words": checkpoint.top_words,
+        "measures": checkpoint.measures,
+    }
+
+
+def with_arrays(result, arrays):
+    own = [arrays.pop(name, np.zeros(0)) for name in ("order", "top_words", "measures")]
+    return with_fitted(result, checkpoint=StreamCheckpoint(*own, arrays))
+
+
 def assert_same_model(first, second):
     for name in ("word_counts", "passage_counts", "assignments"):
-        np.testing.assert_array_equal(getattr(first, name), getattr(second, name), strict=True)
-    assert first.state.keys() == second.state.keys()
-    for name, array in first.state.items():
-        np.testing.assert_array_equal(array, second.state[name], strict=True)
+        np.testing.assert_array_equal(getattr(first.fitted, name), getattr(second.fitted, name), strict=True)
+    assert arrays_of(first).keys() == arrays_of(second).keys()
+    for name, array in arrays_of(first).items():
+        np.testing.assert_array_equal(array, arrays_of(second)[name], strict=True)
     assert first.corpus.documents == second.corpus.documents
     for field in fields(first.corpus):
         if field.name not in ("collection", "options"):
@@ -60,7 +77,7 @@ def test_a_corpus_that_looks_ahead_is_refused():
 
 def test_a_new_word_is_marked_when_it_enters_and_not_before(result):
     snapshots = stream_snapshots(result)
-    topic = result.word_counts[result.corpus.vocabulary.index("railway")].argmax()
+    topic = result.fitted.word_counts[result.corpus.vocabulary.index("railway")].argmax()
     first = next(each for each in snapshots if "railway" in each.top_words[topic])
     assert "1850" <= first.date <= "1863"
     assert "railway" in first.entering[topic] and "railway" in first.newcomers[topic]
@@ -96,9 +113,9 @@ def test_the_player_and_the_python_api_give_the_same_numbers(result):
 
 def test_analysis_works_on_the_final_model(result):
     corpus = result.corpus
-    railway = int(result.word_counts[corpus.vocabulary.index("railway")].argmax())
-    assert result.passage_counts.sum(axis=1) == pytest.approx(corpus.passage_lengths)
-    assert result.word_counts.sum(axis=0) == pytest.approx(result.passage_counts.sum(axis=0), rel=1e-4)
+    railway = int(result.fitted.word_counts[corpus.vocabulary.index("railway")].argmax())
+    assert result.fitted.passage_counts.sum(axis=1) == pytest.approx(corpus.passage_lengths)
+    assert result.fitted.word_counts.sum(axis=0) == pytest.approx(result.fitted.passage_counts.sum(axis=0), rel=1e-4)
     trend = by_date(result, "25 years").shares[:, railway]
     assert trend[2:].min() > trend[:2].max() + 0.1
     piece = passage_pieces(result, strongest_passages(result, railway)[0])[1]
@@ -131,7 +148,7 @@ def test_a_stopped_stream_has_a_result_and_goes_on_with_its_labels(result):
     with pytest.raises(InputError, match="at least one batch"):
         player.result()
     player.step()
-    stopped = player.result().with_notes([TopicNote(label) for label in "abcd"])
+    stopped = with_notes(player.result(), [TopicNote(label) for label in "abcd"])
     assert "stopped after batch 1 of 13" in stream_notices(stopped)[0]
     assert not np.isnan(stopped.document_shares).any()
     for finished in (StreamPlayer.resume(stopped).run(), StreamPlayer.resume(stopped).run()):
@@ -214,10 +231,10 @@ def test_size_limits(monkeypatch):
 def test_a_missing_short_or_mistyped_array_is_refused(damage):
     result = player_of(letters(), vocabulary="hashed").run()
     saved_stream(result)
-    for name, array in result.state.items():
-        state = {key: value for key, value in {**result.state, name: damage(array)}.items() if value is not None}
+    for name, array in arrays_of(result).items():
+        state = {key: value for key, value in {**arrays_of(result), name: damage(array)}.items() if value is not None}
         with pytest.raises(ValueError, match="cannot be used"):
-            saved_stream(replace(result, state=state))
+            saved_stream(with_arrays(result, state))
 
 
 @pytest.mark.parametrize(
@@ -234,7 +251,7 @@ def test_a_missing_short_or_mistyped_array_is_refused(damage):
     ],
 )
 def test_an_impossible_value_is_refused(result, name, value):
-    array = result.state[name].copy()
+    array = arrays_of(result)[name].copy()
     array.flat[0] = value
     with pytest.raises(ValueError, match="cannot be used"):
-        saved_stream(replace(result, state={**result.state, name: array}))
+        saved_stream(with_arrays(result, {**arrays_of(result), name: array}))

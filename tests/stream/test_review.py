@@ -7,7 +7,6 @@ import pytest
 
 from mixlda_core.analysis.topics.streams import new_words, stream_notices, stream_snapshots, stream_words, word_passages
 from mixlda_core.comparison.replays import SWEPT, compare_baselines, sensitivity_sweep, word_ranks
-from mixlda_core.gibbs.settings import Settings
 from mixlda_core.support.errors import InputError
 from tests.stream.dated import THEMES, letters, player_of
 
@@ -64,9 +63,9 @@ def test_too_few_batches_have_a_notice():
     assert "this stream has 2" in stream_notices(player_of(letters(), batch_size=64).run())[0]
 
 
-def test_only_a_stream_can_be_looked_back_on(result):
+def test_only_a_stream_can_be_looked_back_on(town):
     with pytest.raises(InputError, match="not a stream"):
-        stream_words(replace(result, settings=Settings()))
+        stream_words(town)
 
 
 def test_stream_words_lists_every_snapshot(result):

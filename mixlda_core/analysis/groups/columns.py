@@ -12,7 +12,7 @@ import pandas as pd
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.units import SOURCE_WORK, Units, find_column, metadata_columns, spelling_key
-from mixlda_core.model.annotations import Bins, plain_number
+from mixlda_core.model.metadata_edits import Bins, plain_number
 from mixlda_core.model.result import Result
 from mixlda_core.reading.files import natural_key
 from mixlda_core.reading.records import Collection
@@ -66,7 +66,7 @@ class Grouping:
 
 def grouping(result: Result, column: str) -> Grouping:
     """By a column as the user types it; with "", a group for each document."""
-    documents = result.amended_corpus.documents
+    documents = result.corpus.documents
 
     def work() -> Grouping:
         if not column:
@@ -82,7 +82,7 @@ def grouping(result: Result, column: str) -> Grouping:
         merged = tuple(tuple(each) for each in same.values() if len(each) > 1)
         return Grouping(name, tuple(labels), np.array([places.get(value, -1) for value in values]), merged)
 
-    return cached(result.amended_corpus, ("grouping", column), work)
+    return cached(result.corpus, ("grouping", column), work)
 
 
 def before_and_after(corpus: Corpus, year: int) -> Grouping:

@@ -197,7 +197,7 @@ class Contrast:
 
     def unit_name(self, unit: int) -> str:
         units = self.scope.units
-        return unit_name(self.scope.result.amended_corpus, units, int(np.argmax(units.of_document == unit)))
+        return unit_name(self.scope.result.corpus, units, int(np.argmax(units.of_document == unit)))
 
     def influence(self, topic: int) -> Influence | None:
         """None if a side has a single unit, without which there is no difference."""
@@ -216,7 +216,7 @@ class Contrast:
             firsts = documents[np.unique(units, return_index=True)[1]]
             columns = {"side": side, "unit": distinct, "first": firsts, "documents": counts}
             parts.append(pd.DataFrame(columns | {"share": sums[:, 0] / counts}))
-        table, corpus = pd.concat(parts, ignore_index=True), self.scope.result.amended_corpus
+        table, corpus = pd.concat(parts, ignore_index=True), self.scope.result.corpus
         names = [unit_name(corpus, self.scope.units, first) for first in table.pop("first").tolist()]
         return table.assign(name=names)
 

@@ -20,7 +20,7 @@ def _changed(result: Result, **changes: Any) -> Result:
 
 def _unit_column(result: Result, typed: str) -> str:
     """Unless a column has that name, "document" and "id" mean that each document stands alone."""
-    documents = result.amended_corpus.documents
+    documents = result.corpus.documents
     if not typed.strip() or typed.strip().lower() in ("document", "id"):
         return match_name(typed, metadata_columns(documents)) or ""
     return find_column(documents, typed)
@@ -34,12 +34,12 @@ def ask_differences(
         raise InputError("Name the column whose groups are to be compared.")
     notices: tuple[str, ...] = ()
     if metadata is not None:
-        change = sheet_change(result.amended_corpus.documents, metadata)
+        change = sheet_change(result.corpus.documents, metadata)
         result, notices = _changed(result, edits=change.onto(result.annotations.edits)), change.notices
     if unit is not None:
         result = _changed(result, unit=_unit_column(result, unit))
     if len(cut):
-        documents = result.amended_corpus.documents
+        documents = result.corpus.documents
         bins = make_bins(documents, f"{by} in bins", "" if column_key(by) == "date" else by, list(cut))
         result, by = _changed(result, edits=with_bins(result.annotations.edits, documents, bins)), bins.name
     scope = Scope.of(result, parse_subset(result, where))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mixlda_core.corpus.units import SOURCE_WORK, find_column, metadata_columns
-from mixlda_core.model.annotations import Bins, MetadataEdits, number_or_year, plain_number
+from mixlda_core.model.metadata_edits import Bins, MetadataEdits, number_or_year, plain_number
 from mixlda_core.reading.collect import read_sheet
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.metadata.dating import date_columns, with_dates

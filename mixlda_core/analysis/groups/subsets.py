@@ -1,6 +1,5 @@
 """The documents that a question is about, and the units that they belong to."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -14,6 +13,7 @@ from mixlda_core.corpus.units import SOURCE_WORK, Units, document_units
 from mixlda_core.model.result import Result
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.metadata.dating import date_columns
+from mixlda_core.reading.samples import ADDRESS_COLUMN
 from mixlda_core.reading.tables.table import match_name
 from mixlda_core.support.errors import InputError
 
@@ -31,8 +31,8 @@ UNIT_NAMES = (
     "speaker",
     "president",
     "issue",
+    ADDRESS_COLUMN,
 )
-_NUMBERED_PART = re.compile(r"(.*\S)#\d+")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Subset:
 
     def holds(self, result: Result) -> np.ndarray:
         """(D,) whether each document is in it. A vague date is in it only if the whole year or month is."""
-        corpus = result.amended_corpus
+        corpus = result.corpus
         inside = np.diff(corpus.document_offsets) >= self.least_tokens
         for column, values in self.values.items():
             groups = grouping(result, column)
@@ -105,22 +105,20 @@ def parse_subset(result: Result, where: Where) -> Subset:
 
 
 def units_by(corpus: Corpus, column: str | None) -> Units:
-    """With no column of works, as in a project of release 1, ids such as "speech#3" say what each was cut from."""
+    """Group the documents by a column; with None, by the works or addresses that they were cut from."""
 
     def work() -> Units:
         units = document_units(corpus.documents, column)
-        if column is not None or units.column:
-            return units
-        parts = [_NUMBERED_PART.fullmatch(each.id) for each in corpus.documents]
-        places, names = pd.factorize(np.array([part[1] for part in parts if part], object))
-        return Units(SOURCE_WORK, tuple(names), places) if all(parts) and len(names) > 1 else units
+        if column is None and not units.column and ADDRESS_COLUMN in value_counts(corpus):
+            return document_units(corpus.documents, ADDRESS_COLUMN)
+        return units
 
     return cached(corpus, ("units", column), work)
 
 
 def project_units(result: Result) -> Units:
     """By the project's choice, or else by the one made at fitting. A column that has since gone counts for nothing."""
-    corpus = result.amended_corpus
+    corpus = result.corpus
     chosen = (each for each in (result.annotations.unit, corpus.options.unit) if each is not None)
     column = next((each for each in chosen if not each or match_name(each, value_counts(corpus))), None)
     return units_by(corpus, column)
@@ -138,7 +136,7 @@ class Scope:
     @classmethod
     def of(cls, result: Result, subset: Subset | None = None) -> "Scope":
         subset = subset or Subset()
-        documents = np.flatnonzero(subset.holds(result) & (np.diff(result.amended_corpus.document_offsets) > 0))
+        documents = np.flatnonzero(subset.holds(result) & (np.diff(result.corpus.document_offsets) > 0))
         if not len(documents):
             raise InputError(f"No document with any modelled word is in this subset: {subset}.")
         return cls(result, project_units(result), subset, documents)

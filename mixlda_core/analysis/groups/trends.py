@@ -55,7 +55,7 @@ class Trend:
 def summarise(scope: Scope, labels: Sequence[str], members: list[np.ndarray], name: str = ALL) -> Trend:
     means = [scope.mean(documents) for documents in members]
     found = intervals.stacked([each.interval() for each in means])
-    lengths = np.diff(scope.result.amended_corpus.document_offsets)
+    lengths = np.diff(scope.result.corpus.document_offsets)
     units, tokens = np.array([each.fewest for each in means]), np.array([lengths[each].sum() for each in members])
     return Trend(name, labels, members, units, tokens, found.value, found.low.clip(0, 1), found.high.clip(0, 1))
 
@@ -125,7 +125,7 @@ def calendar_units(corpus: Corpus, scope: Scope | None = None, lines: int = 1) -
 
 def calendar(scope: Scope, step: str) -> Grouping:
     """A group for every calendar bin from the first date to the last, so that a gap stays a gap."""
-    numbers = _bin_numbers(scope.result.amended_corpus, step)
+    numbers = _bin_numbers(scope.result.corpus, step)
     dated = np.flatnonzero(~np.isnan(numbers))
     known = numbers[np.intersect1d(dated, scope.documents) if str(scope.subset) else dated]
     first, last = int(known.min()), int(known.max())
@@ -181,7 +181,7 @@ class Slopes:
 
 def slopes(scope: Scope, second: Grouping | None = None) -> Slopes:
     """For each decade, year or month, as suits the span of the dates."""
-    years = _years(scope.result.amended_corpus)
+    years = _years(scope.result.corpus)
     dated = {name: each[~np.isnan(years[each])] for name, each in series(scope, second).items()}
     span = np.nanmax(years[scope.documents]) - np.nanmin(years[scope.documents])
     step, length = ("decade", 10) if span >= 30 else ("year", 1) if span >= 2 else ("month", 1 / 12)
@@ -199,7 +199,7 @@ def trends_table(result: Result, trends: Sequence[Trend]) -> pd.DataFrame:
 
 def along_document(result: Result, document: int, stretches: int = 40) -> tuple[list[np.ndarray], np.ndarray]:
     """One work cut into runs of neighbouring passages, and each run's (K,) topic shares."""
-    corpus = result.amended_corpus
+    corpus = result.corpus
     passages = np.flatnonzero((corpus.passage_document == document) & (corpus.passage_lengths > 0))
     runs = np.array_split(passages, min(stretches, len(passages))) if len(passages) else []
     shares = [np.average(result.passage_shares[run], axis=0, weights=corpus.passage_lengths[run]) for run in runs]

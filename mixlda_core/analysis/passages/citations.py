@@ -12,7 +12,8 @@ import pandas as pd
 from mixlda_core.analysis.groups.columns import cached
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.model.annotations import Quotation
-from mixlda_core.model.result import Mark, Result
+from mixlda_core.model.fitted import Mark
+from mixlda_core.model.result import Result
 from mixlda_core.reading.records import Document
 from mixlda_core.reading.tables.table import usual_name
 from mixlda_core.support.errors import InputError
@@ -126,6 +127,6 @@ def quotations_table(result: Result, quotations: Sequence[Quotation] | None = No
     """By default the project's own. `start` and `end` count characters in the document's text."""
     rows = []
     for each in result.annotations.quotations if quotations is None else quotations:
-        citation = citation_of(result.amended_corpus, each)
+        citation = citation_of(result.corpus, each)
         rows.append((each.words, str(citation), *citation, each.start, each.start + len(each.words), each.topic))
     return pd.DataFrame(rows, columns=["text", "citation", *Citation._fields[:-1], "id", "start", "end", "topic"])

@@ -6,7 +6,8 @@ from mixlda_core.analysis.words.evidence import word_likelihoods
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.reduction import unit_rows
 from mixlda_core.gibbs.mixing import common_prior
-from mixlda_core.model.result import Result, passage_shares
+from mixlda_core.model.fitted import passage_shares
+from mixlda_core.model.result import Result
 from mixlda_core.support.compiling import kernel
 
 #: The prior count of each topic in a new passage. The guide's prior belongs to the training passages alone.
@@ -43,7 +44,7 @@ def infer_counts(result: Result, corpus: Corpus, language: int | None = None) ->
     if language is not None:
         places[corpus.word_language != language] = -1
     # A word that was mostly thinned has too few tokens to say which topic it belongs to.
-    is_name = 2 * result.sampled.word_frequencies < result.corpus.word_frequencies
+    is_name = 2 * result.fitted.sampled.word_frequencies < result.corpus.word_frequencies
     words = np.where(is_name[places], -1, places)[corpus.token_word]
     offsets = np.append(0, np.cumsum(words >= 0))[corpus.passage_offsets]
     likelihoods, topics = word_likelihoods(result), result.topic_count
@@ -81,7 +82,7 @@ def counterparts(result: Result, passage: int, language: int, target: int, count
     """
 
     def side(of: int) -> np.ndarray:
-        return result.cached(("side", of), lambda: unit_rows(np.sqrt(infer_counts(result, result.corpus, of))))
+        return result.fitted.cached(("side", of), lambda: unit_rows(np.sqrt(infer_counts(result, result.corpus, of))))
 
     scores = side(target) @ side(language)[passage]
     best = np.argsort(-scores, kind="stable")[:count]

@@ -60,7 +60,7 @@ def part_span(corpus: Corpus, passage: int, part: int | None, language: int = 0)
 
 def as_quotation(result: Result, passage: int, topic: int | None = None, part: int | None = None) -> Quotation:
     """In the first language that has any text there."""
-    corpus, name = result.amended_corpus, "" if topic is None else result.names[topic]
+    corpus, name = result.corpus, "" if topic is None else result.names[topic]
     spans = [part_span(corpus, passage, part, side) for side in range(len(corpus.languages))]
     side = next((side for side, (start, end) in enumerate(spans) if end > start), 0)
     return quote(corpus.documents[corpus.passage_document[passage]], *spans[side], side, name)
@@ -79,7 +79,7 @@ def passage_pieces(
     for token, (start, stop) in zip(tokens[:limit].tolist(), corpus.token_spans[tokens].tolist(), strict=False):
         pieces += [
             Piece(text[place:start]),
-            Piece(text[start:stop], token, int(result.assignments[token]), result.mark(token)),
+            Piece(text[start:stop], token, int(result.assignments[token]), result.fitted.mark(token)),
         ]
         place = stop
     pieces.append(Piece(text[place:end] if len(tokens) <= limit else " […]"))
@@ -94,7 +94,7 @@ def strongest_passages(
     They can be held to some `documents`, and to those that have some `words`.
     """
     corpus = result.corpus
-    strength = result.passage_counts[:, topic] / (corpus.passage_lengths + _SHRINKAGE)
+    strength = result.fitted.passage_counts[:, topic] / (corpus.passage_lengths + _SHRINKAGE)
     if documents is not None:
         strength = strength * np.isin(corpus.passage_document, documents)
     ranked = np.argsort(-strength, kind="stable")[: np.count_nonzero(strength)]
@@ -141,7 +141,7 @@ def uses_in_context(result: Result, word: int, count: int = 200, documents: np.n
                 text[start:end],
                 after,
                 int(result.assignments[token]),
-                result.mark(token),
+                result.fitted.mark(token),
             )
         )
     return pd.DataFrame(rows, columns=["id", "passage", "token", "before", "word", "after", "topic", "mark"])

@@ -33,8 +33,10 @@ class Caution(NamedTuple):
 
 def _cautions(result: Result) -> list[Caution]:
     reference, sides = Reference(result.corpus), range(len(result.corpus.languages))
-    pairs = np.hstack([reference.pair_scores(result.top_word_ids(10, side), side) for side in sides])
-    is_noise = (2 * (pairs > NOISE_NPMI).sum(axis=1) <= pairs.shape[1]) | (result.word_counts.sum(0) < _NOISE_TOKENS)
+    pairs = np.hstack([reference.pair_scores(result.fitted.top_word_ids(10, side), side) for side in sides])
+    is_noise = (2 * (pairs > NOISE_NPMI).sum(axis=1) <= pairs.shape[1]) | (
+        result.fitted.word_counts.sum(0) < _NOISE_TOKENS
+    )
     is_one_work, formulas, spellings = (
         in_one_unit(work_counts(result)[1]),
         formula_shares(result),

@@ -1,13 +1,12 @@
-"""What sets a model apart from the one that it was made from, in a phrase."""
+"""Say what sets a model apart from the one that it was made from."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mixlda_core.corpus import Corpus
 from mixlda_core.corpus.explain import find_terms
-from mixlda_core.gibbs.themes import split_words
 from mixlda_core.model.result import Result
-from mixlda_core.model.steering import Revision
+from mixlda_core.model.stages import Action
 
 _LISTED = 8
 #: What it is called when a list gains items, and when it loses some.
@@ -22,7 +21,8 @@ def _spelled(value: object) -> str:
 
 def _listed(items: Sequence[object]) -> str:
     more = len(items) - _LISTED
-    return ", ".join(map(str, items[:_LISTED])) + f" and {more:,} more" * (more > 0)
+    shown = ", ".join(map(str, items[:_LISTED]))
+    return f"{shown} and {more:,} more" if more > 0 else shown
 
 
 def _difference(name: str, old: Any, new: Any) -> Iterator[str]:
@@ -49,44 +49,67 @@ def _texts(corpus: Corpus) -> set[tuple[str, ...]]:
 
 
 def has_much_the_same_texts(old: Corpus, new: Corpus) -> bool:
-    """Whether most documents of each are in the other, as after a few were added or left out."""
+    """Tell whether most documents of each are in the other, as after a few were added or left out."""
     before, after = _texts(old), _texts(new)
     return 2 * len(before & after) > max(len(before), len(after))
 
 
-def describe_revision(revision: Revision) -> str:
-    """What was done, to follow "We"."""
-    pairs = zip(revision.topics, revision.about, strict=True)
-    topics = " and ".join(f"{topic + 1} ({', '.join(words.split()[:3])})" for topic, words in pairs)
-    return {
-        "merge": f"merged topics {topics}",
-        "split": f"split topic {topics}",
-        "remove": f"took “{revision.word}” out of topic {topics}",
-        "pin": f"pinned “{revision.word}” to topic {topics}",
-        "call-back": f"called “{revision.word}” back from the common words",
-    }[revision.action]
+def _capitalised(phrase: str) -> str:
+    return phrase[0].upper() + phrase[1:]
 
 
 def revised_topics(result: Result) -> list[int]:
-    """The topics that the latest revision made, or moved its words from and to."""
-    revision = result.steering.revisions[-1]
-    words = find_terms(result.corpus, split_words(revision.word))
-    homes = result.word_counts[words].argmax(axis=1).tolist()
-    return list(dict.fromkeys([*revision.topics[:1], *homes, *[result.topic_count - 1] * (revision.action == "split")]))
+    """List the topics that the latest revision made, or moved its words from and to."""
+    stage = result.fitted.revisions[-1]
+    words = find_terms(result.corpus, stage.words)
+    topics = [*stage.topics[:1], *result.fitted.word_counts[words].argmax(axis=1).tolist()]
+    if stage.action is Action.SPLIT:
+        topics.append(result.topic_count - 1)
+    return list(dict.fromkeys(topics))
 
 
 def renumbering(result: Result) -> str:
-    """What the latest revision did to the other topics' numbers."""
-    revision, count = result.steering.revisions[-1], result.topic_count
-    if revision.action == "merge" and (freed := revision.topics[1]) < count:
-        return f"Topic {count + 1} has taken the free number {freed + 1}. All others keep theirs."
+    """Say what the latest revision did to the other topics' numbers."""
+    stage = result.fitted.revisions[-1]
+    if stage.action is Action.MERGE and stage.topics[1] < result.topic_count:
+        return (
+            f"Topic {result.topic_count + 1} has taken the free number {stage.topics[1] + 1}. All others keep theirs."
+        )
     return "All other topics keep their numbers."
 
 
-def describe_change(old: Result, new: Result) -> str:
-    if new.steering.revisions not in ((), old.steering.revisions):
-        phrase = describe_revision(new.steering.revisions[-1])
-        return phrase[0].upper() + phrase[1:]
+def _lost_revisions(result: Result) -> list[str]:
+    """The revisions that a fresh fit would not have. A stopped word is in the corpus's options, and stays."""
+    return [stage.describe() for stage in result.fitted.revisions if stage.action is not Action.STOP]
+
+
+def fresh_fit_warning(result: Result) -> str:
+    """Say which revisions a fresh fit would do without; empty if there are none."""
+    if not (lost := _lost_revisions(result)):
+        return ""
+    more = f"; and {len(lost) - _LISTED} more" if len(lost) > _LISTED else ""
+    return (
+        f"A new fit starts afresh, without your mending: you {'; '.join(lost[:_LISTED])}{more}. Labels carry over "
+        "where their topics come back, and Undo, on Topics, returns to this model."
+    )
+
+
+def waiting_notices(result: Result) -> list[str]:
+    """Name each label or note that has no topic in this model."""
+    return [
+        f"{f'The label “{each.label}”' if each.label else 'A note'} is on no topic now. Its topic was: "
+        f"{', '.join(each.topic.key_words[:5])}. It is kept in the project, and the app's Topics page can place it."
+        for each in result.waiting_labels
+    ]
+
+
+def describe_last_stage(result: Result) -> str:
+    """Say what the latest stage did, as a project's history shows it."""
+    return _capitalised(result.fitted.stages[-1].describe())
+
+
+def describe_fresh_fit(old: Result, new: Result) -> str:
+    """Say how a fresh fit differs from the model before it: in settings, cleaning, texts and revisions."""
     if type(old.settings) is not type(new.settings):
         return new.settings.title
     changes = _differences(old.settings, new.settings) + _differences(old.corpus.options, new.corpus.options)
@@ -95,5 +118,8 @@ def describe_change(old: Result, new: Result) -> str:
         changes.append("documents: {:,} → {:,}".format(*counts))
     elif _texts(old.corpus) != _texts(new.corpus):
         changes.append("other texts")
-    phrase = "; ".join(changes) or "fitted again"
-    return phrase[0].upper() + phrase[1:]
+    if _lost_revisions(old):
+        changes.append("fitted afresh, without the mending")
+    if new.gibbs and new.fitted.sweeps_done < new.gibbs.planned_sweeps:
+        changes.append(f"stopped after sweep {new.fitted.sweeps_done:,}")
+    return _capitalised("; ".join(changes) or "fitted again")

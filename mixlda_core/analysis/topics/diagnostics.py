@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.topics.cautions import topic_cautions
-from mixlda_core.analysis.topics.matching import profiles
+from mixlda_core.analysis.topics.matching import root_distributions
 from mixlda_core.analysis.words.evidence import theme_weights
 from mixlda_core.measures.coherence import Reference, mean_of_known
 from mixlda_core.measures.key_words import top_rows
@@ -14,7 +14,7 @@ from mixlda_core.model.result import Result
 def language_npmi(result: Result, reference: Reference | None = None) -> np.ndarray:
     """(L, K) NPMI of each topic's ten top words in each language; by default against the training text."""
     if reference is None:
-        return result.cached("npmi", lambda: language_npmi(result, Reference(result.corpus)))
+        return result.fitted.cached("npmi", lambda: language_npmi(result, Reference(result.corpus)))
     languages = range(len(result.corpus.languages))
     return np.array([reference.npmi(result.top_words(10, language), language) for language in languages])
 
@@ -31,15 +31,15 @@ def language_weights(result: Result) -> np.ndarray:
 
 def _measures(result: Result) -> pd.DataFrame:
     corpus, probabilities = result.corpus, result.word_probabilities
-    top = np.hstack([result.top_word_ids(10, language) for language in range(len(corpus.languages))])
+    top = np.hstack([result.fitted.top_word_ids(10, language) for language in range(len(corpus.languages))])
     topics = np.arange(result.topic_count)
-    sizes = result.word_counts.sum(axis=0, dtype=np.float64)
+    sizes = result.fitted.word_counts.sum(axis=0, dtype=np.float64)
     by_document = np.zeros((len(corpus.documents), result.topic_count))
-    np.add.at(by_document, corpus.passage_document, result.passage_counts)
+    np.add.at(by_document, corpus.passage_document, result.fitted.passage_counts)
     main = by_document.argmax(axis=0)
     main_share = by_document[main, topics] / np.maximum(by_document.sum(axis=0), 1e-9)
     npmi = mean_of_known(language_npmi(result), axis=0)
-    leaning = ((1 - theme_weights(result)) * result.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
+    leaning = ((1 - theme_weights(result)) * result.fitted.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
     return pd.DataFrame(
         {
             "npmi": npmi,
@@ -62,11 +62,11 @@ def topic_measures(result: Result) -> pd.DataFrame:
 
 
 def _word_table(result: Result, topic: int, words: np.ndarray) -> pd.DataFrame:
-    words = words[result.word_counts[words, topic] > 0]
+    words = words[result.fitted.word_counts[words, topic] > 0]
     return pd.DataFrame(
         {
             "word": [result.corpus.vocabulary[word] for word in words],
-            "in_topic": result.word_counts[words, topic],
+            "in_topic": result.fitted.word_counts[words, topic],
             "in_corpus": result.corpus.word_frequencies[words],
         }
     )
@@ -75,7 +75,7 @@ def _word_table(result: Result, topic: int, words: np.ndarray) -> pd.DataFrame:
 def relevant_words(result: Result, topic: int, frequent: float, count: int, language: int = 0) -> pd.DataFrame:
     """A topic's words by relevance (Sievert and Shirley, 2014): `frequent` is 1 for probability, 0 for lift."""
     words = result.corpus.words_of(language)
-    uses, own = result.corpus.word_frequencies[words], result.word_counts[words, topic]
+    uses, own = result.corpus.word_frequencies[words], result.fitted.word_counts[words, topic]
     relevance = np.log(result.word_probabilities[words, topic]) - (1 - frequent) * np.log(np.maximum(uses, 1))
     # Words wholly in the topic tie on lift; the commoner one goes first.
     return _word_table(result, topic, words.start + top_rows((relevance + 1e-3 * np.log1p(own))[:, None], count)[0])
@@ -83,12 +83,14 @@ def relevant_words(result: Result, topic: int, frequent: float, count: int, lang
 
 def key_word_table(result: Result, topic: int, count: int, language: int = 0) -> pd.DataFrame:
     """A topic's key words, laid out as `relevant_words`."""
-    return _word_table(result, topic, result.key_word_ids(count, language)[topic])
+    return _word_table(result, topic, result.fitted.key_word_ids(count, language)[topic])
 
 
 def topic_similarities(result: Result) -> np.ndarray:
     """(K, K) overlap of the topics' words, from 0 to 1."""
-    return result.cached("similarities", lambda: (rows := profiles(result.word_counts)) @ rows.T)
+    return result.fitted.cached(
+        "similarities", lambda: (rows := root_distributions(result.fitted.word_counts)) @ rows.T
+    )
 
 
 def related_topics(result: Result, topic: int, count: int = 3) -> list[int]:
@@ -103,7 +105,7 @@ def _layout(result: Result) -> np.ndarray:
     from scipy.spatial.distance import cdist
 
     # Topics that share no word can still share passages.
-    by_passage = profiles(result.passage_counts)
+    by_passage = root_distributions(result.fitted.passage_counts)
     closeness = (topic_similarities(result) + by_passage @ by_passage.T).astype(np.float64) / 2
     distances = -np.log(np.clip((closeness + closeness.T) / 2, 0.01, 1))
     np.fill_diagonal(distances, 0)
@@ -116,4 +118,4 @@ def _layout(result: Result) -> np.ndarray:
 
 def topic_map(result: Result) -> np.ndarray:
     """(K, 2) places at which topics that share words and passages lie close."""
-    return result.cached("map", lambda: _layout(result))
+    return result.fitted.cached("map", lambda: _layout(result))

@@ -20,7 +20,7 @@ def unit_advice(result: Result) -> str:
 
 
 def model_remarks(result: Result) -> Iterator[str]:
-    if result.has_common_topic:
+    if result.fitted.has_common_topic:
         words = ", ".join(common_words(result)["word"][:8])
         yield f"Common words, which are in no theme, make up {common_share(result):.0%} of the text: {words}."
     yield from (f"{line.name}. {line.detail}" for line in thinning_lines(result))

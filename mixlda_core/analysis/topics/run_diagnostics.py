@@ -63,9 +63,9 @@ def mixture_overlap(result: Result) -> np.ndarray:
 
     The mixture has K components and sees no counts. NaN where the model has no vectors.
     """
-    embeddings, topics = result.embeddings, result.topic_count
+    embeddings, topics = result.fitted.embeddings, result.topic_count
     if embeddings is None or embeddings.has_vector.sum() < 2 * topics:
         return np.full(topics, np.nan)
-    top = np.hstack([result.top_word_ids(10, language) for language in range(len(result.corpus.languages))])
+    top = np.hstack([result.fitted.top_word_ids(10, language) for language in range(len(result.corpus.languages))])
     counted = zip(_mixture_clusters(embeddings, topics)[top], embeddings.has_vector[top], strict=True)
     return np.array([np.bincount(row[has], minlength=1).max() / len(row) for row, has in counted])

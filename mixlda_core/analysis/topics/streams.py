@@ -8,10 +8,11 @@ import pandas as pd
 from mixlda_core.analysis.groups.trends import by_date, calendar_units
 from mixlda_core.corpus import normalise_word
 from mixlda_core.model.annotations import Annotations
+from mixlda_core.model.fitted import FittedStream
 from mixlda_core.model.result import Result
 from mixlda_core.stream.corpus import RECEIPT_NAME
 from mixlda_core.stream.schedule import Schedule
-from mixlda_core.stream.state import SavedStream, read_state
+from mixlda_core.stream.state import SavedStream, read_checkpoint
 from mixlda_core.stream.trace import SnapshotHistory, StreamSnapshot
 from mixlda_core.support.errors import InputError
 
@@ -22,11 +23,14 @@ _PERIODS = 20
 
 
 def saved_stream(result: Result) -> SavedStream:
-    """A stream's checked state."""
-    if not (settings := result.stream):
+    """Return a stream's checked state."""
+    fitted = result.fitted
+    if not isinstance(fitted, FittedStream):
         raise InputError("This model is not a stream. Start a stream, or open the project of one.")
     try:
-        return result.cached("stream", lambda: read_state(result.corpus, settings, result.state))
+        return result.fitted.cached(
+            "stream", lambda: read_checkpoint(fitted.corpus, fitted.settings, fitted.checkpoint)
+        )
     except ValueError as error:
         raise InputError(f"The saved stream cannot be used: {str(error).rstrip('.')}.") from error
 
@@ -34,8 +38,8 @@ def saved_stream(result: Result) -> SavedStream:
 def stream_snapshots(result: Result) -> tuple[StreamSnapshot, ...]:
     """A snapshot for each batch played, as in the player's `history`."""
     saved = saved_stream(result)
-    chronicle = SnapshotHistory(saved.schedule, saved.settings.topics)
-    return result.cached("snapshots", lambda: tuple(saved.retell(chronicle, saved.batches_done)))
+    snapshots = SnapshotHistory(saved.schedule, saved.settings.topics)
+    return result.fitted.cached("snapshots", lambda: tuple(saved.retell(snapshots, saved.batches_done)))
 
 
 def stream_words(result: Result) -> pd.DataFrame:
@@ -108,7 +112,7 @@ def new_words(result: Result, unit: str | None = None) -> pd.DataFrame:
     Columns: `period`, `word`, `uses` in all that was played, the `batch`, `date` and `passage` (an index)
     of its first use, and the first `top_batch` and `topic` (from 1) in which it was a top word, if ever.
     """
-    return result.cached(("new words", unit), lambda: _new_words(result, unit))
+    return result.fitted.cached(("new words", unit), lambda: _new_words(result, unit))
 
 
 def _new_words(result: Result, unit: str | None) -> pd.DataFrame:
@@ -139,7 +143,7 @@ def _periods(result: Result, unit: str | None) -> tuple[list[str], np.ndarray]:
     """The periods' labels, and the period of each passage played."""
     saved = saved_stream(result)
     schedule, done = saved.schedule, saved.batches_done
-    units, suggested = calendar_units(result.corpus)
+    units, suggested = calendar_units(result.fitted.corpus)
     if saved.settings.order == "date" and suggested:
         if unit not in (None, *units):
             raise InputError(f"These dates can be shown by {', '.join(units)}, not by '{unit}'.")

@@ -42,7 +42,7 @@ def _timeline(result: Result) -> Timeline | None:
     if len(distinct) < 3 or 2 * dated.sum() < np.count_nonzero(corpus.passage_lengths):
         return None
     count, places = min(_MOST_BINS, max(len(distinct) // 3, 3)), (days[dated] - distinct[0]).astype(np.int64)
-    totals = _summed(places * count // (places.max() + 1), count, result.passage_counts[dated])
+    totals = _summed(places * count // (places.max() + 1), count, result.fitted.passage_counts[dated])
     ends = np.datetime_as_string(distinct[[0, -1]], "Y" if places.max() > 3 * 365 else "D")
     with np.errstate(invalid="ignore"):
         return Timeline(str(ends[0]), str(ends[1]), totals / totals.sum(axis=1, keepdims=True))
@@ -55,7 +55,7 @@ def timeline(result: Result) -> Timeline | None:
 
 def unit_counts(result: Result, units: Units) -> np.ndarray:
     """(units, K) each topic's tokens in each unit."""
-    return _summed(units.of_document[result.corpus.passage_document], len(units.names), result.passage_counts)
+    return _summed(units.of_document[result.corpus.passage_document], len(units.names), result.fitted.passage_counts)
 
 
 def work_counts(result: Result) -> tuple[Units, np.ndarray]:
@@ -88,7 +88,7 @@ def formula_shares(result: Result) -> np.ndarray:
         recurs = np.isin(runs, distinct[counts >= _REPEATS])
         for place in range(_RUN):
             in_formula[place:][:starts] |= recurs
-    draw, size = np.where(result.thinned, result.topic_count, result.draw), result.topic_count + 1
+    draw, size = np.where(result.fitted.thinned, result.topic_count, result.fitted.draw), result.topic_count + 1
     return (np.bincount(draw, in_formula, size) / np.maximum(np.bincount(draw, minlength=size), 1))[:-1]
 
 
@@ -122,7 +122,7 @@ def other_spellings(result: Result) -> list[list[tuple[str, str]]]:
             for word in row
             if (twins := [twin for twin in sorted(_twins(corpus, word, letters)) if avoids(word, twin)])
         ]
-        for row in result.key_word_ids().tolist()
+        for row in result.fitted.key_word_ids().tolist()
     ]
 
 
@@ -130,7 +130,9 @@ def suggested_unit(result: Result) -> tuple[str, int] | None:
     """A column whose values look like works, and how many topics each belong to one value, if most do."""
 
     def work() -> tuple[str, int] | None:
-        documents, found = result.corpus.documents, []
+        # A fit can only be thinned by a column that its files have.
+        documents = result.fitted.corpus.documents
+        found = []
         for column in metadata_columns(documents):
             units = document_units(documents, column)
             if (

@@ -43,8 +43,13 @@ def uses_vectors(result: Result) -> bool:
 
 
 def _evidence(result: Result, word_counts: np.ndarray, words: slice, left_out: int) -> Evidence:
-    corpus, settings, embeddings, topics = result.sampled, result.gibbs, result.embeddings, word_counts.shape[1]
-    smoothed = word_counts + np.float64(result.word_prior)
+    corpus, settings, embeddings, topics = (
+        result.fitted.sampled,
+        result.gibbs,
+        result.fitted.embeddings,
+        word_counts.shape[1],
+    )
+    smoothed = word_counts + np.float64(result.fitted.word_prior)
     totals = np.array([smoothed[corpus.words_of(side)].sum(axis=0) for side in range(len(corpus.languages))])
     disc = smoothed[words] / totals[corpus.word_language[words]]
     disc /= disc.sum(axis=1, keepdims=True)
@@ -64,10 +69,10 @@ def word_evidence(result: Result) -> Evidence:
     """Evidence for one more use of each word, from the averaged counts."""
 
     def work() -> Evidence:
-        common = result.common_counts.reshape(len(result.word_counts), -1)
-        return _evidence(result, np.hstack([result.word_counts, common]), slice(None), 0)
+        common = result.fitted.common_counts.reshape(len(result.fitted.word_counts), -1)
+        return _evidence(result, np.hstack([result.fitted.word_counts, common]), slice(None), 0)
 
-    return result.cached("evidence", work)
+    return result.fitted.cached("evidence", work)
 
 
 def theme_weights(result: Result) -> np.ndarray:
@@ -80,19 +85,19 @@ def word_likelihoods(result: Result) -> np.ndarray:
 
     def work() -> np.ndarray:
         likelihoods = word_evidence(result).combined
-        for word, allowed in allowed_topics(result.rules, likelihoods.shape[1]).items():
+        for word, allowed in allowed_topics(result.fitted.rules, likelihoods.shape[1]).items():
             likelihoods[word] = (likelihoods[word] + 1e-30) * allowed
         return likelihoods
 
-    return result.cached("likelihoods", work)
+    return result.fitted.cached("likelihoods", work)
 
 
 def explain_token(result: Result, token: int) -> Explanation:
     """The probabilities that the sampler would draw this token's topic from, given the last draw of the others."""
-    corpus, prior, draw, sampled = result.corpus, result.whole_prior, result.draw, ~result.thinned
+    corpus, prior, draw, sampled = result.corpus, result.fitted.whole_prior, result.fitted.draw, ~result.fitted.thinned
     word, passage, topics = int(corpus.token_word[token]), corpus.token_passage[token], prior.shape[1]
-    drawn = result.cached(
-        "drawn", lambda: tally(result.sampled.token_word, len(corpus.vocabulary), draw[sampled], topics)
+    drawn = result.fitted.cached(
+        "drawn", lambda: tally(result.fitted.sampled.token_word, len(corpus.vocabulary), draw[sampled], topics)
     )
     own, word_counts = (np.arange(topics) == draw[token]) * sampled[token], drawn.astype(np.float32)
     word_counts[word] -= own
@@ -100,5 +105,5 @@ def explain_token(result: Result, token: int) -> Explanation:
     evidence = Evidence(rows.counts[0], rows.embedding[0], rows.count_weight[0])
     span = slice(*corpus.passage_offsets[passage : passage + 2])
     votes = np.bincount(draw[span][sampled[span]], minlength=topics) - own + prior[passage]
-    weights = votes * (evidence.combined + 1e-30) * allowed_topics(result.rules, topics).get(word, 1)
+    weights = votes * (evidence.combined + 1e-30) * allowed_topics(result.fitted.rules, topics).get(word, 1)
     return Explanation(evidence, votes / votes.sum(), weights / weights.sum())

@@ -32,8 +32,8 @@ class Seed:
 
 
 def _problem(corpus: Corpus, typed: str) -> str:
-    for language, code in enumerate(corpus.languages):
-        word, cleaner = normalise_word(corpus, typed, language), cleaning.Cleaner(code, corpus.options)
+    for language in range(len(corpus.languages)):
+        word, cleaner = normalise_word(corpus, typed, language), cleaning.Cleaner.of(corpus, language)
         if reason := cleaner.judge(cleaner.spell(typed))[1]:
             return f"“{typed}” is dropped ({reason}). {_KEEP}"
         if corpus.dropped_names and word in corpus.dropped_names[language]:
@@ -76,8 +76,8 @@ def _weakness(result: Result, topic: int, theme: Theme) -> str:
     corpus = result.corpus
     if not (seeds := find_terms(corpus, theme.words)):
         return "None of its seed words is among the words of this corpus, so the topic is about something else."
-    leading = np.hstack([result.key_word_ids(_LEADING, side)[topic] for side in range(len(corpus.languages))])
-    counts, has_seed = result.passage_counts[:, topic], corpus.passage_words[:, seeds].sum(axis=1) > 0
+    leading = np.hstack([result.fitted.key_word_ids(_LEADING, side)[topic] for side in range(len(corpus.languages))])
+    counts, has_seed = result.fitted.passage_counts[:, topic], corpus.passage_words[:, seeds].sum(axis=1) > 0
     held = counts[has_seed].sum() / max(counts.sum(), 1e-9)
     if not np.isin(seeds, leading).any():
         return f"No seed word is among its first {_LEADING} key words, so the topic is about something else."

@@ -14,12 +14,12 @@ _LEAST_TOKENS = 0.5
 
 def common_share(result: Result) -> float:
     """The common topic's share of the sampled tokens."""
-    return float(result.common_counts.sum(dtype=np.float64) / result.sampled.token_count)
+    return float(result.fitted.common_counts.sum(dtype=np.float64) / result.fitted.sampled.token_count)
 
 
 def common_words(result: Result) -> pd.DataFrame:
     """word, tokens (in the common topic), share (of the word's tokens) and language, the most tokens first."""
-    corpus, counts = result.corpus, result.common_counts.astype(np.float64)
+    corpus, counts = result.corpus, result.fitted.common_counts.astype(np.float64)
     words = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= _LEAST_TOKENS)]
     return pd.DataFrame(
         {
@@ -52,7 +52,7 @@ def thinned_table(corpus: Corpus, thinned: np.ndarray) -> pd.DataFrame:
 
 
 def thinned_words(result: Result) -> pd.DataFrame:
-    return result.cached("thinned", lambda: thinned_table(result.corpus, result.thinned))
+    return result.fitted.cached("thinned", lambda: thinned_table(result.fitted.corpus, result.fitted.thinned))
 
 
 def thinning_summary(corpus: Corpus, table: pd.DataFrame) -> str:
@@ -78,15 +78,15 @@ def thinning_receipt(corpus: Corpus, table: pd.DataFrame) -> list[ReceiptLine]:
 def thinning_lines(result: Result) -> list[ReceiptLine]:
     if result.stream and result.corpus.options.thin_own_words:
         return [ReceiptLine("A work’s own words", "notice", "Not thinned: a stream takes its words as they come.")]
-    return thinning_receipt(result.corpus, thinned_words(result))
+    return thinning_receipt(result.fitted.corpus, thinned_words(result))
 
 
 def uses_set_aside(result: Result, word: int) -> str:
     """A sentence on a word's uses that are in no topic; empty if there are none to speak of."""
     uses = result.corpus.word_frequencies[word]
     shares = {
-        "are in the common topic": result.common_counts[word] / uses if result.has_common_topic else 0,
-        "were thinned as a work’s own": 1 - result.sampled.word_frequencies[word] / uses,
+        "are in the common topic": result.fitted.common_counts[word] / uses if result.fitted.has_common_topic else 0,
+        "were thinned as a work’s own": 1 - result.fitted.sampled.word_frequencies[word] / uses,
     }
     parts = [f"{share:.0%} of its uses {fate}" for fate, share in shares.items() if share >= 0.005]
     return f"{', and '.join(parts)}." if parts else ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from mixlda_core.corpus.options import CorpusOptions
+from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words.boundaries import ADDRESS
 from mixlda_core.corpus.words.spelling import normalise
 from mixlda_core.corpus.words.stop_lists import listed_stop_words
@@ -20,7 +21,8 @@ RARE = "too rare"
 COMMON = "too common"
 
 _LONGEST_WORD = 80
-_UNLESS_NOUN = "~"
+#: Ends an entry of a stop list that spares the German noun of the same spelling.
+UNLESS_NOUN = "~"
 _LETTER = re.compile(r"[^\W\d_]")
 #: Arabic and Hebrew vowel signs are optional, so stop lists match with or without them.
 _VOWEL_SIGNS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\u0670]")
@@ -30,27 +32,39 @@ class Cleaner:
     """The word-by-word rules for one language. Lists are normalised as the text is.
 
     `tokens` remembers dictionary forms from one cleaner to the next, and says how the text spells its words.
+    `stop_list` stands in for the list that the options would give today.
     """
 
-    def __init__(self, language: str, options: CorpusOptions, tokens: Tokens | None = None) -> None:
+    def __init__(
+        self,
+        language: str,
+        options: CorpusOptions,
+        tokens: Tokens | None = None,
+        stop_list: Iterable[str] | None = None,
+    ) -> None:
         self.language = language
         self.options = options
         self._lemmas = tokens.lemmas if tokens else {}
         self._usual = tokens.usual_spellings if tokens else {}
         self._replacements = {self.spell(old): self.spell(new) for old, new in options.replacements.items()}
         self.keep_words = self._spell_all(options.keep_words)
-        listed = () if options.pretokenized else listed_stop_words(language, options)
-        kept = self.keep_words | {word + _UNLESS_NOUN for word in self.keep_words}
-        self.stop_words = self._spell_all([*listed, *options.extra_stop_words]) - kept
+        self.stop_list = listed_stop_words(language, options) if stop_list is None else tuple(stop_list)
+        kept = self.keep_words | {word + UNLESS_NOUN for word in self.keep_words}
+        self.stop_words = self._spell_all([*self.stop_list, *options.extra_stop_words]) - kept
+
+    @classmethod
+    def of(cls, corpus: Corpus, language: int = 0, tokens: Tokens | None = None) -> "Cleaner":
+        """Return the rules by which one of a corpus's languages was cleaned."""
+        return cls(corpus.languages[language], corpus.options, tokens, corpus.stop_lists[language])
 
     def spell(self, written: str) -> str:
-        """The normalised form of a word that the user typed."""
+        """Normalise a word that the user typed."""
         if self.options.pretokenized:
             return written.strip()
         return normalise(written, self.language, self.options.repair)
 
     def judge(self, normalised: str, noun: bool = False) -> tuple[str, str]:
-        """The word that stands for a normalised spelling, and why it is dropped ("" if it is not).
+        """Return the word that stands for a normalised spelling, and why it is dropped ("" if it is not).
 
         A German `noun` has a dictionary form of its own, and is spared by entries such as "macht~".
         """
@@ -69,12 +83,12 @@ class Cleaner:
         return lemma, STOP_WORD if self._is_stopped(lemma, noun) else ""
 
     def spellings_in(self, vocabulary: Iterable[str]) -> dict[str, str]:
-        """The words of a vocabulary that are not spelled in their normalised forms, by those forms."""
+        """Map the words of a vocabulary that are not spelled in their normalised forms, by those forms."""
         forms = {word: self.spell(word) for word in vocabulary}
         return {form: word for word, form in forms.items() if form not in forms}
 
     def shown_spellings(self) -> dict[str, str]:
-        """How to show normalised words. A lemma that the text never uses is spelled like its forms: vita, not uita."""
+        """Map normalised words to their shown spellings. An unused lemma is spelled like its forms: vita, not uita."""
         if not self.options.lemmas:
             return self._usual
         lemmas = sorted(self._look_up(usual) for word, usual in self._usual.items() if word != usual)
@@ -84,7 +98,7 @@ class Cleaner:
         return set(map(self.spell, words)) - {""}
 
     def _is_stopped(self, word: str, noun: bool) -> bool:
-        if not noun and word + _UNLESS_NOUN in self.stop_words:
+        if not noun and word + UNLESS_NOUN in self.stop_words:
             return True
         return word in self.stop_words or (not word.isalpha() and _VOWEL_SIGNS.sub("", word) in self.stop_words)
 

@@ -1,7 +1,6 @@
 """Stop lists and replacement lists: the defaults, and the text files in which users keep their own."""
 
 import re
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -15,13 +14,13 @@ _COMMENT = re.compile(r"#.*|^([ \t]*+[^\s|#]*+)(?:^|(?<=[ \t])|[ \t]++)\|[^|\n]*
 
 
 def parse_word_list(text: str) -> tuple[str, ...]:
-    """The words of a list, set apart by lines, spaces, commas or semicolons. A # starts a comment."""
+    """Read the words of a list, set apart by lines, spaces, commas or semicolons. A # starts a comment."""
     words = re.findall(r'[^\s,;|"\[\]，、\ufeff\x1a]+', _COMMENT.sub(r"\1", text))
     return tuple(dict.fromkeys(words))
 
 
 def parse_replacements(text: str) -> dict[str, str]:
-    """Replacements from lines such as "Theil -> Teil"; a comma, semicolon, = or space also parts the two."""
+    """Read replacements from lines such as "Theil -> Teil"; a comma, semicolon, = or space also parts the two."""
     replacements = {}
     for number, line in enumerate(text.splitlines(), 1):
         words = re.findall(r'[^\s,;="]+', re.sub("#.*|[-=]>|→", " ", line))
@@ -34,19 +33,21 @@ def parse_replacements(text: str) -> dict[str, str]:
 
 @cache
 def built_in_list(name: str) -> tuple[str, ...]:
-    """A list that comes with MixLDA, such as "de" or "en-archaic"; empty if there is none."""
+    """Load a list that comes with MixLDA, such as "de" or "en-archaic"; empty if there is none."""
     path = LISTS / f"{name}.txt"
     return parse_word_list(path.read_text(encoding="utf-8")) if path.is_file() else ()
 
 
 def own_list(language: str, options: CorpusOptions) -> tuple[str, ...] | None:
-    """The user's list for a language, if there is one."""
+    """Return the user's list for a language, if there is one."""
     own = {key if key == ANY_LANGUAGE else language_code(key): words for key, words in options.stop_lists.items()}
     return own.get(language, own.get(ANY_LANGUAGE))
 
 
-def listed_stop_words(language: str, options: CorpusOptions) -> Iterable[str]:
-    """The user's list for a language or else the default, with the add-ons that are switched on."""
+def listed_stop_words(language: str, options: CorpusOptions) -> tuple[str, ...]:
+    """Return the user's list for a language or else the default, with the add-ons that are switched on."""
+    if options.pretokenized:
+        return ()
     words = own_list(language, options)
     if words is None:
         words = built_in_list(language) + (built_in_list(f"{language}-light") if options.light_words else ())

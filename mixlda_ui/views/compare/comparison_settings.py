@@ -7,7 +7,8 @@ import streamlit as st
 
 from mixlda_core.comparison import Grid
 from mixlda_core.corpus import Corpus, prepare_like
-from mixlda_core.gibbs.settings import MODEL_TITLES, PRESETS, Settings
+from mixlda_core.gibbs.presets import PRESETS
+from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
 from mixlda_core.reading.inputs import read_documents
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.workspace import Workspace

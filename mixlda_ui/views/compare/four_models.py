@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mixlda_core.analysis.topics.matching import side_by_side
+from mixlda_core.analysis.topics.side_by_side import side_by_side
 from mixlda_core.comparison import Grid, Lockstep, LockstepResult
 from mixlda_core.comparison.effect import EmbeddingEffect, embedding_effect
 from mixlda_core.comparison.race import race_verdict, start_note
@@ -93,7 +93,10 @@ def _show_effect(effect: EmbeddingEffect) -> None:
 
 def show_side_by_side(table: pd.DataFrame) -> None:
     st.subheader("The topics side by side", anchor=False)
-    st.caption("Each row holds the topics that match best. Key words that two or more models share are in bold.")
+    st.caption(
+        "A row holds the topics that share key words and passages, with the shared words in bold. "
+        "A topic that no other model has stands alone."
+    )
     st.html(matched_topics(table))
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from mixlda_core.analysis.topics.matching import side_by_side
+from mixlda_core.analysis.topics.side_by_side import side_by_side
 from mixlda_core.comparison import score_table
 from mixlda_core.corpus import Corpus
 from mixlda_core.model.result import Result

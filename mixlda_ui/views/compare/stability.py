@@ -13,10 +13,12 @@ from mixlda_core.figures.topics import topic_bars
 from mixlda_core.gibbs.budget import estimate_seconds
 from mixlda_core.runs.run import Run
 from mixlda_ui.state import jobs
+from mixlda_ui.state.models import is_corpus_of
 from mixlda_ui.state.workspace import Workspace
 from mixlda_ui.widgets.answers import answer_button
 from mixlda_ui.widgets.display import chart, download_csv, show_table
-from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.fresh_fit import warn_of_fresh_fit
+from mixlda_ui.widgets.notices import notice, remark, reporting
 from mixlda_ui.widgets.session import go_to, kept, page_link
 
 _TITLES = {
@@ -32,25 +34,25 @@ _TITLES = {
 
 def topic_stability_view(space: Workspace, corpus: Corpus) -> None:
     model = space.model
-    if not model or not (settings := model.result.chosen_settings):
+    if not model or not (settings := model.result.gibbs):
         notice("This checks the topics of a trained model, and there is none yet.")
         return page_link("Train", "Go to Train")
     result = model.result
-    remark(f"{model.name} · {settings.title} · {settings.topics} topics. {settling_hint(result.history)[1]}")
-    if result.corpus is not corpus:
+    remark(f"{model.name} · {settings.title} · {result.topic_count} topics. {settling_hint(result.fitted.trace)[1]}")
+    if not is_corpus_of(corpus, result):
         notice("This model is old: it was trained before the texts or the choice of words last changed.", "warning")
     seeds = st.number_input("Other seeds", 1, 50, width=130, **kept("other seeds", 5))
 
     def work(run: Run) -> pd.DataFrame:
         seconds = seeds * estimate_seconds(result.corpus, replace(settings, consensus_runs=1))
         space.check_run(result.corpus, settings.topics, seconds)
-        return topic_stability(result, seeds, run.progress, jobs=1 if space.in_class else None)
+        return topic_stability(result, seeds, run.progress, jobs=space.jobs)
 
     table = answer_button(space, "stability", "See which topics come back", work, model, {"seeds": seeds})
     if table is not None:
         table = table.assign(label=result.labels)
         ranked = [
-            topic for topic in table.sort_values("stability", ascending=False).index if not result.note(topic).hidden
+            topic for topic in table.sort_values("stability", ascending=False).index if not result.notes[topic].hidden
         ]
         figure = topic_bars(
             result, table["stability"].to_numpy(), ranked, "Stability", axis(tickformat=".0%", range=[0, 1])
@@ -71,7 +73,12 @@ def topic_stability_view(space: Workspace, corpus: Corpus) -> None:
         f"One model started from the topics that recur in {CONSENSUS_RUNS} runs depends far less on its seed. "
         "Your labels carry over."
     )
-    if st.button("Make consensus topics"):
-        jobs.train(space, result.corpus, replace(settings, consensus_runs=CONSENSUS_RUNS), result.embeddings)
+    warn_of_fresh_fit(space, result.fitted.corpus)
+
+    def start() -> None:
+        with reporting():
+            jobs.fit_consensus(space, model)
+
+    if st.button("Make consensus topics", on_click=start):
         go_to("Topics", **{"topics tab": "All topics"})
     return None

@@ -13,8 +13,10 @@ from mixlda_core.export.tables import metadata_table, receipt_table
 from mixlda_core.figures.markup import cleaning_preview, passage_name
 from mixlda_core.reading.work import excerpt
 from mixlda_ui.state import jobs, loading
+from mixlda_ui.state.models import edited_corpus
 from mixlda_ui.state.workspace import LOADING, Workspace
 from mixlda_ui.widgets.display import download_csv, show_table
+from mixlda_ui.widgets.fresh_fit import warn_of_fresh_fit
 from mixlda_ui.widgets.notices import notice, remark, reporting
 from mixlda_ui.widgets.running import give_a_moment
 from mixlda_ui.widgets.session import go_to, kept, page_link
@@ -40,6 +42,7 @@ def summary(space: Workspace, corpus: Corpus) -> None:
                 jobs.find_topics(space, corpus)
                 go_to("Topics", **{"topics tab": "All topics"})
             page_link("Train", "Or choose a model and watch it")
+    warn_of_fresh_fit(space, corpus)
     remark(" · ".join(f"{choice.name}: {choice.value}" for choice in describe_choices(corpus)))
     lines = full_receipt(corpus)
     notices = [line for line in lines if line.status == "notice"][:_NOTICES_SHOWN]
@@ -55,7 +58,7 @@ def summary(space: Workspace, corpus: Corpus) -> None:
                 remark(f"{line.name}: {line.detail}")
             if space.source:
                 st.caption("Put text back, or change a guess, under “Columns, dates, metadata sheet and encoding”.")
-    remark(first_look(corpus.documents[0]))
+    remark(first_look(edited_corpus(space, corpus).documents[0]))
 
 
 def preview(corpus: Corpus) -> None:
@@ -80,9 +83,10 @@ def documents(space: Workspace, corpus: Corpus) -> None:
         "passages": np.bincount(corpus.passage_document, minlength=len(corpus.documents)),
         "tokens": np.diff(corpus.document_offsets),
     }
-    table = pd.concat([pd.DataFrame(own), metadata_table(corpus, [*own, "dated", "date from"])], axis=1)
-    if any(sources := [document.date_source for document in corpus.documents]):
-        table.insert(2, "dated", [document.date for document in corpus.documents])
+    edited = edited_corpus(space, corpus)
+    table = pd.concat([pd.DataFrame(own), metadata_table(edited, [*own, "dated", "date from"])], axis=1)
+    if any(sources := [document.date_source for document in edited.documents]):
+        table.insert(2, "dated", [document.date for document in edited.documents])
         table.insert(3, "date from", sources)
     shown = show_table(table, key=f"documents-{id(corpus)}", on_select="rerun", selection_mode="multi-row")
     ids = [corpus.documents[row].id for row in shown.selection.rows]

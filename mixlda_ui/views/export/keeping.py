@@ -42,7 +42,7 @@ def exhibit(space: Workspace, model: Model, scope: Scope, shown: Exhibit, how_to
         data = csv_bytes(table(), view().get("decimal comma", False)).decode("utf-8-sig")
         figure = KeptFigure(shown.name, shown.caption, str(svg), data)
         with reporting():
-            space.change_annotations(model, lambda annotations: annotations.with_figure(figure))
+            space.annotate(model, lambda annotations: annotations.with_figure(figure))
 
     chart(shown.figure, shown.name, how_to_read, on_pick)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -61,7 +61,7 @@ def kept_figures(space: Workspace, model: Model) -> None:
 
     def remove(figure: KeptFigure) -> None:
         with reporting():
-            space.change_annotations(model, lambda annotations: annotations.without_figure(figure))
+            space.annotate(model, lambda annotations: annotations.without_figure(figure))
 
     st.subheader("Kept figures", anchor=False)
     if not figures:
@@ -79,11 +79,11 @@ def kept_figures(space: Workspace, model: Model) -> None:
 
 def change_quotation(space: Workspace, model: Model, new: Quotation | None, old: Quotation | None = None) -> None:
     with reporting():
-        space.change_annotations(model, lambda annotations: annotations.with_quotation(new, old))
+        space.annotate(model, lambda annotations: annotations.with_quotation(new, old))
 
 
 def quotations(space: Workspace, model: Model) -> None:
-    result, corpus = model.result, model.result.amended_corpus
+    result, corpus = model.result, model.result.corpus
 
     def shorten(quotation: Quotation, words: str) -> None:
         with reporting():

@@ -38,7 +38,7 @@ _READING = "group passages"
 
 def _choose_contrast(scope: Scope) -> Contrast:
     """The choices stand even when they leave nothing to compare."""
-    columns = category_columns(scope.result.amended_corpus)
+    columns = category_columns(scope.result.corpus)
     if not columns:
         raise InputError("These documents have no column that tells them apart. Add one under Metadata.")
     telling = (each for each in columns if len(grouping(scope.result, each).among(scope.documents).labels) > 1)
@@ -76,7 +76,7 @@ def _all_topics(space: Workspace, model: Model, contrast: Contrast) -> None:
 
 def _second_variable(contrast: Contrast) -> Grouping | None:
     result = contrast.scope.result
-    corpus, own = result.amended_corpus, contrast.differences.grouping.column
+    corpus, own = result.corpus, contrast.differences.grouping.column
     years = sorted(int(each.date[:4]) for each in corpus.documents if each.date)
     counts = value_counts(corpus)
     columns = [each for each in category_columns(corpus) if each != own and counts[each] <= MOST_LEVELS]

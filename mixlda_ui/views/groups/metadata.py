@@ -9,7 +9,7 @@ import streamlit as st
 from mixlda_core.analysis.groups import metadata_edits
 from mixlda_core.analysis.groups.columns import category_columns, grouping, value_counts
 from mixlda_core.export.tables import metadata_table
-from mixlda_core.model.annotations import MetadataEdits
+from mixlda_core.model.metadata_edits import MetadataEdits
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.widgets.display import download_csv, show_table
 from mixlda_ui.widgets.notices import notice, remark, reporting
@@ -22,7 +22,7 @@ _SAID = "metadata notices"
 
 
 def _amend(space: Workspace, model: Model, change: Callable[[MetadataEdits], MetadataEdits], *said: str) -> None:
-    space.change_annotations(model, lambda annotations: replace(annotations, edits=change(annotations.edits)))
+    space.annotate(model, lambda annotations: replace(annotations, edits=change(annotations.edits)))
     view()[_SAID] = said
 
 
@@ -30,7 +30,7 @@ def _attach(space: Workspace, model: Model) -> None:
     def attach() -> None:
         with reporting():
             for upload in as_uploads(list(filter(None, [st.session_state["later sheet"]]))):
-                change = metadata_edits.sheet_change(model.result.amended_corpus.documents, upload)
+                change = metadata_edits.sheet_change(model.result.corpus.documents, upload)
                 _amend(space, model, change.onto, *change.notices)
 
     st.subheader("Attach a sheet", anchor=False)
@@ -39,7 +39,7 @@ def _attach(space: Workspace, model: Model) -> None:
 
 
 def _correct(space: Workspace, model: Model) -> None:
-    result, corpus = model.result, model.result.amended_corpus
+    result, corpus = model.result, model.result.corpus
     counts = value_counts(corpus)
     columns = [each for each in reversed(category_columns(corpus)) if counts[each] <= _MOST_VALUES]
     st.subheader("Correct a cell", anchor=False)
@@ -65,7 +65,7 @@ def _correct(space: Workspace, model: Model) -> None:
 
 
 def _bin(space: Workspace, model: Model) -> None:
-    documents, columns = model.result.amended_corpus.documents, category_columns(model.result.amended_corpus)
+    documents, columns = model.result.corpus.documents, category_columns(model.result.corpus)
     st.subheader("Cut into bins", anchor=False)
     column = select("Numbers or dates in", "bin column", ["", *columns], ["The documents’ dates", *columns])
     st.text_input("Cut at", placeholder="1800, 1850", key="bin edges")
@@ -108,7 +108,7 @@ def amend(space: Workspace, model: Model) -> None:
     for column, part in zip(st.columns(3, border=True), (_attach, _correct, _bin), strict=True):
         with column:
             part(space, model)
-    corpus = model.result.amended_corpus
+    corpus = model.result.corpus
     table = metadata_table(corpus, ["id"])
     table.insert(0, "id", [each.id for each in corpus.documents])
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -26,14 +26,14 @@ def _place(result: Result) -> str:
 
 def _current(result: Result) -> Subset:
     """Without the columns and values that have since been taken back."""
-    subset, columns = view().get(_place(result), Subset()), value_counts(result.amended_corpus)
+    subset, columns = view().get(_place(result), Subset()), value_counts(result.corpus)
     known = {column: grouping(result, column).labels for column in subset.values if column in columns}
     values = {column: tuple(each for each in subset.values[column] if each in known[column]) for column in known}
     return replace(subset, values=values)
 
 
 def _conditions(result: Result, subset: Subset) -> None:
-    corpus = result.amended_corpus
+    corpus = result.corpus
 
     def change(**changes: Any) -> None:
         view()[_place(result)] = replace(_current(result), **changes)
@@ -71,11 +71,11 @@ def _conditions(result: Result, subset: Subset) -> None:
 
 
 def _select_unit(space: Workspace, model: Model) -> None:
-    corpus, unit = model.result.amended_corpus, project_units(model.result).column
+    corpus, unit = model.result.corpus, project_units(model.result).column
 
     def changed(column: str) -> None:
         with reporting():
-            space.change_annotations(model, lambda annotations: replace(annotations, unit=column))
+            space.annotate(model, lambda annotations: replace(annotations, unit=column))
 
     options = list(dict.fromkeys(["", units_by(corpus, None).column, unit, *reversed(category_columns(corpus))]))
     st.selectbox(

@@ -21,7 +21,7 @@ def _rename(space: Workspace, key: str, name: str) -> None:
         if name.strip():
             space.store.rename(key, name.strip())
             if space.model and space.model.key == key:
-                space.model.name = name.strip()
+                space.refresh(space.model)
 
 
 def _delete(space: Workspace, key: str) -> None:
@@ -33,7 +33,9 @@ def _delete(space: Workspace, key: str) -> None:
 
 def _row(space: Workspace, listing: Listing) -> None:
     key, manifest = listing.key, listing.manifest
-    about = facts(manifest.step(), f"{listing.saved:%d %b %Y, %H:%M}", f"{listing.size / 1e6:.1f} MB")
+    about = facts(
+        manifest.step(), manifest.annotations, f"{listing.saved:%d %b %Y, %H:%M}", f"{listing.size / 1e6:.1f} MB"
+    )
     title = manifest.name + " (open)" * bool(space.model and space.model.key == key)
     with st.container():
         st.html(Markup('<b><bdi>{}</bdi></b><div class="quiet">{}</div>').format(title, about))

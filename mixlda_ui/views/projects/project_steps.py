@@ -3,6 +3,7 @@
 import streamlit as st
 from markupsafe import Markup
 
+from mixlda_core.model.annotations import Annotations
 from mixlda_core.projects.history import outline
 from mixlda_core.projects.manifest import Manifest, Step
 from mixlda_ui.state import models
@@ -18,9 +19,15 @@ _STEP = Markup(
 _DEEPEST = 6
 
 
-def facts(step: Step, *more: str) -> str:
-    labelled, noted = (sum(bool(getattr(note, name)) for note in step.notes) for name in ("label", "note"))
-    counts = {"labelled": labelled, "with a note": noted, "to be placed": len(step.loose_notes)}
+def facts(step: Step, annotations: Annotations, *more: str) -> str:
+    """Sum a step up in a line: its model, and how many of its topics the user has written about."""
+    shown = step.topics.shown_notes(annotations.notes)
+    notes = [shown[topic.id] for topic in step.topics.current]
+    counts = {
+        "labelled": sum(bool(note.label) for note in notes),
+        "with a note": sum(bool(note.note) for note in notes),
+        "to be placed": len(step.topics.waiting_labels(annotations.notes, annotations.placed)),
+    }
     return " · ".join(filter(None, [step.description, *(f"{n} {what}" for what, n in counts.items() if n), *more]))
 
 
@@ -36,15 +43,17 @@ def _delete(space: Workspace, key: str, number: int) -> None:
         models.delete_step(space, key, number)
 
 
-def _row(space: Workspace, key: str, step: Step, depth: int, is_current: bool) -> None:
-    about = facts(step, f"made from step {step.parent}" * bool(step.parent), "the project opens here" * is_current)
+def _row(space: Workspace, key: str, manifest: Manifest, step: Step, depth: int) -> None:
+    is_current = step.number == manifest.current
+    origin = f"made from step {step.parent}" if step.parent else ""
+    about = facts(step, manifest.annotations, origin, "the project opens here" if is_current else "")
     with st.container():
         colour = "#2C7FB8" if is_current else "#8884"
         st.html(_STEP.format(1.5 * min(depth, _DEEPEST), colour, step.number, step.change, about))
     if st.button(f"Open step {step.number}", key=f"open-{key}-{step.number}"):
         open_step(space, key, step.number)
     with st.popover("Delete step", key=f"ask-{key}-{step.number}"):
-        st.caption("Its model, labels and notes go. The other steps keep theirs.")
+        st.caption("Its model goes, with the labels and notes of topics that no other step has.")
         name = f"Delete step {step.number} for good"
         st.button(name, key=f"delete-{key}-{step.number}", on_click=_delete, args=(space, key, step.number))
 
@@ -57,4 +66,4 @@ def step_list(space: Workspace, key: str, manifest: Manifest, expanded: bool) ->
         with steps:
             for depth, step in paged(rows, f"steps-{key}", current):
                 with st.container(horizontal=True, vertical_alignment="center"):
-                    _row(space, key, step, depth, step.number == manifest.current)
+                    _row(space, key, manifest, step, depth)

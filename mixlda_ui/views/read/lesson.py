@@ -36,7 +36,7 @@ def how_it_works() -> None:
         )
         sweep = st.slider("Sweep", 0, last, **kept("lesson sweep", 0))
         passage = st.number_input("Note", 1, corpus.passage_count, width=130, **kept("lesson passage", 1)) - 1
-    draw, snapshot, topics = draws[sweep], result.history[sweep], range(result.topic_count)
+    draw, snapshot, topics = draws[sweep], result.fitted.trace[sweep], range(result.topic_count)
     pieces = (
         Piece(each.text, each.token, int(draw[each.token])) if each.token >= 0 else each
         for each in passage_pieces(result, passage)

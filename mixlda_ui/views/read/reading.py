@@ -65,7 +65,7 @@ def document(space: Workspace, model: Model) -> None:
 
 def all_uses(scope: Scope, word: int) -> pd.DataFrame:
     uses = uses_in_context(scope.result, word, scope.result.corpus.token_count, scope.documents)
-    return scope.stamped(cited_uses(scope.result.amended_corpus, uses))
+    return scope.stamped(cited_uses(scope.result.corpus, uses))
 
 
 def search(space: Workspace, model: Model) -> None:
@@ -77,7 +77,7 @@ def search(space: Workspace, model: Model) -> None:
         notice(f"“{typed}” is not among the modelled words. It may be unused, too rare, a name or a stop word.")
     for word in words:
         side, uses = corpus.word_language[word], uses_in_context(result, word, _USES_SHOWN, scope.documents)
-        shares = result.word_counts[word] / corpus.word_frequencies[word]
+        shares = result.fitted.word_counts[word] / corpus.word_frequencies[word]
         remark(uses_set_aside(result, word))
         ranked = [topic for topic in np.argsort(-shares, kind="stable")[:6].tolist() if shares[topic] >= 0.005]
         code, count = corpus.languages[side], len(uses_of(corpus, word, scope.documents))

@@ -7,7 +7,8 @@ from mixlda_core.analysis.passages.selection import part_of, strongest_passages
 from mixlda_core.analysis.words.evidence import Explanation, explain_token, uses_vectors
 from mixlda_core.figures import evidence as figures
 from mixlda_core.figures.markup import passage_card, topic_key
-from mixlda_core.model.result import Mark, Result
+from mixlda_core.model.fitted import Mark
+from mixlda_core.model.result import Result
 from mixlda_ui.widgets.display import chart, pickable
 from mixlda_ui.widgets.notices import notice
 from mixlda_ui.widgets.pickers import select_document
@@ -60,7 +61,11 @@ def select_passage(result: Result) -> int:
 
 def _in_words(result: Result, token: int, explanation: Explanation) -> str:
     corpus, evidence, word = result.corpus, explanation.evidence, result.corpus.token_word[token]
-    uses, drawn, likeliest = corpus.word_frequencies[word], result.draw[token], result.names[result.assignments[token]]
+    uses, drawn, likeliest = (
+        corpus.word_frequencies[word],
+        result.fitted.draw[token],
+        result.names[result.assignments[token]],
+    )
     voices = {
         "Its counts point": evidence.counts,
         "its embedding": evidence.embedding,
@@ -71,12 +76,12 @@ def _in_words(result: Result, token: int, explanation: Explanation) -> str:
     lacks_vector = uses_vectors(result) and not evidence.embedding.any()
     chance = f"whose chance is {explanation.probability[drawn]:.0%}"
     fate = {
-        Mark.THEME: f"Here it was drawn into topic {likeliest}, {chance}.",
+        Mark.TOPIC: f"Here it was drawn into topic {likeliest}, {chance}.",
         Mark.COMMON: f"Here it was drawn into the common words, {chance}. Its likeliest theme is {likeliest}.",
         Mark.THINNED: "This work uses it far more than the others, so this use was thinned and never drawn.",
-    }[Mark(result.mark(token))]
+    }[Mark(result.fitted.mark(token))]
     ruled = " As a word that you seeded, kept or moved, it is barred from some topics." * any(
-        rule.word == word for rule in result.rules
+        rule.word == word for rule in result.fitted.rules
     )
     return (
         f"“{corpus.vocabulary[word]}” is used {'once' if uses == 1 else f'{uses:,} times'}"
@@ -98,7 +103,7 @@ def why_this_topic(result: Result) -> None:
             **bound(f"word-{passage}", token, ask_why),
         )
     explanation = explain_token(result, token)
-    topics = figures.contenders(explanation, int(result.draw[token]))
+    topics = figures.contenders(explanation, int(result.fitted.draw[token]))
     with st.container(height=250, border=False):
         pickable(
             [

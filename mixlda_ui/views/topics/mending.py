@@ -9,6 +9,7 @@ from mixlda_core.figures.cards import before_and_after
 from mixlda_core.fitting.suggestions import likely_merges, likely_splits
 from mixlda_core.gibbs.themes import theme_of
 from mixlda_core.model.result import Result
+from mixlda_core.model.stages import Action
 from mixlda_ui.state import jobs
 from mixlda_ui.state.workspace import TRAINING, Model, Workspace
 from mixlda_ui.views.train.seeding import set_themes
@@ -19,25 +20,36 @@ from mixlda_ui.widgets.session import go_to, select, view
 
 TITLE = "Merge and split"
 _SEED_WORDS = 5
+_HELP = {Action.STOP: "For words that belong in no topic. Your labels, merges and splits stay."}
 
 
 def revise_button(
-    space: Workspace, model: Model, label: str, action: str, topics: Sequence[int], words: Sequence[str] | None = None
+    space: Workspace,
+    model: Model,
+    label: str,
+    action: Action,
+    topics: Sequence[int],
+    words: Sequence[str] | None = None,
 ) -> None:
-    """It waits for any run to end, which it would otherwise cancel, and for the `words` of an action on words."""
+    """Draw a button that revises the model. It waits for any run to end, and for the `words` of an action on words."""
 
     def click() -> None:
-        jobs.revise(space, model, action, topics, words or ())
-        view().update({"topics tab": "All topics", "topic": min(topics, default=0)})
-        give_a_moment(space, TRAINING)
+        with reporting():
+            if action is Action.STOP:
+                jobs.stop_words(space, model, words or ())
+            else:
+                jobs.revise(space, model, action, topics, words or ())
+            view()["topics tab"] = "All topics"
+            view()["topic"] = min(topics, default=view().get("topic", 0))
+            give_a_moment(space, TRAINING)
 
     run = space.run(TRAINING)
     is_ready = not (run and run.active) and (words is None or len(words) > 0)
-    st.button(label, key=f"{label}-{action}", on_click=click, disabled=not is_ready)
+    st.button(label, key=f"{label}-{action}", on_click=click, disabled=not is_ready, help=_HELP.get(action))
 
 
 def what_changed(result: Result, show_topic: Callable[[int], None]) -> None:
-    if not result.steering.revisions:
+    if not result.fitted.stages[-1].is_revision:
         return
     before, after = before_and_after(result)
     with st.expander("Before and after your last change", expanded=True):
@@ -67,21 +79,23 @@ def merge_and_split(space: Workspace, model: Model) -> None:
         for first, second, likeness in (merges := likely_merges(result)):
             with st.container(border=True, gap="xsmall"):
                 remark(f"“{names[first]}” and “{names[second]}” are {likeness:.0%} alike in words and passages.")
-                revise_button(space, model, f"Merge {first + 1} and {second + 1}", "merge", (first, second))
+                revise_button(space, model, f"Merge {first + 1} and {second + 1}", Action.MERGE, (first, second))
         if not merges:
             remark("No two topics are much alike in their words and passages.")
         first = select("Merge", "merged", range(result.topic_count), names)
-        revise_button(space, model, "Merge them", "merge", (first, _other_topic(result, first, "with")))
+        revise_button(space, model, "Merge them", Action.MERGE, (first, _other_topic(result, first, "with")))
     with splitting:
         st.subheader("One topic is two things", anchor=False)
         for topic, halves, _ in (splits := likely_splits(result)):
             with st.container(border=True, gap="xsmall"):
                 one, other = map(", ".join, halves)
                 remark(f"“{names[topic]}” has some passages on {one}; and others on {other}.")
-                revise_button(space, model, f"Split {topic + 1}", "split", (topic,))
+                revise_button(space, model, f"Split {topic + 1}", Action.SPLIT, (topic,))
         if not splits:
             remark("No topic falls clearly into two.")
-        revise_button(space, model, "Split it", "split", (select("Split", "split", range(result.topic_count), names),))
+        revise_button(
+            space, model, "Split it", Action.SPLIT, (select("Split", "split", range(result.topic_count), names),)
+        )
     return None
 
 
@@ -90,14 +104,11 @@ def mend_words(space: Workspace, model: Model, topic: int, shown: Sequence[str])
     words = st.multiselect("Words to mend", shown, select_all=False, accept_new_options=True, key=key)
     with st.container(horizontal=True):
         if result.gibbs:
-            revise_button(space, model, "Take them out of this topic", "remove", (topic,), words)
-            revise_button(space, model, "Pin them to it", "pin", (topic,), words)
-        if st.button("Stop them and rerun", disabled=not words, help="For words that belong in no topic."):
-            jobs.stop_words_and_rerun(space, result, words)
-            view()["topics tab"] = "All topics"
-            st.rerun()
+            revise_button(space, model, "Take them out of this topic", Action.REMOVE, (topic,), words)
+            revise_button(space, model, "Pin them to it", Action.PIN, (topic,), words)
+        revise_button(space, model, "Stop them and rerun", Action.STOP, (), words)
     for pinned, lead in ((True, "Pinned to it"), (False, "Taken out of it")):
-        if ruled := [rule.word for rule in result.rules if (rule.topic, rule.pinned) == (topic, pinned)]:
+        if ruled := [rule.word for rule in result.fitted.rules if (rule.topic, rule.pinned) == (topic, pinned)]:
             remark(f"{lead}: {', '.join(result.corpus.vocabulary[word] for word in ruled)}.")
 
 
@@ -106,9 +117,9 @@ def mend_topic(space: Workspace, model: Model, topic: int) -> None:
     if not result.gibbs:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        revise_button(space, model, "Merge them", "merge", (topic, _other_topic(result, topic, "Merge it with")))
-        revise_button(space, model, "Split it in two", "split", (topic,))
-        if st.button("Seed the next run with it"):
+        revise_button(space, model, "Merge them", Action.MERGE, (topic, _other_topic(result, topic, "Merge it with")))
+        revise_button(space, model, "Split it in two", Action.SPLIT, (topic,))
+        if st.button("Seed the next run with it", key=f"seed-{result.topics.current[topic].id}"):
             with reporting():
                 theme = theme_of(result.labels[topic], result.key_words(_SEED_WORDS)[topic])
                 set_themes(space, [*(each for each in space.settings.seeded if each.label != theme.label), theme])

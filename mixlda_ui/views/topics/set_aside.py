@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -18,10 +19,12 @@ from mixlda_core.analysis.words.set_aside import (
 from mixlda_core.corpus import Corpus, CorpusOptions
 from mixlda_core.corpus.thinning import corpus_works, thinned_tokens, why_not_thinned
 from mixlda_core.corpus.units import metadata_columns
+from mixlda_core.model.stages import Action
 from mixlda_ui.state import jobs, loading
 from mixlda_ui.state.workspace import LOADING, Model, Workspace
 from mixlda_ui.views.topics.mending import revise_button
 from mixlda_ui.widgets.display import download_csv, show_table
+from mixlda_ui.widgets.fresh_fit import warn_of_fresh_fit
 from mixlda_ui.widgets.notices import notice, remark, reporting
 from mixlda_ui.widgets.running import give_a_moment
 from mixlda_ui.widgets.session import bound, select
@@ -35,7 +38,7 @@ Apply = Callable[[CorpusOptions], None]
 def _common(space: Workspace, model: Model) -> None:
     result = model.result
     st.subheader("Common words", anchor=False)
-    if not result.has_common_topic:
+    if not result.fitted.has_common_topic:
         return notice("This model has no topic for common words. The start “Themes”, on the Train page, gives one.")
     table = common_words(result)
     remark(
@@ -47,7 +50,7 @@ def _common(space: Workspace, model: Model) -> None:
     offered, key = table["word"][:_OFFERED].unique(), f"called-{id(model)}"
     words = st.multiselect("Words that matter to you", offered, select_all=False, accept_new_options=True, key=key)
     with st.container(horizontal=True):
-        revise_button(space, model, "Call them back", "call-back", (), words)
+        revise_button(space, model, "Call them back", Action.CALL_BACK, (), words)
         download_csv(lambda: table, "common_words")
     return None
 
@@ -88,7 +91,7 @@ def _own_words(corpus: Corpus, table: pd.DataFrame, why_not: str, apply: Apply) 
 
 def planned_thinning(space: Workspace, corpus: Corpus) -> pd.DataFrame:
     """What the next run will pass over, but for any seeds."""
-    return thinned_table(corpus, thinned_tokens(corpus, space.settings.has_common_topic))
+    return thinned_table(corpus, thinned_tokens(corpus, space.settings.thins_by_default))
 
 
 def corpus_thinning(space: Workspace, corpus: Corpus) -> None:
@@ -97,8 +100,13 @@ def corpus_thinning(space: Workspace, corpus: Corpus) -> None:
             loading.choose_words(space, corpus.collection, options)
             give_a_moment(space, LOADING)
 
-    why_not = why_not_thinned(corpus, space.settings.has_common_topic)
+    why_not = why_not_thinned(corpus, space.settings.thins_by_default)
     _own_words(corpus, planned_thinning(space, corpus), why_not, apply)
+
+
+def _refit(space: Workspace, model: Model, options: CorpusOptions) -> None:
+    with reporting():
+        jobs.refit(space, model, options)
 
 
 def set_aside(space: Workspace, model: Model) -> None:
@@ -110,8 +118,9 @@ def set_aside(space: Workspace, model: Model) -> None:
         _common(space, model)
     with own:
         st.subheader("Each work’s own words", anchor=False)
-        why_not = why_not_thinned(result.corpus, settings.has_common_topic)
-        _own_words(result.corpus, thinned_words(result), why_not, lambda options: jobs.refit(space, result, options))
+        why_not = why_not_thinned(result.fitted.corpus, settings.thins_by_default)
+        warn_of_fresh_fit(space, result.fitted.corpus)
+        _own_words(result.fitted.corpus, thinned_words(result), why_not, partial(_refit, space, model))
         st.caption("A change here fits the model again. Labels carry over, and Undo takes it back.")
     return None
 
@@ -121,4 +130,5 @@ def offer_unit(space: Workspace, model: Model) -> None:
     if result.gibbs and (found := suggested_unit(result)):
         notice(unit_advice(result))
         options = replace(result.corpus.options, unit=found[0], thin_own_words=True)
-        st.button("Make it the unit and rerun", on_click=jobs.refit, args=(space, result, options))
+        warn_of_fresh_fit(space, result.fitted.corpus)
+        st.button("Make it the unit and rerun", on_click=_refit, args=(space, model, options))

@@ -15,9 +15,9 @@ def _trimmed(value: Any) -> Any:
 
 def _field(space: Workspace, model: Model, topic: int, name: str) -> dict[str, Any]:
     def change(value: Any) -> None:
-        space.annotate(model, lambda step: step.with_note(topic, **{name: _trimmed(value)}))
+        space.change_note(model, topic, **{name: _trimmed(value)})
 
-    key, saved = f"{name}-{id(model)}-{topic}", getattr(model.result.note(topic), name)
+    key, saved = f"{name}-{id(model)}-{topic}", getattr(model.result.notes[topic], name)
     # A space that has just been typed is not saved, but must stay in the field.
     typed = st.session_state.get(key)
     return bound(key, typed if _trimmed(typed) == saved else saved, change)

@@ -53,7 +53,7 @@ def cards(space: Workspace, model: Model) -> None:
             width="stretch",
         )
     pickable(topic_cards(result, pickable=True, commonest=commonest), "topic-cards", _picked)
-    if hidden := [topic for topic in range(result.topic_count) if result.note(topic).hidden]:
+    if hidden := [topic for topic in range(result.topic_count) if result.notes[topic].hidden]:
         with st.expander(f"Hidden topics: {len(hidden)}"):
             pickable(topic_cards(result, hidden, pickable=True, commonest=commonest), "hidden-cards", show_topic)
 

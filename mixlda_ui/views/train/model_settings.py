@@ -12,6 +12,7 @@ from mixlda_core.corpus import Corpus
 from mixlda_core.export.sheets import file_stem
 from mixlda_core.gibbs import settings as choices
 from mixlda_core.gibbs.budget import estimate_seconds
+from mixlda_core.gibbs.presets import PRESETS
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import rough_duration
 from mixlda_core.support.saving import replacing
@@ -59,7 +60,7 @@ def common_settings(space: Workspace) -> None:
     _select(space, "Embeddings", "embeddings", space.vectors.titles(), help=_EMBEDDINGS_HELP, width=240)
     st.number_input("Topics", 2, choices.MAX_TOPICS, width=130, **setting(space, "topics"))
     st.number_input(
-        "Sweeps", 1, choices.MAX_SWEEPS, None, 100, placeholder=str(choices.PRESETS[space.settings.preset].sweeps),
+        "Sweeps", 1, choices.MAX_SWEEPS, None, 100, placeholder=str(PRESETS[space.settings.preset].sweeps),
         help="How often every word’s topic is drawn again.", width=140, **setting(space, "sweeps"),
     )  # fmt: skip
     seed_help = "The same texts, settings and seed give the same topics."
@@ -67,11 +68,9 @@ def common_settings(space: Workspace) -> None:
 
 
 def _expert_settings(space: Workspace) -> None:
-    preset = choices.PRESETS[space.settings.preset]
+    preset = PRESETS[space.settings.preset]
     with st.container(horizontal=True):
-        _select(
-            space, "Start", "preset", {name: each.title for name, each in choices.PRESETS.items()}, help=_START_HELP
-        )
+        _select(space, "Start", "preset", {name: each.title for name, each in PRESETS.items()}, help=_START_HELP)
         _select(space, "Engine", "engine", _ENGINES)
         st.number_input("Dimensions of the vectors (M)", 1, choices.MAX_DIMENSIONS, **setting(space, "dimensions"))
         consensus = (

@@ -1,13 +1,14 @@
 """The sampler at work, and the replay of a run."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from mixlda_core.analysis.topics.mixing_trace import mix_series, what_moved
 from mixlda_core.analysis.topics.run_diagnostics import settling_hint
 from mixlda_core.corpus import Corpus
+from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.export.methods import coverage_sentence
 from mixlda_core.figures import sampling as figures
 from mixlda_core.figures.cards import live_cards
@@ -15,10 +16,12 @@ from mixlda_core.gibbs.settings import MAX_SWEEPS, Settings
 from mixlda_core.gibbs.trace import Snapshot, followed_words
 from mixlda_core.runs.run import Run
 from mixlda_ui.state import jobs
+from mixlda_ui.state.models import is_corpus_of
 from mixlda_ui.state.workspace import TRAINING, Model, Workspace
 from mixlda_ui.widgets.display import chart
+from mixlda_ui.widgets.fresh_fit import warn_of_fresh_fit
 from mixlda_ui.widgets.headings import save_problem
-from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.notices import notice, remark, reporting
 from mixlda_ui.widgets.running import chosen_pace, controls, give_a_moment, replay
 from mixlda_ui.widgets.session import page_link, select
 
@@ -37,7 +40,7 @@ def _charts(
 ) -> None:
     at = None if shown is history[-1] else shown.sweep
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        topic, word, subject = _followed(corpus, settings.topics)
+        topic, word, subject = _followed(corpus, len(hues))
         mix, so_far = mix_series(history, topic, word), history.index(shown) + 1
         with st.container():
             remark(what_moved(history[:so_far], mix[:so_far], subject))
@@ -72,52 +75,78 @@ def _charts(
             chart(*part)
 
 
+class _Chain(NamedTuple):
+    """What the page shows of a run in progress, or of a finished one. `corpus` is what was sampled."""
+
+    trace: Sequence[Snapshot]
+    planned: int
+    settings: Settings
+    corpus: Corpus
+    hues: Sequence[int]
+    embeddings: Embeddings | None
+
+
 def _afterwards(space: Workspace, model: Model, settings: Settings) -> None:
+    fitted = model.result.fitted
+
+    def go_on() -> None:
+        with reporting():
+            jobs.train_more(space, model, st.session_state["more sweeps"], pace=chosen_pace())
+            give_a_moment(space, TRAINING)
+
+    if fitted.revisions:
+        state = "The charts show the sweeps since your last change to the topics."
+    else:
+        state = settling_hint(fitted.trace)[1]
     with st.container(horizontal=True, vertical_alignment="center"):
         page_link("Topics", "**Read the topics**")
         with st.container():
-            remark(f"{settings.title}, {settings.planned_sweeps:,} sweeps. {settling_hint(model.result.history)[1]}")
-        more = st.number_input("More sweeps", 1, MAX_SWEEPS, 100, 100, width=130, label_visibility="collapsed")
-        if st.button("Run more sweeps"):
-            jobs.train_more(space, model, settings, more, pace=chosen_pace())
-            give_a_moment(space, TRAINING)
-            st.rerun()
+            remark(f"{settings.title}, {fitted.sweeps_done:,} sweeps. {state}")
+        st.number_input(
+            "More sweeps", 1, MAX_SWEEPS, 100, 100, width=130, label_visibility="collapsed", key="more sweeps"
+        )
+        st.button("Run more sweeps", on_click=go_on)
     save_problem(space, model)
 
 
 def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
-    """The run in progress or, when there is none, the current model's."""
+    """Show the run in progress or, when there is none, the current model's."""
 
     def start(**steering: Any) -> None:
         jobs.train(space, corpus, space.settings, **steering)
 
+    sampler = run.stepper if run else None
+    model = space.model
+    is_active = bool(run and run.active)
+    with st.container():
+        if not is_active:
+            warn_of_fresh_fit(space, corpus)
     controls(space, TRAINING, start, ("Start", "One sweep"))
-    sampler, model, is_active = run and run.stepper, space.model, bool(run and run.active)
     finish, replaying = st.container(), st.container()
     if sampler:
-        source, history, planned = sampler, list(sampler.history), sampler.steps_planned
-    elif model and model.result.history and model.result.gibbs:
-        source, history, planned = (
-            model.result,
-            list(model.result.history),
-            model.result.gibbs.planned_sweeps,
+        trace = list(sampler.history)
+        chain = _Chain(trace, sampler.steps_planned, sampler.settings, sampler.corpus, sampler.hues, sampler.embeddings)
+    elif model and model.result.fitted.trace and (settings := model.result.gibbs):
+        fitted = model.result.fitted
+        chain = _Chain(
+            fitted.trace, fitted.trace[-1].sweep, settings, fitted.sampled, model.result.hues, fitted.embeddings
         )
         if not is_active:
             with finish:
-                _afterwards(space, model, model.result.gibbs)
-                if source.corpus is not corpus:
+                _afterwards(space, model, settings)
+                if not is_corpus_of(corpus, model.result):
                     notice("The corpus has changed since this run. Click Start to model it as it is now.")
     else:
         if not is_active:
             notice("Click Start. Every word gets a topic, and is then drawn again and again until the topics settle.")
         return
     with replaying:
-        shown = history[-1 if run and run.moving else replay([each.sweep for each in history], "Replay the sweeps")]
-    sampled, hues = source.corpus if sampler else source.sampled, source.steering.hues
-    _charts(history, shown, planned, source.settings, sampled, hues)
-    words = [shown.top_words(source.corpus, side) for side in range(len(source.corpus.languages))]
+        sweeps = [snapshot.sweep for snapshot in chain.trace]
+        shown = chain.trace[-1 if run and run.moving else replay(sweeps, "Replay the sweeps")]
+    _charts(chain.trace, shown, chain.planned, chain.settings, chain.corpus, chain.hues)
+    words = [shown.top_words(chain.corpus, side) for side in range(len(chain.corpus.languages))]
     st.subheader(f"Commonest words after sweep {shown.sweep:,}", anchor=False)
-    st.html(live_cards(words, shown.sizes / max(shown.sizes.sum(), 1), hues=hues))
-    remark(coverage_sentence(source.corpus, source.embeddings))
-    for text in source.embeddings.notices if source.embeddings else ():
+    st.html(live_cards(words, shown.sizes / max(shown.sizes.sum(), 1), hues=chain.hues))
+    remark(coverage_sentence(chain.corpus, chain.embeddings))
+    for text in chain.embeddings.notices if chain.embeddings else ():
         notice(text, "warning")

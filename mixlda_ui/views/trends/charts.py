@@ -49,7 +49,7 @@ def _visible(scope: Scope) -> list[int]:
 
 def _second(scope: Scope, but: str = "") -> Grouping | None:
     """A column with few enough groups in the subset to tell their colours apart."""
-    columns = (each for each in category_columns(scope.result.amended_corpus) if each != but)
+    columns = (each for each in category_columns(scope.result.corpus) if each != but)
     found = {each: grouping(scope.result, each).among(scope.documents) for each in columns}
     few = [name for name, groups in found.items() if 1 < len(groups.labels) <= MOST_SERIES]
     reason = f"Columns with up to {MOST_SERIES} values. For others, choose a subset or make bins on the Groups page."
@@ -57,7 +57,7 @@ def _second(scope: Scope, but: str = "") -> Grouping | None:
 
 
 def _steps(scope: Scope, lines: int = 1) -> tuple[list[str], str | None]:
-    steps, suggested = trends.calendar_units(scope.result.amended_corpus, scope, lines)
+    steps, suggested = trends.calendar_units(scope.result.corpus, scope, lines)
     if not suggested:
         _stop("These documents have no dates. Attach a sheet with a date column on the Groups page, under Metadata.")
     return steps, suggested
@@ -143,7 +143,7 @@ def rise_and_fall(space: Workspace, model: Model, scope: Scope) -> None:
 
 
 def _categories(scope: Scope, name: str, by_author: bool = False) -> Grouping:
-    columns = category_columns(scope.result.amended_corpus)
+    columns = category_columns(scope.result.corpus)
     usual = (each for each in columns if each.casefold() == "author" and by_author)
     default = next(usual, columns[0] if columns else "")
     column = select("Group by", name, [*columns, ""], [*columns, "Each document"], default, width=220)
@@ -222,5 +222,5 @@ def along_work(space: Workspace, model: Model, scope: Scope) -> None:
     with st.container(horizontal=True):
         stretch, topic = _choose_point(scope, topics, name, titles)
     if stretch is not None:
-        found = sorted(stretches[stretch].tolist(), key=lambda each: -result.passage_counts[each, topic])
+        found = sorted(stretches[stretch].tolist(), key=lambda each: -result.fitted.passage_counts[each, topic])
         quotable_cards(space, model, [(passage, None) for passage in found[:_PASSAGES]], [topic])
