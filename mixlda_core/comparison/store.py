@@ -13,7 +13,7 @@ from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.thinning import corpus_works
 from mixlda_core.embeddings.records import WordVectors
 from mixlda_core.support.errors import InputError
-from mixlda_core.support.saving import replacing
+from mixlda_core.support.saving import replacing, sweep_partials
 from mixlda_core.support.version import __version__
 
 
@@ -52,6 +52,7 @@ class Store:
             except OSError as error:
                 cause = f"Runs cannot be kept in {folder} ({error.strerror})."
                 raise InputError(f"{cause} Choose another folder.") from None
+            sweep_partials(folder)
 
     def _name(self, cell: Cell) -> str:
         vectors = self._vectors[cell.settings.embeddings] if cell.settings.needs_embeddings else None

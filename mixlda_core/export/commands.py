@@ -2,9 +2,9 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from mixlda_core.corpus.options import ANY_LANGUAGE, CorpusOptions
 from mixlda_core.embeddings.sources import SOURCE_TITLES
@@ -12,8 +12,7 @@ from mixlda_core.export.sheets import file_stem
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.model.result import Result
 from mixlda_core.model.stages import Action, Stage
-
-_REPLACEMENTS = "replacements.txt"
+from mixlda_core.support.folder_manifest import data_digest
 
 
 def _quoted(argument: str) -> str:
@@ -31,22 +30,44 @@ def _option(name: str, value: object) -> list[str]:
     return [f"--{flag}={text}"] if text.startswith("-") else [f"--{flag}", text]
 
 
-def _stop_file(language: str) -> str:
-    return "stop-words.txt" if language == ANY_LANGUAGE else f"stop-words-{file_stem(language)}.txt"
+class _ListFile(NamedTuple):
+    """One of the user's lists. It is named for its text, so it never takes the place of another list."""
+
+    stem: str
+    text: str
+
+    @property
+    def name(self) -> str:
+        """The file's name, such as stop-words-3fa9c1.txt."""
+        return f"{self.stem}-{data_digest(self.text.encode('utf-8', 'replace'))[:6]}.txt"
 
 
-def _options(values: Mapping[str, Any]) -> Iterator[str]:
-    """The flags for fields of `ReadOptions`, `CorpusOptions` and `Settings`."""
+def _stop_file(language: str, words: Iterable[str]) -> _ListFile:
+    stem = "stop-words" if language == ANY_LANGUAGE else f"stop-words-{file_stem(language)}"
+    return _ListFile(stem, "".join(f"{word}\n" for word in words))
+
+
+def _replacements_file(replacements: Mapping[str, str]) -> _ListFile:
+    return _ListFile("replacements", "".join(f"{old} -> {new}\n" for old, new in replacements.items()))
+
+
+def _options(values: Mapping[str, Any], lists_at: str = "") -> Iterator[str]:
+    """Give the flags for fields of `ReadOptions`, `CorpusOptions` and `Settings`. `lists_at` leads the lists' names."""
     for name, value in values.items():
         if name == "stop_lists":
-            files = ((f"{code}=" * (code != ANY_LANGUAGE)) + _stop_file(code) for code in value)
-            name, entries = "stopwords", list(files)
+            name = "stopwords"
+            entries = []
+            for code, words in value.items():
+                source = lists_at + _stop_file(code, words).name if words else "none"
+                entries.append(source if code == ANY_LANGUAGE else f"{code}={source}")
+        elif name == "replacements":
+            entries = [lists_at + _replacements_file(value).name]
         elif name == "file_encodings":
             name, entries = "encoding", [f"{file}={encoding}" for file, encoding in value.items()]
         elif name in ("themes", "leave_out"):
             name, entries = name.removesuffix("s"), list(value)
         else:
-            entries = [_REPLACEMENTS if name == "replacements" else value]
+            entries = [value]
         yield from (part for entry in entries for part in _option(name, entry))
 
 
@@ -83,15 +104,15 @@ def _labels(result: Result) -> Iterator[str]:
 
 
 def command_files(result: Result) -> dict[str, str]:
-    """The user's lists, by the names under which the commands read them."""
-    options = result.corpus.options
-    files = {_stop_file(code): "".join(f"{word}\n" for word in words) for code, words in options.stop_lists.items()}
+    """Return the text of the user's lists, by the names under which the commands read them."""
+    options = result.fitted.corpus_options
+    files = [_stop_file(code, words) for code, words in options.stop_lists.items() if words]
     if options.replacements:
-        files[_REPLACEMENTS] = "".join(f"{old} -> {new}\n" for old, new in options.replacements.items())
-    return files
+        files.append(_replacements_file(options.replacements))
+    return {file.name: file.text for file in files}
 
 
-def replay_commands(result: Result, settings: Settings) -> list[list[str]]:
+def replay_commands(result: Result, settings: Settings, lists_at: str = "") -> list[list[str]]:
     """List each command's arguments. `settings` are the model's. The last command writes to `results`."""
     collection = result.corpus.collection
     sweeps, later = _first_sweeps(result, settings)
@@ -103,30 +124,33 @@ def replay_commands(result: Result, settings: Settings) -> list[list[str]]:
     if labels := list(_labels(result)):
         steps.append(["revise", *labels])
     folders = [*(f"step-{number + 1}" for number in range(len(steps))), "results"]
-    commands = [["fit", *inputs, *_options(values)]]
+    commands = [["fit", *inputs, *_options(values, lists_at)]]
     commands += [
         [name, f"{folder}/project.mixlda", *rest] for (name, *rest), folder in zip(steps, folders, strict=False)
     ]
     return [["mixlda", *command, "--out", folder] for command, folder in zip(commands, folders, strict=True)]
 
 
-def _remarks(result: Result, settings: Settings) -> Iterator[str]:
+def _remarks(result: Result, settings: Settings, lists_at: str) -> Iterator[str]:
     yield f"These commands repeat the analysis with MixLDA {result.fitted.version}, in the folder that holds its files."
     if not result.corpus.collection.inputs:
         yield "The project does not name its files. Put them, and any options for reading them, in place of FILES."
     if files := command_files(result):
-        yield f"They read {', '.join(files)}, which the Export page offers."
+        names = ", ".join(lists_at + name for name in files)
+        if lists_at:
+            yield f"Your lists are saved beside this file, and are read as {names}."
+        else:
+            yield f"Your lists come with this file, and must be in that folder too: {names}."
     if settings.needs_embeddings and settings.embeddings not in SOURCE_TITLES:
         yield "The vector file must be there too."
     if settings.consensus_runs > 1 and _first_sweeps(result, settings)[0] < settings.planned_sweeps:
         yield "This consensus was stopped early, which no command does, so the topics will differ a little."
 
 
-def commands_text(result: Result) -> str:
-    """Write the commands as a script; empty for a stream."""
+def commands_text(result: Result, lists_at: str = "") -> str:
+    """Write the commands as a script; empty for a stream. `lists_at`, such as "./results/", leads to the lists."""
     if not (settings := result.gibbs):
         return ""
-    lines = [f"# {' '.join(remark.split())}" for remark in _remarks(result, settings)]
-    return (
-        "\n".join([*lines, *(" ".join(map(_quoted, command)) for command in replay_commands(result, settings))]) + "\n"
-    )
+    lines = [f"# {' '.join(remark.split())}" for remark in _remarks(result, settings, lists_at)]
+    lines += [" ".join(map(_quoted, command)) for command in replay_commands(result, settings, lists_at)]
+    return "\n".join(lines) + "\n"

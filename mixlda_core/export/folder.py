@@ -1,118 +1,135 @@
-"""Writing results into a folder without destroying anything that is there."""
+"""Writing results into a folder without destroying anything that is there: what goes where, and what makes way."""
 
 import json
-import shutil
+import os
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack, suppress
-from hashlib import file_digest
+import zipfile
+from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
+from mixlda_core.export.swapping import LOCK, RUN_RECORD, LockedFolder, Writer, is_plain_file, locked_folder
 from mixlda_core.projects.project import SUFFIX, read_manifest
 from mixlda_core.support.errors import InputError
-from mixlda_core.support.own_files import MODEL_FILES, beside, is_own_file
-from mixlda_core.support.saving import replacing, sweep_partials
+from mixlda_core.support.folder_manifest import MANIFEST, MODEL_COMMANDS, Entry, Swap, tagged_name
 
-Writer = Callable[[IO[bytes]], object]
+PROJECT = f"project{SUFFIX}"
+#: The commands whose files describe no one model, so that a new model leaves them where they are.
+_INDEPENDENT_COMMANDS = {"compare"}
 
-_RECORD = "run.json"
 
+def check_folder(folder: Path) -> list[str]:
+    """Refuse now a folder that would fail after the run, and finish what a killed command left there.
 
-def check_folder(folder: Path) -> None:
-    """Refuse now a folder that would fail after the run. Nothing is left behind."""
+    Returns a sentence on each thing that was done. No folder is made.
+    """
     try:
-        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists() or path.is_symlink())
+        nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
         if not nearest.is_dir():
             raise InputError(f"The results cannot go to {folder}: a file is in the way. Choose another folder.")
         tempfile.TemporaryFile(dir=nearest).close()
+        if not any((folder / name).exists() for name in (LOCK, MANIFEST)):
+            return []
+        with locked_folder(folder) as locked:
+            return locked.notices
     except OSError as error:
-        raise InputError(f"The results cannot go to {folder}: {error.strerror}. Choose another folder.") from None
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()[:16]
-
-
-class _Folder:
-    """What is in the way of our files: the `inputs`, others' files, and ours with the user's work in them."""
-
-    def __init__(self, path: Path, inputs: Iterable[object]) -> None:
-        self.path = path
-        self.notices: list[str] = []
-        self._inputs = {Path(each).expanduser().resolve() for each in inputs if isinstance(each, str | Path)}
-        self._digests: dict[str, str] = {}
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            self._digests = dict(json.loads((path / _RECORD).read_bytes())["files"])
-
-    def is_ours(self, path: Path) -> bool:
-        if path.is_symlink() or not path.is_file() or (self._is_input(path) and path.suffix != SUFFIX):
-            return False
-        return is_own_file(path.name, path.read_bytes)
-
-    def place_for(self, name: str) -> Path:
-        others = (beside(name, "mixlda", number) for number in count(1))
-        path = self.path / name
-        while (path.exists() or path.is_symlink()) and not self.is_ours(path):
-            path = self.path / next(others)
-        if path.name != name:
-            self.notices.append(f"{name} is an input or a file of yours, and is untouched. Ours is {path.name}.")
-        return path
-
-    def rescue(self, path: Path) -> None:
-        """Copy one of our files that is about to go, if the user has put work into it."""
-        if self.is_ours(path) and (reason := self._worth(path)):
-            names = (self.path / beside(path.name, "earlier", number) for number in count(1))
-            copy = next(each for each in names if not each.exists())
-            with replacing(copy) as file, path.open("rb") as original:
-                shutil.copyfileobj(original, file)
-            self.notices.append(f"The earlier {path.name} {reason}, so it is kept as {copy.name}.")
-
-    def _is_input(self, path: Path) -> bool:
-        return path.resolve() in self._inputs
-
-    def _worth(self, path: Path) -> str:
-        if self._is_input(path):
-            return "was this run's input"
-        if path.suffix != SUFFIX:
-            return (
-                "has been changed" if path.name in self._digests and self._digests[path.name] != _digest(path) else ""
-            )
-        try:
-            return "has labels, notes or other work of yours" if read_manifest(path).has_work else ""
-        except InputError:
-            return "cannot be opened here"
+        cause = error.strerror or error
+        raise InputError(f"The results cannot go to {folder}: {cause}. Choose another folder.") from None
 
 
 def write_files(
-    folder: Path, writers: Mapping[str, Writer], inputs: Iterable[object] = (), record: dict[str, Any] | None = None
+    folder: Path,
+    command: str,
+    writers: Mapping[str, Writer],
+    inputs: Iterable[object] = (),
+    record: dict[str, Any] | None = None,
 ) -> list[str]:
-    """Write every file or none, and return a sentence on each file that was in the way.
+    """Write one command's files, sparing its `inputs`, and return a sentence on each file that was in the way.
 
-    With a `record` for run.json, the files are a whole model's, and those of an earlier model are removed.
+    A `record` becomes run.json, with the digests of the other files.
     """
-    check_folder(folder)
-    sweep_partials(folder)
+    notices = check_folder(folder)
     try:
-        there = _Folder(folder, inputs)
-        places = {name: there.place_for(name) for name in (*writers, *[_RECORD] * bool(record))}
-        earlier = (folder / each for name in MODEL_FILES for each in (name, beside(name, "mixlda", 1)))
-        stale = [path for path in earlier if record and path not in places.values() and there.is_ours(path)]
-        with ExitStack() as finishing:
-            digests = {}
+        with locked_folder(folder) as locked:
+            plan = _Plan(locked, command, inputs)
+            arriving = {}
             for name, write in writers.items():
-                write(file := finishing.enter_context(replacing(places[name])))
-                file.flush()
-                digests[places[name].name] = _digest(Path(file.name))
+                place = plan.place_for(name)
+                arriving[place] = Entry(command, locked.stage(place, write))
             if record:
-                text = json.dumps(record | {"files": digests}, indent=2)
-                finishing.enter_context(replacing(places[_RECORD])).write(text.encode())
-            for path in (*places.values(), *stale):
-                there.rescue(path)
-        for path in stale:
-            path.unlink()
+                digests = {name: entry.digest for name, entry in arriving.items()}
+                data = json.dumps(record | {"files": digests}, indent=2).encode()
+                place = plan.place_for(RUN_RECORD)
+                arriving[place] = Entry(command, locked.stage(place, lambda file: file.write(data)))
+            locked.swap(Swap(plan.leaving(arriving), arriving))
     except OSError as error:
         raise InputError(f"The results could not be written to {folder}: {error.strerror or error}.") from error
-    return there.notices
+    return notices + locked.notices
+
+
+class _Plan:
+    """Decides the names of one command's files, and which of our earlier files make way for them."""
+
+    def __init__(self, folder: LockedFolder, command: str, inputs: Iterable[object]) -> None:
+        self._folder = folder
+        self._command = command
+        self._is_model = command in MODEL_COMMANDS
+        self._inputs = {Path(each).expanduser().resolve() for each in inputs if isinstance(each, str | Path)}
+        self._files = folder.manifest.files
+        # A project that the user has saved or copied here is one of ours too, though no manifest lists it.
+        project = folder.path / PROJECT
+        if self._is_model and is_plain_file(project) and zipfile.is_zipfile(project):
+            self._files.setdefault(PROJECT, Entry("model", ""))
+
+    def place_for(self, name: str) -> str:
+        """Return the name that a new file gets: its own, unless something that must stay has it."""
+        if self._is_free(name):
+            return name
+        holder = self._files.get(name)
+        if holder and not holder.kept and not self._is_input(name):
+            tag = self._command
+            cause = "belongs to other results"
+        else:
+            tag = "mixlda"
+            cause = "is an input or a file of yours"
+        place = next(filter(self._is_free, (tagged_name(name, tag, number) for number in count(1))))
+        self._folder.notices.append(f"{name} {cause}, and is untouched. Ours is {place}.")
+        return place
+
+    def leaving(self, arriving: Mapping[str, Entry]) -> dict[str, str]:
+        """List the files that go, each with any reason to keep it. A new model ends all that described the last."""
+        going = [name for name in self._files if self._is_model or name in arriving]
+        present = [name for name in going if is_plain_file(self._folder.path / name)]
+        return {name: self._reason_to_keep(name) for name in present if self._makes_way(name)}
+
+    def _is_free(self, name: str) -> bool:
+        path = self._folder.path / name
+        return not os.path.lexists(path) or (is_plain_file(path) and self._makes_way(name))
+
+    def _makes_way(self, name: str) -> bool:
+        entry = self._files.get(name)
+        if not entry or entry.kept:
+            return False
+        if self._is_input(name) and not name.endswith(SUFFIX):
+            return False
+        if self._is_model:
+            return entry.command not in _INDEPENDENT_COMMANDS
+        return entry.command == self._command
+
+    def _is_input(self, name: str) -> bool:
+        return (self._folder.path / name).resolve() in self._inputs
+
+    def _reason_to_keep(self, name: str) -> str:
+        """Say why a file is worth keeping even if it is unchanged. Changes are looked for as it leaves."""
+        if self._is_model and self._files[name].command not in MODEL_COMMANDS:
+            return "comes from another model"
+        if not name.endswith(SUFFIX):
+            return ""
+        if self._is_input(name):
+            return "was this run's input"
+        try:
+            has_work = read_manifest(self._folder.path / name).has_work
+        except InputError:
+            return "cannot be opened here"
+        return "has labels, notes or other work of yours" if has_work else ""

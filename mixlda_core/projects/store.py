@@ -25,7 +25,6 @@ from mixlda_core.support.errors import InputError
 from mixlda_core.support.saving import replacing, sweep_partials
 
 _WAIT_SECONDS = 60
-_ABANDONED_SECONDS = 3600
 
 
 def data_folder() -> Path:
@@ -145,7 +144,7 @@ class ProjectStore:
     def _check_room(self) -> None:
         if sum(path.stat().st_size for path in self.folder.glob(f"*{SUFFIX}")) > self._most_bytes:
             raise InputError(f"Your projects fill the limit of {self._most_bytes / 1e6:,.0f} MB. Delete some.")
-        sweep_partials(self.folder, _ABANDONED_SECONDS)
+        sweep_partials(self.folder)
 
     def _new_key(self) -> str:
         self._check_room()

@@ -5,7 +5,8 @@ import os
 import re
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,7 +17,7 @@ from mixlda_core.reading.options import Input, Upload
 from mixlda_core.reading.records import ReceiptLine
 from mixlda_core.support import limits
 from mixlda_core.support.errors import InputError
-from mixlda_core.support.own_files import is_own_file
+from mixlda_core.support.find_results import result_names
 
 _HIDDEN = re.compile(r"(?i)(?:^|/)(?:\.|~\$|(?:__macosx|thumbs\.db|desktop\.ini)(?:/|$))")
 #: A number or phrase after a dot is part of the name.
@@ -46,6 +47,7 @@ class File:
         self.stem = self.name[: extension.start()] if extension else self.name
 
     def content(self) -> bytes:
+        """Read the file within the limits, unpacking it if it is gzipped."""
         limits.check_size(self.size, limits.current().file_bytes)
         data = self.read()
         return archives.gunzip(data) if data.startswith(b"\x1f\x8b") else data
@@ -64,27 +66,29 @@ def skipping(name: str, receipt: list[ReceiptLine]) -> Iterator[None]:
 
 
 def natural_key(name: str) -> tuple[list[str], str]:
-    """Sorts "2.txt" before "10.txt", in any letter case."""
+    """Make a key that sorts "2.txt" before "10.txt", in any letter case."""
     return _NUMBER.sub(lambda number: number[0].zfill(20), name.casefold()).split("/"), name
 
 
 @contextmanager
 def list_files(inputs: Sequence[Input], receipt: list[ReceiptLine]) -> Iterator[list[File]]:
-    """The files by name, whatever the order of the inputs. Zips stay open until the block ends.
+    """List the files by name, whatever the order of the inputs. Zips stay open until the block ends.
 
     Where there are several folders or zips, the name of each leads the names of its files.
     """
     with ExitStack() as stack:
         listing = _Listing(stack, receipt, sum(map(_is_container, inputs)) > 1)
+        uploads = (single_file(source) for source in inputs if isinstance(source, Upload))
+        uploaded_results = _results_among(file for file in uploads if "/" in file.name)
         for source in inputs:
-            listing.add_input(source)
+            listing.add_input(source, uploaded_results)
             limits.check_count(len(listing.files), limits.current().files, "files")
             limits.check_size(listing.size, limits.current().total_bytes)
         yield sorted(listing.files, key=lambda file: natural_key(file.name))
 
 
 def single_file(source: Input) -> File:
-    """One file, such as a metadata sheet or a stop list."""
+    """Find one file, such as a metadata sheet or a stop list."""
     if isinstance(source, Upload):
         return File(_clean_name(source.name), len(source.data), lambda: source.data)
     path = Path(source).expanduser()
@@ -113,7 +117,30 @@ def _read_bytes(path: str) -> bytes:
         return file.read()
 
 
+def _results_among(files: Iterable[File]) -> set[str]:
+    """Return the names of the files that MixLDA wrote. Each folder is judged by itself."""
+    folders: dict[str, dict[str, File]] = defaultdict(dict)
+    for file in files:
+        folder, _, name = file.name.rpartition("/")
+        folders[folder][name] = file
+    return {
+        by_name[name].name
+        for by_name in folders.values()
+        for name in result_names(by_name, partial(_read_or_nothing, by_name))
+    }
+
+
+def _read_or_nothing(by_name: Mapping[str, File], name: str) -> bytes:
+    """Read a file that may tell of results. If that fails, it tells of none, and is reported when read as a text."""
+    with skipping(name, []):
+        limits.check_size(by_name[name].size, limits.current().file_bytes)
+        return by_name[name].read()
+    return b""
+
+
 class _Listing:
+    """The files found so far, and their size."""
+
     def __init__(self, stack: ExitStack, receipt: list[ReceiptLine], name_containers: bool) -> None:
         self.files: list[File] = []
         self.size = 0
@@ -121,30 +148,43 @@ class _Listing:
         self._receipt = receipt
         self._name_containers = name_containers
 
-    def add_input(self, source: Input) -> None:
-        if isinstance(source, Upload) or not _is_folder(source):
-            self._add(single_file(source), 0, None if isinstance(source, Upload) else Path(source).expanduser())
-        else:
+    def add_input(self, source: Input, uploaded_results: Container[str]) -> None:
+        """List one input. `uploaded_results` names our results among the files of uploaded folders."""
+        if isinstance(source, Upload):
+            self._add(single_file(source), 0, uploaded_results)
+        elif _is_folder(source):
             folder = Path(source).expanduser().resolve()
             self._add_folder(folder, f"{folder.name}/" if self._name_containers else "")
+        else:
+            self._add(single_file(source), 0, (), Path(source).expanduser())
 
     def _add_folder(self, folder: Path, prefix: str) -> None:
         with skipping(prefix or folder.name, self._receipt):
-            for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-                name = _clean_name(prefix + entry.name)
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+            files = {
+                entry.name: File(
+                    _clean_name(prefix + entry.name), entry.stat().st_size, partial(_read_bytes, entry.path)
+                )
+                for entry in entries
+                if entry.is_file()
+            }
+            results = _results_among(files.values())
+            for entry in entries:
                 if len(self.files) > limits.current().files:
                     return
-                if entry.is_file():
-                    self._add(File(name, entry.stat().st_size, partial(_read_bytes, entry.path)), 1, entry.path)
-                elif entry.is_dir(follow_symlinks=False) and not _HIDDEN.search(name):
+                if entry.name in files:
+                    self._add(files[entry.name], 1, results, entry.path)
+                    continue
+                name = _clean_name(prefix + entry.name)
+                if entry.is_dir(follow_symlinks=False) and not _HIDDEN.search(name):
                     self._add_folder(Path(entry.path), f"{name}/")
                 else:
                     self._skip(name, "It is a hidden folder, a link or a special file.")
 
-    def _add(self, file: File, depth: int, path: str | Path | None = None) -> None:
+    def _add(self, file: File, depth: int, results: Container[str], path: str | Path | None = None) -> None:
         if _HIDDEN.search(file.name):
             self._skip(file.name, "It is a hidden or system file.")
-        elif depth and is_own_file(file.name.rpartition("/")[2], file.read):
+        elif file.name in results:
             self._skip(file.name, "It is a result that MixLDA wrote.")
         elif not file.name.lower().endswith(".zip"):
             self.files.append(file)
@@ -169,11 +209,13 @@ class _Listing:
         if guess:
             detail = f"The zip does not say how its names are spelled, so they were read as {guess}, a doubtful guess."
             self._receipt.append(ReceiptLine(file.name, "notice", detail))
-        for name, member in zip(names, members, strict=True):
-            self._add(
-                File(_clean_name(prefix + name), member.file_size, partial(archives.read_member, archive, member)),
-                depth + 1,
-            )
+        files = [
+            File(_clean_name(prefix + name), member.file_size, partial(archives.read_member, archive, member))
+            for name, member in zip(names, members, strict=True)
+        ]
+        results = _results_among(files)
+        for each in files:
+            self._add(each, depth + 1, results)
 
     def _skip(self, name: str, reason: str) -> None:
         self._receipt.append(ReceiptLine(name, "skipped", reason))

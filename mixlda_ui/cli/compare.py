@@ -14,6 +14,7 @@ from mixlda_core.reading.options import ReadOptions
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress
 from mixlda_ui.cli.corpus_options import CorpusRequest, with_corpus_options
+from mixlda_ui.cli.models import check_outputs
 from mixlda_ui.cli.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -55,11 +56,10 @@ def compare(
     from mixlda_core.comparison import Grid, run_grid
     from mixlda_core.comparison.differences import check_measure
     from mixlda_core.embeddings.sources import choose_source, load_vectors
-    from mixlda_core.export.folder import check_folder
 
     measure = measure.strip().lower()
     check_measure(measure)
-    check_folder(out)
+    check_outputs(out)
     grid = Grid(
         settings=Settings(preset=preset, sweeps=sweeps, seed=seed, engine=engine),
         models=_values("models", models, str, "adap,disc"),
@@ -129,11 +129,14 @@ def _reference(
 def _report(comparison: "Comparison", measure: str, out: Path, *inputs: object) -> None:
     """Write every table, and print the answers to the questions that the grid asked."""
     from mixlda_core.comparison import embedding_choice, learning_curve, model_differences, topic_sweep
-    from mixlda_core.export.files import csv_writers
+    from mixlda_core.export.files import csv_writers, text_writer
     from mixlda_core.export.folder import write_files
 
-    grid, runs, failures = comparison.grid, comparison.runs, comparison.failures
-    tables, lines = {"comparison": runs, "side_by_side": comparison.side_by_side, "failures": failures}, []
+    grid = comparison.grid
+    runs = comparison.runs
+    failures = comparison.failures
+    tables = {"comparison": runs, "side_by_side": comparison.side_by_side, "failures": failures}
+    lines = []
     for name, question, asked in (
         ("differences", model_differences, True),
         ("embeddings", embedding_choice, len(grid.sources) * len(grid.dimensions) > 1),
@@ -142,7 +145,8 @@ def _report(comparison: "Comparison", measure: str, out: Path, *inputs: object) 
     ):
         answer = question(runs, measure)
         tables[name] = answer.table
-        lines += [answer.sentence] * asked
+        if asked:
+            lines.append(answer.sentence)
     lines.append(comparison.note)
     if len(failures):
         lines.append(
@@ -150,7 +154,7 @@ def _report(comparison: "Comparison", measure: str, out: Path, *inputs: object) 
             f"The first: {failures['error'][0]}"
         )
     typer.echo("\n".join(lines))
-    verdict = "\n".join([*lines, ""]).encode()
-    for notice in write_files(out, csv_writers(tables) | {"verdict.txt": lambda file: file.write(verdict)}, inputs):
+    writers = csv_writers(tables) | {"verdict.txt": text_writer("\n".join([*lines, ""]))}
+    for notice in write_files(out, "compare", writers, inputs):
         typer.echo(notice)
     typer.echo(f"Wrote {len(runs):,} runs to {out} ({comparison.reused:,} were finished before).")

@@ -25,16 +25,19 @@ class CorpusRequest:
     inputs: tuple[str, ...]
     reading: ReadOptions
     options: CorpusOptions
+    list_files: tuple[str, ...] = ()
 
     @property
     def paths(self) -> tuple[object, ...]:
         """What a command must not write over."""
-        return (*self.inputs, self.reading.metadata)
+        return (*self.inputs, self.reading.metadata, *self.list_files)
 
     def read(self, progress: Progress = silent) -> Collection:
+        """Read the documents."""
         return read_documents(self.inputs, self.reading, progress)
 
     def load(self, progress: Progress = silent) -> Corpus:
+        """Read the documents, and turn them into passages and tokens."""
         collection = self.read(lambda share, phrase: progress(share / 2, phrase))
         return build_corpus(collection, self.options, lambda share, phrase: progress((1 + share) / 2, phrase))
 
@@ -118,17 +121,24 @@ def with_corpus_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _request(inputs: tuple[str, ...], chosen: dict[str, Any]) -> CorpusRequest:
-    chosen["stop_lists"] = dict(map(_stop_list, chosen.pop("stopwords") or ()))
+    stop_files = dict(map(_stop_source, chosen.pop("stopwords") or ()))
+    list_files = tuple(filter(None, (*stop_files.values(), chosen["replacements"])))
+    chosen["stop_lists"] = {language: _stop_list(source) for language, source in stop_files.items()}
     encodings = dict(entry.rpartition("=")[::2] for entry in chosen["encoding"] or ())
     chosen |= {"encoding": encodings.pop("", None), "file_encodings": encodings}
     if chosen["replacements"]:
         chosen["replacements"] = parse_replacements(read_text_file(chosen["replacements"]))
     given = {name: value for name, value in chosen.items() if value is not None}
-    return CorpusRequest(inputs, *split_options(**given))
+    return CorpusRequest(inputs, *split_options(**given), list_files)
 
 
-def _stop_list(entry: str) -> tuple[str, tuple[str, ...]]:
+def _stop_source(entry: str) -> tuple[str, str]:
+    """Part CODE=FILE into the language and the file. A file alone is for any language."""
     language, equals, source = entry.partition("=")
-    if not (equals and language.isalpha() and len(language) <= 3):
-        language, source = ANY_LANGUAGE, entry
-    return language, () if source.lower() == "none" else parse_word_list(read_text_file(source))
+    if equals and language.isalpha() and len(language) <= 3:
+        return language, source
+    return ANY_LANGUAGE, entry
+
+
+def _stop_list(source: str) -> tuple[str, ...]:
+    return () if source.lower() == "none" else parse_word_list(read_text_file(source))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mixlda_ui.cli.models import DecimalComma, Out, Project
+from mixlda_ui.cli.models import DecimalComma, Out, Project, check_outputs
 
 _MOST_VERDICTS = 12
 
@@ -33,9 +33,9 @@ def groups(
     from mixlda_core.analysis.groups.metadata_edits import parse_edges
     from mixlda_core.export import claims
     from mixlda_core.export.files import csv_writers
-    from mixlda_core.export.folder import check_folder, write_files
+    from mixlda_core.export.folder import write_files
 
-    check_folder(out)
+    check_outputs(out)
     edges = parse_edges(cut) if cut else ()
     differences, notices = ask_differences(open_project(project), by, unit, metadata, where or (), edges)
     contrasts = (Contrast(differences, row) for row in range(len(differences.groups)))
@@ -45,7 +45,7 @@ def groups(
     text = "\n\n".join((caption, *verdicts, *closing)) + "\n"
     writers = csv_writers({"group_differences": differences.table()}, decimal_comma)
     writers["group_differences.txt"] = lambda file: file.write(text.encode("utf-8", "replace"))
-    in_the_way = write_files(out, writers, (project, metadata))
+    in_the_way = write_files(out, "groups", writers, (project, metadata))
     for line in (caption, *verdicts[:_MOST_VERDICTS], *closing, *in_the_way):
         typer.echo(line)
     typer.echo(f"The differences of {len(differences.groups):,} groups are in {out}.")

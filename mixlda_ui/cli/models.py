@@ -30,15 +30,16 @@ def _expert(text: str) -> object:
 
 
 def check_outputs(out: Path, export: str = "") -> None:
-    """Refuse now what would otherwise fail after the run."""
+    """Refuse now what would otherwise fail after the run, and finish what a killed command left in `out`."""
     from mixlda_core.export.files import checked_extras
     from mixlda_core.export.folder import check_folder
 
     checked_extras(export)
-    check_folder(out)
+    for notice in check_folder(out):
+        typer.echo(notice)
 
 
-def finish(result: "Result", out: Path, export: str, decimal_comma: bool, *inputs: object) -> None:
+def finish(command: str, result: "Result", out: Path, export: str, decimal_comma: bool, *inputs: object) -> None:
     """Write the files, sparing the `inputs`, and say what was found."""
     from mixlda_core.analysis.topics.diagnostics import mean_npmi
     from mixlda_core.analysis.topics.remarks import model_remarks
@@ -48,9 +49,10 @@ def finish(result: "Result", out: Path, export: str, decimal_comma: bool, *input
 
     with progress_bar() as progress:
         progress(1, "Writing the results")
-        notices = write_result(result, out, export, decimal_comma, inputs)
+        notices = write_result(result, out, command, export, decimal_comma, inputs)
     for row in topics_table(result).itertuples():
-        typer.echo(f"{row.topic:>3} {row.share:>6.1%}  {row.key_words}" + f"  [{row.warning}]" * bool(row.warning))
+        warning = f"  [{row.warning}]" if row.warning else ""
+        typer.echo(f"{row.topic:>3} {row.share:>6.1%}  {row.key_words}{warning}")
     for remark in model_remarks(result):
         typer.echo(remark)
     if unusual := sum(line.status != "read" for line in full_receipt(result.corpus)):
@@ -112,7 +114,7 @@ def fit(
     typer.echo(f"{settings.title} on {corpus.token_count:,} tokens should take {duration}.")
     with progress_bar() as progress:
         result = api.fit(corpus, settings, progress=progress)
-    finish(result, out, export, decimal_comma, *request.paths, embeddings)
+    finish("fit", result, out, export, decimal_comma, *request.paths, embeddings)
 
 
 def resume(
@@ -128,7 +130,7 @@ def resume(
     check_outputs(out, export)
     with progress_bar() as progress:
         result = api.resume(open_project(project), sweeps, progress=progress)
-    finish(result, out, export, decimal_comma, project)
+    finish("resume", result, out, export, decimal_comma, project)
 
 
 @with_corpus_options
@@ -143,7 +145,7 @@ def infer(project: Project, request: CorpusRequest, out: Out, decimal_comma: Dec
     api.check_cleaning(result, request.options)
     with progress_bar() as progress:
         tables = api.inferred_tables(result, request.read(progress), progress)
-    for notice in write_files(out, csv_writers(tables, decimal_comma), request.paths):
+    for notice in write_files(out, "infer", csv_writers(tables, decimal_comma), request.paths):
         typer.echo(notice)
     typer.echo(f"The topic shares of {len(tables['document_topics']):,} documents are in {out}.")
 
@@ -199,4 +201,4 @@ def stream(
         result = player.run(progress)
     for notice in stream_notices(result):
         typer.echo(notice)
-    finish(result, out, export, decimal_comma, *request.paths, earlier)
+    finish("stream", result, out, export, decimal_comma, *request.paths, earlier)

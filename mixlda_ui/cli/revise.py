@@ -65,4 +65,4 @@ def revise(
     check_outputs(out, export)
     with progress_bar() as progress:
         result = api.revise(open_project(project), **changes, sweeps=sweeps, progress=progress)
-    finish(result, out, export, decimal_comma, project)
+    finish("revise", result, out, export, decimal_comma, project)

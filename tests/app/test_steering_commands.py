@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mixlda_core import export_result, open_project, revise, save_project
-from mixlda_core.export.commands import command_files, commands_text
+from mixlda_core.export.commands import commands_text
 
 ROOT = Path(__file__).resolve().parents[2]
 TABLES = ("topics", "topic_words", "document_topics", "passage_topics", "common_words")
@@ -38,10 +38,8 @@ def test_the_exported_commands_give_the_same_tables(mixlda):
         assert mixlda(*shlex.split(step), "--out", number) == (0, "")
         assert "“zeppelin” is not among the words" in mixlda.printed
     result = open_project("7/project.mixlda")
-    assert Path("7/commands.txt").read_text(encoding="utf-8") == commands_text(result)
-    for name, text in command_files(result).items():
-        Path(name).write_text(text)
-    for command in commands_text(result).split("\nmixlda ")[1:]:
+    assert Path("7/commands.txt").read_text(encoding="utf-8") == commands_text(result, "./7/")
+    for command in Path("7/commands.txt").read_text(encoding="utf-8").split("\nmixlda ")[1:]:
         assert mixlda(*shlex.split(command)) == (0, "")
     for name in (*(f"{name}.csv" for name in TABLES), "methods.txt"):
         assert Path("results", name).read_bytes() == Path("7", name).read_bytes()

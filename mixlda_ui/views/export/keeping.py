@@ -69,7 +69,7 @@ def kept_figures(space: Workspace, model: Model) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         files = f"{file_stem(model.name)}-figures.zip"
-        download("Figures, captions and data", lambda: zip_bytes(figure_writers(figures)), files)
+        download("Figures, captions and data", lambda: zip_bytes(figure_writers(figures), with_manifest=False), files)
         shown = paged(list(enumerate(figures)), "kept figures", size=4)
         st.caption("Each stays as it was when you kept it, whatever happens to the model.")
     for column, (number, figure) in zip(st.columns(2) * 2, shown, strict=False):
