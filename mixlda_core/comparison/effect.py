@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.topics.matching import NONE, match_topics
-from mixlda_core.analysis.words.evidence import theme_weights, word_evidence
+from mixlda_core.analysis.words.evidence import mixing_weights, word_evidence
 from mixlda_core.comparison.scores import top_ids
 from mixlda_core.model.result import Result
 
@@ -56,7 +56,7 @@ def _by_uses(uses: np.ndarray, tokens: np.ndarray, swayed: np.ndarray) -> pd.Dat
 
 def embedding_effect(adap: Result, disc: Result) -> EmbeddingEffect:
     evidence, counts = word_evidence(adap), adap.fitted.word_counts.astype(np.float64)
-    words, swayed = np.array(adap.corpus.vocabulary, object), (1 - theme_weights(adap)) * counts
+    words, swayed = np.array(adap.corpus.vocabulary, object), (1 - mixing_weights(adap)) * counts
     embedding = evidence.embedding[:, : adap.topic_count]
     partners = match_topics(adap, disc)
     home, disc_home = counts.argmax(1), disc.fitted.word_counts.argmax(1)

@@ -29,8 +29,12 @@ def _spelled(value: object) -> str:
     if isinstance(value, Mapping):
         return ", ".join(f"{key} → {_spelled(each)}" for key, each in value.items())
     if isinstance(value, tuple):
-        return f"{len(value):,} words" if len(value) > _LISTED_WORDS else ", ".join(value) or "none"
-    return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
+        if len(value) > _LISTED_WORDS:
+            return f"{len(value):,} words"
+        return ", ".join(value) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
 
 
 def _listed(values: Mapping[str, object]) -> str:
@@ -38,7 +42,8 @@ def _listed(values: Mapping[str, object]) -> str:
 
 
 def _corpus_sentences(corpus: Corpus) -> str:
-    options, defaults = asdict(corpus.options), asdict(CorpusOptions())
+    options = asdict(corpus.options)
+    defaults = asdict(CorpusOptions())
     chosen = {choice.name.lower(): choice.value for choice in describe_choices(corpus)}
     described = ("language", "min_count", "passage_mode", "passage_words", "drop_names")
     chosen |= {name: value for name, value in options.items() if value != defaults[name] and name not in described}
@@ -144,7 +149,10 @@ def coverage_sentence(corpus: Corpus, embeddings: Embeddings | None) -> str:
 
 def run_record(result: Result) -> dict[str, Any]:
     """Make the contents of run.json. `sweeps` are those done in all stages, or a stream's over each passage."""
-    corpus, settings, embeddings, npmi = result.corpus, result.settings, result.fitted.embeddings, mean_npmi(result)
+    corpus = result.corpus
+    settings = result.settings
+    embeddings = result.fitted.embeddings
+    npmi = mean_npmi(result)
     return {
         "version": result.fitted.version,
         "settings": asdict(settings),

@@ -1,4 +1,7 @@
-"""One HTML file with the topics, their passages and trends, and what was kept. It has no script and fetches nothing."""
+"""Write the report: one HTML file with the topics, their passages and trends, and the kept quotations and figures.
+
+It has no script and fetches nothing.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -17,8 +20,10 @@ from mixlda_core.figures.quotations import figure_card, quotation_card
 from mixlda_core.figures.style import colour
 from mixlda_core.model.result import Result
 
-_WIDTH, _HEIGHT = 600, 90
-_PASSAGES, _PASSAGE_TOKENS = 3, 250
+_WIDTH = 600
+_HEIGHT = 90
+_PASSAGES = 3
+_PASSAGE_TOKENS = 250
 
 
 @cache
@@ -28,7 +33,8 @@ def _template() -> Template:
 
 
 def _bars(trend: Trend, topic: int) -> dict[str, object]:
-    shares, step = trend.shares[:, topic], _WIDTH / len(trend.labels)
+    shares = trend.shares[:, topic]
+    step = _WIDTH / len(trend.labels)
     peak = np.nanmax(shares)
     bars = [
         {"x": group * step, "height": _HEIGHT * share / peak, "label": trend.labels[group], "share": share}
@@ -39,11 +45,15 @@ def _bars(trend: Trend, topic: int) -> dict[str, object]:
 
 
 def report_html(result: Result, title: str = "") -> bytes:
-    """Hidden topics are left out, and the report says how many. The `title` is by default the corpus's name."""
+    """Render a model's report as the bytes of an HTML file.
+
+    Hidden topics are left out, and the report says how many. The `title` is by default the corpus's name.
+    """
     unit = calendar_units(result.corpus)[1]
     trend = by_date(result, unit) if unit else None
     is_dated = trend is not None and sum(len(members) > 0 for members in trend.members) > 1
-    names, measures = result.names, topic_measures(result).to_dict("records")
+    names = result.names
+    measures = topic_measures(result).to_dict("records")
     words = [result.key_words(20, side) for side in range(len(result.corpus.languages))]
     topics = [
         {

@@ -1,4 +1,4 @@
-"""A model's tables. Their names and columns are a contract: add to them, but change none."""
+"""Make a model's tables. Their names and columns are a contract: add to them, but change none."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -9,7 +9,7 @@ import pandas as pd
 from mixlda_core.analysis.passages.citations import quotations_table
 from mixlda_core.analysis.topics.diagnostics import language_npmi, language_weights, topic_measures
 from mixlda_core.analysis.topics.streams import stream_words
-from mixlda_core.analysis.words.evidence import theme_weights
+from mixlda_core.analysis.words.evidence import mixing_weights
 from mixlda_core.analysis.words.set_aside import common_words, thinned_words, thinning_lines
 from mixlda_core.corpus import Corpus, full_receipt
 from mixlda_core.model.result import Result
@@ -19,8 +19,12 @@ WORDS_LISTED = 100
 
 
 def topics_table(result: Result) -> pd.DataFrame:
-    """A row for each topic. In a paired corpus `top_words` and `key_words` have ten of each language in turn."""
-    languages, topics = result.corpus.languages, range(result.topic_count)
+    """Tabulate each topic's label, share, measures, words and note.
+
+    In a paired corpus `top_words` and `key_words` have ten of each language in turn.
+    """
+    languages = result.corpus.languages
+    topics = range(result.topic_count)
     words = [[" ".join(row) for row in result.top_words(10, side)] for side in range(len(languages))]
     measures = topic_measures(result)
     table = pd.DataFrame(
@@ -32,8 +36,10 @@ def topics_table(result: Result) -> pd.DataFrame:
             "top_words": [" ".join(sides) for sides in zip(*words, strict=True)],
         }
     )
-    for side, code in enumerate(languages if len(languages) > 1 else ()):
-        table[f"top_words_{code}"], table[f"npmi_{code}"] = words[side], language_npmi(result)[side]
+    if len(languages) > 1:
+        for side, code in enumerate(languages):
+            table[f"top_words_{code}"] = words[side]
+            table[f"npmi_{code}"] = language_npmi(result)[side]
     table = table.join(measures.drop(columns="npmi"))
     notes = [result.notes[topic] for topic in topics]
     keys = [[" ".join(row) for row in result.key_words(10, side)] for side in range(len(languages))]
@@ -46,11 +52,15 @@ def topics_table(result: Result) -> pd.DataFrame:
 
 
 def topic_words_table(result: Result) -> pd.DataFrame:
-    corpus, parts = result.corpus, []
-    vocabulary, labels = np.array(corpus.vocabulary, object), np.array(result.labels, object)
+    """Tabulate the most probable words of each topic and language, `WORDS_LISTED` of each, by rank."""
+    corpus = result.corpus
+    parts = []
+    vocabulary = np.array(corpus.vocabulary, object)
+    labels = np.array(result.labels, object)
     for side, code in enumerate(corpus.languages):
         top = result.fitted.top_word_ids(WORDS_LISTED, side)
-        words, (topics, ranks) = top.ravel(), np.indices(top.shape).reshape(2, -1)
+        words = top.ravel()
+        topics, ranks = np.indices(top.shape).reshape(2, -1)
         columns = {
             "topic": topics + 1,
             "language": code,
@@ -58,7 +68,7 @@ def topic_words_table(result: Result) -> pd.DataFrame:
             "word": vocabulary[words],
             "probability": result.word_probabilities[words, topics],
             "tokens": result.fitted.word_counts[words, topics].astype(float).round(3),
-            "pi": theme_weights(result)[words, topics],
+            "pi": mixing_weights(result)[words, topics],
             "label": labels[topics],
         }
         parts.append(pd.DataFrame(columns))
@@ -66,6 +76,7 @@ def topic_words_table(result: Result) -> pd.DataFrame:
 
 
 def languages_table(result: Result) -> pd.DataFrame:
+    """Tabulate each language's words, tokens, mean coherence and mean weight on counts."""
     corpus = result.corpus
     return pd.DataFrame(
         {
@@ -79,7 +90,7 @@ def languages_table(result: Result) -> pd.DataFrame:
 
 
 def metadata_table(corpus: Corpus, taken: Sequence[str] = ()) -> pd.DataFrame:
-    """A row for each document. A column whose name is `taken` by one of ours gets the prefix "metadata_"."""
+    """Tabulate each document's metadata. A column whose name is `taken` by one of ours gets the prefix "metadata_"."""
     names = list(dict.fromkeys(name for document in corpus.documents for name in document.metadata))
     columns = {}
     for name in names:
@@ -100,12 +111,16 @@ def _with_shares(own: dict[str, object], corpus: Corpus, documents: np.ndarray, 
 
 
 def document_topics_table(corpus: Corpus, shares: np.ndarray) -> pd.DataFrame:
+    """Tabulate each document's id, metadata and topic shares."""
     ids = [document.id for document in corpus.documents]
     return _with_shares({"id": ids}, corpus, np.arange(len(ids)), shares)
 
 
 def passage_topics_table(corpus: Corpus, shares: np.ndarray) -> pd.DataFrame:
-    """`start` and `end` count characters in the document's text, in its first language."""
+    """Tabulate each passage's place in its document, the document's metadata, and its topic shares.
+
+    `start` and `end` count characters in the document's text, in its first language.
+    """
     parents = [corpus.documents[document].id for document in corpus.passage_document]
     positions = corpus.passage_positions
     own: dict[str, object] = {
@@ -119,7 +134,7 @@ def passage_topics_table(corpus: Corpus, shares: np.ndarray) -> pd.DataFrame:
 
 
 def trace_table(result: Result) -> pd.DataFrame:
-    """A row for each recorded sweep, from sweep 1."""
+    """Tabulate the coherence, mixing weights and topic sizes of each recorded sweep, from sweep 1."""
     sizes = [f"size_{topic + 1}" for topic in range(result.topic_count)]
     rows = [
         (
@@ -140,18 +155,19 @@ def trace_table(result: Result) -> pd.DataFrame:
 
 
 def traces_table(results: Mapping[str, Result]) -> pd.DataFrame:
-    """The traces of several named models, one under another."""
+    """Stack the traces of several named models, one under another."""
     traces = {name: trace_table(result) for name, result in results.items()}
     return pd.concat(traces, names=["model", None]).reset_index("model")
 
 
 def receipt_table(corpus: Corpus, more: Sequence[ReceiptLine] = ()) -> pd.DataFrame:
+    """Tabulate what was done with the inputs as they were read and cleaned, and then any `more` lines."""
     rows = [(line.name, line.status, line.detail) for line in (*full_receipt(corpus), *more)]
     return pd.DataFrame(rows, columns=["name", "status", "detail"])
 
 
 def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
-    """Every table that this model has, by its file's name without .csv."""
+    """Return a function for each table that this model has, by its file's name without .csv."""
     corpus = result.corpus
     makers: dict[str, Callable[[], pd.DataFrame]] = {
         "topics": partial(topics_table, result),

@@ -1,4 +1,7 @@
-"""Topics as cards. `Markup.format` escapes whatever it is given."""
+"""Draw topics as cards, in HTML.
+
+`Markup.format` escapes whatever it is given.
+"""
 
 from collections.abc import Container, Iterable, Sequence
 
@@ -27,6 +30,10 @@ def _quiet(text: str, kind: str = "") -> Markup:
 def card(
     hue: int, title: str, remark: str, sides: Iterable[Iterable[str]], pick: int | None = None, *more: str
 ) -> Markup:
+    """Draw one card: a title, a remark, a column of words for each language, and any `more` below.
+
+    A card with a `pick` can be clicked, and then reports that number.
+    """
     picking = Markup() if pick is None else Markup(' data-pick="{}" tabindex="0" role="button"').format(pick)
     header = Markup('<header><bdi>{}</bdi><span class="quiet">{}</span></header>').format(title, remark)
     body = header + in_columns(Markup(", ").join(words) for words in sides) + Markup().join(more)
@@ -34,10 +41,12 @@ def card(
 
 
 def cards(members: Iterable[Markup]) -> Markup:
+    """Lay cards out in a grid."""
     return Markup('<div class="cards">{}</div>').format(Markup().join(members))
 
 
 def _when(line: Timeline, topic: int) -> Markup:
+    """Draw a topic's share over time as a row of small bars."""
     shares = np.nan_to_num(line.shares[:, topic])
     heights = np.round(_BAR_HEIGHT * shares / max(shares.max(), 1e-9)).astype(int)
     bars = Markup().join(Markup('<i style="height: {}px"></i>').format(height) for height in heights.tolist())
@@ -48,7 +57,10 @@ def _when(line: Timeline, topic: int) -> Markup:
 
 
 def _where(result: Result, topic: int) -> Markup:
-    """Left out where it would say nothing: with one work, or with a timeline and no work that stands out."""
+    """Name the two works that hold most of a topic.
+
+    Left out where it would say nothing: with one work, or with a timeline and no work that stands out.
+    """
     works = main_works(result, topic, 2)
     if len(work_counts(result)[0].names) < 2 or (timeline(result) and works[0][1] < 0.1):
         return Markup()
@@ -59,10 +71,16 @@ def _where(result: Result, topic: int) -> Markup:
 def topic_cards(
     result: Result, topics: Sequence[int] | None = None, *, pickable: bool = False, commonest: bool = False
 ) -> Markup:
-    """A card for each of `topics`, with its key words or its `commonest`. By default all, the common one too."""
+    """Draw a card for each of `topics`, with its key words or its `commonest`.
+
+    By default these are the topics that are not hidden, and then the common words.
+    """
     ranked = result.top_words if commonest else result.key_words
     words = [ranked(10, side) for side in range(len(result.corpus.languages))]
-    names, cautions, seeds, line = result.names, topic_cautions(result), seeding_notes(result), timeline(result)
+    names = result.names
+    cautions = topic_cautions(result)
+    seeding = seeding_notes(result)
+    line = timeline(result)
 
     def one(topic: int) -> Markup:
         flag = cautions[topic].flag
@@ -72,7 +90,7 @@ def topic_cards(
             f"{result.topic_shares[topic]:.1%}",
             [side[topic] for side in words],
             topic if pickable else None,
-            _quiet(seeds[topic]),
+            _quiet(seeding[topic]),
             _quiet(flag and f"⚠ {flag}", "caution"),
             _when(line, topic) if line else "",
             _where(result, topic),
@@ -84,17 +102,18 @@ def topic_cards(
 
 
 def _common_card(result: Result, pickable: bool) -> Markup:
-    """Empty if the model has no common topic."""
+    """Draw the card of the common words, or nothing if the model has no common topic."""
     if not result.fitted.has_common_topic:
         return Markup()
-    table, pick = common_words(result), COMMON_CARD if pickable else None
+    table = common_words(result)
+    pick = COMMON_CARD if pickable else None
     words = [table["word"][table["language"] == code][:10] for code in result.corpus.languages]
     about = _quiet("No theme: these go with every topic, and count in no share.")
     return card(-1, "Common words", f"{common_share(result):.0%} of the text", words, pick, about)
 
 
 def before_and_after(result: Result) -> tuple[Markup, Markup]:
-    """The topics that the latest revision was about, as they were and as they are."""
+    """Draw the topics that the latest revision was about, as they were and as they are."""
     stage = result.fitted.revisions[-1]
     pairs = zip(stage.topics, stage.key_words, strict=True)
     before = [card(-1, f"Topic {topic + 1}", "", [words]) for topic, words in pairs]
@@ -110,7 +129,7 @@ def live_cards(
     new: Sequence[Container[str]] = (),
     hues: Sequence[int] = (),
 ) -> Markup:
-    """Cards from the top words of each language and topic. A topic's `new` words are marked."""
+    """Draw cards from the top words of each language and topic, with a topic's `new` words marked."""
 
     def shown(word: str, topic: int) -> str:
         return Markup('<mark data-topic="new">{}</mark>').format(word) if new and word in new[topic] else word
@@ -127,6 +146,6 @@ def live_cards(
 
 
 def word_buttons(lead: str, words: Sequence[str]) -> Markup:
-    """A click reports the word's place."""
+    """Draw words as small buttons after a `lead`. A click reports the word's place in the list."""
     button = Markup('<span class="chip" data-pick="{}" tabindex="0" role="button"><bdi>+ {}</bdi></span>')
     return _quiet(Markup(" ").join([lead, *(button.format(place, word) for place, word in enumerate(words))]))

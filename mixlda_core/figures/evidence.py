@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mixlda_core.analysis.words.evidence import Explanation, theme_weights
+from mixlda_core.analysis.words.evidence import Explanation, mixing_weights
 from mixlda_core.figures.style import Figure, axis, colour, faded, figure, numbers, plain
 from mixlda_core.figures.topics import bar_chart, bars
 from mixlda_core.model.result import Result
@@ -53,7 +53,7 @@ def weight_by_frequency(result: Result, chosen_word: int) -> Figure:
         return {
             "type": "scatter",
             "x": numbers(corpus.word_frequencies[words]),
-            "y": numbers(theme_weights(result)[words, main[words]]),
+            "y": numbers(mixing_weights(result)[words, main[words]]),
             "text": [plain(corpus.vocabulary[word]) for word in words],
             "hovertemplate": "%{text}: %{x} uses, π = %{y:.2f}<extra></extra>",
             **more,

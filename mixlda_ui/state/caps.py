@@ -1,4 +1,4 @@
-"""What one visitor to a classroom may take of the teacher's laptop."""
+"""The limits on what one visitor to a classroom may take of the teacher's laptop."""
 
 from mixlda_core.corpus import Corpus
 from mixlda_core.gibbs.budget import cell_count
@@ -30,6 +30,7 @@ READING = limits.Limits(
 
 
 def check_run(corpus: Corpus, topics: int, seconds: float) -> None:
+    """Refuse a run that would take more memory or time than a classroom allows."""
     if cell_count(corpus, topics) > RUN_CELLS:
         raise InputError(
             f"In a classroom a run may have {RUN_CELLS:,} for (words + passages) × topics, and this one has "

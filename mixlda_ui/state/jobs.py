@@ -103,7 +103,8 @@ def revise(space: Workspace, model: Model, action: Action, topics: Sequence[int]
 def refit(space: Workspace, model: Model, options: CorpusOptions) -> None:
     """Fit a model's texts afresh, cleaned in another way. Nothing changes until the new model is whole."""
     check_current(space, model)
-    result, shown = model.result, space.corpus
+    result = model.result
+    shown = space.corpus
     collection = result.fitted.corpus.collection
     if result.stream:
         play_stream(space, collection, options, result.stream, whole=True)

@@ -1,4 +1,4 @@
-"""Links that carry a sample, settings and seed, so that everyone who follows one gets the same topics."""
+"""Write and follow links that carry a sample, settings and seed, so that all who follow one get the same topics."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
@@ -16,13 +16,15 @@ _EXAMPLES = asdict(Settings().resolved())
 
 
 def link_query(space: Workspace) -> str:
+    """Write a link's query: the sample, model, number of topics and seed, and any setting that is not the default."""
     defaults = asdict(Settings())
     chosen = {
         name: "\n".join(value) if isinstance(value, tuple) else value
         for name, value in asdict(space.settings).items()
         if value != defaults[name] or name in ("model", "topics", "seed")
     }
-    return urlencode(({"sample": space.sample} if space.sample else {}) | chosen)
+    sample = {"sample": space.sample} if space.sample else {}
+    return urlencode(sample | chosen)
 
 
 def _value(name: str, text: str) -> Any:
@@ -36,7 +38,10 @@ def _value(name: str, text: str) -> Any:
 
 
 def follow_link(space: Workspace, query: Mapping[str, str]) -> None:
-    """Settings that the link leaves out take their defaults, not the visitor's earlier choices."""
+    """Take the settings that a link's query gives, and start to load its sample.
+
+    Settings that the link leaves out take their defaults, not the visitor's earlier choices.
+    """
     chosen = {name: _value(name, text) for name, text in query.items() if name in _EXAMPLES}
     sample = query.get("sample")
     if sample and sample not in {each.name for each in samples()}:

@@ -1,4 +1,4 @@
-"""The background work that changes a workspace's corpus."""
+"""Load or rebuild a workspace's corpus in the background."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,6 +16,7 @@ from mixlda_ui.state.workspace import LOADING, Source, Workspace
 
 
 def adopt_sample(space: Workspace, name: str, run: Run, **settings: Any) -> Corpus:
+    """Make a sample the workspace's corpus from within a run, and apply any `settings` for the next fit."""
     run.progress(0.2, "Reading the sample")
     corpus = sample_corpus(name)
     shared_fits.corpora.add(corpus)
@@ -27,6 +28,7 @@ def adopt_sample(space: Workspace, name: str, run: Run, **settings: Any) -> Corp
 
 
 def load_sample(space: Workspace, name: str, **settings: Any) -> None:
+    """Start to load a sample in the background."""
     space.start(LOADING, lambda run: adopt_sample(space, name, run, **settings))
 
 
@@ -36,7 +38,9 @@ def _continues(space: Workspace, inputs: Sequence[Input]) -> bool:
 
 
 def load_files(space: Workspace, inputs: Sequence[Input], reading: ReadOptions | None = None) -> None:
-    """The choices about words stay when files are added or read again, and without `reading` so do the others.
+    """Start to read files and build their corpus in the background.
+
+    The choices about words stay when files are added or read again, and without `reading` so do the others.
 
     On failure the loaded corpus stays, and so do the choices that made it, if the files are the same.
     """
@@ -62,7 +66,10 @@ def load_files(space: Workspace, inputs: Sequence[Input], reading: ReadOptions |
 
 
 def leave_documents_out(space: Workspace, corpus: Corpus, ids: Sequence[str]) -> None:
-    """While the files are at hand the choice is one of reading, and can be undone."""
+    """Start to rebuild the corpus without the documents that have these ids.
+
+    While the files are at hand the choice is one of reading, and can be undone.
+    """
     if (source := space.source) and source.is_loaded:
         load_files(space, source.inputs, replace(source.reading, leave_out=(*source.reading.leave_out, *ids)))
     else:
@@ -70,6 +77,8 @@ def leave_documents_out(space: Workspace, corpus: Corpus, ids: Sequence[str]) ->
 
 
 def choose_words(space: Workspace, collection: Collection, options: CorpusOptions) -> None:
+    """Start to rebuild the corpus from documents already read, with other choices about words."""
+
     def work(run: Run) -> None:
         corpus = build_corpus(collection, options, run.progress)
         with space.changed_by(run):

@@ -127,7 +127,8 @@ def adopt_corpus_of(space: Workspace, result: Result) -> None:
 
 def open_model(space: Workspace, model: Model) -> None:
     """Make a saved model the current one, with its corpus, vectors and settings. Work on another is cancelled."""
-    result, corpus = model.result, model.result.fitted.corpus
+    result = model.result
+    corpus = model.result.fitted.corpus
     for name in (LOADING, TRAINING, STREAMING):
         space.dismiss(name)
     is_same_project = space.model and model.key and space.model.key == model.key
@@ -153,7 +154,7 @@ def open_saved(space: Workspace, key: str, step: int = 0) -> None:
 
 
 class Place(NamedTuple):
-    """A model's step, and the steps that Undo and Redo lead to."""
+    """A model's place in its project's history: its step, and the steps that Undo and Redo lead to."""
 
     step: Step
     before: Step | None
@@ -164,8 +165,10 @@ def place_in_history(space: Workspace, model: Model) -> Place | None:
     """Find a model among its project's steps; None if it is not saved."""
     with suppress(InputError):
         if model.key:
-            manifest, number = space.store.manifest(model.key), model.step
-            before, after = history.step_before(manifest, number), history.step_after(manifest, number)
+            manifest = space.store.manifest(model.key)
+            number = model.step
+            before = history.step_before(manifest, number)
+            after = history.step_after(manifest, number)
             return Place(manifest.step(number), before, after)
     return None
 

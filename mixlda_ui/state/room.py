@@ -1,4 +1,7 @@
-"""Everyone that this process serves. It is a module's global, which Streamlit's "Clear cache" cannot empty."""
+"""Hold the workspaces of everyone that this process serves.
+
+The room is a module's global, which Streamlit's "Clear cache" cannot empty.
+"""
 
 import hmac
 import secrets
@@ -20,7 +23,9 @@ _CODE_LETTERS = "ACDEFHJKMNPRTUVWXY3479"
 
 
 class Room:
-    """By default one person's, with projects in their data folder. `open_to_class` makes it a classroom.
+    """The visitors' workspaces, and the queue that their runs share.
+
+    By default it is one person's, with projects in their data folder. `open_to_class` makes it a classroom.
 
     Attributes:
         access_code: Empty unless this is a classroom.
@@ -37,20 +42,26 @@ class Room:
         self._lock = threading.Lock()
 
     def open_to_class(self) -> None:
-        self.access_code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(2))
+        """Make this a classroom, with an access code and a temporary project store for each visitor."""
+        letters = "".join(secrets.choice(_CODE_LETTERS) for _ in range(8))
+        self.access_code = f"{letters[:4]}-{letters[4:]}"
         # One core is left for the pages.
-        self._queue, self._store = Queue(max(core_count() - 1, 1)), None
+        self._queue = Queue(max(core_count() - 1, 1))
+        self._store = None
 
     def _signed(self, name: str) -> str:
         return f"{name}.{hmac.new(self._secret, name.encode(), 'sha256').hexdigest()[:32]}"
 
     def new_token(self) -> str:
+        """Make a signed random token, by which a visitor's cookie names their workspace."""
         return self._signed(secrets.token_hex(16))
 
     def admits(self, token: str) -> bool:
+        """Tell whether this room signed a token."""
         return secrets.compare_digest(token.encode(), self._signed(token.partition(".")[0]).encode())
 
     def workspace(self, token: str) -> Workspace:
+        """Return a visitor's workspace and note the time. A newcomer gets a new one, unless the room is full."""
         with self._lock:
             if token not in self._workspaces:
                 if self.access_code and len(self._workspaces) >= caps.VISITORS:
@@ -63,11 +74,12 @@ class Room:
             return self._workspaces[token]
 
     def expire(self) -> None:
-        """In a classroom, forget the visitors who have been away for long, with their runs and files."""
+        """Forget a classroom's visitors who have been away for long, with their runs and files."""
         if self.access_code:
             self._drop(time.monotonic() - caps.IDLE_SECONDS)
 
     def close(self) -> None:
+        """Close every workspace, with its runs and temporary files."""
         self._drop(float("inf"))
 
     def _drop(self, seen_before: float) -> None:

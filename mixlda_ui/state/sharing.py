@@ -1,4 +1,4 @@
-"""In a classroom, like requests share one fit: the same texts, settings and seed give the same topics.
+"""Share one fit among a classroom's like requests: the same texts, settings and seed give the same topics.
 
 Only fits of a corpus that the whole room has are shared, as they come from the sampler. A `Result` is frozen, so
 a visitor's labels and further steps are on copies of their own.
@@ -14,7 +14,7 @@ from mixlda_core.gibbs.settings import Settings
 from mixlda_core.model.result import Result
 from mixlda_core.runs.run import Run
 
-_KEPT = 3
+_CACHE_SIZE = 3
 _Request = tuple[Corpus, Settings]
 
 
@@ -23,7 +23,10 @@ def _is_hurrying(run: Run) -> bool:
 
 
 class SharedFits:
-    """`corpora` are those that the whole room has: the samples and the teacher's."""
+    """A cache of the latest finished fits, and the runs that are making others.
+
+    `corpora` are those that the whole room has: the samples and the teacher's.
+    """
 
     def __init__(self) -> None:
         self.corpora: WeakSet[Corpus] = WeakSet()
@@ -32,7 +35,10 @@ class SharedFits:
         self._lock = threading.Lock()
 
     def fit(self, corpus: Corpus, settings: Settings, run: Run, work: Callable[[], Result]) -> Result:
-        """Wait for a like run, or do the `work`. Nobody waits for a run that its owner slows, pauses or stops."""
+        """Return the cached result of a like request, wait for a like run, or else do the `work`.
+
+        Nobody waits for a run that its owner slows, pauses or stops.
+        """
         if corpus not in self.corpora or settings.embeddings not in SOURCE_TITLES:
             return work()
         request = corpus, settings
@@ -49,7 +55,8 @@ class SharedFits:
             result = work()
             if not run.stopped:
                 with self._lock:
-                    self._done = dict([*self._done.items(), (request, result)][-_KEPT:])
+                    entries = [*self._done.items(), (request, result)]
+                    self._done = dict(entries[-_CACHE_SIZE:])
             return result
         finally:
             with self._lock:

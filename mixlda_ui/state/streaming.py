@@ -1,4 +1,4 @@
-"""The background work that plays streams. It ends when another corpus is loaded."""
+"""Play streams in the background. The work ends when another corpus is loaded."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,11 +19,11 @@ from mixlda_ui.state.workspace import STREAMING, Model, Source, Workspace
 
 
 def stream_of(space: Workspace, corpus: Corpus) -> Model | None:
-    """The current model, if it is a stream of this corpus's documents."""
+    """Return the current model, if it is a stream of this corpus's documents."""
     model = space.model
-    return (
-        model if model and model.result.stream and is_stream_of(model.result.fitted.corpus, corpus.collection) else None
-    )
+    if model and model.result.stream and is_stream_of(model.result.fitted.corpus, corpus.collection):
+        return model
+    return None
 
 
 def _play(space: Workspace, player: StreamPlayer, run: Run) -> Result:
@@ -39,6 +39,8 @@ def play_stream(
     settings: StreamSettings,
     **controls: Any,
 ) -> None:
+    """Start a stream from its first batch, and keep its model when it ends. `controls` are keywords of `Run`."""
+
     def work(run: Run) -> None:
         player = StreamPlayer(stream_corpus(collection, options, run.progress), settings)
         keep_fresh_fit(space, run, _play(space, player, run))
@@ -47,7 +49,7 @@ def play_stream(
 
 
 def _with_more(source: Source | None, inputs: Sequence[Input]) -> Source | None:
-    """So that reading the files again keeps the added ones."""
+    """Add inputs to the source, so that reading the files again keeps them. Return None if that cannot be done."""
     if not source or not source.is_loaded or source.reading.paired_columns or source.reading.paired_folders:
         return None
     together = (*source.inputs, *inputs)
@@ -57,8 +59,12 @@ def _with_more(source: Source | None, inputs: Sequence[Input]) -> Source | None:
 def continue_stream(
     space: Workspace, model: Model, inputs: Sequence[Input], reading: ReadOptions, **controls: Any
 ) -> None:
-    """The added documents join the workspace's corpus too, so that a replay and other models have them."""
-    corpus, source = space.corpus, space.source
+    """Play a stream on from where it stopped, with the documents of any new `inputs` at its end.
+
+    The added documents join the workspace's corpus too, so that a replay and other models have them.
+    """
+    corpus = space.corpus
+    source = space.source
     if source:
         first = source.reading
         reading = replace(reading, tei_unit=first.tei_unit, put_back=first.put_back, name_fields=first.name_fields)
@@ -76,7 +82,8 @@ def continue_stream(
         added = read_later(model.result.fitted.corpus.collection, inputs, reading, run.progress)
         player = StreamPlayer.resume(model.result, added, run.progress)
         grown = whole_corpus(player.corpus, corpus.options if corpus else None, run.progress)
-        sources, result = _with_more(source, inputs), _play(space, player, run)
+        sources = _with_more(source, inputs)
+        result = _play(space, player, run)
         with space.changed_by(run):
             go_on(run, result)
             space.source = sources

@@ -1,4 +1,7 @@
-"""The word vectors that a visitor may use. A setting or a project names a source, and never opens a path."""
+"""Offer and cache the word vectors that a visitor may use.
+
+A setting or a project names a source, and never opens a path.
+"""
 
 import threading
 from collections.abc import Callable, Hashable, Mapping
@@ -17,7 +20,7 @@ from mixlda_core.gibbs.settings import Settings
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress
 
-_KEPT = 4
+_CACHE_SIZE = 4
 #: The latest vectors of each corpus that is still in use. A class shares its corpus, and so these.
 _recent: WeakKeyDictionary[Corpus, dict[Hashable, "_Entry"]] = WeakKeyDictionary()
 _lock = threading.Lock()
@@ -30,11 +33,14 @@ class _Entry:
 
 
 def _cached(corpus: Corpus, key: Hashable, work: Callable[[], Any], progress: Progress) -> Any:
-    """Whoever comes while another does the same work waits for it, and can be cancelled meanwhile."""
+    """Return the cached outcome of some work on a corpus, doing the work if need be.
+
+    Whoever comes while another does the same work waits for it, and can be cancelled meanwhile.
+    """
     with _lock:
         known = _recent.setdefault(corpus, {})
         entry = known.setdefault(key, _Entry())
-        for old in list(known)[:-_KEPT]:
+        for old in list(known)[:-_CACHE_SIZE]:
             del known[old]
     while not entry.lock.acquire(timeout=0.2):
         progress(0, "Preparing the word embeddings")
@@ -46,12 +52,15 @@ def _cached(corpus: Corpus, key: Hashable, work: Callable[[], Any], progress: Pr
 
 
 class VectorSources:
+    """One visitor's sources of word vectors: the built-in ones, their files, and those kept in a project."""
+
     def __init__(self, may_download: bool) -> None:
         self._may_download = may_download
         self._files: dict[str, Mapping[str, Path]] = {}
         self._kept: dict[str, WordVectors] = {}
 
     def titles(self) -> dict[str, str]:
+        """Return the title of each source that can be chosen, by its name."""
         titles = dict(SOURCE_TITLES)
         if multilingual_is_downloaded():
             titles["multilingual"] = "Multilingual"
@@ -82,6 +91,8 @@ class VectorSources:
         return tuple(paths.items()) if paths else self._kept.get(source) or choose_source(corpus, source)
 
     def load(self, corpus: Corpus, source: str, progress: Progress) -> WordVectors | None:
+        """Load a source's vectors for a corpus's words, or take them from the cache."""
+
         def work() -> WordVectors | None:
             if source in self._files:
                 return vectors_from_files(

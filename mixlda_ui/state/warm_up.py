@@ -1,4 +1,4 @@
-"""Samples that every visitor shares, and the work that can be done before the first click."""
+"""Cache the samples that every visitor shares, and do what work can be done before the first click."""
 
 import threading
 from dataclasses import dataclass
@@ -20,6 +20,7 @@ _lock = threading.Lock()
 
 
 def sample_corpus(name: str) -> Corpus:
+    """Return a sample's corpus, which is loaded once for the whole process."""
     with _lock:
         if name not in _samples:
             _samples[name] = load_corpus(f"sample:{name}")
@@ -36,6 +37,7 @@ class Lesson:
 
 @cache
 def lesson() -> Lesson:
+    """Fit the small model that the lesson replays, once for the whole process."""
     settings = Settings(topics=4, preset="random", sweeps=_LESSON_SWEEPS, refresh_every=1)
     sampler = start_fit(prepare_fit(sample_corpus("teaching"), settings))
     draws = [sampler.counts.assignments.copy()]
@@ -50,6 +52,9 @@ def _prepare_first_sample() -> None:
 
 
 def warm_up() -> None:
-    """While the first page is read, the lesson's run compiles the sampler, and the first sample gets its embeddings."""
+    """Start the work that makes the first click quick.
+
+    While the first page is read, the lesson's run compiles the sampler, and the first sample gets its embeddings.
+    """
     for work in (lesson, _prepare_first_sample):
         threading.Thread(target=work, daemon=True).start()

@@ -58,7 +58,9 @@ class Model:
 
 
 class Workspace:
-    """`store` is the user's own; a visitor to a classroom has none, and gets a temporary one and caps.
+    """All that one visitor is working on: a corpus, settings, background runs and the current model.
+
+    `store` is the user's own; a visitor to a classroom has none, and gets a temporary one and caps.
 
     Attributes:
         sample: The name of the sample that `corpus` is made from, if it is.
@@ -72,12 +74,14 @@ class Workspace:
         self.corpus: Corpus | None = None
         self.sample = ""
         self.reference: Collection | None = None
-        self.settings, self.stream_settings = Settings(), StreamSettings()
+        self.settings = Settings()
+        self.stream_settings = StreamSettings()
         self.vectors = VectorSources(may_download=not self.in_class)
         self.model: Model | None = None
         self.last_seen = 0.0
         self.store = store or ProjectStore(self.scratch / "projects", caps.PROJECT_MEGABYTES * limits.MEGABYTE)
-        self._queue, self._uploaded = queue, 0
+        self._queue = queue
+        self._uploaded = 0
         self._runs: dict[str, tuple[Run, object]] = {}
         self._lock = threading.RLock()
 
@@ -93,6 +97,7 @@ class Workspace:
 
     @property
     def grid_folder(self) -> Path:
+        """The folder in which the runs of comparisons are saved."""
         return (self.scratch if self.in_class else data_folder()) / "comparisons"
 
     def start(self, name: str, work: Callable[[Run], Any], about: object = None, **controls: Any) -> Run:
@@ -107,16 +112,23 @@ class Workspace:
             return run
 
     def run(self, name: str) -> Run | None:
-        return self._runs.get(name, (None,))[0]
+        """Return the run of this name, finished or not, or None if there is none."""
+        run, _ = self._runs.get(name, (None, None))
+        return run
 
     def dismiss(self, name: str) -> None:
+        """Cancel the run of this name, if there is one, and forget it."""
         with self._lock:
             if name in self._runs:
-                self._runs.pop(name)[0].cancel()
+                run, _ = self._runs.pop(name)
+                run.cancel()
 
     @contextmanager
     def changed_by(self, run: Run) -> Iterator[None]:
-        """Where a run changes the workspace. One that was cancelled ends here, and none is cancelled halfway."""
+        """Hold the lock while a run changes the workspace.
+
+        A run that was cancelled ends here, and none is cancelled halfway.
+        """
         with self._lock:
             run.end_if_cancelled()
             yield
@@ -128,15 +140,20 @@ class Workspace:
                     self.dismiss(name)
 
     def adopt_corpus(self, corpus: Corpus, sample: str = "", topics: int | None = None) -> None:
-        """Other documents bring a number of topics that suits them. Seeded themes stay, but not for another sample."""
+        """Make a corpus the current one, and dismiss the runs about the one before.
+
+        Other documents bring a number of topics that suits them. Seeded themes stay, but not for another sample.
+        """
         if not self.corpus or corpus.documents is not self.corpus.documents:
             themes = () if self.corpus and sample not in ("", self.sample) else self.settings.themes
             topics = max(topics or _first_guess(corpus), len(themes))
-            self.sample, self.settings = sample, replace(self.settings, topics=topics, themes=themes)
+            self.settings = replace(self.settings, topics=topics, themes=themes)
+            self.sample = sample
         self.corpus = corpus
         self._dismiss_outdated()
 
     def adopt_model(self, model: Model) -> None:
+        """Make a model the current one, and dismiss the runs about the one before."""
         self.model = model
         self._dismiss_outdated()
 
@@ -144,15 +161,16 @@ class Workspace:
         """Save as a step after its `parent`, or as a new project. A failure leaves the model with its `problem`."""
         try:
             if parent and parent.key and self.store.path(parent.key).exists():
-                model.key, model.step = (
-                    parent.key,
-                    self.store.add_step(parent.key, model.result, parent.step, change).current,
-                )
+                manifest = self.store.add_step(parent.key, model.result, parent.step, change)
+                model.key = parent.key
+                model.step = manifest.current
             else:
-                model.key, model.step = self.store.add(model.result), 1
+                model.key = self.store.add(model.result)
+                model.step = 1
             model.problem = ""
         except InputError as error:
-            model.key, model.problem = "", str(error)
+            model.key = ""
+            model.problem = str(error)
 
     def annotate(self, model: Model, change: Callable[[Annotations], Annotations]) -> None:
         """Change a project's annotations, and take in what other windows have saved."""
@@ -162,7 +180,8 @@ class Workspace:
                 if model.key:
                     annotations = self.store.annotate(model.key, change)
             except InputError as error:
-                model.key, model.problem = "", str(error)
+                model.key = ""
+                model.problem = str(error)
             model.result = model.result.with_annotations(annotations)
 
     def change_note(self, model: Model, topic: int, **changes: Any) -> None:
@@ -176,15 +195,18 @@ class Workspace:
                 model.result = model.result.with_annotations(self.store.manifest(model.key).annotations)
 
     def check_run(self, corpus: Corpus, topics: int, seconds: float) -> None:
+        """Refuse a run that is beyond a classroom's caps. Outside a classroom there are none."""
         if self.in_class:
             caps.check_run(corpus, topics, seconds)
 
     def count_upload(self, size: int) -> None:
+        """Add so many bytes to what the visitor has uploaded, or refuse them if that passes the classroom's cap."""
         if self._uploaded + size > caps.ALL_UPLOADS_MEGABYTES * limits.MEGABYTE:
             raise InputError(f"In a classroom each visitor may upload {caps.ALL_UPLOADS_MEGABYTES} MB in all.")
         self._uploaded += size
 
     def close(self) -> None:
+        """Cancel all runs, wait a little for them to end, and delete the scratch folder."""
         runs = [run for run, _ in self._runs.values()]
         for name in list(self._runs):
             self.dismiss(name)
@@ -195,8 +217,9 @@ class Workspace:
 
 
 def _first_guess(corpus: Corpus) -> int:
-    """A number of topics to start with: the default, or fewer for under a thousand passages."""
-    return max(min(round((0.4 * corpus.passage_count) ** 0.5), Settings.topics, most_topics(corpus)), 2)
+    """Choose a number of topics to start with: the default, or fewer for under a thousand passages."""
+    by_size = round((0.4 * corpus.passage_count) ** 0.5)
+    return max(min(by_size, Settings.topics, most_topics(corpus)), 2)
 
 
 def _refuse_another(_: Run) -> None:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from mixlda_core.analysis.topics.cautions import topic_cautions
 from mixlda_core.analysis.topics.matching import root_distributions
-from mixlda_core.analysis.words.evidence import theme_weights
+from mixlda_core.analysis.words.evidence import mixing_weights
 from mixlda_core.measures.coherence import Reference, mean_of_known
 from mixlda_core.measures.key_words import top_rows
 from mixlda_core.model.result import Result
@@ -25,7 +25,7 @@ def mean_npmi(result: Result, reference: Reference | None = None) -> float:
 
 def language_weights(result: Result) -> np.ndarray:
     """(L,) E[π] over each language's words and all topics."""
-    weights, corpus = theme_weights(result), result.corpus
+    weights, corpus = mixing_weights(result), result.corpus
     return np.array([weights[corpus.words_of(language)].mean() for language in range(len(corpus.languages))])
 
 
@@ -39,7 +39,7 @@ def _measures(result: Result) -> pd.DataFrame:
     main = by_document.argmax(axis=0)
     main_share = by_document[main, topics] / np.maximum(by_document.sum(axis=0), 1e-9)
     npmi = mean_of_known(language_npmi(result), axis=0)
-    leaning = ((1 - theme_weights(result)) * result.fitted.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
+    leaning = ((1 - mixing_weights(result)) * result.fitted.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
     return pd.DataFrame(
         {
             "npmi": npmi,

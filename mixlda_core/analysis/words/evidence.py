@@ -1,4 +1,4 @@
-"""Why a word goes to a topic: the parts of the Gibbs step, worked out for a finished model."""
+"""Explain why a word goes to a topic: the parts of the Gibbs step, worked out for a finished model."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from mixlda_core.support.threads import serial_blas
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """For each word and topic: the share of the counts' vote, the share of the embedding's, and π.
+    """The evidence for each word and topic: the share of the counts' vote, the share of the embedding's, and π.
 
     `embedding` is zero, and `count_weight` is 1, where no vector is used. If the model has a common topic, that is
     the last.
@@ -26,6 +26,7 @@ class Evidence:
 
     @property
     def combined(self) -> np.ndarray:
+        """The two votes mixed, with the weight π on the counts'."""
         return self.count_weight * self.counts + (1 - self.count_weight) * self.embedding
 
 
@@ -39,23 +40,23 @@ class Explanation:
 
 
 def uses_vectors(result: Result) -> bool:
+    """Tell whether a model weighs word vectors, as every Gibbs model but DISC does."""
     return bool(result.gibbs and result.gibbs.model != "disc")
 
 
 def _evidence(result: Result, word_counts: np.ndarray, words: slice, left_out: int) -> Evidence:
-    corpus, settings, embeddings, topics = (
-        result.fitted.sampled,
-        result.gibbs,
-        result.fitted.embeddings,
-        word_counts.shape[1],
-    )
+    corpus = result.fitted.sampled
+    settings = result.gibbs
+    embeddings = result.fitted.embeddings
+    topics = word_counts.shape[1]
     smoothed = word_counts + np.float64(result.fitted.word_prior)
     totals = np.array([smoothed[corpus.words_of(side)].sum(axis=0) for side in range(len(corpus.languages))])
     disc = smoothed[words] / totals[corpus.word_language[words]]
     disc /= disc.sum(axis=1, keepdims=True)
     if not (uses_vectors(result) and settings and embeddings):
         return Evidence(disc, np.zeros_like(disc), np.ones_like(disc))
-    cont, unused = np.zeros(disc.shape, np.float32), np.zeros(disc.shape, np.float32)
+    cont = np.zeros(disc.shape, np.float32)
+    unused = np.zeros(disc.shape, np.float32)
     with serial_blas():
         gaussians = Gaussians.fit(word_counts, embeddings, gaussian_prior(embeddings))
         gaussians.fill_tables(unused.copy(), embeddings.vectors[words], settings.bounded_degrees, cont, unused)
@@ -66,7 +67,7 @@ def _evidence(result: Result, word_counts: np.ndarray, words: slice, left_out: i
 
 
 def word_evidence(result: Result) -> Evidence:
-    """Evidence for one more use of each word, from the averaged counts."""
+    """Weigh the evidence for one more use of each word, from the averaged counts."""
 
     def work() -> Evidence:
         common = result.fitted.common_counts.reshape(len(result.fitted.word_counts), -1)
@@ -75,13 +76,13 @@ def word_evidence(result: Result) -> Evidence:
     return result.fitted.cached("evidence", work)
 
 
-def theme_weights(result: Result) -> np.ndarray:
-    """(V, K) π."""
+def mixing_weights(result: Result) -> np.ndarray:
+    """Return π, the weight on counts and not embeddings, for each word and topic: (V, K), without the common topic."""
     return word_evidence(result).count_weight[:, : result.topic_count]
 
 
 def word_likelihoods(result: Result) -> np.ndarray:
-    """How well each topic suits each word, up to a factor for each word; zero where the user has ruled it out."""
+    """Return how well each topic suits each word, up to a factor for each word; zero where a rule forbids it."""
 
     def work() -> np.ndarray:
         likelihoods = word_evidence(result).combined
@@ -93,13 +94,20 @@ def word_likelihoods(result: Result) -> np.ndarray:
 
 
 def explain_token(result: Result, token: int) -> Explanation:
-    """The probabilities that the sampler would draw this token's topic from, given the last draw of the others."""
-    corpus, prior, draw, sampled = result.corpus, result.fitted.whole_prior, result.fitted.draw, ~result.fitted.thinned
-    word, passage, topics = int(corpus.token_word[token]), corpus.token_passage[token], prior.shape[1]
+    """Work out the probabilities of a token's next topic, given the last draw of all the other tokens."""
+    corpus = result.corpus
+    prior = result.fitted.whole_prior
+    draw = result.fitted.draw
+    sampled = ~result.fitted.thinned
+    word = int(corpus.token_word[token])
+    passage = corpus.token_passage[token]
+    topics = prior.shape[1]
     drawn = result.fitted.cached(
         "drawn", lambda: tally(result.fitted.sampled.token_word, len(corpus.vocabulary), draw[sampled], topics)
     )
-    own, word_counts = (np.arange(topics) == draw[token]) * sampled[token], drawn.astype(np.float32)
+    # The token's own count is taken out first. A thinned token has none.
+    own = (np.arange(topics) == draw[token]) & sampled[token]
+    word_counts = drawn.astype(np.float32)
     word_counts[word] -= own
     rows = _evidence(result, word_counts, slice(word, word + 1), int(sampled[token]))
     evidence = Evidence(rows.counts[0], rows.embedding[0], rows.count_weight[0])

@@ -1,4 +1,4 @@
-"""Mending a model from Topics: merge, split, move words, and see what changed."""
+"""Mend a model from the Topics page: merge, split, move words, and see what changed."""
 
 from collections.abc import Callable, Sequence
 
@@ -49,6 +49,7 @@ def revise_button(
 
 
 def what_changed(result: Result, show_topic: Callable[[int], None]) -> None:
+    """Show the revised topics before and after, if the model's last stage was a revision."""
     if not result.fitted.stages[-1].is_revision:
         return
     before, after = before_and_after(result)
@@ -69,38 +70,44 @@ def _other_topic(result: Result, topic: int, label: str) -> int:
 
 
 def merge_and_split(space: Workspace, model: Model) -> None:
-    result, names = model.result, model.result.names
+    """Draw the tab that suggests merges and splits, and lets the user choose others."""
+    result = model.result
+    names = model.result.names
     if not result.gibbs:
         return notice("A stream cannot be mended. Fit the same texts on the Train page.")
     st.caption("A change takes seconds, since it goes on from the present topics. Undo takes it back.")
     merging, splitting = st.columns(2, gap="large")
     with merging:
         st.subheader("Two topics are one thing", anchor=False)
-        for first, second, likeness in (merges := likely_merges(result)):
+        merges = likely_merges(result)
+        for first, second, likeness in merges:
             with st.container(border=True, gap="xsmall"):
                 remark(f"“{names[first]}” and “{names[second]}” are {likeness:.0%} alike in words and passages.")
                 revise_button(space, model, f"Merge {first + 1} and {second + 1}", Action.MERGE, (first, second))
         if not merges:
             remark("No two topics are much alike in their words and passages.")
         first = select("Merge", "merged", range(result.topic_count), names)
-        revise_button(space, model, "Merge them", Action.MERGE, (first, _other_topic(result, first, "with")))
+        second = _other_topic(result, first, "with")
+        revise_button(space, model, "Merge them", Action.MERGE, (first, second))
     with splitting:
         st.subheader("One topic is two things", anchor=False)
-        for topic, halves, _ in (splits := likely_splits(result)):
+        splits = likely_splits(result)
+        for topic, halves, _ in splits:
             with st.container(border=True, gap="xsmall"):
                 one, other = map(", ".join, halves)
                 remark(f"“{names[topic]}” has some passages on {one}; and others on {other}.")
                 revise_button(space, model, f"Split {topic + 1}", Action.SPLIT, (topic,))
         if not splits:
             remark("No topic falls clearly into two.")
-        revise_button(
-            space, model, "Split it", Action.SPLIT, (select("Split", "split", range(result.topic_count), names),)
-        )
+        topic = select("Split", "split", range(result.topic_count), names)
+        revise_button(space, model, "Split it", Action.SPLIT, (topic,))
     return None
 
 
 def mend_words(space: Workspace, model: Model, topic: int, shown: Sequence[str]) -> None:
-    result, key = model.result, f"stop-{id(model)}-{topic}"
+    """Offer to take words out of a topic, pin them to it or stop them, and list the topic's rules on words."""
+    result = model.result
+    key = f"stop-{id(model)}-{topic}"
     words = st.multiselect("Words to mend", shown, select_all=False, accept_new_options=True, key=key)
     with st.container(horizontal=True):
         if result.gibbs:
@@ -113,14 +120,17 @@ def mend_words(space: Workspace, model: Model, topic: int, shown: Sequence[str])
 
 
 def mend_topic(space: Workspace, model: Model, topic: int) -> None:
+    """Offer to merge a topic with another, split it, or make it a seeded theme of the next run."""
     result = model.result
     if not result.gibbs:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        revise_button(space, model, "Merge them", Action.MERGE, (topic, _other_topic(result, topic, "Merge it with")))
+        other = _other_topic(result, topic, "Merge it with")
+        revise_button(space, model, "Merge them", Action.MERGE, (topic, other))
         revise_button(space, model, "Split it in two", Action.SPLIT, (topic,))
         if st.button("Seed the next run with it", key=f"seed-{result.topics.current[topic].id}"):
             with reporting():
                 theme = theme_of(result.labels[topic], result.key_words(_SEED_WORDS)[topic])
-                set_themes(space, [*(each for each in space.settings.seeded if each.label != theme.label), theme])
+                others = [each for each in space.settings.seeded if each.label != theme.label]
+                set_themes(space, [*others, theme])
             go_to("Train")

@@ -1,4 +1,4 @@
-"""The words that are in no theme: the common ones, and each work's own. The user can have any of them back."""
+"""Show the words that are set aside, the common ones and each work's own, and let the user have any back."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -47,7 +47,8 @@ def _common(space: Workspace, model: Model) -> None:
     )
     titles = {"word": "Word", "tokens": "Common uses", "share": "% of its uses"}
     show_table(table.assign(tokens=table["tokens"].round(), share=(100 * table["share"]).round()), titles, height=320)
-    offered, key = table["word"][:_OFFERED].unique(), f"called-{id(model)}"
+    offered = table["word"][:_OFFERED].unique()
+    key = f"called-{id(model)}"
     words = st.multiselect("Words that matter to you", offered, select_all=False, accept_new_options=True, key=key)
     with st.container(horizontal=True):
         revise_button(space, model, "Call them back", Action.CALL_BACK, (), words)
@@ -56,7 +57,8 @@ def _common(space: Workspace, model: Model) -> None:
 
 
 def _thinning_choices(corpus: Corpus, apply: Apply) -> None:
-    options, columns = corpus.options, ["", *metadata_columns(corpus.documents)]
+    options = corpus.options
+    columns = ["", *metadata_columns(corpus.documents)]
     with st.container(horizontal=True):
         switch = _THINNING[options.thin_own_words]
         values = {title: value for value, title in _THINNING.items()}
@@ -80,7 +82,8 @@ def _own_words(corpus: Corpus, table: pd.DataFrame, why_not: str, apply: Apply) 
     work = select("Show", "thinned work", [None, *works], ["All works", *works])
     shown = table if work is None else table[table["work"] == work]
     show_table(shown, {"word": "Word", "work": "Work", "tokens": "Thinned", "kept": "Kept"}, height=320)
-    offered, key = shown["word"][:_OFFERED].unique(), f"spared-{id(corpus)}"
+    offered = shown["word"][:_OFFERED].unique()
+    key = f"spared-{id(corpus)}"
     words = st.multiselect("Words that you study", offered, select_all=False, accept_new_options=True, key=key)
     with st.container(horizontal=True):
         kept = replace(corpus.options, keep_words=(*corpus.options.keep_words, *words))
@@ -90,11 +93,13 @@ def _own_words(corpus: Corpus, table: pd.DataFrame, why_not: str, apply: Apply) 
 
 
 def planned_thinning(space: Workspace, corpus: Corpus) -> pd.DataFrame:
-    """What the next run will pass over, but for any seeds."""
+    """Tabulate the words that the next run will thin. The run itself also spares any seed words."""
     return thinned_table(corpus, thinned_tokens(corpus, space.settings.thins_by_default))
 
 
 def corpus_thinning(space: Workspace, corpus: Corpus) -> None:
+    """Show on the Corpus page what the next run will thin, with the controls that change it."""
+
     def apply(options: CorpusOptions) -> None:
         with reporting():
             loading.choose_words(space, corpus.collection, options)
@@ -110,6 +115,7 @@ def _refit(space: Workspace, model: Model, options: CorpusOptions) -> None:
 
 
 def set_aside(space: Workspace, model: Model) -> None:
+    """Draw the tab of a model's common words and thinned words."""
     result = model.result
     if not (settings := result.gibbs):
         return notice("A stream sets no words aside.")
@@ -126,6 +132,7 @@ def set_aside(space: Workspace, model: Model) -> None:
 
 
 def offer_unit(space: Workspace, model: Model) -> None:
+    """Offer to fit again with a metadata column as the unit, if the topics follow that column."""
     result = model.result
     if result.gibbs and (found := suggested_unit(result)):
         notice(unit_advice(result))

@@ -1,4 +1,4 @@
-"""One topic: its words, measures and relatives, and what the user says about it."""
+"""Show one topic: its words, measures and related topics, and the user's label and note."""
 
 import math
 
@@ -60,19 +60,20 @@ def _words(result: Result, topic: int) -> list[str]:
         "**Key words** are dense in the topic’s passages, mostly its own, and often found together. "
         "**Most its own** are hardly used in any other topic."
     )
-    frequent = _RANKINGS[
-        st.radio("Words", list(_RANKINGS), horizontal=True, help=reason, **kept("ranking", "Key words"))
-    ]
-    titles, shown = language_titles(result.corpus), []
+    ranking = st.radio("Words", list(_RANKINGS), horizontal=True, help=reason, **kept("ranking", "Key words"))
+    frequent = _RANKINGS[ranking]
+    titles = language_titles(result.corpus)
+    shown = []
     for side, column in enumerate(st.columns(len(titles))):
         if frequent is None:
             table = key_word_table(result, topic, _WORDS, side)
         else:
             table = relevant_words(result, topic, frequent, _WORDS, side)
         shown += table["word"].tolist()
-        title = (
-            f"{titles[side]}, NPMI {language_npmi(result)[side, topic]:.2f}" if len(titles) > 1 else result.names[topic]
-        )
+        if len(titles) > 1:
+            title = f"{titles[side]}, NPMI {language_npmi(result)[side, topic]:.2f}"
+        else:
+            title = result.names[topic]
         with column:
             chart(topic_words(table, result.hues[topic], title), f"topic-words-{result.corpus.languages[side]}")
     st.caption("A bar that is nearly all colour marks a word that belongs to this topic alone.")
@@ -80,6 +81,7 @@ def _words(result: Result, topic: int) -> list[str]:
 
 
 def one_topic(space: Workspace, model: Model) -> None:
+    """Draw the tab on which one topic is chosen, read, named and mended."""
     result = model.result
     with st.container(horizontal=True, vertical_alignment="bottom"):
         topic = select_topic(result, with_hidden=True)
@@ -93,11 +95,8 @@ def one_topic(space: Workspace, model: Model) -> None:
         _measures(result, topic)
         note_field(space, model, topic)
         for passage in strongest_passages(result, topic, 1):
-            st.html(
-                Markup('<div class="excerpt" tabindex="0">{}</div>').format(
-                    passage_card(result, passage, {topic}, limit=150)
-                )
-            )
+            excerpt = passage_card(result, passage, {topic}, limit=150)
+            st.html(Markup('<div class="excerpt" tabindex="0">{}</div>').format(excerpt))
         with st.container(horizontal=True):
             if st.button("Read its passages", icon=":material/menu_book:"):
                 go_to("Read", topic=topic, **{"read tab": "Strongest passages"})

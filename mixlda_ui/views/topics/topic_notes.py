@@ -1,4 +1,4 @@
-"""What the user says about a topic: its label, its note and whether it is hidden. Each is saved as it is typed."""
+"""Draw the fields for a topic's label, note and hidden mark. Each is saved as it is typed."""
 
 from typing import Any
 
@@ -17,13 +17,15 @@ def _field(space: Workspace, model: Model, topic: int, name: str) -> dict[str, A
     def change(value: Any) -> None:
         space.change_note(model, topic, **{name: _trimmed(value)})
 
-    key, saved = f"{name}-{id(model)}-{topic}", getattr(model.result.notes[topic], name)
+    key = f"{name}-{id(model)}-{topic}"
+    saved = getattr(model.result.notes[topic], name)
     # A space that has just been typed is not saved, but must stay in the field.
     typed = st.session_state.get(key)
     return bound(key, typed if _trimmed(typed) == saved else saved, change)
 
 
 def label_fields(space: Workspace, model: Model, topic: int) -> None:
+    """Draw the field for a topic's label, and the checkbox that hides the topic."""
     st.text_input(
         "Your label",
         max_chars=120,
@@ -35,4 +37,5 @@ def label_fields(space: Workspace, model: Model, topic: int) -> None:
 
 
 def note_field(space: Workspace, model: Model, topic: int) -> None:
+    """Draw the field for the user's note on a topic."""
     live_text_area("Your note", "topic-note", max_chars=5000, height=70, **_field(space, model, topic, "note"))

@@ -1,4 +1,4 @@
-"""All topics at once: as cards, on a map and in a table."""
+"""Show all topics at once: as cards, on a map and in a table."""
 
 import streamlit as st
 
@@ -30,6 +30,7 @@ _TITLES = {
 
 
 def show_topic(topic: int) -> None:
+    """Make the Topics page open on one topic when it is next drawn."""
     view().update({"topic": topic, "topics tab": "One topic"})
 
 
@@ -41,6 +42,7 @@ def _picked(topic: int) -> None:
 
 
 def cards(space: Workspace, model: Model) -> None:
+    """Draw the tab with a card for each topic. A click on a card opens its topic."""
     result = model.result
     what_changed(result, show_topic)
     set_aside.offer_unit(space, model)
@@ -59,6 +61,7 @@ def cards(space: Workspace, model: Model) -> None:
 
 
 def topic_map(result: Result) -> None:
+    """Draw the map on which like topics lie close, or a notice if all are hidden."""
     if not result.visible_topics:
         return notice("Every topic is hidden.")
     how = "Topics that share words and passages lie close, and a larger circle is a larger topic. Click one to open it."
@@ -66,6 +69,7 @@ def topic_map(result: Result) -> None:
 
 
 def table(result: Result) -> None:
+    """Draw the table of topics and their measures, and for a paired corpus that of its languages."""
     show_table(topics_table(result), _TITLES, height="content" if result.topic_count <= 30 else 700)
     st.caption("Click a heading to sort. The One topic tab explains each measure.")
     if len(result.corpus.languages) > 1:
