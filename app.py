@@ -7,6 +7,7 @@ from mixlda_ui.shell import show_page
 
 
 def main() -> None:
+    """Draw the page that the visitor has asked for."""
     show_page()
 
 

@@ -44,7 +44,7 @@ __all__ = [
 ]
 
 # Loaded at first use, so that `mixlda inspect` and `mixlda --help` do not wait for numba and pandas.
-_HOMES = {
+_NAMES_BY_MODULE = {
     "api": ("compare_groups", "fit", "infer", "result_table", "resume", "revise"),
     "corpus": ("Corpus", "load_corpus"),
     "export.files": ("export_result",),
@@ -56,7 +56,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
+    for module, names in _NAMES_BY_MODULE.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

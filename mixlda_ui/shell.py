@@ -1,4 +1,4 @@
-"""The frame around every page: navigation, and the visitor's workspace."""
+"""Draw the frame around every page: navigation, style and errors, within the visitor's workspace."""
 
 from pathlib import Path
 
@@ -31,6 +31,7 @@ _LOGO = (
 
 
 def show_page() -> None:
+    """Draw the top bar, follow any link's query, and run the chosen page. Bad input becomes a notice."""
     pages = [
         st.Page(SITE / "pages" / f"{name.lower()}.py", title=_TITLES.get(name, name), default=name == PAGES[0])
         for name in PAGES

@@ -1,4 +1,7 @@
-"""Does ADAP beat DISC, GAUS and SMIX on my corpus? Which K? Which topics survive another seed?"""
+"""The Compare models page: fit several models of one corpus, and score them against each other.
+
+Does ADAP beat DISC, GAUS and SMIX on my corpus? Which K? Which topics survive another seed?
+"""
 
 import streamlit as st
 

@@ -1,4 +1,7 @@
-"""What did I load, what was left out, and which words will be modelled?"""
+"""The Corpus page, which is home: load texts, check how they were read, and choose the words.
+
+What did I load, what was left out, and which words will be modelled?
+"""
 
 import streamlit as st
 

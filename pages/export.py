@@ -1,4 +1,4 @@
-"""Tables, report, methods paragraph and project file, and the model applied to new documents."""
+"""The Export page: tables, report, methods paragraph and project file, and the model applied to new documents."""
 
 from mixlda_ui.views.export import exports, keeping
 from mixlda_ui.widgets.headings import model_page

@@ -1,4 +1,4 @@
-"""Saved projects and their steps: reopen, rename, download, upload or delete."""
+"""The Projects page: reopen, rename, download, upload or delete saved projects and their steps."""
 
 import streamlit as st
 

@@ -1,4 +1,7 @@
-"""Which passages carry a topic, and how are they cited? Why did this word go to this topic?"""
+"""The Read page: go from topics and words back to the text, and keep quotations.
+
+Which passages carry a topic, and how are they cited? Why did this word go to this topic?
+"""
 
 from functools import partial
 

@@ -1,4 +1,7 @@
-"""When do new words enter the topics?"""
+"""The Stream page: play the documents in order through a model whose vocabulary grows.
+
+When do new words enter the topics?
+"""
 
 from functools import partial
 
@@ -13,7 +16,8 @@ from mixlda_ui.widgets.session import open_tab, workspace
 
 space = workspace()
 corpus = corpus_page(space, "Stream")
-model, run = stream_of(space, corpus), space.run(STREAMING)
+model = stream_of(space, corpus)
+run = space.run(STREAMING)
 has_stream = model and not (run and run.active)
 parts = {
     "A word’s rank": stream_review.ranks,

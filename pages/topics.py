@@ -1,4 +1,7 @@
-"""What is each topic about, what shall I call it, and how do I mend it?"""
+"""The Topics page: read, label and mend the current model's topics.
+
+What is each topic about, what shall I call it, and how do I mend it?
+"""
 
 from mixlda_ui.views.topics import mending, set_aside, topic_detail, topic_overview
 from mixlda_ui.views.topics.waiting_labels import waiting_labels

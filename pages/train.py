@@ -1,4 +1,7 @@
-"""Which embeddings and model? What is the sampler doing now?"""
+"""The Train page: choose a model's settings, and watch it being fitted.
+
+Which embeddings and model? What is the sampler doing now?
+"""
 
 from functools import partial
 

@@ -67,11 +67,15 @@ def draft_corpus(
     progress(0.9, "Choosing the words")
     min_count = options.min_count or _MIN_COUNTS[bisect(_SIZES, max(len(each.spelling) for each in found))]
     cleaning = not options.pretokenized
-    drop_names = cleaning and (
-        is_book_length(found[0], _works(collection)) if options.drop_names is None else options.drop_names
-    )
+    if not cleaning:
+        drop_names = False
+    elif options.drop_names is None:
+        drop_names = is_book_length(found[0], _works(collection))
+    else:
+        drop_names = options.drop_names
     phrases = None if cleaning and options.phrases else ()
-    sides, names = [], []
+    sides = []
+    names = []
     stop_lists = stop_lists or [listed_stop_words(language, options) for language in languages]
     for tokens, first_tokens, stop_list in zip(found, passages.first_tokens.T, stop_lists, strict=True):
         cleaner = Cleaner(tokens.language, options, tokens, stop_list)
@@ -126,7 +130,7 @@ def droppable_names(collection: Collection, tokens: Tokens, cleaner: Cleaner) ->
 
 
 def _works(collection: Collection) -> np.ndarray:
-    """(D,) the source work of each document, so that a novel cut into chapters keeps its names."""
+    """Number the source work of each document, (D,), so that a novel cut into chapters keeps its names."""
     numbers: dict[str, int] = {}
     names = (document.metadata.get("work") or document.id for document in collection.documents)
     return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)
@@ -161,7 +165,8 @@ def _align_languages(collection: Collection, languages: Sequence[str]) -> Collec
 
 
 def _apply_limits(content: Content, passages: Passages, cleaner: Cleaner, min_count: int) -> _Side:
-    options, words = cleaner.options, np.array(content.words, object)
+    options = cleaner.options
+    words = np.array(content.words, object)
     counts = np.bincount(content.word, minlength=len(words))
     frequent = counts >= min_count
     common = np.zeros(len(words), bool)
@@ -179,7 +184,7 @@ def _apply_limits(content: Content, passages: Passages, cleaner: Cleaner, min_co
 
 
 def _spread(content: Content, token_unit: np.ndarray) -> np.ndarray:
-    """In how many units (passages or documents) each word occurs."""
+    """Count the units (passages or documents) in which each word occurs."""
     shape = (len(content.words), int(token_unit.max(initial=0)) + 1)
     presence = sparse.csr_array((np.ones(len(token_unit), bool), (content.word, token_unit)), shape=shape)
     return np.diff(presence.indptr)
@@ -197,7 +202,8 @@ def _assemble(
     rare_vocabulary, rare_language, rare = _number_words(contents, [side.rare_vocabulary for side in sides])
     passage = np.concatenate([content.passage for content in contents])
     order = np.argsort(passage, kind="stable")
-    kept, set_aside = order[word[order] >= 0], order[rare[order] >= 0]
+    kept = order[word[order] >= 0]
+    set_aside = order[rare[order] >= 0]
     lengths = np.bincount(passage[kept], minlength=len(passages.document))
     return Corpus(
         collection=collection,
@@ -219,7 +225,7 @@ def _assemble(
 def _number_words(
     contents: Sequence[Content], vocabularies: Sequence[Sequence[str]]
 ) -> tuple[tuple[str, ...], np.ndarray, np.ndarray]:
-    """The vocabularies end to end, each word's language, and each token's place there (-1 for none)."""
+    """Join the vocabularies end to end. Return that, each word's language, and each token's place (-1 for none)."""
     joined: list[str] = []
     places = []
     for content, vocabulary in zip(contents, vocabularies, strict=True):

@@ -1,4 +1,4 @@
-"""What was done to a corpus and why, in terms that its owner can check. Only the `Corpus` is needed."""
+"""Explain what was done to a corpus and why, in terms that its owner can check. Only the `Corpus` is needed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -42,8 +42,9 @@ class WordFate:
 
 
 def describe_choices(corpus: Corpus) -> tuple[Choice, ...]:
-    """The language, passages, minimum count and treatment of names in force."""
-    options, known = corpus.options, language_names()
+    """Put into words the language, passages, minimum count and treatment of names in force."""
+    options = corpus.options
+    known = language_names()
     languages = ", ".join(known.get(code, code) for code in corpus.languages)
     names = [name for side in corpus.dropped_names for name in side]
     dropped = f"{len(names):,} dropped, such as {', '.join(names[:5])}" if names else "kept"
@@ -69,7 +70,7 @@ def _describe_passages(corpus: Corpus) -> str:
 
 
 def full_receipt(corpus: Corpus) -> tuple[ReceiptLine, ...]:
-    """The collection's receipt, and a line for each document that had text but has no token left."""
+    """Return the collection's receipt, a line for each document that cleaning emptied, and any on its language."""
     emptied = (corpus.documents[index] for index in corpus.empty_documents.tolist())
     detail = "No word is left after cleaning, so it has no topics and is left out of averages."
     lines = (ReceiptLine(each.id, "empty", detail) for each in emptied if any(map(str.strip, each.texts)))
@@ -77,21 +78,21 @@ def full_receipt(corpus: Corpus) -> tuple[ReceiptLine, ...]:
 
 
 def first_look(document: Document) -> str:
-    """How a document begins, with its date and where that came from."""
+    """Say how a document begins, with its date and where that came from."""
     dated = f", dated {document.date}" if document.date else ""
     source = f" ({document.date_source})" if document.date_source else ""
     return f"{excerpt(document.id)}{dated}{source}, begins: “{excerpt(document.texts[0], 160)}”"
 
 
 def commonest_words(corpus: Corpus, count: int = 50, language: int = 0) -> list[tuple[str, int]]:
-    """The most used words of one language, with their uses."""
+    """List the most used words of one language, with their uses."""
     part = corpus.words_of(language)
     ranked = part.start + np.argsort(-corpus.word_frequencies[part], kind="stable")[:count]
     return [(corpus.vocabulary[word], int(corpus.word_frequencies[word])) for word in ranked.tolist()]
 
 
 def suggested_names(corpus: Corpus, language: int = 0) -> list[tuple[str, int]]:
-    """The words that dropping names drops, or would drop, with their capitalised uses, commonest first."""
+    """List the words that dropping names drops, or would drop, with their capitalised uses, commonest first."""
     if corpus.options.pretokenized:
         return []
     if corpus.name_uses and corpus.dropped_names:
@@ -101,13 +102,13 @@ def suggested_names(corpus: Corpus, language: int = 0) -> list[tuple[str, int]]:
 
 
 def stop_list_text(corpus: Corpus, language: int = 0) -> str:
-    """Every stop word in force, one a line, as `parse_word_list` reads it back."""
+    """Write every stop word in force, one a line, as `parse_word_list` reads it back."""
     stop_words = Cleaner.of(corpus, language).stop_words
     return "".join(f"{word}\n" for word in sorted(stop_words))
 
 
 def normalise_word(corpus: Corpus, typed: str, language: int = 0) -> str:
-    """A word or phrase that the user typed, spelled as the vocabulary would hold it."""
+    """Spell a word or phrase that the user typed as the vocabulary would hold it."""
     code = corpus.languages[language]
     cleaner = Cleaner.of(corpus, language)
     word = cleaner.spell(typed)
@@ -124,14 +125,14 @@ def normalise_word(corpus: Corpus, typed: str, language: int = 0) -> str:
 
 
 def find_words(corpus: Corpus, typed: Iterable[str]) -> list[int]:
-    """The places in the vocabulary of typed words, in whichever languages have them."""
+    """Find the places in the vocabulary of typed words, in whichever languages have them."""
     sides = list(enumerate(corpus.languages))
     keys = ((code, normalise_word(corpus, word, language)) for word in typed for language, code in sides)
     return list(dict.fromkeys(corpus.word_index[key] for key in keys if key in corpus.word_index))
 
 
 def as_terms(corpus: Corpus, typed: Sequence[str]) -> list[str]:
-    """Typed words, with two neighbours as one where the corpus has joined them as a phrase."""
+    """Join two neighbouring typed words into one term wherever the corpus has joined them as a phrase."""
     terms: list[str] = []
     for word in typed:
         if corpus.phrases and terms and " " not in terms[-1] and _is_phrase(corpus, f"{terms[-1]} {word}"):
@@ -146,12 +147,12 @@ def _is_phrase(corpus: Corpus, pair: str) -> bool:
 
 
 def find_terms(corpus: Corpus, typed: Sequence[str]) -> list[int]:
-    """As `find_words`, for a list that was parted at spaces too."""
+    """Find the places in the vocabulary of typed words, taking two neighbours as one where they are a phrase."""
     return find_words(corpus, as_terms(corpus, typed))
 
 
 def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[WordFate]:
-    """The fate of every word of `corpus.passage_text(passage, language)`, in reading order."""
+    """Work out what became of every word of `corpus.passage_text(passage, language)`, in reading order."""
     text = corpus.documents[corpus.passage_document[passage]].texts[language]
     tokens = tokenize([text], corpus.languages[language], corpus.options)
     cleaner = Cleaner.of(corpus, language, tokens)
@@ -170,7 +171,8 @@ def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[Wor
     origin = int(corpus.passage_spans[passage, language, 0])
     words: list[tuple[int, int, str, str]] = []
     for token in range(*np.searchsorted(tokens.spans[:, 0], corpus.passage_spans[passage, language])):
-        (start, end), spelling = tokens.spans[token].tolist(), tokens.spelling[token]
+        start, end = tokens.spans[token].tolist()
+        spelling = tokens.spelling[token]
         word, reason = cleaner.judge(tokens.words[spelling], tokens.nouns[spelling])
         if not reason and tokens.capitalised[spelling] and tokens.words[spelling] in names:
             reason = cleaning.NAME
@@ -184,7 +186,8 @@ def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[Wor
     fates = []
     for start, end, word, reason in words:
         if start in modelled:
-            word, reason = modelled[start], ""
+            word = modelled[start]
+            reason = ""
         elif not reason:
             reason = cleaning.RARE if word in rare else cleaning.COMMON
         fates.append(WordFate(start - origin, end - origin, text[start:end], word, reason))

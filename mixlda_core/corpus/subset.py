@@ -1,4 +1,4 @@
-"""A corpus of some of another's passages or tokens."""
+"""Make a corpus of some of another's passages, words or tokens."""
 
 from dataclasses import replace
 
@@ -42,7 +42,8 @@ def select_passages(corpus: Corpus, passages: np.ndarray, min_count: int = 1) ->
     token_passage = new_passage[corpus.token_passage]
     chosen = token_passage >= 0
     stays = np.bincount(corpus.token_word[chosen], minlength=len(corpus.vocabulary)) >= max(min_count, 1)
-    kept, demoted = chosen & stays[corpus.token_word], chosen & ~stays[corpus.token_word]
+    kept = chosen & stays[corpus.token_word]
+    demoted = chosen & ~stays[corpus.token_word]
     lengths = np.bincount(token_passage[kept], minlength=len(passages))
 
     # Old rare words and demoted words are numbered in one list, of which those still used are kept.

@@ -1,4 +1,4 @@
-"""Thinning a work's own words: its names, places and tics, which would otherwise become topics.
+"""Thin a work's own words: its names, places and tics, which would otherwise become topics.
 
 The idea is Thompson and Mimno's ("Authorless Topic Models", 2018). A corpus keeps every token; a model passes over
 those that are thinned. docs/methods.md has the rule.
@@ -15,12 +15,13 @@ from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.units import Units, document_units
 
 #: Thinning is automatic from so many works, of so many passages on average.
-FEWEST_WORKS, FEWEST_PASSAGES = 8, 4
+FEWEST_WORKS = 8
+FEWEST_PASSAGES = 4
 #: A word's ordinary rate is its rate outside so many works that use it most densely.
 _DENSEST = 2
 #: A work keeps this multiple of the ordinary rate,
 _MULTIPLE = 3
-#: or the rate that so many works reach, since a word that they all dwell on is a theme,
+#: or the rate that so many works reach, since a word that they all dwell on is a shared subject,
 _SHARING = 8
 #: and never fewer tokens than this.
 _ALWAYS_KEPT = 2
@@ -28,7 +29,7 @@ _works: WeakKeyDictionary[Corpus, Units] = WeakKeyDictionary()
 
 
 class Excess(NamedTuple):
-    """For each pair of a work and a word that is thinned in it: the word's tokens there, and how many are kept."""
+    """The words that are thinned, by pair of work and word: the word's tokens there, and how many are kept."""
 
     work: np.ndarray
     word: np.ndarray
@@ -37,18 +38,22 @@ class Excess(NamedTuple):
 
 
 def corpus_works(corpus: Corpus) -> Units:
+    """Group a corpus's documents into works, by the unit in its options. The grouping is cached."""
     if corpus not in _works:
         _works[corpus] = document_units(corpus.documents, corpus.options.unit)
     return _works[corpus]
 
 
 def token_works(corpus: Corpus, works: Units) -> np.ndarray:
-    """(N,) the work of each token."""
+    """Return the work of each token: (N,)."""
     return np.repeat(works.of_document, np.diff(corpus.document_offsets))
 
 
 def why_not_thinned(corpus: Corpus, automatic: bool = True) -> str:
-    """Empty if the corpus is thinned. `automatic` says whether the preset thins where the user has not chosen."""
+    """Say why a corpus is not thinned, or return "" if it is.
+
+    `automatic` says whether the preset thins where the user has not chosen.
+    """
     chosen = corpus.options.thin_own_words
     if chosen is False:
         return "it is switched off"
@@ -58,7 +63,8 @@ def why_not_thinned(corpus: Corpus, automatic: bool = True) -> str:
         return "pretokenized text is taken as it is"
     filled = corpus.passage_document[corpus.passage_lengths > 0]
     works = len(np.unique(corpus_works(corpus).of_document[filled]))
-    if works < (fewest := _DENSEST + 1 if chosen else FEWEST_WORKS):
+    fewest = _DENSEST + 1 if chosen else FEWEST_WORKS
+    if works < fewest:
         return f"it takes {fewest} works or more"
     if chosen is None and len(filled) < FEWEST_PASSAGES * works:
         return f"the works have fewer than {FEWEST_PASSAGES} passages on average"
@@ -66,9 +72,14 @@ def why_not_thinned(corpus: Corpus, automatic: bool = True) -> str:
 
 
 def own_words(corpus: Corpus, spared: Iterable[int] = ()) -> Excess:
-    """What the rule thins, by word and then work. The user's kept words are spared too."""
-    works, size = corpus_works(corpus), len(corpus.vocabulary)
-    of_token, count = token_works(corpus, works), len(works.names)
+    """Find the words that a work uses far more than the others, ordered by word and then work.
+
+    The `spared` words are never among them, and nor are the user's kept words.
+    """
+    works = corpus_works(corpus)
+    size = len(corpus.vocabulary)
+    of_token = token_works(corpus, works)
+    count = len(works.names)
     cells, tokens = np.unique(corpus.token_word.astype(np.int64) * count + of_token, return_counts=True)
     word, work = np.divmod(cells, count)
     lengths = np.bincount(of_token, minlength=count)[work]
@@ -80,7 +91,9 @@ def own_words(corpus: Corpus, spared: Iterable[int] = ()) -> Excess:
         return np.bincount(word[chosen], values[chosen], size)
 
     elsewhere = np.maximum(corpus.token_count - total(lengths, rank < _DENSEST), 1)
-    allowed = np.maximum(_MULTIPLE * total(tokens, rank >= _DENSEST) / elsewhere, total(rates, rank == _SHARING - 1))
+    above_ordinary_rate = _MULTIPLE * total(tokens, rank >= _DENSEST) / elsewhere
+    shared_rate = total(rates, rank == _SHARING - 1)
+    allowed = np.maximum(above_ordinary_rate, shared_rate)
     cap = allowed[word] * lengths
     kept = np.maximum(np.round(cap + np.sqrt(cap)), _ALWAYS_KEPT).astype(np.int64)
     spared = [*spared, *find_words(corpus, corpus.options.keep_words)]
@@ -89,16 +102,19 @@ def own_words(corpus: Corpus, spared: Iterable[int] = ()) -> Excess:
 
 
 def thinned_tokens(corpus: Corpus, automatic: bool, spared: Iterable[int] = ()) -> np.ndarray:
-    """(N,) whether a model passes over each token. Those kept lie evenly through the work, whatever the seed."""
+    """Mark the tokens, (N,), that a model passes over. Those kept lie evenly through the work, whatever the seed."""
     thinned = np.zeros(corpus.token_count, bool)
     if why_not_thinned(corpus, automatic):
         return thinned
-    excess, works = own_words(corpus, spared), corpus_works(corpus)
+    excess = own_words(corpus, spared)
+    works = corpus_works(corpus)
     cells = corpus.token_word.astype(np.int64) * len(works.names) + token_works(corpus, works)
     tokens = np.flatnonzero(np.isin(cells, excess.word * len(works.names) + excess.work))
     tokens = tokens[np.argsort(cells[tokens], kind="stable")]
-    first, uses, kept = (
-        np.repeat(each, excess.tokens) for each in (excess.tokens.cumsum() - excess.tokens, excess.tokens, excess.kept)
-    )
-    thinned[tokens] = ((np.arange(len(tokens)) - first) * kept + uses // 2) % uses >= kept
+    # For each token: its place among its word's uses in its work, how many those are, and how many are kept.
+    first = np.repeat(excess.tokens.cumsum() - excess.tokens, excess.tokens)
+    place = np.arange(len(tokens)) - first
+    uses = np.repeat(excess.tokens, excess.tokens)
+    kept = np.repeat(excess.kept, excess.tokens)
+    thinned[tokens] = (place * kept + uses // 2) % uses >= kept
     return thinned

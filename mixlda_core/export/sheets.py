@@ -1,4 +1,4 @@
-"""Tables as CSV and XLSX files in which text stays text, and every number is kept.
+"""Write tables as CSV and XLSX files in which text stays text, and every number is kept.
 
 pandas and XlsxWriter make a call for each cell, which takes minutes on a large corpus. Here one pattern
 formats a whole row, and XlsxWriter makes the workbook around the rows.
@@ -18,7 +18,9 @@ import numpy as np
 import pandas as pd
 
 #: What a worksheet holds: rows below the heading, columns, and UTF-16 characters in a cell.
-MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767
+MOST_ROWS = 1_048_575
+MOST_COLUMNS = 16_384
+MOST_CHARACTERS = 32_767
 _LONGEST_TITLE = 31
 _CUT = " […cut here; the CSV table has the whole text]"
 _CELLS_AT_ONCE = 50_000
@@ -31,7 +33,7 @@ _CODED = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4})")
 
 
 def _blocks(table: pd.DataFrame) -> Iterator[tuple[range, list[pd.Series]]]:
-    """The places of a few rows at a time, and their columns."""
+    """Yield the places of a few rows at a time, and their columns."""
     step = max(_CELLS_AT_ONCE // max(table.shape[1], 1), 100)
     for start in range(0, len(table), step):
         block = table.iloc[start : start + step]
@@ -39,12 +41,15 @@ def _blocks(table: pd.DataFrame) -> Iterator[tuple[range, list[pd.Series]]]:
 
 
 def _is_plain(column: pd.Series) -> bool:
-    """Whether it holds only finite numbers and NaN, which is formatted like them and then blanked."""
+    """Tell whether a column holds only finite numbers and NaN, which is formatted like them and then blanked."""
     return isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiu" and not np.isinf(column.to_numpy()).any()
 
 
 def _field(value: object, separator: str) -> str:
-    """A spreadsheet would run a CSV cell that starts like a formula, unless an apostrophe comes first."""
+    """Format one value as a CSV field.
+
+    A spreadsheet would run a CSV cell that starts like a formula, unless an apostrophe comes first.
+    """
     if not isinstance(value, str):
         if isinstance(value, float) and value == value:
             return f"{value:.8g}".replace(".", "," if separator == ";" else ".")
@@ -57,15 +62,19 @@ def _field(value: object, separator: str) -> str:
 
 
 def _fields(values: list[Any], separator: str) -> list[str]:
-    """Most columns of text need no quote and no apostrophe, which one search can tell."""
+    """Format a column's values. Most columns of text need no quote and no apostrophe, which one search can tell."""
     if set(map(type, values)) == {str} and not _SPECIAL.search("\0".join(["", *values])):
         return values
     return [_field(value, separator) for value in values]
 
 
 def csv_bytes(table: pd.DataFrame, decimal_comma: bool = False) -> bytes:
-    """UTF-8 with a byte-order mark. With `decimal_comma`, as Excel expects in most of Europe: 0,5;0,25."""
-    separator, file = ";" if decimal_comma else ",", io.BytesIO()
+    """Write a table as CSV, in UTF-8 with a byte-order mark.
+
+    With `decimal_comma` it is written as Excel expects in most of Europe: 0,5;0,25.
+    """
+    separator = ";" if decimal_comma else ","
+    file = io.BytesIO()
     heading = separator.join(_field(str(name), separator) for name in table.columns)
     file.write(f"{heading}\r\n".encode("utf-8-sig", "replace"))
     for _, columns in _blocks(table):
@@ -95,7 +104,9 @@ def _is_too_long(value: object) -> bool:
 def _fitted(text: str) -> str:
     if not _is_too_long(text):
         return text
-    return text.encode("utf-16-le", "replace")[: 2 * (MOST_CHARACTERS - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
+    kept_bytes = 2 * (MOST_CHARACTERS - len(_CUT))
+    beginning = text.encode("utf-16-le", "replace")[:kept_bytes]
+    return beginning.decode("utf-16-le", "ignore") + _CUT
 
 
 def _cell(place: str, value: object) -> str:
@@ -112,7 +123,8 @@ def _cell(place: str, value: object) -> str:
 def _rows(table: pd.DataFrame, letters: list[str]) -> Iterator[str]:
     for places, columns in _blocks(table):
         numbers = [str(place + 2) for place in places]
-        pattern, fields = '<row r="%s">', [numbers]
+        pattern = '<row r="%s">'
+        fields = [numbers]
         for letter, column in zip(letters, columns, strict=True):
             if _is_plain(column):
                 pattern += f'<c r="{letter}%s"><v>%.16G</v></c>'
@@ -124,8 +136,9 @@ def _rows(table: pd.DataFrame, letters: list[str]) -> Iterator[str]:
 
 
 def _worksheets(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    """Tables that each fit a worksheet, and a last one that says what was cut or continued, if anything was."""
-    sheets, notes = {}, []
+    """Cut tables to fit worksheets, and add a last one that says what was cut or continued, if anything was."""
+    sheets = {}
+    notes = []
     for name, table in tables.items():
         height, width = table.shape
         corners = product(range(0, max(height, 1), MOST_ROWS), range(0, max(width, 1), MOST_COLUMNS))
@@ -140,15 +153,19 @@ def _worksheets(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
                 if count := sum(map(_is_too_long, [heading, *column.tolist()])):
                     cut = f"Cells cut to the {MOST_CHARACTERS:,} characters that a cell holds: {count:,}"
                     notes.append((title, f"{cut}, in the column {heading}. {name}.csv has them whole."))
-    return sheets | ({"cut or continued": pd.DataFrame(notes, columns=["worksheet", "note"])} if notes else {})
+    if notes:
+        sheets["cut or continued"] = pd.DataFrame(notes, columns=["worksheet", "note"])
+    return sheets
 
 
 def xlsx_bytes(tables: Mapping[str, pd.DataFrame]) -> bytes:
-    """A worksheet for each table."""
+    """Write an Excel workbook with a worksheet for each table, or several for one that is too large."""
     from xlsxwriter import Workbook
     from xlsxwriter.utility import xl_col_to_name
 
-    empty, filled, parts = io.BytesIO(), io.BytesIO(), {}
+    empty = io.BytesIO()
+    filled = io.BytesIO()
+    parts = {}
     with Workbook(empty, {"in_memory": True}) as workbook:
         bold = workbook.add_format({"bold": True})
         for number, (title, table) in enumerate(_worksheets(tables).items(), 1):
@@ -176,5 +193,5 @@ def xlsx_bytes(tables: Mapping[str, pd.DataFrame]) -> bytes:
 
 
 def file_stem(name: str) -> str:
-    """A user's name for something, as a part of a file name that every system accepts."""
+    """Turn a user's name for something into a part of a file name that every system accepts."""
     return _UNSAFE_IN_NAMES.sub("-", name)[:60].strip("-") or "untitled"

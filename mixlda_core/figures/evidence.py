@@ -1,4 +1,4 @@
-"""Why a word goes to a topic."""
+"""Chart the evidence that sends a word to a topic."""
 
 import numpy as np
 
@@ -12,23 +12,30 @@ _MOST_POINTS = 1500
 
 
 def contenders(explanation: Explanation, drawn: int) -> list[int]:
-    """The topic that was drawn, each voice's favourite and the likeliest others, by their chances."""
-    evidence, likeliest = explanation.evidence, np.argsort(-explanation.probability, kind="stable")
+    """Choose the topics to show for a token: the one drawn, each vote's favourite and the likeliest others.
+
+    They are ordered by their chances.
+    """
+    evidence = explanation.evidence
+    likeliest = np.argsort(-explanation.probability, kind="stable")
     voices = [votes.argmax() for votes in (evidence.counts, evidence.embedding, explanation.passage) if votes.any()]
     topics = list(dict.fromkeys([drawn, *map(int, voices), *likeliest.tolist()]))[:_TOPICS_SHOWN]
     return sorted(topics, key=lambda topic: -explanation.probability[topic])
 
 
 def why_this_topic(result: Result, explanation: Explanation, token: int) -> Figure:
-    """A panel for each part of the Gibbs step, with a bar for each contending topic."""
-    evidence, topics = explanation.evidence, contenders(explanation, int(result.fitted.draw[token]))
+    """Chart one token's draw: a panel for each part of the Gibbs step, with a bar for each contending topic."""
+    evidence = explanation.evidence
+    topics = contenders(explanation, int(result.fitted.draw[token]))
     panels = {"The counts say": evidence.counts}
     if evidence.embedding.any():
         panels |= {"The embedding says": evidence.embedding, "Weight on counts (π)": evidence.count_weight}
     panels |= {"The passage says": explanation.passage, "<b>Chance of the topic</b>": explanation.probability}
-    names, hues = [result.sampled_names[topic] for topic in topics], [*result.hues, -1]
+    names = [result.sampled_names[topic] for topic in topics]
+    hues = [*result.hues, -1]
     shades = [colour(hues[topic]) for topic in topics]
-    traces, axes = [], {}
+    traces = []
+    axes = {}
     for place, (title, values) in enumerate(panels.items()):
         number = str(place + 1) if place else ""
         labels = {"texttemplate": "%{x:.0%}", "textposition": "outside", "cliponaxis": False}
@@ -43,11 +50,12 @@ def why_this_topic(result: Result, explanation: Explanation, token: int) -> Figu
 
 
 def weight_by_frequency(result: Result, chosen_word: int) -> Figure:
-    """Each word's π in its main topic, against its uses."""
+    """Chart the words' π in their main topics against their uses, with the chosen word marked."""
     corpus = result.corpus
     main = result.fitted.word_counts.argmax(axis=1)
     by_uses = np.argsort(-corpus.word_frequencies, kind="stable")
-    spread = by_uses[np.unique(np.geomspace(1, len(by_uses), _MOST_POINTS).astype(int) - 1)]
+    ranks = np.unique(np.geomspace(1, len(by_uses), _MOST_POINTS).astype(int) - 1)
+    spread = by_uses[ranks]
 
     def dots(words: np.ndarray, **more: object) -> Figure:
         return {

@@ -1,4 +1,4 @@
-"""Passages and tables as HTML, for the pages and the report. `Markup.format` escapes whatever it is given.
+"""Render passages and tables as HTML, for the pages and the report. `Markup.format` escapes whatever it is given.
 
 An element with `data-pick` can be clicked in the app, and reports that value.
 """
@@ -32,7 +32,7 @@ def _joined(parts: Iterable[str], separator: str = "") -> Markup:
 
 
 def in_columns(paragraphs: Iterable[str]) -> Markup:
-    """A paragraph for each language, each in its own direction of writing."""
+    """Set a paragraph for each language side by side, each in its own direction of writing."""
     return Markup('<div class="sides">{}</div>').format(
         _joined(Markup('<p dir="auto">{}</p>').format(paragraph) for paragraph in paragraphs)
     )
@@ -51,7 +51,7 @@ def marked_text(
     chosen: int | None = None,
     hues: Sequence[int] = (),
 ) -> Markup:
-    """Text with the words of `topics` highlighted. If `chosen` is given, even as -1, words can be picked.
+    """Render text with the words of `topics` highlighted. If `chosen` is given, even as -1, words can be picked.
 
     Words that are in no topic are then grey.
     """
@@ -60,11 +60,20 @@ def marked_text(
         is_marked = piece.topic in topics and not piece.mark
         if piece.token < 0 or (not is_marked and chosen is None):
             return _flowed(piece.text)
-        return Markup('<mark class="{}{}" style="--topic: {}" title="{}"{}{}>{}</mark>').format(
-            _KINDS[piece.mark] if piece.mark else "" if is_marked else "unmarked",
-            " chosen" * (piece.token == chosen),
-            colour(-1 if piece.mark else hues[piece.topic] if hues else piece.topic),
-            _ASIDE[piece.mark] if piece.mark else names[piece.topic],
+        if piece.mark:
+            classes = _KINDS[piece.mark]
+            hue = -1
+            title = _ASIDE[piece.mark]
+        else:
+            classes = "" if is_marked else "unmarked"
+            hue = hues[piece.topic] if hues else piece.topic
+            title = names[piece.topic]
+        if piece.token == chosen:
+            classes += " chosen"
+        return Markup('<mark class="{}" style="--topic: {}" title="{}"{}{}>{}</mark>').format(
+            classes,
+            colour(hue),
+            title,
             Markup(f' data-topic="{piece.topic + 1:d}"') if numbered and is_marked else "",
             "" if chosen is None else Markup(f' data-pick="{piece.token:d}"'),
             _flowed(piece.text),
@@ -74,6 +83,7 @@ def marked_text(
 
 
 def passage_name(corpus: Corpus, passage: int) -> str:
+    """Name a passage by its document's id, and by its place there if the document has several."""
     document = corpus.passage_document[passage]
     first, end = corpus.passage_document.searchsorted([document, document + 1])
     place = f", passage {passage - first + 1:,} of {end - first:,}" if end - first > 1 else ""
@@ -81,6 +91,7 @@ def passage_name(corpus: Corpus, passage: int) -> str:
 
 
 def text_card(title: str, facts: Iterable[str], paragraphs: Iterable[str]) -> Markup:
+    """Render a card with a title, a line of facts, and paragraphs side by side."""
     return Markup('<article class="passage"><b><bdi>{}</bdi></b> <span class="quiet">{}</span>{}</article>').format(
         title, " · ".join(facts), in_columns(paragraphs)
     )
@@ -96,30 +107,33 @@ def passage_card(
     limit: int = PART,
     part: int | None = None,
 ) -> Markup:
-    """A passage, or one `part` of it, in its original spelling: its citation, metadata, and languages side by side."""
-    corpus, names = result.corpus, result.names
+    """Render a passage, or one `part`, in its original spelling, with its citation, metadata and languages."""
+    corpus = result.corpus
+    names = result.names
     document = result.corpus.documents[corpus.passage_document[passage]]
     citation = cite(document, *part_span(corpus, passage, part))
     others = {name: value for name, value in document.metadata.items() if value not in citation and name != SOURCE_WORK}
     facts = [f"{name}: {value}"[:_LONGEST_FACT] for name, value in others.items() if 0 < len(value) < _PROSE][:6]
     parts = 1 if part is None else part_count(corpus, passage)
-    whence = passage_name(corpus, passage) + f", part {(part or 0) + 1} of {parts}" * (parts > 1)
+    whence = passage_name(corpus, passage)
+    if parts > 1:
+        whence += f", part {(part or 0) + 1} of {parts}"
     facts.append(whence if citation.title else whence.removeprefix(document.id).removeprefix(", "))
     if len(topics) == 1 and corpus.passage_lengths[passage]:
         (topic,) = topics
         facts.insert(0, f"{result.passage_shares[passage, topic]:.0%} topic {topic + 1}")
-    sides = (
-        marked_text(
-            passage_pieces(result, passage, side, limit, part), names, set(topics), len(topics) > 1, chosen, result.hues
-        )
-        or Markup('<span class="quiet">No text in this language.</span>')
-        for side in (range(len(corpus.languages)) if languages is None else languages)
-    )
-    return text_card(str(citation), filter(None, facts), sides)
+    if languages is None:
+        languages = range(len(corpus.languages))
+    paragraphs = []
+    for side in languages:
+        pieces = passage_pieces(result, passage, side, limit, part)
+        text = marked_text(pieces, names, set(topics), len(topics) > 1, chosen, result.hues)
+        paragraphs.append(text or Markup('<span class="quiet">No text in this language.</span>'))
+    return text_card(str(citation), filter(None, facts), paragraphs)
 
 
 def word_card(result: Result, passage: int, word: str) -> Markup:
-    """A passage of a corpus in one language, with its date and the uses of one word highlighted."""
+    """Render a passage of a corpus in one language, with its date and the uses of one word highlighted."""
     corpus = result.corpus
     pieces = (
         piece if piece.token >= 0 and corpus.vocabulary[corpus.token_word[piece.token]] == word else Piece(piece.text)
@@ -130,17 +144,20 @@ def word_card(result: Result, passage: int, word: str) -> Markup:
 
 
 def topic_key(result: Result, topics: Iterable[int]) -> Markup:
-    """With the marks of any words that are in no topic."""
-    entry, names = Markup('<mark class="{}" style="--topic: {}"><bdi>{}</bdi></mark>'), result.names
+    """Render the colour key of some topics, and of the common and thinned words if the model has any."""
+    entry = Markup('<mark class="{}" style="--topic: {}"><bdi>{}</bdi></mark>')
+    names = result.names
     entries = [entry.format("", colour(result.hues[k]), names[k]) for k in topics if k < result.topic_count]
     for mark, is_used in ((Mark.COMMON, result.fitted.has_common_topic), (Mark.THINNED, result.fitted.thinned.any())):
-        entries += [entry.format(_KINDS[mark], colour(-1), _ASIDE[mark])] * bool(is_used)
+        if is_used:
+            entries.append(entry.format(_KINDS[mark], colour(-1), _ASIDE[mark]))
     return Markup('<div class="key">{}</div>').format(_joined(entries))
 
 
 def cleaning_preview(text: str, fates: Sequence[WordFate]) -> Markup:
-    """A passage with its dropped words struck out, beside the words that are modelled."""
-    parts, place = [], 0
+    """Render a passage with its dropped words struck out, beside the words that are modelled."""
+    parts = []
+    place = 0
     for fate in fates:
         tag = Markup('<del title="{1}">{0}</del>') if fate.reason else Markup("<b>{0}</b>")
         parts += [_flowed(text[place : fate.start]), tag.format(_flowed(fate.original), fate.reason)]
@@ -150,7 +167,7 @@ def cleaning_preview(text: str, fates: Sequence[WordFate]) -> Markup:
 
 
 def matched_topics(table: pd.DataFrame) -> Markup:
-    """A column for each model of `matching.side_by_side`, with shared key words in bold."""
+    """Render a `side_by_side` table with a column for each model, and shared key words in bold."""
     models = list(dict.fromkeys(table["model"]))
     cells: dict[int, dict[str, list[Markup]]] = {}
     for record in table.to_dict("records"):
@@ -171,12 +188,13 @@ def matched_topics(table: pd.DataFrame) -> Markup:
 
 
 def concordance(uses: pd.DataFrame, result: Result) -> Markup:
-    """A line for each use of a word, from `reading.uses_in_context`."""
+    """Render a table of `uses_in_context` with a line for each use, which can be clicked."""
     row = Markup(
         '<tr data-pick="{token}" tabindex="0"><td class="quiet"><bdi>{id}</bdi></td><td dir="auto">{before}'
         '<mark style="--topic: {colour}">{word}</mark>{after}</td><td class="quiet"><bdi>{name}</bdi></td></tr>'
     )
-    names, hues = result.names, result.hues
+    names = result.names
+    hues = result.hues
 
     def look(topic: int, mark: int) -> dict[str, str]:
         return {"colour": colour(-1 if mark else hues[topic]), "name": _ASIDE[mark] if mark else names[topic]}

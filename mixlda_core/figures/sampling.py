@@ -1,4 +1,4 @@
-"""The sampler at work."""
+"""Chart the sampler at work: coherence, mixing weights and topic sizes, sweep by sweep."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,7 +13,7 @@ _HEIGHT = 230
 
 
 def _shown(count: int) -> list[int]:
-    """The places of the snapshots that are drawn: all the first, in which most happens, and fewer later."""
+    """Choose the places of the snapshots to draw: all the first, in which most happens, and fewer later."""
     return sorted({*range(min(count, 50)), *range(0, count, count // _MOST_POINTS + 1), count - 1})
 
 
@@ -28,6 +28,7 @@ def _over_sweeps(title: str, traces: list[Figure], planned: int, at: int | None,
 
 
 def coherence_trace(history: Sequence[Snapshot], planned: int, at: int | None = None) -> Figure:
+    """Chart a run's coherence over its `planned` sweeps, with a rule `at` the sweep that is being replayed."""
     return _over_sweeps("Coherence (NPMI)", [_trace("NPMI", history, "npmi", 0)], planned, at, axis())
 
 
@@ -37,14 +38,14 @@ def _mix_trace(name: str, history: Sequence[Snapshot], values: np.ndarray, serie
 
 
 def weight_trace(history: Sequence[Snapshot], mix: np.ndarray, planned: int, at: int | None = None) -> Figure:
-    """From a `movement.mix_series`. A constant weight is shown on the whole scale."""
+    """Chart π over the sweeps, from a `mix_series`. A constant weight is shown on the whole scale."""
     moves = len(set(numbers(mix[:, 0])) - {None}) > 1
     y = axis(tickformat=".1%") if moves else axis(tickformat=".0%", range=[-0.03, 1.03])
     return _over_sweeps("Weight on counts, π", [_mix_trace("π", history, mix[:, 0], 0)], planned, at, y)
 
 
 def evidence_trace(history: Sequence[Snapshot], mix: np.ndarray, planned: int, at: int | None = None) -> Figure:
-    """α is far the larger, so each has a scale of its own."""
+    """Chart α and β over the sweeps, from a `mix_series`. α is far the larger, so each has a scale of its own."""
     traces = [_mix_trace("α", history, mix[:, 1], 0), _mix_trace("β", history, mix[:, 2], 1, yaxis="y2")]
     legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 0.5}
     right = axis("β", overlaying="y", side="right", showgrid=False, tickmode="auto")
@@ -56,6 +57,7 @@ def evidence_trace(history: Sequence[Snapshot], mix: np.ndarray, planned: int, a
 def topic_sizes(
     sizes: np.ndarray, title: str = "Topic sizes", top: float | None = None, hues: Sequence[int] = ()
 ) -> Figure:
+    """Chart each topic's share of the tokens as a bar. `top` fixes the upper end of the scale."""
     bars = {
         "type": "bar",
         "x": list(range(1, len(sizes) + 1)),
@@ -68,6 +70,7 @@ def topic_sizes(
 
 
 def coherence_race(histories: Mapping[str, Sequence[Snapshot]], planned: int, reference: str) -> Figure:
+    """Chart the coherence of several named runs together. `reference` names the text that scored them."""
     traces = [_trace(name, history, "npmi", series) for series, (name, history) in enumerate(histories.items())]
     x = axis("Sweep", range=[0, planned])
     return figure(f"Coherence on {reference}", traces, x, axis("NPMI"), 360, showlegend=True, hovermode="x")

@@ -1,4 +1,4 @@
-"""A stream over time. The axis counts batches, and bears their dates where there are any."""
+"""Chart a stream over time. The axis counts batches, and bears their dates where there are any."""
 
 from collections.abc import Iterable, Sequence
 
@@ -22,6 +22,7 @@ def _batch_axis(history: Sequence[StreamSnapshot], planned: int, ticks: int) -> 
 def stream_trace(
     history: Sequence[StreamSnapshot], planned: int, at: int | None, measure: str, title: str, **y: object
 ) -> Figure:
+    """Chart one `measure` of a stream's snapshots, with a rule `at` the batch that is being replayed."""
     shown = [*history[: -1 : len(history) // _MOST_POINTS + 1], history[-1]]
     trace = line(title, (each.batch for each in shown), (getattr(each, measure) for each in shown), 0)
     shapes = [] if at is None else [marker_at(at)]
@@ -35,13 +36,13 @@ def over_batches(
     title: str,
     **y: object,
 ) -> Figure:
-    """A line for each named table with the columns `batch` and `measure`."""
+    """Chart a line for each named table, from its columns `batch` and `measure`."""
     traces = [line(name, rows["batch"].tolist(), rows[measure], series) for series, (name, rows) in enumerate(groups)]
     return figure(title, traces, _batch_axis(history, len(history), 6), axis("", **y), 340, showlegend=True)
 
 
 def ranks_over_time(ranks: pd.DataFrame, history: Sequence[StreamSnapshot]) -> Figure:
-    """From `stream.word_ranks`. Rank 1 is at the top."""
+    """Chart each word's rank in its topic, from a table of `word_ranks`. Rank 1 is at the top."""
     groups = [(f"{word} (topic {topic})", rows) for (word, topic), rows in ranks.groupby(["word", "topic"], sort=False)]
     title = "Each word’s rank in its topic"
     return over_batches(groups, history, "rank", title, type="log", autorange="reversed", dtick=1)

@@ -20,29 +20,30 @@ GREY = "#888888"
 
 
 def colour(number: int) -> str:
-    """Grey, which no topic has, for -1: the common words."""
+    """Return the palette's colour for a number. -1, for the common words, gets a grey that no topic has."""
     return GREY if number < 0 else PALETTE[number % len(PALETTE)]
 
 
 def faded(number: int, opacity: float) -> str:
+    """Return the palette's colour for a number, made partly transparent."""
     red, green, blue = bytes.fromhex(colour(number)[1:])
     return f"rgba({red},{green},{blue},{opacity})"
 
 
 def plain(text: str, longest: int = 48) -> str:
-    """A user's text as a chart's label. Plotly reads tags, entities, $…$ and %{…} in labels."""
+    """Shorten and escape a user's text for a chart's label. Plotly reads tags, entities, $…$ and %{…} in labels."""
     short = text if len(text) <= longest else f"{text[: longest - 1]}…"
     return html.escape(short, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
 def numbers(values: Iterable[float] | np.ndarray) -> list[float | None]:
-    """JSON numbers. A missing one becomes a gap in its line."""
+    """Round values for a chart's JSON. A missing or infinite one becomes None, which is a gap in its line."""
     rounded = np.round(np.asarray(values if isinstance(values, np.ndarray) else list(values), float), 5)
     return np.where(np.isfinite(rounded), rounded, np.array(None)).tolist()
 
 
 def line(name: str, x: Iterable[Any], y: Iterable[float], series: int, hue: int | None = None, **more: Any) -> Figure:
-    """The `series`th line of a chart, told from the others by dash and marker as well as by colour."""
+    """Make the `series`th line of a chart, told from the others by dash and marker as well as by colour."""
     shade = colour(series if hue is None else hue)
     places = list(x)
     return {
@@ -58,16 +59,18 @@ def line(name: str, x: Iterable[Any], y: Iterable[float], series: int, hue: int 
 
 
 def axis(title: str = "", **more: Any) -> Figure:
+    """Make an axis in the shared style. `more` has further Plotly attributes."""
     return {"title": {"text": title, "standoff": 8}, "automargin": True, "zeroline": False, **more}
 
 
 def label_axis(labels: Iterable[str], **more: Any) -> Figure:
-    """An axis whose places 0, 1, … bear labels. These may repeat, or look like numbers."""
+    """Make an axis whose places 0, 1, … bear labels. These may repeat, or look like numbers."""
     texts = [plain(label, 36) for label in labels]
     return axis(tickvals=list(range(len(texts))), ticktext=texts, showgrid=False, **more)
 
 
 def figure(title: str, traces: list[Figure], x: Figure, y: Figure, height: int = 300, **layout: Any) -> Figure:
+    """Put traces and axes into the frame that every chart shares. `layout` overrides its Plotly attributes."""
     frame = {
         "title": {
             "text": title,
@@ -89,6 +92,6 @@ def figure(title: str, traces: list[Figure], x: Figure, y: Figure, height: int =
 
 
 def marker_at(x: float) -> Figure:
-    """A vertical rule, as a member of a layout's `shapes`."""
+    """Make a vertical rule at `x`, as a member of a layout's `shapes`."""
     rule = {"color": GREY, "width": 1.5, "dash": "dot"}
     return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": rule}

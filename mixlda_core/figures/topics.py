@@ -1,4 +1,4 @@
-"""Words and topics."""
+"""Chart words and topics: bar charts, and the map of the topics."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ _LABELLED_TOPICS = 40
 
 
 def bars(labels: Sequence[str], values: np.ndarray, shades: str | list[str], **more: object) -> Figure:
-    """Horizontal bars, at the places of a `label_axis`."""
+    """Make a trace of horizontal bars, at the places of a `label_axis`."""
     return {
         "type": "bar",
         "orientation": "h",
@@ -27,18 +27,22 @@ def bars(labels: Sequence[str], values: np.ndarray, shades: str | list[str], **m
 
 
 def bar_chart(title: str, labels: Sequence[str], traces: list[Figure], x: Figure, **layout: object) -> Figure:
+    """Frame traces of `bars` as a chart that is as tall as its labels need, with the first at the top."""
     y = label_axis(labels, range=[len(labels) - 0.4, -0.6])
-    height = 90 + 22 * len(labels) + 30 * bool(layout.get("showlegend"))
+    height = 90 + 22 * len(labels)
+    if layout.get("showlegend"):
+        height += 30
     return figure(title, traces, x, y, height, **layout)
 
 
 def commonest_words(counted: Sequence[tuple[str, int]], title: str) -> Figure:
+    """Chart words by their uses, in the order given."""
     words = [word for word, _ in counted]
     return bar_chart(plain(title), words, [bars(words, np.array([n for _, n in counted]), colour(0))], axis("Uses"))
 
 
 def topic_words(table: pd.DataFrame, hue: int, title: str) -> Figure:
-    """From `diagnostics.relevant_words`."""
+    """Chart each word's uses in a topic over its uses in the corpus, from `relevant_words` or `key_word_table`."""
     words = table["word"].tolist()
     traces = [
         bars(words, table["in_corpus"].to_numpy(), "rgba(136,136,136,0.3)", name="In the corpus"),
@@ -48,15 +52,18 @@ def topic_words(table: pd.DataFrame, hue: int, title: str) -> Figure:
 
 
 def topic_bars(result: Result, values: np.ndarray, topics: Sequence[int], title: str, x: Figure) -> Figure:
-    """One value for each of `topics`, from an array over all K."""
+    """Chart one value for each of `topics`, in the topic's colour, from an array over all K."""
     names = [result.names[topic] for topic in topics]
     shades = [colour(result.hues[topic]) for topic in topics]
     return bar_chart(title, names, [bars(names, values[list(topics)], shades)], x)
 
 
 def map_of_topics(result: Result) -> Figure:
-    topics, names = result.visible_topics, result.names
-    places, shares = topic_map(result)[topics], result.topic_shares[topics]
+    """Chart the visible topics as bubbles that grow with their shares, and lie close where they are alike."""
+    topics = result.visible_topics
+    names = result.names
+    places = topic_map(result)[topics]
+    shares = result.topic_shares[topics]
     is_labelled = len(topics) <= _LABELLED_TOPICS
     bubbles = {
         "type": "scatter",

@@ -47,7 +47,8 @@ def map_in_threads(
     threads = job_count(jobs)
     shares = [0.0] * len(items)
     outcomes: dict[int, Outcome] = {}
-    gate, stopped = threading.Lock(), threading.Event()
+    gate = threading.Lock()
+    stopped = threading.Event()
 
     def do(number: int) -> None:
         def report(share: float, phrase: str) -> None:

@@ -10,7 +10,9 @@ from mixlda_core.measures.key_words import tfidf
 from mixlda_core.model.fitted import FittedModel
 from mixlda_core.support.threads import serial_blas
 
-_AXES, _TRIES, _SHARPNESS = 8, 8, 7
+_AXES = 8
+_TRIES = 8
+_SHARPNESS = 7
 #: A passage weighs by its tokens of the topic, up to this many.
 _FULL_WEIGHT = 30
 

@@ -38,7 +38,8 @@ class StreamPlayer:
     def __init__(self, corpus: Corpus, settings: StreamSettings, *, order: np.ndarray | None = None) -> None:
         check_stream_corpus(corpus)
         order = play_order(corpus, settings.order) if order is None else order
-        self.corpus, self.settings = corpus, settings
+        self.corpus = corpus
+        self.settings = settings
         self._schedule = Schedule(corpus, order, settings.batch_size)
         check_size(self._schedule, settings.topics)
         spelt = with_cleaned_dictionary(corpus, settings)
@@ -50,7 +51,8 @@ class StreamPlayer:
         self._snapshots = SnapshotHistory(self._schedule, settings.topics)
         self._earlier: Result | None = None
         self.history: list[StreamSnapshot] = self._snapshots.snapshots
-        self.steps_done, self.steps_planned = 0, self._schedule.batch_count
+        self.steps_done = 0
+        self.steps_planned = self._schedule.batch_count
         self.sampling_seconds = 0.0
 
     @classmethod
@@ -62,7 +64,8 @@ class StreamPlayer:
         What it had not yet played comes next, and then the documents of `collection`, if given.
         """
         saved = saved_stream(result)
-        corpus, order = result.fitted.corpus, saved.schedule.passages
+        corpus = result.fitted.corpus
+        order = saved.schedule.passages
         if collection is not None:
             added = further_corpus(corpus, collection, progress)
             order = np.append(order, play_order(added, saved.settings.order) + corpus.passage_count)
@@ -70,7 +73,8 @@ class StreamPlayer:
         player = cls(corpus, saved.settings, order=order)
         player._settled = player._learner = saved.settled.copy()
         saved.retell(player._snapshots, saved.whole_batches)
-        player.steps_done, player.sampling_seconds = saved.whole_batches, result.fitted.sampling_seconds
+        player.steps_done = saved.whole_batches
+        player.sampling_seconds = result.fitted.sampling_seconds
         player._earlier = result
         return player
 
@@ -102,7 +106,8 @@ class StreamPlayer:
         """
         if not self.steps_done:
             raise InputError("The stream has no topics yet. Play at least one batch.")
-        corpus, lists = self.corpus, self._learner.lists
+        corpus = self.corpus
+        lists = self._learner.lists
         passage_counts, assignments = self._learner.infer(_passage_words(corpus))
         places = np.array([corpus.word_index[corpus.languages[0], word] for word in lists.words], np.intp)
         word_counts = np.zeros((len(corpus.vocabulary), self.settings.topics), np.float32)
@@ -125,7 +130,9 @@ class StreamPlayer:
             sampling_seconds=self.sampling_seconds,
             checkpoint=stream_checkpoint(self._schedule, self._settled, self.history),
         )
-        return Result(fitted, self._earlier.topics, self._earlier.annotations) if self._earlier else Result.of(fitted)
+        if self._earlier:
+            return Result(fitted, self._earlier.topics, self._earlier.annotations)
+        return Result.of(fitted)
 
 
 def extend(result: Result, collection: Collection, progress: Progress = silent) -> StreamPlayer:

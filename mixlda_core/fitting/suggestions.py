@@ -15,8 +15,12 @@ _SUGGESTED = 3
 _ALIKE = 0.3
 #: Only so many of the largest topics are tried for a split.
 _TRIED = 40
-#: Halves are compared on so many key words. They may have this likeness at most, and the smaller needs this share.
-_WORDS, _APART, _SMALLEST = 30, 0.75, 0.2
+#: Halves are compared on so many key words.
+_WORDS = 30
+#: They may have this likeness at most,
+_APART = 0.75
+#: and the smaller needs this share.
+_SMALLEST = 0.2
 
 
 class LikelyMerge(NamedTuple):
@@ -37,30 +41,36 @@ class LikelySplit(NamedTuple):
 
 def likely_merges(result: Result) -> list[LikelyMerge]:
     """Find the likest pairs of visible topics, but none of two seeded themes, which the user has set apart."""
-    by_passage, seeds, shown = (
-        root_distributions(result.fitted.passage_counts),
-        result.seeded_themes,
-        np.array(result.visible_topics, int),
-    )
+    by_passage = root_distributions(result.fitted.passage_counts)
+    themes = result.seeded_themes
+    shown = np.array(result.visible_topics, int)
     likeness = np.triu((topic_similarities(result) + by_passage @ by_passage.T)[np.ix_(shown, shown)] / 2, 1)
     pairs = (
         LikelyMerge(int(shown[a]), int(shown[b]), float(likeness[a, b])) for a, b in np.argwhere(likeness >= _ALIKE)
     )
-    free = (pair for pair in pairs if not (seeds[pair.first] and seeds[pair.second]))
+    free = (pair for pair in pairs if not (themes[pair.first] and themes[pair.second]))
     return sorted(free, key=lambda pair: -pair.likeness)[:_SUGGESTED]
 
 
 def _split(result: Result, draw: np.ndarray, topic: int) -> LikelySplit | None:
-    corpus, own = result.fitted.sampled, np.flatnonzero(draw == topic)
+    corpus = result.fitted.sampled
+    own = np.flatnonzero(draw == topic)
     if (leaning := split_leanings(result.fitted, own)) is None:
         return None
-    sides, words = leaning[corpus.token_passage[own]] > 0.5, result.fitted.key_word_ids(_WORDS)[topic]
+    sides = leaning[corpus.token_passage[own]] > 0.5
+    words = result.fitted.key_word_ids(_WORDS)[topic]
     counts = tally(corpus.token_word[own], len(corpus.vocabulary), sides, 2)[words]
     rates = counts / np.maximum(counts.sum(axis=0), 1)
     likeness = float(np.sqrt(rates.prod(axis=1)).sum())
     if likeness > _APART or counts.sum(axis=0).min() < _SMALLEST * counts.sum():
         return None
-    first, second = ([corpus.vocabulary[word] for word in words[rates[:, k] > 2 * rates[:, 1 - k]][:5]] for k in (0, 1))
+
+    def own_words(half: int) -> list[str]:
+        is_own = rates[:, half] > 2 * rates[:, 1 - half]
+        return [corpus.vocabulary[word] for word in words[is_own][:5]]
+
+    first = own_words(0)
+    second = own_words(1)
     return LikelySplit(topic, (first, second), likeness) if first and second else None
 
 
@@ -68,10 +78,9 @@ def likely_splits(result: Result) -> list[LikelySplit]:
     """Find the visible topics whose halves have least of their key words in common."""
 
     def work() -> list[LikelySplit]:
-        draw, largest = (
-            result.fitted.draw[~result.fitted.thinned],
-            np.argsort(-result.topic_shares, kind="stable")[:_TRIED],
-        )
+        draw = result.fitted.draw[~result.fitted.thinned]
+        largest = np.argsort(-result.topic_shares, kind="stable")[:_TRIED]
         return sorted(filter(None, (_split(result, draw, int(k)) for k in largest)), key=lambda each: each.likeness)
 
-    return [each for each in result.fitted.cached("splits", work) if not result.notes[each.topic].hidden][:_SUGGESTED]
+    splits = result.fitted.cached("splits", work)
+    return [each for each in splits if not result.notes[each.topic].hidden][:_SUGGESTED]

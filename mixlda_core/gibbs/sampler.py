@@ -33,14 +33,17 @@ class Sampler:
         start: Start,
         reference: Reference | None = None,
     ) -> None:
-        self.corpus, self.settings, self.embeddings = corpus, settings.resolved(), embeddings
+        self.corpus = corpus
+        self.settings = settings.resolved()
+        self.embeddings = embeddings
         self.counts = Counts.of(corpus, start.assignments, settings.sampled_topics)
         self.passage_prior = start.passage_prior
         kind = ExactEngine if settings.engine == "exact" else FastEngine
         self.engine = kind(corpus, self.settings, embeddings, self.counts, self.passage_prior, start.rules)
         self.engine.refresh()
         self.engine.compile()
-        self.steps_done, self.steps_planned = 0, settings.planned_sweeps
+        self.steps_done = 0
+        self.steps_planned = settings.planned_sweeps
         self.sampling_seconds = 0.0
         self._word_average = RecentAverage(int(corpus.word_frequencies.max()))
         self._passage_average = RecentAverage(int(corpus.passage_lengths.max()))

@@ -1,4 +1,4 @@
-"""A seeded theme as the user types it: "Label: word, word"."""
+"""Parse and check seeded themes as the user types them: "Label: word, word"."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mixlda_core.support.errors import InputError
 
-MAX_SEEDS = 200
+MAX_SEED_WORDS = 200
 _EXAMPLE = "such as 'Marriage: wife, husband, wedding'"
 
 
@@ -28,14 +28,15 @@ def split_words(typed: str | Iterable[object]) -> tuple[str, ...]:
 
 
 def theme_of(label: object, words: str | Iterable[object]) -> Theme:
-    """Make a theme from a label and typed words. With no label, the first word is the label."""
-    seeds = split_words(words)
+    """Make a seeded theme from a label and typed words. With no label, the first word is the label."""
+    seed_words = split_words(words)
     name = " ".join(str(label).split())
-    if not seeds:
-        raise InputError(f"{f'The theme {name!r}' if name else 'A theme'} has no words. Give a few, {_EXAMPLE}.")
-    if len(seeds) > MAX_SEEDS:
-        raise InputError(f"A theme has {MAX_SEEDS} seed words at most, and a handful do best.")
-    return Theme(name or seeds[0], seeds)
+    if not seed_words:
+        subject = f"The theme {name!r}" if name else "A theme"
+        raise InputError(f"{subject} has no words. Give a few, {_EXAMPLE}.")
+    if len(seed_words) > MAX_SEED_WORDS:
+        raise InputError(f"A theme has {MAX_SEED_WORDS} seed words at most, and a handful do best.")
+    return Theme(name or seed_words[0], seed_words)
 
 
 def parse_theme(typed: str) -> Theme:

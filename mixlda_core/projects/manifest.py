@@ -43,7 +43,8 @@ class Step:
     @classmethod
     def of(cls, result: Result, parent: int = 0, change: str = FIRST_CHANGE) -> "Step":
         """Describe a model as a step. It has the number 1 until it joins a project."""
-        settings, corpus = result.settings, result.fitted.corpus
+        settings = result.settings
+        corpus = result.fitted.corpus
         sweeps = f", {result.fitted.sweeps_done:,} sweeps" if result.gibbs else ""
         description = (
             f"{settings.title}, {result.topic_count} topics{sweeps}, seed {settings.seed}; "

@@ -19,7 +19,10 @@ _RECORD = "record.json"
 
 
 def _shrinks(array: np.ndarray) -> bool:
-    """Vectors hardly do, and trying is most of the time that a large project takes to save."""
+    """Tell from a sample whether an array is worth compressing.
+
+    Vectors hardly do, and trying is most of the time that a large project takes to save.
+    """
     middle = array.ravel()[array.size // 2 :][:10_000].tobytes()
     return len(zlib.compress(middle, 1)) < 0.85 * len(middle)
 

@@ -39,7 +39,8 @@ def _file_vectors(vectors: WordVectors) -> dict[str, Any]:
 
 def parts_of(fitted: FittedModel) -> dict[str, Groups]:
     """Divide a model into its parts, each a few groups of values."""
-    corpus, embeddings = fitted.corpus, fitted.embeddings
+    corpus = fitted.corpus
+    embeddings = fitted.embeddings
     model = {"model": _values(fitted, "corpus", "embeddings", "checkpoint")}
     if isinstance(fitted, FittedStream):
         model["stream"] = _values(fitted.checkpoint, "learner")

@@ -25,7 +25,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 
 
 def _packed(manifest: Manifest, models: Mapping[int, FittedModel]) -> tuple[Manifest, dict[str, Package]]:
-    """The manifest with the members of some steps' models, and those parts, named for their content."""
+    """Pack some steps' models as parts named for their content, and return a manifest that lists them too."""
     packages: dict[str, Package] = {}
     for number, fitted in models.items():
         parts = {kind: Package(groups) for kind, groups in parts_of(fitted).items()}
@@ -38,7 +38,10 @@ def _packed(manifest: Manifest, models: Mapping[int, FittedModel]) -> tuple[Mani
 def _write(
     file: IO[bytes], manifest: Manifest, models: Mapping[int, FittedModel], old: zipfile.ZipFile | None = None
 ) -> Manifest:
-    """A part is written once, whichever steps share it, and copied if the `old` file has it."""
+    """Write a project's zip, and return its manifest as saved.
+
+    A part is written once, whichever steps share it, and copied if the `old` file has it.
+    """
     manifest, packages = _packed(manifest, models)
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(MANIFEST_NAME), manifest.to_json())

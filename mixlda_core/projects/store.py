@@ -51,7 +51,8 @@ class ProjectStore:
     """
 
     def __init__(self, folder: Path, most_bytes: float = float("inf")) -> None:
-        self.folder, self._most_bytes = folder, most_bytes
+        self.folder = folder
+        self._most_bytes = most_bytes
         self._lock = threading.RLock()
 
     def path(self, key: str) -> Path:
@@ -63,7 +64,8 @@ class ProjectStore:
         found = []
         for path in self.folder.glob(f"*{SUFFIX}"):
             with self._lock, suppress(OSError):
-                status, problem = path.stat(), ""
+                status = path.stat()
+                problem = ""
                 try:
                     manifest = project.read_manifest(path)
                 except InputError as error:

@@ -20,14 +20,20 @@ def require(condition: object) -> None:
 
 
 def _check(array: np.ndarray, kind: str, shape: tuple[int, ...], low: float = 0, below: float = np.inf) -> None:
-    """`kind` is NumPy's: "i" for integers, "f" for floats, "b" for booleans."""
+    """Require an array's kind and shape, and that its values are from `low` to under `below`.
+
+    `kind` is NumPy's: "i" for integers, "f" for floats, "b" for booleans.
+    """
     require(array.dtype.kind == kind and array.dtype.isnative and array.shape == shape)
     require(not array.size or low <= array.min() <= array.max() < below)
 
 
 def _check_corpus(corpus: Corpus) -> None:
-    collection, languages = corpus.collection, len(corpus.languages)
-    tokens, passages, rare = corpus.token_count, corpus.passage_count, len(corpus.rare_vocabulary)
+    collection = corpus.collection
+    languages = len(corpus.languages)
+    tokens = corpus.token_count
+    passages = corpus.passage_count
+    rare = len(corpus.rare_vocabulary)
     require(collection.reading.keys() <= vars(ReadOptions()).keys())
     require(all(len(document.texts) == languages for document in corpus.documents))
     np.array([document.date for document in corpus.documents], "M8[D]")
@@ -47,7 +53,9 @@ def _check_corpus(corpus: Corpus) -> None:
 
 
 def _check_chain(fitted: FittedGibbs) -> None:
-    corpus, settings, checkpoint = fitted.corpus, fitted.settings, fitted.checkpoint
+    corpus = fitted.corpus
+    settings = fitted.settings
+    checkpoint = fitted.checkpoint
     words = len(corpus.vocabulary)
     topics = fitted.topic_count + settings.has_common_topic
     width = padded(np.zeros((0, topics)), int).shape[1]
@@ -67,7 +75,7 @@ def _check_chain(fitted: FittedGibbs) -> None:
 
 
 def _check_set_aside(fitted: FittedModel) -> None:
-    """The common topic, the thinned tokens and the rules on words."""
+    """Check the common topic, the thinned tokens and the rules on words."""
     corpus = fitted.corpus
     has_common = isinstance(fitted, FittedGibbs) and fitted.settings.has_common_topic
     _check(fitted.marks, "i", (corpus.token_count if len(fitted.marks) else 0,), below=len(Mark))
@@ -90,8 +98,11 @@ def _check_stages(fitted: FittedModel) -> None:
 
 def check_model(fitted: FittedModel) -> None:
     """Raise `ValueError`, or whatever a missing part raises, unless every shape and index is right."""
-    corpus, embeddings = fitted.corpus, fitted.embeddings
-    words, passages, topics = len(corpus.vocabulary), corpus.passage_count, fitted.topic_count
+    corpus = fitted.corpus
+    embeddings = fitted.embeddings
+    words = len(corpus.vocabulary)
+    passages = corpus.passage_count
+    topics = fitted.topic_count
     _check_corpus(corpus)
     _check_stages(fitted)
     _check(fitted.word_counts, "f", (words, topics))

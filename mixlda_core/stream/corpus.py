@@ -1,4 +1,4 @@
-"""The corpus of a stream: what becomes of a document's words depends on no other document."""
+"""Build the corpus of a stream, in which what becomes of a document's words depends on no other document."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -58,7 +58,7 @@ def stream_corpus(
 
 
 def whole_corpus(stream: Corpus, options: CorpusOptions | None = None, progress: Progress = silent) -> Corpus:
-    """A stream's documents for the models that may look ahead.
+    """Build a corpus of a stream's documents for the models that may look ahead.
 
     Without `options` the stream's own are used, with the defaults for those that it switched off.
     """
@@ -69,7 +69,7 @@ def whole_corpus(stream: Corpus, options: CorpusOptions | None = None, progress:
 
 
 def is_stream_of(stream: Corpus, collection: Collection) -> bool:
-    """Whether a stream has just these documents, with these dates, in one of their languages."""
+    """Tell whether a stream has just these documents, with these dates, in one of their languages."""
     return len(stream.documents) == len(collection.documents) and all(
         (own.id, own.date) == (other.id, other.date) and own.texts[0] in other.texts
         for own, other in zip(stream.documents, collection.documents, strict=True)
@@ -77,7 +77,7 @@ def is_stream_of(stream: Corpus, collection: Collection) -> bool:
 
 
 def is_cleaned_as(stream: Corpus, corpus: Corpus) -> bool:
-    """Whether a new stream of the corpus would have the same choice of words."""
+    """Tell whether a new stream of the corpus would have the same choice of words."""
     ignored = {key: getattr(stream.options, key) for key in (*_LOOKING_AHEAD, "language")}
     return stream.languages[0] in corpus.languages and replace(corpus.options, **ignored) == stream.options
 
@@ -93,12 +93,12 @@ def check_stream_corpus(corpus: Corpus) -> None:
 
 
 def further_corpus(corpus: Corpus, collection: Collection, progress: Progress = silent) -> Corpus:
-    """New documents, cleaned and cut as a stream's own were."""
+    """Clean and cut new documents as a stream's own were."""
     return stream_corpus(collection, replace(corpus.options, language=corpus.languages[0]), progress, corpus.stop_lists)
 
 
 def join_corpora(first: Corpus, second: Corpus) -> Corpus:
-    """One stream's corpus followed by another's, as if they had been built together."""
+    """Append one stream's corpus to another's, as if they had been built together."""
     limits.check_count(first.passage_count + second.passage_count, limits.current().passages, "passages")
     limits.check_count(first.token_count + second.token_count, limits.current().words, "words")
     vocabulary = tuple(sorted({*first.vocabulary, *second.vocabulary}))
@@ -120,7 +120,7 @@ def join_corpora(first: Corpus, second: Corpus) -> Corpus:
 
 
 def _join_collections(first: Collection, second: Collection) -> Collection:
-    """No one reading of files gives these documents, so the result names none."""
+    """Join two collections and their receipts. No one reading of files gives the result, so it names no inputs."""
     receipt = [*first.receipt, *second.receipt]
     known = {(document.id, document.texts) for document in first.documents}
     if repeats := sum((document.id, document.texts) in known for document in second.documents):

@@ -28,7 +28,7 @@ def _refuse(cause: str) -> NoReturn:
 
 
 def main() -> None:
-    """Bad input ends in status 2 and one plain line on standard error."""
+    """Run the `mixlda` command. Bad input ends in status 2 and one plain line on standard error."""
     # The libraries' many objects all stay, and Python would search them for garbage again and again.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

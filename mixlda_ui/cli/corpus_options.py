@@ -29,7 +29,7 @@ class CorpusRequest:
 
     @property
     def paths(self) -> tuple[object, ...]:
-        """What a command must not write over."""
+        """The paths of all the files that are read, which a command must not write over."""
         return (*self.inputs, self.reading.metadata, *self.list_files)
 
     def read(self, progress: Progress = silent) -> Collection:
@@ -42,7 +42,8 @@ class CorpusRequest:
         return build_corpus(collection, self.options, lambda share, phrase: progress((1 + share) / 2, phrase))
 
 
-_READING, _WORDS = "Reading files", "Passages and words"
+_READING = "Reading files"
+_WORDS = "Passages and words"
 _Text = str | None
 _Texts = list[str] | None
 _Number = int | None

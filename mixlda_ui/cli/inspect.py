@@ -18,7 +18,8 @@ _HEADINGS = {
     "duplicate": "Duplicates",
     "notice": "Notices",
 }
-_LINES_SHOWN, _DOCUMENTS_SHOWN = 20, 3
+_LINES_SHOWN = 20
+_DOCUMENTS_SHOWN = 3
 
 
 @with_corpus_options
@@ -62,14 +63,17 @@ def _as_text(corpus: Corpus, every_line: bool) -> str:
         corpus.collection.name,
         f"Documents: {len(corpus.documents):,}   Passages: {corpus.passage_count:,}   "
         f"Tokens: {corpus.token_count:,}   Vocabulary: {len(corpus.vocabulary):,}",
-        *(f"{choice.name}: {choice.value}{' (automatic)' * choice.automatic}" for choice in describe_choices(corpus)),
     ]
+    for choice in describe_choices(corpus):
+        how = " (automatic)" if choice.automatic else ""
+        lines.append(f"{choice.name}: {choice.value}{how}")
     for side, language in enumerate(corpus.languages):
         words = ", ".join(f"{word} {count:,}" for word, count in commonest_words(corpus, 20, side))
         lines.append(f"Commonest words ({language}): {words or 'none is left'}")
     if advice := lemma_advice(corpus):
         lines.append(f"{advice} Try --lemmas.")
-    lines += ["", *map(first_look, corpus.documents[: None if every_line else _DOCUMENTS_SHOWN])]
+    documents = corpus.documents if every_line else corpus.documents[:_DOCUMENTS_SHOWN]
+    lines += ["", *map(first_look, documents)]
     receipt = full_receipt(corpus)
     for status, heading in _HEADINGS.items():
         if group := [line for line in receipt if line.status == status]:

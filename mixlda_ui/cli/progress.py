@@ -12,7 +12,10 @@ from mixlda_core.support.progress import Progress
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Shown only on a terminal, and cleared at the end, so that an error is the one line left."""
+    """Give a `Progress` function that draws a bar on standard error.
+
+    Shown only on a terminal, and cleared at the end, so that an error is the one line left.
+    """
     console = Console(stderr=True)
     columns = (
         BarColumn(),

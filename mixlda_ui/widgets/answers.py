@@ -1,4 +1,4 @@
-"""Answers that remember what they were asked, and say so when that has changed."""
+"""Keep each answer with the question that it was asked, and warn when the question has changed."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -14,12 +14,14 @@ Asked = Mapping[str, object]
 
 
 class Answered(NamedTuple):
+    """The outcome of some work, with all that was asked of it."""
+
     asked: Asked
     outcome: Any
 
 
 def current_outcome(answered: Answered, asked: Asked) -> Any:
-    """The outcome, under a warning if it answers another question than the one now on the page."""
+    """Return the outcome, and draw a warning if it answers another question than the one now on the page."""
     if changed := [name for name, value in asked.items() if answered.asked.get(name) != value]:
         notice(f"This answer is old: you have since changed the {listed(changed)}. Run it again.", "warning")
     return answered.outcome
@@ -28,6 +30,6 @@ def current_outcome(answered: Answered, asked: Asked) -> Any:
 def answer_button(
     space: Workspace, name: str, label: str, work: Callable[[Run], Any], about: object, asked: Asked
 ) -> Any:
-    """A `start_button` that returns the work's outcome once there is one, and marks it when it is old."""
+    """Draw a `start_button`, and return the work's outcome once there is one, with a warning if it is old."""
     run = start_button(space, name, label, lambda run: Answered(asked, work(run)), about)
     return current_outcome(run.outcome, asked) if run else None

@@ -1,4 +1,4 @@
-"""Charts, clickable text, tables and downloads."""
+"""Draw charts, clickable text, tables and download buttons."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -36,7 +36,9 @@ def _mount(script: str, key: str, data: dict[str, Any], on_pick: OnPick | None) 
 
 
 def chart(figure: Figure, name: str, how_to_read: str = "", on_pick: OnPick | None = None) -> None:
-    """`name` is the figure's file name, and unique on its page. `on_pick` gets a point's `customdata`.
+    """Draw a Plotly figure, with a caption on how to read it.
+
+    `name` is the figure's file name, and unique on its page. `on_pick` gets a point's `customdata`.
 
     `st.plotly_chart` is rebuilt whenever its data changes, which makes a live chart blink.
     """
@@ -48,38 +50,47 @@ def chart(figure: Figure, name: str, how_to_read: str = "", on_pick: OnPick | No
 
 
 def load_charts_early() -> None:
+    """Have the browser fetch Plotly before any chart needs it."""
     _mount("chart", "chart-loader", {"early": True, "plotly": url_path("plotly.js")}, None)
 
 
 def pickable(html: Markup | Sequence[Markup], key: str, on_pick: OnPick) -> None:
+    """Draw HTML in which a click on an element with `data-pick` calls `on_pick` with that value."""
     _mount("pickable", key, {"html": str(html if isinstance(html, Markup) else Markup().join(html))}, on_pick)
 
 
 def chart_button(label: str, name: str, on_svg: OnPick) -> None:
-    """A button that hands over the chart of that name as SVG. Only the browser can draw it."""
+    """Draw a button that hands over the chart of that name as SVG, which only the browser can make."""
     _mount("chart_button", f"svg-{name}", {"label": label, "name": name}, on_svg)
 
 
 def live_text_area(label: str, container: str, **more: Any) -> None:
-    """A text area that reports what is typed at every pause, as `st.text_input` can."""
+    """Draw a text area that reports what is typed at every pause, as `st.text_input` can."""
     with st.container(key=container, gap=None):
         st.text_area(label, **more)
         _mount("typing", f"typing-{container}", {"container": container, "pause": TYPING_PAUSE_MS}, None)
 
 
 def download(label: str, make: Callable[[], bytes | str], file_name: str, **more: Any) -> None:
-    """The file is made at the click, in a thread that cannot see the session."""
+    """Draw a button that downloads what `make` returns.
+
+    The file is made at the click, in a thread that cannot see the session.
+    """
     more = {"key": f"download-{file_name}", "icon": ":material/download:"} | more
     st.download_button(label, make, file_name, on_click="ignore", **more)
 
 
 def download_csv(make: Callable[[], pd.DataFrame], name: str, **more: Any) -> None:
+    """Draw a button that downloads a table as CSV, with decimal commas if the user has chosen them."""
     decimal_comma = view().get("decimal comma", False)
     download(f"{name}.csv", lambda: csv_bytes(make(), decimal_comma), f"{name}.csv", **more)
 
 
 def show_table(rows: pd.DataFrame, titles: Mapping[str, str] | None = None, **more: Any) -> Any:
-    """The columns named in `titles`, or all. Those with no value at all are left out."""
+    """Draw a table's first rows, and return Streamlit's outcome, which has any selection.
+
+    With `titles`, only the columns named there are shown, and of those only the ones that have a value.
+    """
     shown = rows.head(_MOST_ROWS)
     if titles:
         shown = shown[[column for column in titles if column in rows and rows[column].notna().any()]]
@@ -95,10 +106,11 @@ def show_table(rows: pd.DataFrame, titles: Mapping[str, str] | None = None, **mo
 
 
 def paged(items: Sequence[Item], name: str, first_seen: int = 0, size: int = _PAGE) -> Sequence[Item]:
-    """One page of a long list, with a control to turn the pages.
+    """Return one page of a long list, and draw a control to turn the pages.
 
     It opens at the item `first_seen`, and keeps its page while the reader looks elsewhere.
     """
-    pages, first = -(-len(items) // size), first_seen // size + 1
+    pages = -(-len(items) // size)
+    first = first_seen // size + 1
     page = st.pagination(pages, default=first, key=f"page-{name}", persist_state="session") if pages > 1 else 1
     return items[(page - 1) * size : page * size]

@@ -1,4 +1,4 @@
-"""The top of a page: its title, what it is about, and what to do first if there is nothing to show."""
+"""Draw the top of a page: its title, what it is about, and what to do first if there is nothing to show."""
 
 import streamlit as st
 
@@ -11,6 +11,7 @@ from mixlda_ui.widgets.session import page_link, select, view
 
 
 def heading(title: str, about: str) -> None:
+    """Draw a page's title, with a quiet line beside it on what the page is about."""
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         st.title(title, anchor=False, width="content")
         with st.container(key="about"):
@@ -26,11 +27,9 @@ def corpus_page(space: Workspace, title: str) -> Corpus:
     if space.model:
         space.refresh(space.model)
     corpus = space.corpus
-    about = (
-        f"{corpus.collection.name} · {corpus.passage_count:,} passages · {corpus.token_count:,} tokens"
-        if corpus
-        else ""
-    )
+    about = ""
+    if corpus:
+        about = f"{corpus.collection.name} · {corpus.passage_count:,} passages · {corpus.token_count:,} tokens"
     heading(title, about)
     waits_for = (LOADING,) if corpus else (LOADING, TRAINING)
     is_busy = _is_busy(space, *waits_for)
@@ -49,6 +48,7 @@ def corpus_page(space: Workspace, title: str) -> Corpus:
 
 
 def save_problem(space: Workspace, model: Model) -> None:
+    """Warn that a model is not saved, if it is not, and offer to save it again."""
     if model.problem:
         notice(
             f"This model is not saved. {model.problem} Save it again, or download it on the Export page.",
@@ -76,9 +76,15 @@ def current_model(space: Workspace, title: str) -> Model | None:
 
 
 def point_to_training(space: Workspace) -> None:
-    if not _is_busy(space, TRAINING, STREAMING):
-        notice("There are no topics yet. " + ("Train a model." if space.corpus else "Load texts, or try a sample."))
-        page_link(*(("Train", "Go to Train") if space.corpus else ("Corpus", "Go to Corpus")))
+    """Say that there are no topics yet and link to the page to go to, unless a run is under way."""
+    if _is_busy(space, TRAINING, STREAMING):
+        return
+    if space.corpus:
+        notice("There are no topics yet. Train a model.")
+        page_link("Train", "Go to Train")
+    else:
+        notice("There are no topics yet. Load texts, or try a sample.")
+        page_link("Corpus", "Go to Corpus")
 
 
 def model_page(space: Workspace, title: str) -> Model:
@@ -90,12 +96,15 @@ def model_page(space: Workspace, title: str) -> Model:
 
 
 def offered_topics(result: Result) -> list[int]:
-    """The visible topics, and the chosen one even if it is hidden, so that its own buttons lead to it."""
+    """List the visible topics, and the chosen one even if it is hidden, so that its own buttons lead to it."""
     return [k for k in range(result.topic_count) if not result.notes[k].hidden or k == view().get("topic")]
 
 
 def select_topic(result: Result, with_hidden: bool = False) -> int:
-    """The topic that is chosen on every page."""
-    topics = (not with_hidden and offered_topics(result)) or list(range(result.topic_count))
+    """Draw the box for the topic that is chosen on every page, and return that topic."""
+    topics = offered_topics(result)
+    if with_hidden or not topics:
+        topics = list(range(result.topic_count))
     names = result.names
-    return select("Topic", "topic", topics, [names[k] + " (hidden)" * result.notes[k].hidden for k in topics])
+    titles = [f"{names[topic]} (hidden)" if result.notes[topic].hidden else names[topic] for topic in topics]
+    return select("Topic", "topic", topics, titles)

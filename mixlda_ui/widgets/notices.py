@@ -1,4 +1,4 @@
-"""Messages that may quote the user's text. Streamlit's own would read it as Markdown, and fetch its images."""
+"""Show messages that may quote the user's text. Streamlit's own would read it as Markdown, and fetch its images."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,19 +10,22 @@ from mixlda_core.support.errors import InputError
 
 
 def notice(text: str, kind: str = "info") -> None:
-    """`kind` is "info", "warning" or "error"."""
+    """Show plain text in a box. `kind` is "info", "warning" or "error"."""
     role = "alert" if kind == "error" else "status"
     st.html(Markup('<div class="notice {}" role="{}">{}</div>').format(kind, role, text))
 
 
 def remark(text: str) -> None:
-    """A caption."""
+    """Show plain text as a quiet caption."""
     st.html(Markup('<div class="quiet">{}</div>').format(text))
 
 
 @contextmanager
 def reporting() -> Iterator[None]:
-    """For callbacks, which have no place on the page: bad input is shown at the top of the next one drawn."""
+    """Catch an `InputError`, and keep its message for the top of the next page drawn.
+
+    This is for callbacks, which have no place of their own on the page.
+    """
     try:
         yield
     except InputError as error:
@@ -30,5 +33,6 @@ def reporting() -> Iterator[None]:
 
 
 def show_pending() -> None:
+    """Show the error that `reporting` has kept, if there is one, and forget it."""
     if error := st.session_state.pop("pending error", ""):
         notice(error, "error")

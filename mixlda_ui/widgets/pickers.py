@@ -1,4 +1,4 @@
-"""Choosing files and documents."""
+"""Let the user choose files, documents and languages."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -14,25 +14,32 @@ _MOST_OPTIONS = 2500
 
 
 def as_uploads(files: Sequence[Any]) -> list[Upload]:
+    """Turn Streamlit's uploaded files into inputs that the readers take."""
     return [Upload(file.name, file.getvalue()) for file in files]
 
 
 def more_documents(label: str, key: str, like: Corpus) -> tuple[list[Upload], ReadOptions]:
-    """An uploader for documents that go with a corpus, and how to read them."""
+    """Draw an uploader for documents that go with a corpus, and return the files and how to read them."""
     files = st.file_uploader(label, accept_multiple_files=True, key=key)
     if not files:
         return [], ReadOptions()
     with st.container(horizontal=True):
         column = st.text_input("Text column, for a table", key=f"{key}-column", placeholder="Choose for me")
         example = ",".join(like.languages)
-        paired = st.text_input("Paired columns", key=f"{key}-paired", placeholder=example) if "," in example else ""
+        paired = ""
+        if "," in example:
+            paired = st.text_input("Paired columns", key=f"{key}-paired", placeholder=example)
     columns = tuple(filter(None, map(str.strip, paired.split(","))))
     return as_uploads(files), ReadOptions(text_column=column or None, paired_columns=columns)
 
 
 def select_document(corpus: Corpus, among: Sequence[int], chosen: int, changed: Callable[[int], object]) -> None:
-    """A long list is narrowed by a search, which keeps the page quick."""
-    documents, options = corpus.documents, list(among)
+    """Draw a box for choosing one document, which calls `changed` with the choice.
+
+    A long list is narrowed by a search, which keeps the page quick.
+    """
+    documents = corpus.documents
+    options = list(among)
     if len(options) > _MOST_OPTIONS:
         typed = st.text_input("Narrow the list by a part of the id", key="document search").strip().casefold()
         found = [each for each in options if typed in documents[each].id.casefold()]
@@ -42,17 +49,20 @@ def select_document(corpus: Corpus, among: Sequence[int], chosen: int, changed: 
 
 
 def kept_document(corpus: Corpus, among: Sequence[int]) -> int:
-    """The document that is chosen on every page, if it is `among` these."""
+    """Draw the box for the document that is chosen on every page, and return it, or the first if it is not `among`."""
     chosen = view()["document"] if view().get("document") in among else among[0]
     select_document(corpus, among, chosen, lambda other: view().update(document=other))
     return chosen
 
 
 def language_titles(corpus: Corpus) -> list[str]:
+    """List the names of a corpus's languages, or the code of any that has no name."""
     return [language_names().get(code, code) for code in corpus.languages]
 
 
 def select_language(corpus: Corpus, label: str = "Language") -> int:
-    """An index into the corpus's languages. With one language there is nothing to ask."""
+    """Ask for one of a corpus's languages, and return its index. With one language nothing is asked."""
     sides = range(len(corpus.languages))
-    return select(label, "language", sides, language_titles(corpus), width=220) if len(sides) > 1 else 0
+    if len(sides) > 1:
+        return select(label, "language", sides, language_titles(corpus), width=220)
+    return 0

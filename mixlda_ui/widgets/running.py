@@ -1,4 +1,4 @@
-"""Progress and controls for work in the background."""
+"""Draw the progress of work in the background, and its controls."""
 
 from bisect import bisect
 from collections.abc import Callable, Sequence
@@ -26,8 +26,10 @@ def live(space: Workspace, name: str, draw: Callable[[Run | None], None]) -> Non
         return (now, now.moving, now.active) if now else ()
 
     began = phase()
+    is_moving = run and began[1]
+    seconds = 2 if space.in_class else 0.5
 
-    @st.fragment(run_every=(2 if space.in_class else 0.5) if run and began[1] else None)
+    @st.fragment(run_every=seconds if is_moving else None)
     def part() -> None:
         if phase() != began:
             st.rerun()
@@ -37,6 +39,7 @@ def live(space: Workspace, name: str, draw: Callable[[Run | None], None]) -> Non
 
 
 def progress_bar(run: Run) -> None:
+    """Draw a run's progress, with what it is doing or its place in the queue."""
     st.progress(float(run.share))
     if run.place:
         remark(f"Waiting for a turn: number {run.place} in the queue.")
@@ -62,13 +65,13 @@ def finished(space: Workspace, name: str) -> Run | None:
 
 
 def give_a_moment(space: Workspace, name: str) -> None:
-    """Call after starting or steering a run, so that quick work is done before the page is drawn."""
+    """Wait briefly for a run that was just started or controlled, so that quick work ends before the page is drawn."""
     if run := space.run(name):
         run.settle(_BLINK)
 
 
 def start_button(space: Workspace, name: str, label: str, work: Callable[[Run], Any], about: object) -> Run | None:
-    """A button that starts work, then its progress. Returns the run once it has an outcome."""
+    """Draw a button that starts work, and then its progress. Return the run once it has an outcome."""
     run = space.run(name)
     if st.button(label, key=f"start-{name}", disabled=bool(run and run.active), type="primary"):
         space.start(name, work, about)
@@ -78,6 +81,7 @@ def start_button(space: Workspace, name: str, label: str, work: Callable[[Run], 
 
 
 def chosen_pace() -> int | None:
+    """Return the steps a second that the user has chosen, or None for full speed."""
     return _PACES[view().get("pace", "Full speed")]
 
 
@@ -93,7 +97,10 @@ def _pace_control(run: Run | None) -> None:
 
 
 def controls(space: Workspace, name: str, start: Callable[..., None], labels: tuple[str, str]) -> None:
-    """Start, pause, step, continue, stop and pace. `start` takes a `Run`'s keywords; `labels` name start and step."""
+    """Draw a run's controls: start, pause, step, continue, stop, cancel and pace.
+
+    `start` takes a `Run`'s keywords. `labels` name the buttons that start and step.
+    """
     run = space.run(name)
     run = run if run and run.active else None
 
@@ -133,7 +140,8 @@ def controls(space: Workspace, name: str, start: Callable[..., None], labels: tu
 
 
 def replay(steps: Sequence[int], label: str) -> int:
-    """A slider over recorded steps, which returns a place among them."""
+    """Draw a slider over recorded steps, and return the chosen place among them."""
     if len(steps) < 2:
         return len(steps) - 1
-    return bisect(steps, st.slider(label, steps[0], steps[-1], steps[-1], key=f"replay-{steps[-1]}")) - 1
+    chosen = st.slider(label, steps[0], steps[-1], steps[-1], key=f"replay-{steps[-1]}")
+    return bisect(steps, chosen) - 1

@@ -1,4 +1,4 @@
-"""From a browser tab to its workspace, and the tab's own view: chosen topic, open tab and the like."""
+"""Link a browser tab to its workspace, and keep the tab's own view: chosen topic, open tab and the like."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
@@ -13,7 +13,10 @@ _UNSET = object()
 
 
 def workspace() -> Workspace:
-    """Without cookies, work lasts as long as the tab's session."""
+    """Return this visitor's workspace, found by their cookie.
+
+    Without cookies, work lasts as long as the tab's session.
+    """
     if "token" not in st.session_state:
         cookie = st.context.cookies.get(COOKIE)
         st.session_state["token"] = cookie if isinstance(cookie, str) else room.new_token()
@@ -21,32 +24,39 @@ def workspace() -> Workspace:
 
 
 def view() -> dict[str, Any]:
-    """Unlike a widget's own state, this survives a page switch and can be set from anywhere."""
+    """Return what this browser tab has chosen to look at, as a dictionary that may be changed.
+
+    Unlike a widget's own state, this survives a page switch and can be set from anywhere.
+    """
     return st.session_state.setdefault("view", {})
 
 
 def go_to(page: str, **shown: Any) -> NoReturn:
+    """Switch to a page, after putting what is to be `shown` there into the view."""
     view().update(shown)
     st.switch_page(st.session_state["pages"][page])
 
 
 def page_link(page: str, label: str) -> None:
+    """Draw a link to one of the app's pages, by its name in `PAGES`."""
     st.page_link(st.session_state["pages"][page], label=label, icon=":material/arrow_forward:")
 
 
 def bound(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str, Any]:
-    """Keywords that make a widget show `value`, and report what the user changes it to.
+    """Return keywords that make a widget show `value`, and report what the user changes it to.
 
     On another page the same key is another widget, which starts at its default whatever the key holds.
     """
-    page, pages = st.session_state.get("page"), st.session_state.setdefault("bound on", {})
+    page = st.session_state.get("page")
+    pages = st.session_state.setdefault("bound on", {})
     if st.session_state.get(key, _UNSET) != value or pages.get(key) != page:
-        st.session_state[key], pages[key] = value, page
+        st.session_state[key] = value
+        pages[key] = page
     return {"key": key, "on_change": lambda: changed(st.session_state[key])}
 
 
 def kept(name: str, default: Any, fits: Callable[[Any], bool] = lambda _: True, version: object = "") -> dict[str, Any]:
-    """Keywords for a widget whose value is `view()[name]`, or the default where that no longer `fits`."""
+    """Return keywords for a widget whose value is `view()[name]`, or the default where that no longer `fits`."""
     value = view()[name] if name in view() and fits(view()[name]) else default
     return bound(f"{name}-{version}", value, lambda new: view().update({name: new}))
 
@@ -54,7 +64,10 @@ def kept(name: str, default: Any, fits: Callable[[Any], bool] = lambda _: True, 
 def select(
     label: str, name: str, options: Sequence[Any], titles: Sequence[str], default: Any = _UNSET, **more: Any
 ) -> Any:
-    """A kept select box. The browser reports a choice by its title, so other titles make another widget."""
+    """Draw a select box whose choice is kept in the view, and return that choice.
+
+    The browser reports a choice by its title, so other titles make another widget.
+    """
     shown = dict(zip(options, titles, strict=True))
     binding = kept(name, options[0] if default is _UNSET else default, shown.__contains__, hash(tuple(titles)))
     return st.selectbox(label, options, format_func=shown.__getitem__, placeholder=shown.get(None), **binding, **more)
@@ -63,6 +76,7 @@ def select(
 def select_topics(
     label: str, name: str, names: Sequence[str], options: Sequence[int], default: Sequence[int]
 ) -> list[int]:
+    """Draw a box for choosing up to eight topics, which are kept in the view, and return them."""
     binding = kept(name, list(default), set(options).issuperset, hash(tuple(names)))
     return st.multiselect(
         label, options, format_func=names.__getitem__, max_selections=8, wrap=True, select_all=False, **binding
@@ -70,7 +84,7 @@ def select_topics(
 
 
 def open_tab(name: str, titles: Sequence[str]) -> tuple[str, DeltaGenerator]:
-    """Tabs of which only the open one is worked out: its title and its container."""
+    """Draw tabs, and return the open one's title and container, so that only its content need be worked out."""
     binding = kept(name, titles[0], titles.__contains__, len(titles))
     tabs = dict(zip(titles, st.tabs(titles, **binding), strict=True))
     title = st.session_state[binding["key"]]

@@ -15,7 +15,10 @@ def _move(space: Workspace, model: Model, move: Callable[[Workspace, Model], Non
 
 
 def undo_controls(space: Workspace, model: Model) -> None:
-    """Nothing is shown for a project of one step. Moving would cancel a run, so it waits for the run's end."""
+    """Draw Undo and Redo, with a line on the current step.
+
+    Nothing is shown for a project of one step. Moving would cancel a run, so it waits for the run's end.
+    """
     place = models.place_in_history(space, model)
     is_busy = any(run and run.active for run in map(space.run, (TRAINING, STREAMING)))
     with st.container(horizontal=True, vertical_alignment="center", key="undo-controls"):

@@ -1,4 +1,4 @@
-"""How to cite a stretch of text, and the quotations that a scholar keeps."""
+"""Cite stretches of text, and make, shorten and tabulate the quotations that a scholar keeps."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -23,7 +23,10 @@ _TITLE = ("title", "titel", "titre", "título", "titulo", "titolo", "headline")
 
 
 class Citation(NamedTuple):
-    """Only what the source gives. `document` is the id, which stands in for a missing title."""
+    """The parts of a citation, as far as the source gives them.
+
+    `document` is the id, which stands in for a missing title.
+    """
 
     author: str
     title: str
@@ -38,23 +41,31 @@ class Citation(NamedTuple):
 
 
 def _steps(label: str, speaker: str) -> list[str]:
-    """A place's act, scene and page, without a speaker whom the citation names anyway, alone or among others."""
+    """List a place's act, scene and page, without a speaker whom the citation names anyway, alone or among others."""
     steps = f", {label}, ".replace(f", {speaker}, ", ", ").split(", ")[1:-1]
     return [each for each in steps if not (speaker and " and " in each and (speaker in each or each.endswith("…")))]
 
 
 def _span(document: Document, start: int, end: int, speaker: str) -> str:
-    """From the first place to the last, without repeating what both begin with."""
-    places, offset = document.places, itemgetter(0)
+    """Word a range from its first place to its last, without repeating what both begin with."""
+    places = document.places
+    offset = itemgetter(0)
     inside = places[bisect_right(places, start, key=offset) : bisect_left(places, end, key=offset)]
     labels = [label for label in (document.place_at(start), *(label for _, label in inside)) if label] or [""]
-    first, last = _steps(labels[0], speaker), _steps(labels[-1], speaker)
+    first = _steps(labels[0], speaker)
+    last = _steps(labels[-1], speaker)
     same = next((at for at, pair in enumerate(zip(first, last, strict=False)) if pair[0] != pair[1]), 0)
-    return ", ".join(first) if first == last else " – ".join(filter(None, map(", ".join, (first, last[same:]))))
+    if first == last:
+        return ", ".join(first)
+    ends = ", ".join(first), ", ".join(last[same:])
+    return " – ".join(filter(None, ends))
 
 
 def cite(document: Document, start: int, end: int, language: int = 0) -> Citation:
-    """Places are known in a document's first language only."""
+    """Cite the characters from `start` to `end` of a document, by its metadata and the places in it.
+
+    Places are known in a document's first language only.
+    """
     metadata = document.metadata
     author, title, speaker = (
         metadata.get(usual_name(names, metadata) or "", "").strip() for names in (_AUTHOR, _TITLE, ["speaker"])
@@ -66,9 +77,11 @@ def cite(document: Document, start: int, end: int, language: int = 0) -> Citatio
 
 
 def cited_uses(corpus: Corpus, uses: pd.DataFrame) -> pd.DataFrame:
-    """The table of a word's uses, as it is downloaded: topics from 1, and each use's citation."""
-    documents, tokens = corpus.passage_document[uses["passage"].to_numpy(int)], uses["token"].to_numpy(int)
-    spans, sides = corpus.token_spans[tokens].tolist(), corpus.word_language[corpus.token_word[tokens]]
+    """Turn a table of `uses_in_context` into the one that is downloaded: topics from 1, and each use's citation."""
+    documents = corpus.passage_document[uses["passage"].to_numpy(int)]
+    tokens = uses["token"].to_numpy(int)
+    spans = corpus.token_spans[tokens].tolist()
+    sides = corpus.word_language[corpus.token_word[tokens]]
     citations = [
         str(cite(corpus.documents[document], start, end, side))
         for document, (start, end), side in zip(documents, spans, sides, strict=True)
@@ -79,28 +92,31 @@ def cited_uses(corpus: Corpus, uses: pd.DataFrame) -> pd.DataFrame:
 
 
 def quote(document: Document, start: int, end: int, language: int = 0, topic: str = "") -> Quotation:
+    """Make a cited quotation of the characters from `start` to `end`, without the white space at either end."""
     text = document.texts[language][start:end]
-    start, words = end - len(text.lstrip()), text.strip()
-    return Quotation(
-        document.id, start, words, language, topic, str(cite(document, start, start + len(words), language))
-    )
+    start = end - len(text.lstrip())
+    words = text.strip()
+    citation = cite(document, start, start + len(words), language)
+    return Quotation(document.id, start, words, language, topic, str(citation))
 
 
 def _located(corpus: Corpus, quotation: Quotation) -> tuple[Document, int] | None:
-    """Its document and where it begins there, if this corpus still has its words."""
+    """Find a quotation's document and where it begins there, if this corpus still has its words."""
     document = cached(corpus, "by id", lambda: {each.id: each for each in corpus.documents}).get(quotation.document)
     if not document or quotation.language >= len(document.texts):
         return None
-    text, words = document.texts[quotation.language], quotation.words
+    text = document.texts[quotation.language]
+    words = quotation.words
     start = quotation.start if text.startswith(words, quotation.start) else text.find(words)
     return (document, start) if start >= 0 else None
 
 
 def citation_of(corpus: Corpus, quotation: Quotation) -> Citation:
-    """With the metadata as it is now, or else as it was cited when it was kept."""
+    """Cite a quotation with the metadata as it is now, or as it was when kept if the corpus has lost its words."""
     if not (found := _located(corpus, quotation)):
         return Citation("", quotation.citation, "", "", "", quotation.document)
-    return cite(*found, found[1] + len(quotation.words), quotation.language)
+    document, start = found
+    return cite(document, start, start + len(quotation.words), quotation.language)
 
 
 def _pattern(typed: str) -> re.Pattern[str]:
@@ -108,8 +124,9 @@ def _pattern(typed: str) -> re.Pattern[str]:
 
 
 def shortened(corpus: Corpus, quotation: Quotation, words: str) -> Quotation:
-    """Only these words of a quotation, whatever their spacing and letter case. They are cited at their own place."""
-    if not (part := _pattern(words).search(quotation.words) if words.strip() else None):
+    """Cut a quotation down to these words, whatever their spacing and letter case, and cite them at their own place."""
+    part = _pattern(words).search(quotation.words) if words.strip() else None
+    if not part:
         raise InputError("Those words do not stand together in the quotation. Cut it at its beginning or end only.")
     if not (found := _located(corpus, quotation)):
         return replace(quotation, start=quotation.start + part.start(), words=part[0])
@@ -118,13 +135,17 @@ def shortened(corpus: Corpus, quotation: Quotation, words: str) -> Quotation:
 
 
 def containing(corpus: Corpus, passages: Sequence[int], typed: str) -> Iterator[int]:
-    """The passages whose original text has these words, in any language, spacing and letter case."""
-    pattern, sides = _pattern(typed), range(len(corpus.languages))
+    """Yield the passages whose original text has these words, in any language, spacing and letter case."""
+    pattern = _pattern(typed)
+    sides = range(len(corpus.languages))
     return (each for each in passages if any(pattern.search(corpus.passage_text(each, side)) for side in sides))
 
 
 def quotations_table(result: Result, quotations: Sequence[Quotation] | None = None) -> pd.DataFrame:
-    """By default the project's own. `start` and `end` count characters in the document's text."""
+    """Tabulate quotations with their citations; by default the project's own.
+
+    `start` and `end` count characters in the document's text.
+    """
     rows = []
     for each in result.annotations.quotations if quotations is None else quotations:
         citation = citation_of(result.corpus, each)

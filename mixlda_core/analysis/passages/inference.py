@@ -1,4 +1,4 @@
-"""Topic shares of documents that the model has not seen, and retrieval across languages."""
+"""Infer the topic shares of documents that the model has not seen, and retrieve passages across languages."""
 
 import numpy as np
 
@@ -39,7 +39,10 @@ def _fold_in(token_word: np.ndarray, offsets: np.ndarray, likelihood: np.ndarray
 
 
 def infer_counts(result: Result, corpus: Corpus, language: int | None = None) -> np.ndarray:
-    """(P, K) topic counts of `corpus`'s passages, from the words that the model knows, in one language or all."""
+    """Infer the topic counts, (P, K), of a corpus's passages from the words that the model knows.
+
+    With a `language`, only that language's words count.
+    """
     places = np.array([result.corpus.word_index.get(key, -1) for key in corpus.word_index], np.int32)
     if language is not None:
         places[corpus.word_language != language] = -1
@@ -47,19 +50,20 @@ def infer_counts(result: Result, corpus: Corpus, language: int | None = None) ->
     is_name = 2 * result.fitted.sampled.word_frequencies < result.corpus.word_frequencies
     words = np.where(is_name[places], -1, places)[corpus.token_word]
     offsets = np.append(0, np.cumsum(words >= 0))[corpus.passage_offsets]
-    likelihoods, topics = word_likelihoods(result), result.topic_count
+    likelihoods = word_likelihoods(result)
+    topics = result.topic_count
     prior = np.full((corpus.passage_count, likelihoods.shape[1]), NEW_PASSAGE_PRIOR)
     prior[:, topics:] = common_prior(np.diff(offsets))[:, None]
     return _fold_in(words[words >= 0], offsets, likelihoods, prior)[:, :topics]
 
 
 def infer_shares(result: Result, corpus: Corpus) -> np.ndarray:
-    """(P, K) topic shares of `corpus`'s passages; NaN where a passage has no token."""
+    """Infer the topic shares, (P, K), of a corpus's passages; NaN where a passage has no token."""
     return passage_shares(corpus, infer_counts(result, corpus) + NEW_PASSAGE_PRIOR)
 
 
 def retrieval_accuracy(result: Result, held_out: Corpus) -> float:
-    """How often a passage's nearest neighbour by topics, in another language, is its own translation.
+    """Measure how often a passage's nearest neighbour by topics, in another language, is its own translation.
 
     The mean over ordered pairs of languages, each side inferred by itself; NaN for one language.
     """
@@ -76,7 +80,7 @@ def retrieval_accuracy(result: Result, held_out: Corpus) -> float:
 
 
 def counterparts(result: Result, passage: int, language: int, target: int, count: int = 5) -> list[tuple[int, float]]:
-    """The passages in the `target` language nearest by topics to one side of `passage`, with their similarity.
+    """Find the passages in the `target` language nearest by topics to one side of `passage`, with their similarity.
 
     Each side is inferred from its own words alone, so the pairing itself gives no hint.
     """

@@ -1,4 +1,4 @@
-"""From topics and words back to the text."""
+"""Go from topics and words back to the text: the strongest passages, their parts, and the uses of a word."""
 
 import re
 from dataclasses import dataclass
@@ -19,7 +19,8 @@ CONTEXT_CHARACTERS = 70
 #: A longer passage is read in parts of so many tokens of each language.
 PART = 1500
 #: The part of a word at which a context was cut.
-_CUT_START, _CUT_END = re.compile(r"^\S{0,20}\s+"), re.compile(r"\s+\S{0,20}$")
+_CUT_START = re.compile(r"^\S{0,20}\s+")
+_CUT_END = re.compile(r"\s+\S{0,20}$")
 
 
 @dataclass(frozen=True)
@@ -38,19 +39,20 @@ def _tokens(corpus: Corpus, passage: int, language: int) -> np.ndarray:
 
 
 def part_count(corpus: Corpus, passage: int) -> int:
+    """Count the parts in which a passage is read, each of at most `PART` tokens of any one language."""
     if corpus.passage_lengths[passage] <= PART:
         return 1
     return max(-(-len(_tokens(corpus, passage, side)) // PART) for side in range(len(corpus.languages)))
 
 
 def part_of(corpus: Corpus, token: int) -> int:
-    """The part of its passage that a token is in."""
+    """Return the part of its passage that a token is in, counted from 0."""
     own = _tokens(corpus, corpus.token_passage[token], corpus.word_language[corpus.token_word[token]])
     return int(token - own[0]) // PART
 
 
 def part_span(corpus: Corpus, passage: int, part: int | None, language: int = 0) -> tuple[int, int]:
-    """Where a passage, or one part of it, begins and ends in its document's text."""
+    """Return where a passage, or one part of it, begins and ends in its document's text."""
     start, end = corpus.passage_spans[passage, language].tolist()
     if part is None:
         return start, end
@@ -59,8 +61,9 @@ def part_span(corpus: Corpus, passage: int, part: int | None, language: int = 0)
 
 
 def as_quotation(result: Result, passage: int, topic: int | None = None, part: int | None = None) -> Quotation:
-    """In the first language that has any text there."""
-    corpus, name = result.corpus, "" if topic is None else result.names[topic]
+    """Quote a passage, or one part of it, in the first language that has any text there."""
+    corpus = result.corpus
+    name = "" if topic is None else result.names[topic]
     spans = [part_span(corpus, passage, part, side) for side in range(len(corpus.languages))]
     side = next((side for side, (start, end) in enumerate(spans) if end > start), 0)
     return quote(corpus.documents[corpus.passage_document[passage]], *spans[side], side, name)
@@ -69,7 +72,10 @@ def as_quotation(result: Result, passage: int, topic: int | None = None, part: i
 def passage_pieces(
     result: Result, passage: int, language: int = 0, limit: int = 3000, part: int | None = None
 ) -> list[Piece]:
-    """The text of a passage or of one `part`, whole and in order, unless it has more than `limit` tokens."""
+    """Cut the text of a passage, or of one `part`, into its modelled words and what lies between them.
+
+    The pieces are the whole text in order, unless it has more than `limit` tokens.
+    """
     corpus = result.corpus
     text = corpus.documents[corpus.passage_document[passage]].texts[language]
     place, end = part_span(corpus, passage, part, language)
@@ -89,7 +95,7 @@ def passage_pieces(
 def strongest_passages(
     result: Result, topic: int, count: int = 10, per_work: int = 2, documents: np.ndarray | None = None, words: str = ""
 ) -> list[int]:
-    """The passages that are most about a topic, at most `per_work` from a unit.
+    """List the passages that are most about a topic, at most `per_work` from a unit.
 
     They can be held to some `documents`, and to those that have some `words`.
     """
@@ -106,12 +112,12 @@ def strongest_passages(
 
 
 def find_word(result: Result, typed: str) -> list[int]:
-    """The places in the vocabulary of a typed word, in whichever languages have it."""
+    """Find a typed word's places in the vocabulary, in whichever languages have it."""
     return find_words(result.corpus, [typed])
 
 
 def uses_of(corpus: Corpus, word: int, documents: np.ndarray | None = None) -> np.ndarray:
-    """The tokens of a word, in some documents or in all."""
+    """Find the tokens of a word, in some documents or in all."""
     tokens = np.flatnonzero(corpus.token_word == word)
     if documents is None:
         return tokens
@@ -119,15 +125,18 @@ def uses_of(corpus: Corpus, word: int, documents: np.ndarray | None = None) -> n
 
 
 def uses_in_context(result: Result, word: int, count: int = 200, documents: np.ndarray | None = None) -> pd.DataFrame:
-    """Up to `count` uses of a word, evenly spread through the corpus, with the text on either side."""
+    """Tabulate up to `count` uses of a word, evenly spread through the corpus, with the text on either side."""
     corpus = result.corpus
     tokens = uses_of(corpus, word, documents)
     rows = []
-    for token in tokens[np.linspace(0, len(tokens) - 1, min(count, len(tokens))).round().astype(int)]:
+    evenly_spread = np.linspace(0, len(tokens) - 1, min(count, len(tokens))).round().astype(int)
+    for token in tokens[evenly_spread]:
         passage = int(corpus.token_passage[token])
         document = corpus.documents[corpus.passage_document[passage]]
-        text, (start, end) = document.texts[corpus.word_language[word]], corpus.token_spans[token]
-        before, after = text[max(start - CONTEXT_CHARACTERS, 0) : start], text[end : end + CONTEXT_CHARACTERS]
+        text = document.texts[corpus.word_language[word]]
+        start, end = corpus.token_spans[token]
+        before = text[max(start - CONTEXT_CHARACTERS, 0) : start]
+        after = text[end : end + CONTEXT_CHARACTERS]
         if start > CONTEXT_CHARACTERS:
             before = _CUT_START.sub("… ", before)
         if end + CONTEXT_CHARACTERS < len(text):

@@ -37,7 +37,10 @@ def carry_over(old: Result, new: Result) -> Result:
 
 
 def _same_themes(old: Result, new: Result) -> dict[int, Topic]:
-    """A seeded theme is the old topic of its name, and no other: else it would lose that name to an old label."""
+    """Pair the new model's seeded themes with old topics, by name.
+
+    A seeded theme is the old topic of its name, and no other: else it would lose that name to an old label.
+    """
     by_name = {topic.theme.label.casefold(): topic for topic in old.topics.current if topic.theme}
     by_name |= {label.casefold(): topic for label, topic in zip(old.labels, old.topics.current, strict=True)}
     found: dict[int, Topic] = {}
@@ -55,14 +58,18 @@ def _counterparts(old: Result, new: Result, heirs: dict[int, Topic | FormerTopic
 
 
 def _returned_topics(old: Result, new: Result, heirs: dict[int, Topic | FormerTopic]) -> dict[int, FormerTopic]:
-    """A topic that was merged into another stays that one's parent, so its label is for the user to place."""
+    """Pair new topics with the former ones whose labels are waiting.
+
+    A topic that was merged into another stays that one's parent, so its label is for the user to place.
+    """
     merged = old.topics.ancestors(old.topics.by_id)
     waiting = [each.topic for each in old.waiting_labels if each.topic.id not in merged]
-    remembered = TopicProfiles.of_words(old.corpus.languages[0], [topic.key_words for topic in waiting])
-    found = likeness(TopicProfiles.of(new), remembered)
+    waiting_profiles = TopicProfiles.of_words(old.corpus.languages[0], [topic.key_words for topic in waiting])
+    found = likeness(TopicProfiles.of(new), waiting_profiles)
     found.is_alike[_spoken_for(new, heirs)] = False
     return {number: waiting[other] for number, other in enumerate(counterparts(found)) if other != NONE}
 
 
 def _spoken_for(new: Result, heirs: dict[int, Topic | FormerTopic]) -> list[bool]:
+    """Mark the new topics that can take no counterpart: those that have one, and the seeded themes."""
     return [number in heirs or theme is not None for number, theme in enumerate(new.seeded_themes)]

@@ -16,7 +16,9 @@ _VERBS = {"extra_stop_words": ("stopped", "no longer stopped"), "keep_words": ("
 def _spelled(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
-    return "automatic" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    if value is None:
+        return "automatic"
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _listed(items: Sequence[object]) -> str:
@@ -50,7 +52,8 @@ def _texts(corpus: Corpus) -> set[tuple[str, ...]]:
 
 def has_much_the_same_texts(old: Corpus, new: Corpus) -> bool:
     """Tell whether most documents of each are in the other, as after a few were added or left out."""
-    before, after = _texts(old), _texts(new)
+    before = _texts(old)
+    after = _texts(new)
     return 2 * len(before & after) > max(len(before), len(after))
 
 
@@ -79,7 +82,7 @@ def renumbering(result: Result) -> str:
 
 
 def _lost_revisions(result: Result) -> list[str]:
-    """The revisions that a fresh fit would not have. A stopped word is in the corpus's options, and stays."""
+    """Describe the revisions that a fresh fit would not have. A stopped word is in the corpus's options, and stays."""
     return [stage.describe() for stage in result.fitted.revisions if stage.action is not Action.STOP]
 
 
@@ -96,11 +99,15 @@ def fresh_fit_warning(result: Result) -> str:
 
 def waiting_notices(result: Result) -> list[str]:
     """Name each label or note that has no topic in this model."""
-    return [
-        f"{f'The label “{each.label}”' if each.label else 'A note'} is on no topic now. Its topic was: "
-        f"{', '.join(each.topic.key_words[:5])}. It is kept in the project, and the app's Topics page can place it."
-        for each in result.waiting_labels
-    ]
+    notices = []
+    for waiting in result.waiting_labels:
+        subject = f"The label “{waiting.label}”" if waiting.label else "A note"
+        words = ", ".join(waiting.topic.key_words[:5])
+        notices.append(
+            f"{subject} is on no topic now. Its topic was: {words}. "
+            "It is kept in the project, and the app's Topics page can place it."
+        )
+    return notices
 
 
 def describe_last_stage(result: Result) -> str:

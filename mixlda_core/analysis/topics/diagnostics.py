@@ -1,4 +1,4 @@
-"""How good each topic is, which words mark it, and how the topics lie to one another."""
+"""Measure how good each topic is, which words mark it, and how close the topics lie to one another."""
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from mixlda_core.model.result import Result
 
 
 def language_npmi(result: Result, reference: Reference | None = None) -> np.ndarray:
-    """(L, K) NPMI of each topic's ten top words in each language; by default against the training text."""
+    """Compute the NPMI, (L, K), of each topic's ten top words in each language; by default in the training text."""
     if reference is None:
         return result.fitted.cached("npmi", lambda: language_npmi(result, Reference(result.corpus)))
     languages = range(len(result.corpus.languages))
@@ -20,17 +20,20 @@ def language_npmi(result: Result, reference: Reference | None = None) -> np.ndar
 
 
 def mean_npmi(result: Result, reference: Reference | None = None) -> float:
+    """Average the NPMI over all topics and languages for which it is known."""
     return float(mean_of_known(language_npmi(result, reference)))
 
 
 def language_weights(result: Result) -> np.ndarray:
-    """(L,) E[π] over each language's words and all topics."""
-    weights, corpus = mixing_weights(result), result.corpus
+    """Average π, the weight on counts, over each language's words and all topics: (L,)."""
+    weights = mixing_weights(result)
+    corpus = result.corpus
     return np.array([weights[corpus.words_of(language)].mean() for language in range(len(corpus.languages))])
 
 
 def _measures(result: Result) -> pd.DataFrame:
-    corpus, probabilities = result.corpus, result.word_probabilities
+    corpus = result.corpus
+    probabilities = result.word_probabilities
     top = np.hstack([result.fitted.top_word_ids(10, language) for language in range(len(corpus.languages))])
     topics = np.arange(result.topic_count)
     sizes = result.fitted.word_counts.sum(axis=0, dtype=np.float64)
@@ -53,7 +56,7 @@ def _measures(result: Result) -> pd.DataFrame:
 
 
 def topic_measures(result: Result) -> pd.DataFrame:
-    """A row for each topic, indexed from 0.
+    """Tabulate each topic's coherence, exclusivity, main document and warning, in rows indexed from 0.
 
     `exclusivity` is the topic's mean share of its top words' probability over all topics, and
     `embedding_weight` the mean of 1 - π over its tokens.
@@ -73,35 +76,44 @@ def _word_table(result: Result, topic: int, words: np.ndarray) -> pd.DataFrame:
 
 
 def relevant_words(result: Result, topic: int, frequent: float, count: int, language: int = 0) -> pd.DataFrame:
-    """A topic's words by relevance (Sievert and Shirley, 2014): `frequent` is 1 for probability, 0 for lift."""
+    """Tabulate a topic's most relevant words, with their uses in the topic and in the corpus.
+
+    Relevance is Sievert and Shirley's (2014): `frequent` is 1 to rank by probability, and 0 to rank by lift.
+    """
     words = result.corpus.words_of(language)
-    uses, own = result.corpus.word_frequencies[words], result.fitted.word_counts[words, topic]
+    uses = result.corpus.word_frequencies[words]
+    own = result.fitted.word_counts[words, topic]
     relevance = np.log(result.word_probabilities[words, topic]) - (1 - frequent) * np.log(np.maximum(uses, 1))
     # Words wholly in the topic tie on lift; the commoner one goes first.
-    return _word_table(result, topic, words.start + top_rows((relevance + 1e-3 * np.log1p(own))[:, None], count)[0])
+    scores = relevance + 1e-3 * np.log1p(own)
+    best = top_rows(scores[:, None], count)[0]
+    return _word_table(result, topic, words.start + best)
 
 
 def key_word_table(result: Result, topic: int, count: int, language: int = 0) -> pd.DataFrame:
-    """A topic's key words, laid out as `relevant_words`."""
+    """Tabulate a topic's key words, with their uses in the topic and in the corpus."""
     return _word_table(result, topic, result.fitted.key_word_ids(count, language)[topic])
 
 
 def topic_similarities(result: Result) -> np.ndarray:
-    """(K, K) overlap of the topics' words, from 0 to 1."""
-    return result.fitted.cached(
-        "similarities", lambda: (rows := root_distributions(result.fitted.word_counts)) @ rows.T
-    )
+    """Compute the overlap, (K, K), of the topics' word distributions, from 0 to 1."""
+
+    def work() -> np.ndarray:
+        rows = root_distributions(result.fitted.word_counts)
+        return rows @ rows.T
+
+    return result.fitted.cached("similarities", work)
 
 
 def related_topics(result: Result, topic: int, count: int = 3) -> list[int]:
-    """The visible topics that share most of its words."""
+    """List the visible topics that share most of a topic's words, the likest first."""
     scores = topic_similarities(result)[topic]
     others = [other for other in result.visible_topics if other != topic and scores[other] > 0]
     return sorted(others, key=lambda other: -scores[other])[:count]
 
 
 def _layout(result: Result) -> np.ndarray:
-    """Metric scaling by SMACOF, which takes far less time than importing scikit-learn's."""
+    """Place the topics by metric scaling (SMACOF), which takes far less time than importing scikit-learn's."""
     from scipy.spatial.distance import cdist
 
     # Topics that share no word can still share passages.
@@ -117,5 +129,5 @@ def _layout(result: Result) -> np.ndarray:
 
 
 def topic_map(result: Result) -> np.ndarray:
-    """(K, 2) places at which topics that share words and passages lie close."""
+    """Return places in the plane, (K, 2), at which topics that share words and passages lie close."""
     return result.fitted.cached("map", lambda: _layout(result))

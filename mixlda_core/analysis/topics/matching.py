@@ -152,7 +152,8 @@ def root_distributions(counts: np.ndarray) -> np.ndarray:
 
 def nearest_topics(result: Result, words: Sequence[str]) -> list[int]:
     """Order all topics by how much of these words' tokens they hold. Each word counts alike."""
-    index, language = result.corpus.word_index, result.corpus.languages[0]
+    index = result.corpus.word_index
+    language = result.corpus.languages[0]
     counts = result.fitted.word_counts[[index[language, word] for word in words if (language, word) in index]]
     held = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)).sum(axis=0)
     return np.argsort(-held, kind="stable").tolist()

@@ -1,4 +1,4 @@
-"""π, α and β over a run, for all tokens, one topic's or one word's, and a sentence on what moved."""
+"""Trace π, α and β over a run, for all tokens, one topic's or one word's, and say what moved."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,10 @@ _STILL = 0.005
 
 
 def mix_series(history: Sequence[Snapshot], topic: int | None = None, word: int | None = None) -> np.ndarray:
-    """(sweeps, 3) means over tokens; NaN where none was recorded. `word` is a place among the `followed_words`."""
+    """Collect each snapshot's means of π, α and β, (sweeps, 3), over all tokens, one topic's or one word's.
+
+    A mean that was not recorded is NaN. `word` is a place among the `followed_words`.
+    """
 
     def row(snapshot: Snapshot) -> np.ndarray:
         if not len(snapshot.topic_mix) or (topic is None and word is None):
@@ -22,11 +25,15 @@ def mix_series(history: Sequence[Snapshot], topic: int | None = None, word: int 
 
 
 def what_moved(history: Sequence[Snapshot], series: np.ndarray, subject: str) -> str:
-    """From a `mix_series` of the `history`. `subject` names its tokens."""
+    """Say in a sentence how the weight on counts changed over a run.
+
+    `series` is a `mix_series` of the `history`, and `subject` names its tokens.
+    """
     known = np.flatnonzero(~np.isnan(series[:, 0]))
     if not len(known):
         return "This run was saved without the means over tokens. More sweeps will have them."
-    (weight, alpha, beta), (new_weight, new_alpha, new_beta) = series[known[[0, -1]]]
+    weight, alpha, beta = series[known[0]]
+    new_weight, new_alpha, new_beta = series[known[-1]]
     if len(known) == 1:
         return f"For {subject} the counts begin with a weight of {weight:.0%}."
     change = new_weight - weight

@@ -1,4 +1,4 @@
-"""What the user of a command should know about a model, beside its topics."""
+"""Word what the user of a command should know about a model, beside its topics."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from mixlda_core.model.result import Result
 
 
 def unit_advice(result: Result) -> str:
-    """Empty unless most topics each belong to one value of a column that is not the unit."""
+    """Advise making a column the unit if most topics each belong to one of its values; otherwise return ""."""
     if not (found := suggested_unit(result)):
         return ""
     column, count = found
@@ -20,13 +20,14 @@ def unit_advice(result: Result) -> str:
 
 
 def model_remarks(result: Result) -> Iterator[str]:
+    """Yield remarks on a model's common words, its thinning, any trouble with its seeded themes, and its unit."""
     if result.fitted.has_common_topic:
         words = ", ".join(common_words(result)["word"][:8])
         yield f"Common words, which are in no theme, make up {common_share(result):.0%} of the text: {words}."
     yield from (f"{line.name}. {line.detail}" for line in thinning_lines(result))
     for topic, theme in enumerate(result.seeded_themes):
-        problems = [seed.problem for seed in theme_seeds(result.corpus, theme) if seed.problem] if theme else []
-        yield from (f"Topic {result.names[topic]}: {problem}" for problem in problems)
+        seed_words = theme_seeds(result.corpus, theme) if theme else []
+        yield from (f"Topic {result.names[topic]}: {word.problem}" for word in seed_words if word.problem)
         if reason := weak_themes(result).get(topic):
             yield f"Topic {result.names[topic]} is a weak theme. {reason}"
     if advice := unit_advice(result):

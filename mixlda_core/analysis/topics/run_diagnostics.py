@@ -1,4 +1,4 @@
-"""Two questions about one run: has it settled, and are its topics more than clusters of similar words?"""
+"""Check whether a run has settled, and whether its topics are more than clusters of similar words."""
 
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
@@ -20,7 +20,7 @@ _clusters: WeakKeyDictionary[Embeddings, dict[int, np.ndarray]] = WeakKeyDiction
 
 
 def settling_hint(history: Sequence[Snapshot]) -> tuple[bool, str]:
-    """Whether a run's last two quarters agree in coherence and topic sizes, and a sentence on it."""
+    """Tell whether a run's last two quarters agree in coherence and topic sizes, and say so in a sentence."""
     last = history[-1].sweep if history else 0
     if last < _FEWEST_SWEEPS:
         return (
@@ -33,18 +33,17 @@ def settling_hint(history: Sequence[Snapshot]) -> tuple[bool, str]:
     before, after = (np.mean([s.sizes / s.sizes.sum() for s in part], axis=0) for part in (third, fourth))
     moved = np.abs(after - before).sum() / 2
     # Coherence is unknown where no two top words are in the text that scores them.
-    facts = "between its last two quarters, " + (
-        f"topic sizes changed by {moved:.1%}"
-        if np.isnan(change)
-        else f"coherence changed by {change:+z.3f} and topic sizes by {moved:.1%}"
-    )
+    if np.isnan(change):
+        facts = f"between its last two quarters, topic sizes changed by {moved:.1%}"
+    else:
+        facts = f"between its last two quarters, coherence changed by {change:+z.3f} and topic sizes by {moved:.1%}"
     if abs(change) > _NPMI_DRIFT or moved > _SIZE_DRIFT:
         return False, f"The run is still changing: {facts}. More sweeps may help."
     return True, f"The run looks settled: {facts}."
 
 
 def _mixture_clusters(embeddings: Embeddings, count: int) -> np.ndarray:
-    """(V,) each word's cluster. Models with the same vectors and number of topics share one mixture."""
+    """Find each word's cluster, (V,). Models with the same vectors and number of topics share one mixture."""
     from sklearn.mixture import GaussianMixture
 
     fitted = _clusters.setdefault(embeddings, {})
@@ -59,11 +58,12 @@ def _mixture_clusters(embeddings: Embeddings, count: int) -> np.ndarray:
 
 
 def mixture_overlap(result: Result) -> np.ndarray:
-    """(K,) the largest share of a topic's ten top words in one cluster of a Gaussian mixture of the vectors.
+    """Find the largest share, (K,), of each topic's ten top words in one cluster of a Gaussian mixture of vectors.
 
     The mixture has K components and sees no counts. NaN where the model has no vectors.
     """
-    embeddings, topics = result.fitted.embeddings, result.topic_count
+    embeddings = result.fitted.embeddings
+    topics = result.topic_count
     if embeddings is None or embeddings.has_vector.sum() < 2 * topics:
         return np.full(topics, np.nan)
     top = np.hstack([result.fitted.top_word_ids(10, language) for language in range(len(result.corpus.languages))])

@@ -28,7 +28,7 @@ def side_by_side(results: Mapping[str, Result]) -> pd.DataFrame:
 
 
 def _rows(listings: Sequence[TopicListing]) -> list[tuple[np.ndarray, np.ndarray]]:
-    """For each model, its topics' rows, and their likeness to the topics that head those rows.
+    """Find, for each model, its topics' rows and their likeness to the topics that head those rows.
 
     A topic joins a row whose first topic is its counterpart. Otherwise it heads a new row, which later models can join.
     """

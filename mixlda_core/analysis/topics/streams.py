@@ -1,4 +1,4 @@
-"""Looking back on a stream: its snapshots, its notices, and when each word arrived."""
+"""Look back on a stream: its snapshots, its notices, and when each word arrived."""
 
 from itertools import accumulate
 
@@ -36,14 +36,14 @@ def saved_stream(result: Result) -> SavedStream:
 
 
 def stream_snapshots(result: Result) -> tuple[StreamSnapshot, ...]:
-    """A snapshot for each batch played, as in the player's `history`."""
+    """Rebuild a saved stream's snapshot of each batch played, as in the player's `history`."""
     saved = saved_stream(result)
     snapshots = SnapshotHistory(saved.schedule, saved.settings.topics)
     return result.fitted.cached("snapshots", lambda: tuple(saved.retell(snapshots, saved.batches_done)))
 
 
 def stream_words(result: Result) -> pd.DataFrame:
-    """Every topic's top words after every batch: batch, date, topic, rank and word. All count from 1."""
+    """Tabulate every topic's top words after every batch: batch, date, topic, rank and word. All count from 1."""
     saved = saved_stream(result)
     batch, topic, rank = np.nonzero(saved.top_words >= 0)
     dates = np.array([saved.schedule.date(number + 1) for number in range(saved.batches_done)], object)
@@ -52,8 +52,9 @@ def stream_words(result: Result) -> pd.DataFrame:
 
 
 def stream_notices(result: Result) -> list[str]:
-    """What the user should know about how this stream was played, in a sentence or two each."""
-    saved, corpus = saved_stream(result), result.corpus
+    """List what the user should know about how this stream was played, in a sentence or two each."""
+    saved = saved_stream(result)
+    corpus = result.corpus
     schedule = saved.schedule
     receipt = corpus.collection.receipt
     notices = [line.detail for line in receipt if (line.name, line.status) == (RECEIPT_NAME, "notice")]
@@ -104,7 +105,7 @@ def _date_notices(schedule: Schedule) -> list[str]:
 
 
 def new_words(result: Result, unit: str | None = None) -> pd.DataFrame:
-    """A row for each word first used after the first batch: period by period, the most used first.
+    """Tabulate the words that were first used after the first batch: period by period, the most used first.
 
     Periods are of a calendar `unit`, one of `calendar_units(corpus)` and by default its suggestion. In file
     order, or with no dates, they are runs of batches.
@@ -140,9 +141,10 @@ def _new_words(result: Result, unit: str | None) -> pd.DataFrame:
 
 
 def _periods(result: Result, unit: str | None) -> tuple[list[str], np.ndarray]:
-    """The periods' labels, and the period of each passage played."""
+    """Return the periods' labels, and the period of each passage played."""
     saved = saved_stream(result)
-    schedule, done = saved.schedule, saved.batches_done
+    schedule = saved.schedule
+    done = saved.batches_done
     units, suggested = calendar_units(result.fitted.corpus)
     if saved.settings.order == "date" and suggested:
         if unit not in (None, *units):
@@ -159,7 +161,7 @@ def _periods(result: Result, unit: str | None) -> tuple[list[str], np.ndarray]:
 
 
 def word_place(result: Result, typed: str) -> int:
-    """The place in the vocabulary of a word as the user typed it."""
+    """Find a typed word's place in a stream's vocabulary, or refuse a word that is not there."""
     corpus = result.corpus
     place = corpus.word_index.get((corpus.languages[0], normalise_word(corpus, typed)))
     if place is None:
@@ -168,7 +170,7 @@ def word_place(result: Result, typed: str) -> int:
 
 
 def word_passages(result: Result, word: str) -> list[int]:
-    """The passages that use a word, in playing order, as indices for `Corpus.passage_text`."""
+    """List the passages that use a word, in playing order, as indices for `Corpus.passage_text`."""
     schedule = saved_stream(result).schedule
     tokens = np.flatnonzero(schedule.tokens == word_place(result, word))
     return schedule.passages[np.unique(np.searchsorted(schedule.offsets, tokens, "right") - 1)].tolist()

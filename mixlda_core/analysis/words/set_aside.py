@@ -1,4 +1,4 @@
-"""The tokens that are in no theme: common words, and a work's own words that were thinned."""
+"""Describe the tokens that are in no topic: common words, and a work's own words that were thinned."""
 
 import numpy as np
 import pandas as pd
@@ -13,13 +13,17 @@ _LEAST_TOKENS = 0.5
 
 
 def common_share(result: Result) -> float:
-    """The common topic's share of the sampled tokens."""
+    """Compute the common topic's share of the sampled tokens."""
     return float(result.fitted.common_counts.sum(dtype=np.float64) / result.fitted.sampled.token_count)
 
 
 def common_words(result: Result) -> pd.DataFrame:
-    """word, tokens (in the common topic), share (of the word's tokens) and language, the most tokens first."""
-    corpus, counts = result.corpus, result.fitted.common_counts.astype(np.float64)
+    """Tabulate the words of the common topic, the most tokens first.
+
+    The columns are word, tokens (in the common topic), share (of the word's tokens) and language.
+    """
+    corpus = result.corpus
+    counts = result.fitted.common_counts.astype(np.float64)
     words = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= _LEAST_TOKENS)]
     return pd.DataFrame(
         {
@@ -32,14 +36,20 @@ def common_words(result: Result) -> pd.DataFrame:
 
 
 def thinned_table(corpus: Corpus, thinned: np.ndarray) -> pd.DataFrame:
-    """work, word, tokens (thinned there), kept (there) and language, the most tokens first."""
+    """Tabulate the tokens that an (N,) mask thins, by work and word, the most tokens first.
+
+    The columns are work, word, tokens (thinned there), kept (there) and language.
+    """
     if not thinned.any():
         return pd.DataFrame(columns=["work", "word", "tokens", "kept", "language"])
-    works, size = corpus_works(corpus), len(corpus.vocabulary)
+    works = corpus_works(corpus)
+    size = len(corpus.vocabulary)
     cells = token_works(corpus, works).astype(np.int64) * size + corpus.token_word
     found, tokens = np.unique(cells[thinned], return_counts=True)
-    order, others = np.argsort(-tokens, kind="stable"), np.sort(cells[~thinned])
-    found, (work, word) = found[order], np.divmod(found[order], size)
+    order = np.argsort(-tokens, kind="stable")
+    others = np.sort(cells[~thinned])
+    found = found[order]
+    work, word = np.divmod(found, size)
     return pd.DataFrame(
         {
             "work": np.array(works.names, object)[work],
@@ -52,12 +62,14 @@ def thinned_table(corpus: Corpus, thinned: np.ndarray) -> pd.DataFrame:
 
 
 def thinned_words(result: Result) -> pd.DataFrame:
+    """Return the `thinned_table` of the tokens that a model passed over."""
     return result.fitted.cached("thinned", lambda: thinned_table(result.fitted.corpus, result.fitted.thinned))
 
 
 def thinning_summary(corpus: Corpus, table: pd.DataFrame) -> str:
-    """From a `thinned_table` that is not empty."""
-    tokens, column = table["tokens"].sum(), corpus_works(corpus).column
+    """Say in a phrase how many tokens, words and works were thinned, from a `thinned_table` that is not empty."""
+    tokens = table["tokens"].sum()
+    column = corpus_works(corpus).column
     unit = f", a work being a value of “{column}”" if column else ""
     return (
         f"{tokens:,} tokens ({tokens / corpus.token_count:.1%}) of {table['word'].nunique():,} words in "
@@ -66,7 +78,7 @@ def thinning_summary(corpus: Corpus, table: pd.DataFrame) -> str:
 
 
 def thinning_receipt(corpus: Corpus, table: pd.DataFrame) -> list[ReceiptLine]:
-    """What a `thinned_table` holds, or why it is empty although the user asked for thinning."""
+    """Make the receipt's line on what a `thinned_table` holds, or on why it is empty though thinning was asked for."""
     name = "A work’s own words"
     if not table.empty:
         detail = f"Thinned, so that they do not become topics: {thinning_summary(corpus, table)}."
@@ -76,13 +88,14 @@ def thinning_receipt(corpus: Corpus, table: pd.DataFrame) -> list[ReceiptLine]:
 
 
 def thinning_lines(result: Result) -> list[ReceiptLine]:
+    """Make the receipt's line on a model's thinning, if there is anything to say."""
     if result.stream and result.corpus.options.thin_own_words:
         return [ReceiptLine("A work’s own words", "notice", "Not thinned: a stream takes its words as they come.")]
     return thinning_receipt(result.fitted.corpus, thinned_words(result))
 
 
 def uses_set_aside(result: Result, word: int) -> str:
-    """A sentence on a word's uses that are in no topic; empty if there are none to speak of."""
+    """Say what share of a word's uses are common or thinned; empty if there are none to speak of."""
     uses = result.corpus.word_frequencies[word]
     shares = {
         "are in the common topic": result.fitted.common_counts[word] / uses if result.fitted.has_common_topic else 0,

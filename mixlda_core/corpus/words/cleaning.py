@@ -1,4 +1,4 @@
-"""What becomes of each spelling: the word that stands for it, or the reason that it is dropped."""
+"""Decide what becomes of each spelling: the word that stands for it, or the reason that it is dropped."""
 
 import re
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ _VOWEL_SIGNS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\u0670]")
 class Cleaner:
     """The word-by-word rules for one language. Lists are normalised as the text is.
 
-    `tokens` remembers dictionary forms from one cleaner to the next, and says how the text spells its words.
+    `tokens` caches dictionary forms from one cleaner to the next, and says how the text spells its words.
     `stop_list` stands in for the list that the options would give today.
     """
 

@@ -19,7 +19,7 @@ _BLANK = {"label": "", "note": "", "hidden": False}
 
 
 def _revisions(record: Data) -> Sequence[Any]:
-    """Each is an action, its topics, its words, those topics' key words, and the sweeps before it."""
+    """List a model's revisions: each an action, its topics, its words, their key words, and the sweeps before it."""
     return record["steering"].get("revisions", ())
 
 
@@ -36,7 +36,8 @@ def _hues(record: Data, count: int) -> Sequence[int]:
 def _forerunners(step: Data, record: Data, parent: Data, parent_record: Data) -> dict[int, int]:
     """The parent's topic that each of a step's topics is: the one of its hue after a revision, else of its label."""
     if _is_revision_of(record, parent_record):
-        own, old = _hues(record, len(step["notes"])), _hues(parent_record, len(parent["notes"]))
+        own = _hues(record, len(step["notes"]))
+        old = _hues(parent_record, len(parent["notes"]))
         pairs = {topic: old.index(hue) for topic, hue in enumerate(own) if hue in old}
         later = _revisions(record)[len(_revisions(parent_record)) :]
         remade = [topics for action, topics, *_ in later if action in ("merge", "split")]

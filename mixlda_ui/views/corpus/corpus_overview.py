@@ -1,4 +1,4 @@
-"""What was loaded: the totals, the documents, the receipt, and one passage before and after cleaning."""
+"""Show what was loaded: the totals, the documents, the receipt, and one passage before and after cleaning."""
 
 from collections import Counter
 
@@ -28,6 +28,7 @@ _EXCERPT = 160
 
 
 def summary(space: Workspace, corpus: Corpus) -> None:
+    """Show a corpus's totals, the button that finds its topics, and what was left out or guessed."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.metric("Documents", f"{len(corpus.documents):,}")
         st.metric(
@@ -62,6 +63,7 @@ def summary(space: Workspace, corpus: Corpus) -> None:
 
 
 def preview(corpus: Corpus) -> None:
+    """Show one passage before and after cleaning, with the reason for each dropped word."""
     binding = kept("previewed", 1, lambda number: number <= corpus.passage_count)
     passage = st.number_input("Passage", 1, corpus.passage_count, width=200, **binding) - 1
     remark(passage_name(corpus, passage))
@@ -77,6 +79,7 @@ def preview(corpus: Corpus) -> None:
 
 
 def documents(space: Workspace, corpus: Corpus) -> None:
+    """Show the table of documents and their metadata, in which some can be ticked and left out."""
     own = {
         "id": [document.id for document in corpus.documents],
         "text as read": [excerpt(document.texts[0], _EXCERPT) for document in corpus.documents],
@@ -100,6 +103,7 @@ def documents(space: Workspace, corpus: Corpus) -> None:
 
 
 def receipt(corpus: Corpus, thinned: pd.DataFrame) -> None:
+    """Show what became of each file or document, with those that were simply read last."""
     lines = receipt_table(corpus, thinning_receipt(corpus, thinned))
     titles = {"name": "File or document", "status": "What became of it", "detail": "How or why"}
     show_table(lines.sort_values("status", key=lambda status: status == "read", kind="stable"), titles)

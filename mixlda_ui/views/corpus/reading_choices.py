@@ -1,4 +1,4 @@
-"""How the files are read: columns, dates, the metadata sheet, encodings, and what is left out."""
+"""Let the user choose how files are read: columns, dates, the metadata sheet, encodings, and what is left out."""
 
 import encodings.aliases
 import re
@@ -34,7 +34,7 @@ _LISTED_FILES = 2000
 
 
 def _pick(label: str, options: Sequence[str], value: str | None, **more: Any) -> str | None:
-    choices = [None, *dict.fromkeys([*options, *([] if value is None else [value])])]
+    choices = list(dict.fromkeys([None, *options, value]))
     titles: dict[str | None, str] = {None: _AUTOMATIC, "": "None"}
     return st.selectbox(label, choices, choices.index(value), lambda each: titles.get(each, each), **more)
 
@@ -62,17 +62,18 @@ def _column_pickers(table: TableSurvey, reading: ReadOptions) -> dict[str, Any]:
 
 
 def _other_pickers(source: Source) -> dict[str, Any]:
-    reading, chosen = source.reading, {}
+    reading = source.reading
+    chosen = {}
     if folders := source.survey.language_folders:
         label = "For texts with their translations: a folder for each language"
         chosen["paired_folders"] = st.multiselect(label, folders, reading.paired_folders, select_all=False)
     with st.container(horizontal=True):
         orders = ["day-first", "month-first"]
         parts = st.text_input("Parts of file names", ",".join(reading.name_fields), placeholder="author,year,title")
+        key_column = st.text_input("The sheet’s key column", reading.metadata_key, placeholder=_AUTOMATIC)
         picked = {
             "name_fields": parts,
-            "metadata_key": st.text_input("The sheet’s key column", reading.metadata_key, placeholder=_AUTOMATIC)
-            or None,
+            "metadata_key": key_column or None,
             "date_order": _pick("Dates like 03/04/1848", orders, reading.date_order),
         }
         if not source.survey.tables:
@@ -118,11 +119,16 @@ def _tei_unit(space: Workspace, source: Source) -> None:
 
 
 def reading_options(space: Workspace) -> None:
-    """Shown also when reading failed, since another column or encoding may mend that."""
-    source, run = space.source, space.run(LOADING)
+    """Draw the choices about how the user's files are read, which read them again when changed.
+
+    Shown also when reading failed, since another column or encoding may mend that.
+    """
+    source = space.source
+    run = space.run(LOADING)
     if not source or (run and run.active):
         return
-    reading, survey = source.reading, source.survey
+    reading = source.reading
+    survey = source.survey
     languages = next((table.language_columns for table in survey.tables), ())
     if (languages or survey.language_folders) and not (reading.paired_columns or reading.paired_folders):
         notice(f"These look like texts with their translations: {', '.join(languages or survey.language_folders)}.")
@@ -144,9 +150,9 @@ def reading_options(space: Workspace) -> None:
         if sheet := st.session_state[sheet_key]:
             load(space, source.inputs, replace(reading, metadata=as_uploads([sheet])[0]))
 
-    is_open = bool(
-        ambiguous or (run and run.error) or (survey.tables and len(survey.files) == 1 and reading == ReadOptions())
-    )
+    has_failed = run and run.error
+    is_new_table = survey.tables and len(survey.files) == 1 and reading == ReadOptions()
+    is_open = bool(ambiguous or has_failed or is_new_table)
     with st.expander("Columns, dates, metadata sheet and encoding", expanded=is_open):
         with st.form(f"reading-{id(source)}", border=False):
             chosen = _column_pickers(survey.tables[0], reading) if survey.tables else {}

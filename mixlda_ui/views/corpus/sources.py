@@ -1,4 +1,4 @@
-"""Where the texts come from."""
+"""Let the user choose the texts: their own files, or a sample."""
 
 from collections.abc import Sequence
 
@@ -15,13 +15,16 @@ from mixlda_ui.widgets.session import go_to, select
 
 
 def load(space: Workspace, inputs: Sequence[Input], reading: ReadOptions | None = None) -> None:
+    """Start to read the inputs, if there are any, and wait a moment in case that is quick."""
     if inputs:
         loading.load_files(space, inputs, reading)
         give_a_moment(space, LOADING)
 
 
 def _own_texts(space: Workspace) -> None:
-    ways = ["Files or a zip", "A folder"] + ["A path on this computer"] * (not space.in_class)
+    ways = ["Files or a zip", "A folder"]
+    if not space.in_class:
+        ways.append("A path on this computer")
     way = st.segmented_control("Load", ways, default=ways[0], required=True, label_visibility="collapsed")
     if way == "A path on this computer":
         path = st.text_input("The path of a file, folder or zip", help="For collections too large to upload.")
@@ -57,6 +60,7 @@ def _sample(space: Workspace) -> None:
 
 
 def choose_texts(space: Workspace) -> None:
+    """Draw the two ways to begin, side by side: the user's own texts, and a sample."""
     own, sample = st.columns(2, border=True)
     with own:
         st.subheader("Your own texts", anchor=False)

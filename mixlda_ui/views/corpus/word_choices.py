@@ -1,4 +1,4 @@
-"""The stop-word loop: which words are modelled. No choice here reads the files again."""
+"""Let the user choose which words are modelled. No choice here reads the files again."""
 
 from dataclasses import replace
 from typing import Any
@@ -38,7 +38,8 @@ def _apply(space: Workspace, corpus: Corpus, **changes: Any) -> None:
 
 
 def _main_fields(corpus: Corpus) -> dict[str, Any]:
-    options, chosen = corpus.options, {}
+    options = corpus.options
+    chosen = {}
     stop = st.text_area(
         "More words to stop", " ".join(options.extra_stop_words), height=80, placeholder="mr mrs chapter"
     )
@@ -92,6 +93,7 @@ def _rarer_fields(options: CorpusOptions) -> tuple[dict[str, Any], str]:
 
 
 def choose_words(space: Workspace, corpus: Corpus) -> None:
+    """Show the commonest words beside the form that changes how texts are cut and cleaned."""
     if advice := lemma_advice(corpus):
         with st.container(horizontal=True, vertical_alignment="center"):
             remark(advice)
@@ -116,8 +118,10 @@ def choose_words(space: Workspace, corpus: Corpus) -> None:
 
 
 def edit_stop_lists(space: Workspace, corpus: Corpus) -> None:
+    """Show a language's stop list, for the user to edit, replace, reset or download."""
     side = select_language(corpus)
-    code, lists = corpus.languages[side], corpus.options.stop_lists
+    code = corpus.languages[side]
+    lists = corpus.options.stop_lists
     listed = stop_list_text(replace(corpus, options=replace(corpus.options, extra_stop_words=())), side)
     text = st.text_area("The stop list in force", " ".join(listed.split()), height=260, key=f"list-{id(corpus)}-{side}")
     if "~" in listed:
@@ -133,11 +137,13 @@ def edit_stop_lists(space: Workspace, corpus: Corpus) -> None:
 
 
 def review_names(space: Workspace, corpus: Corpus) -> None:
+    """Show the words that look like names, and offer to drop or keep all or some of them."""
     with st.spinner("Looking for names"):
         found = suggested_names(corpus, select_language(corpus))
     if not found:
         return notice("No word looks like a name: capitalised in mid-sentence, and confined to a few works.")
-    are_dropped, options = bool(corpus.dropped_names), corpus.options
+    are_dropped = bool(corpus.dropped_names)
+    options = corpus.options
     listing, actions = st.columns([2, 3], gap="large")
     with listing:
         chart(figures.commonest_words(found[:25], f"Likely names: {len(found):,}"), "names")

@@ -1,4 +1,4 @@
-"""Everything that can be taken away."""
+"""Offer a model's files for download, and apply the model to new documents."""
 
 import io
 from functools import partial
@@ -48,7 +48,9 @@ def _project_bytes(model: Model) -> bytes:
 
 
 def downloads(model: Model) -> None:
-    result, stem = model.result, file_stem(model.name)
+    """Draw a download button for each table, the report, the workbook, the zips and the project file."""
+    result = model.result
+    stem = file_stem(model.name)
     tables, others = st.columns(2, border=True)
     with tables:
         st.subheader("Tables", anchor=False)
@@ -94,6 +96,7 @@ def downloads(model: Model) -> None:
 
 
 def methods(result: Result) -> None:
+    """Show the methods paragraph, with a button that downloads it."""
     st.subheader("Methods paragraph", anchor=False)
     paragraph = methods_paragraph(result)
     st.html(Markup('<div class="passage">{}</div>').format(paragraph))
@@ -101,6 +104,7 @@ def methods(result: Result) -> None:
 
 
 def commands(result: Result) -> None:
+    """Show the commands that repeat the analysis, if there are any, and offer them and their files for download."""
     if not (script := commands_text(result)):
         return
     st.subheader("Commands that repeat this analysis", anchor=False)
@@ -111,6 +115,7 @@ def commands(result: Result) -> None:
 
 
 def new_documents(space: Workspace, model: Model) -> None:
+    """Infer the topic shares of uploaded documents, and show them with buttons to download the tables."""
     st.subheader("Apply this model to new documents", anchor=False)
     inputs, reading = more_documents(
         "They are cleaned as the model’s own were. The topics do not change.",
@@ -122,9 +127,10 @@ def new_documents(space: Workspace, model: Model) -> None:
         return inferred_tables(model.result, read_documents(inputs, reading, run.progress), run.progress)
 
     asked = {"files": inputs, "way of reading them": reading}
-    if (inputs or space.run("inferring")) and (
-        tables := answer_button(space, "inferring", "Work out their topics", work, model, asked)
-    ):
+    if not (inputs or space.run("inferring")):
+        return
+    tables = answer_button(space, "inferring", "Work out their topics", work, model, asked)
+    if tables:
         show_table(tables["document_topics"])
         if unusual := int((tables["receipt"]["status"] != "read").sum()):
             notice(f"Skipped, empty or otherwise notable: {unusual:,}. The receipt says why.", "warning")

@@ -1,4 +1,4 @@
-"""Figures and quotations that are kept with the project, for the report."""
+"""Keep figures and quotations with the project, for the report, and show those that are kept."""
 
 from collections.abc import Callable
 from functools import partial
@@ -33,7 +33,7 @@ class Exhibit(NamedTuple):
 
 
 def exhibit(space: Workspace, model: Model, scope: Scope, shown: Exhibit, how_to_read: str, on_pick: OnPick) -> None:
-    """A chart with its caption and data, and a button that keeps all three."""
+    """Draw a chart with its caption and data, and a button that keeps all three."""
 
     def table() -> pd.DataFrame:
         return scope.stamped(shown.table())
@@ -57,6 +57,7 @@ def exhibit(space: Workspace, model: Model, scope: Scope, shown: Exhibit, how_to
 
 
 def kept_figures(space: Workspace, model: Model) -> None:
+    """Show the kept figures, with buttons to download them all and to remove each."""
     figures = model.result.annotations.figures
 
     def remove(figure: KeptFigure) -> None:
@@ -78,12 +79,15 @@ def kept_figures(space: Workspace, model: Model) -> None:
 
 
 def change_quotation(space: Workspace, model: Model, new: Quotation | None, old: Quotation | None = None) -> None:
+    """Keep a `new` quotation, let an `old` one go, or put the one in the place of the other."""
     with reporting():
         space.annotate(model, lambda annotations: annotations.with_quotation(new, old))
 
 
 def quotations(space: Workspace, model: Model) -> None:
-    result, corpus = model.result, model.result.corpus
+    """Show the kept quotations, with buttons to download them all, and to shorten or drop each."""
+    result = model.result
+    corpus = model.result.corpus
 
     def shorten(quotation: Quotation, words: str) -> None:
         with reporting():

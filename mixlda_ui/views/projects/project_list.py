@@ -1,4 +1,4 @@
-"""The list of saved projects."""
+"""Show the saved projects, and open an uploaded one."""
 
 from collections.abc import Sequence
 
@@ -28,15 +28,19 @@ def _delete(space: Workspace, key: str) -> None:
     with reporting():
         space.store.delete(key)
         if space.model and space.model.key == key:
-            space.model.key, space.model.problem = "", "Its project was deleted."
+            space.model.key = ""
+            space.model.problem = "Its project was deleted."
 
 
 def _row(space: Workspace, listing: Listing) -> None:
-    key, manifest = listing.key, listing.manifest
+    key = listing.key
+    manifest = listing.manifest
     about = facts(
         manifest.step(), manifest.annotations, f"{listing.saved:%d %b %Y, %H:%M}", f"{listing.size / 1e6:.1f} MB"
     )
-    title = manifest.name + " (open)" * bool(space.model and space.model.key == key)
+    title = manifest.name
+    if space.model and space.model.key == key:
+        title += " (open)"
     with st.container():
         st.html(Markup('<b><bdi>{}</bdi></b><div class="quiet">{}</div>').format(title, about))
         if listing.problem:
@@ -55,6 +59,7 @@ def _row(space: Workspace, listing: Listing) -> None:
 
 
 def project_list(space: Workspace, listings: Sequence[Listing]) -> None:
+    """Draw a page of projects, each with its history and buttons to open, rename, download and delete it."""
     for listing in paged(listings, "projects"):
         with st.container(border=True, key=f"project-{listing.key}"):
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -64,6 +69,7 @@ def project_list(space: Workspace, listings: Sequence[Listing]) -> None:
 
 
 def upload(space: Workspace) -> None:
+    """Draw the uploader for a project file, which opens it on the Topics page."""
     if file := st.file_uploader("Open a project file (.mixlda)"):
         with st.spinner("Opening"):
             models.open_upload(space, file)

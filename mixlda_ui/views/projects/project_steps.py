@@ -1,4 +1,4 @@
-"""A project's lineage: its steps, what changed at each, and a way to open or delete any."""
+"""Show a project's history: its steps, what changed at each, and a way to open or delete any."""
 
 import streamlit as st
 from markupsafe import Markup
@@ -28,10 +28,12 @@ def facts(step: Step, annotations: Annotations, *more: str) -> str:
         "with a note": sum(bool(note.note) for note in notes),
         "to be placed": len(step.topics.waiting_labels(annotations.notes, annotations.placed)),
     }
-    return " · ".join(filter(None, [step.description, *(f"{n} {what}" for what, n in counts.items() if n), *more]))
+    written = [f"{count} {what}" for what, count in counts.items() if count]
+    return " · ".join(filter(None, [step.description, *written, *more]))
 
 
 def open_step(space: Workspace, key: str, number: int = 0) -> None:
+    """Open a project's step, by default its current one, and go to the Topics page."""
     with reporting(), st.spinner("Opening"):
         models.open_saved(space, key, number)
         go_to("Topics")
@@ -59,6 +61,7 @@ def _row(space: Workspace, key: str, manifest: Manifest, step: Step, depth: int)
 
 
 def step_list(space: Workspace, key: str, manifest: Manifest, expanded: bool) -> None:
+    """Draw a project's steps as an indented outline, in an expander that is filled only while it is open."""
     steps = st.expander(f"History: {len(manifest.steps)} steps", expanded, key=f"history-{key}", on_change="rerun")
     if steps.open:
         rows = list(outline(manifest))

@@ -1,4 +1,4 @@
-"""How it works: one passage changes colour as a real sampler steps."""
+"""Teach how the sampler works: one passage changes colour as a real run steps."""
 
 import numpy as np
 import streamlit as st
@@ -19,11 +19,14 @@ _STEPS = (
 
 
 def how_it_works() -> None:
+    """Draw the lesson: three steps in words, and a passage and its topics at any sweep of a small run."""
     for column, step in zip(st.columns(len(_STEPS), border=True), _STEPS, strict=True):
         column.write(step)
     with st.spinner("Running the sampler on the teaching sample"):
-        result, draws = lesson().result, lesson().draws
-    corpus, last = result.corpus, len(draws) - 1
+        result = lesson().result
+        draws = lesson().draws
+    corpus = result.corpus
+    last = len(draws) - 1
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         now = view().get("lesson sweep", 0)
         label = "Next sweep" if now < last else "Start again"
@@ -36,7 +39,9 @@ def how_it_works() -> None:
         )
         sweep = st.slider("Sweep", 0, last, **kept("lesson sweep", 0))
         passage = st.number_input("Note", 1, corpus.passage_count, width=130, **kept("lesson passage", 1)) - 1
-    draw, snapshot, topics = draws[sweep], result.fitted.trace[sweep], range(result.topic_count)
+    draw = draws[sweep]
+    snapshot = result.fitted.trace[sweep]
+    topics = range(result.topic_count)
     pieces = (
         Piece(each.text, each.token, int(draw[each.token])) if each.token >= 0 else each
         for each in passage_pieces(result, passage)

@@ -1,4 +1,4 @@
-"""Cited passages that can be searched, kept as quotations and downloaded."""
+"""Show cited passages that can be searched, kept as quotations and downloaded."""
 
 from collections.abc import Sequence
 
@@ -25,12 +25,15 @@ def quotable_cards(
     topics: Sequence[int],
     on_word: OnPick | None = None,
 ) -> None:
-    """Passages, or parts of them, each with a button that keeps it or lets it go."""
+    """Draw passages, or parts of them, each with a button that keeps it as a quotation or lets it go."""
     result = model.result
     for place, (passage, part) in enumerate(parts):
         with st.container(gap=None):
             card = passage_card(result, passage, topics, chosen=-1 if on_word else None, part=part)
-            pickable(card, f"passage-card-{place}", on_word) if on_word else st.html(card)
+            if on_word:
+                pickable(card, f"passage-card-{place}", on_word)
+            else:
+                st.html(card)
             quotation = as_quotation(result, passage, topics[0] if len(topics) == 1 else None, part)
             is_kept = quotation in result.annotations.quotations
             st.button(
@@ -53,8 +56,9 @@ def strongest_of(
     per_work: int = 0,
     on_word: OnPick | None = None,
 ) -> None:
-    """A topic's passages in some documents. By default a work gives two, or more if there are few works."""
-    result, per_work = scope.result, per_work or max(2, _MOST_PASSAGES // max(scope.unit_count(documents), 1) ** 2)
+    """Show a topic's strongest passages in some documents. By default a work gives two, or more if works are few."""
+    result = scope.result
+    per_work = per_work or max(2, _MOST_PASSAGES // max(scope.unit_count(documents), 1) ** 2)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         words = st.text_input("With these words", placeholder="Any", width=260, **kept("passage words", ""))
         found = strongest_passages(result, topic, _MOST_PASSAGES, per_work, documents, words)

@@ -1,4 +1,4 @@
-"""Passages, documents and uses of a word, in their original spelling."""
+"""Show passages, documents and the uses of a word, in their original spelling."""
 
 from functools import partial
 
@@ -30,6 +30,7 @@ _USES_SHOWN = 200
 
 
 def strongest(space: Workspace, model: Model) -> None:
+    """Draw the tab with the passages that are most about the chosen topic."""
     scope = scope_bar(space, model)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         topic = select_topic(scope.result)
@@ -39,8 +40,11 @@ def strongest(space: Workspace, model: Model) -> None:
 
 
 def document(space: Workspace, model: Model) -> None:
+    """Draw the tab with one document, its words coloured by topic, beside a chart of its main topics."""
     scope = scope_bar(space, model)
-    result, corpus, names = scope.result, scope.result.corpus, scope.result.names
+    result = scope.result
+    corpus = scope.result.corpus
+    names = scope.result.names
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = kept_document(corpus, np.flatnonzero(scope.subset.holds(result)).tolist())
         passages = np.flatnonzero(corpus.passage_document == chosen).tolist()
@@ -64,24 +68,29 @@ def document(space: Workspace, model: Model) -> None:
 
 
 def all_uses(scope: Scope, word: int) -> pd.DataFrame:
+    """Tabulate every use of a word in the scope's documents, with citations, for download."""
     uses = uses_in_context(scope.result, word, scope.result.corpus.token_count, scope.documents)
     return scope.stamped(cited_uses(scope.result.corpus, uses))
 
 
 def search(space: Workspace, model: Model) -> None:
+    """Draw the tab that shows a typed word's topics, and its uses in context."""
     scope = scope_bar(space, model)
-    result, corpus = scope.result, scope.result.corpus
+    result = scope.result
+    corpus = scope.result.corpus
     typed = st.text_input("A word", placeholder=result.key_words(1)[0][0], width=320, **kept("searched", ""))
     words = find_word(result, typed.strip()) if typed.strip() else []
     if typed.strip() and not words:
         notice(f"“{typed}” is not among the modelled words. It may be unused, too rare, a name or a stop word.")
     for word in words:
-        side, uses = corpus.word_language[word], uses_in_context(result, word, _USES_SHOWN, scope.documents)
+        side = corpus.word_language[word]
+        uses = uses_in_context(result, word, _USES_SHOWN, scope.documents)
         shares = result.fitted.word_counts[word] / corpus.word_frequencies[word]
         remark(uses_set_aside(result, word))
         ranked = [topic for topic in np.argsort(-shares, kind="stable")[:6].tolist() if shares[topic] >= 0.005]
-        code, count = corpus.languages[side], len(uses_of(corpus, word, scope.documents))
-        title = "Its topics" + ", in all documents" * bool(str(scope.subset))
+        code = corpus.languages[side]
+        count = len(uses_of(corpus, word, scope.documents))
+        title = "Its topics, in all documents" if str(scope.subset) else "Its topics"
         chart(topic_bars(result, shares, ranked, title, axis(tickformat=".0%")), f"word-topics-{code}")
         spread = f", of which {len(uses)} are shown, evenly spread; the download has all" if len(uses) < count else ""
         remark(f"Uses in {language_titles(corpus)[side]}: {count:,}{spread}. Click one to see why it has its topic.")
@@ -91,6 +100,7 @@ def search(space: Workspace, model: Model) -> None:
 
 
 def find_counterparts(result: Result) -> None:
+    """Draw the tab that finds, for one side of a passage, the likest passages in another language."""
     titles = language_titles(result.corpus)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         passage = select_passage(result)
@@ -106,5 +116,6 @@ def find_counterparts(result: Result) -> None:
         if not found:
             notice("This passage has no modelled word in that language.")
         for other, similarity in found:
-            remark(f"Similarity {similarity:.2f}" + " · its own translation" * (other == passage))
+            own = " · its own translation" if other == passage else ""
+            remark(f"Similarity {similarity:.2f}{own}")
             st.html(passage_card(result, other, topics, languages=[target], limit=200))

@@ -1,4 +1,4 @@
-"""Why this topic? The evidence behind one word's draw."""
+"""Show why one use of a word went to its topic: the evidence behind its draw."""
 
 import numpy as np
 import streamlit as st
@@ -23,11 +23,12 @@ _HOW = (
 
 
 def ask_why(token: int) -> None:
+    """Make the Read page open on the explanation of this token when it is next drawn."""
     view().update({"token": token, "read tab": TITLE})
 
 
 def _chosen_token(result: Result) -> int:
-    """The word last clicked, or else the first word of the chosen topic's strongest passage."""
+    """Return the token last clicked, or else the first of the chosen topic's strongest passage."""
     token = view().get("token", -1)
     if isinstance(token, int) and 0 <= token < result.corpus.token_count:
         return token
@@ -36,7 +37,7 @@ def _chosen_token(result: Result) -> int:
 
 
 def select_passage(result: Result) -> int:
-    """The passage of the chosen word, with widgets to move to another."""
+    """Return the passage of the chosen token, and draw the boxes that move to another."""
     corpus = result.corpus
     passage = int(corpus.token_passage[_chosen_token(result)])
     document = int(corpus.passage_document[passage])
@@ -60,12 +61,12 @@ def select_passage(result: Result) -> int:
 
 
 def _in_words(result: Result, token: int, explanation: Explanation) -> str:
-    corpus, evidence, word = result.corpus, explanation.evidence, result.corpus.token_word[token]
-    uses, drawn, likeliest = (
-        corpus.word_frequencies[word],
-        result.fitted.draw[token],
-        result.names[result.assignments[token]],
-    )
+    corpus = result.corpus
+    evidence = explanation.evidence
+    word = result.corpus.token_word[token]
+    uses = corpus.word_frequencies[word]
+    drawn = result.fitted.draw[token]
+    likeliest = result.names[result.assignments[token]]
     voices = {
         "Its counts point": evidence.counts,
         "its embedding": evidence.embedding,
@@ -80,17 +81,20 @@ def _in_words(result: Result, token: int, explanation: Explanation) -> str:
         Mark.COMMON: f"Here it was drawn into the common words, {chance}. Its likeliest theme is {likeliest}.",
         Mark.THINNED: "This work uses it far more than the others, so this use was thinned and never drawn.",
     }[Mark(result.fitted.mark(token))]
-    ruled = " As a word that you seeded, kept or moved, it is barred from some topics." * any(
-        rule.word == word for rule in result.fitted.rules
-    )
-    return (
-        f"“{corpus.vocabulary[word]}” is used {'once' if uses == 1 else f'{uses:,} times'}"
-        f"{', and has no vector' * lacks_vector}. {votes}. {fate}{ruled}"
-    )
+    times = "once" if uses == 1 else f"{uses:,} times"
+    text = f"“{corpus.vocabulary[word]}” is used {times}"
+    if lacks_vector:
+        text += ", and has no vector"
+    text += f". {votes}. {fate}"
+    if any(rule.word == word for rule in result.fitted.rules):
+        text += " As a word that you seeded, kept or moved, it is barred from some topics."
+    return text
 
 
 def why_this_topic(result: Result) -> None:
-    corpus, token = result.corpus, _chosen_token(result)
+    """Draw the tab that explains the chosen token's topic, in its passage, in words and in charts."""
+    corpus = result.corpus
+    token = _chosen_token(result)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         passage = select_passage(result)
         first, end = corpus.passage_offsets[passage : passage + 2].tolist()

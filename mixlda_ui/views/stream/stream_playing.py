@@ -1,4 +1,4 @@
-"""A stream's settings, and the stream as it plays."""
+"""Draw a stream's settings, and show the stream as it plays."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -28,6 +28,8 @@ _LISTED_WORDS = 25
 
 
 def choose_settings(space: Workspace) -> None:
+    """Draw the settings of the next stream, with the expert ones in a popover."""
+
     def number(label: str, name: str, **more: Any) -> None:
         low, high = LIMITS[name]
         st.number_input(label, low, high, **setting(space, name, "stream_settings"), **more)
@@ -89,6 +91,7 @@ def _picture(history: Sequence[StreamSnapshot], shown: StreamSnapshot, planned: 
 
 
 def mark_if_old(space: Workspace, corpus: Corpus, model: Model) -> None:
+    """Warn if the choice of words or the settings have changed since a stream was played."""
     if not is_cleaned_as(model.result.corpus, corpus):
         notice("This stream is old: you have since changed the choice of words. Play it again.", "warning")
     elif model.result.stream != space.stream_settings:
@@ -96,14 +99,18 @@ def mark_if_old(space: Workspace, corpus: Corpus, model: Model) -> None:
 
 
 def watch(space: Workspace, corpus: Corpus, model: Model | None, run: Run | None) -> None:
-    def start(**steering: Any) -> None:
-        streaming.play_stream(space, corpus.collection, corpus.options, space.stream_settings, **steering)
+    """Draw the controls, and show the stream that is playing or, when there is none, the current model's."""
+
+    def start(**run_controls: Any) -> None:
+        streaming.play_stream(space, corpus.collection, corpus.options, space.stream_settings, **run_controls)
 
     controls(space, STREAMING, start, ("Play the stream", "One batch"))
-    player, is_active = run and run.stepper, bool(run and run.active)
+    player = run and run.stepper
+    is_active = bool(run and run.active)
     above = st.container()
     if player and player.history:
-        history, planned = list(player.history), player.steps_planned
+        history = list(player.history)
+        planned = player.steps_planned
     elif model and not is_active:
         history = list(stream_snapshots(model.result))
         planned = len(history)
@@ -122,5 +129,6 @@ def watch(space: Workspace, corpus: Corpus, model: Model | None, run: Run | None
     shown = history[-1]
     if len(history) > 1 and not (run and run.moving):
         places = range(len(history))
-        shown = history[above.select_slider("Go back to", places, places[-1], lambda place: _moment(history[place]))]
+        chosen = above.select_slider("Go back to", places, places[-1], lambda place: _moment(history[place]))
+        shown = history[chosen]
     _picture(history, shown, planned)

@@ -1,4 +1,4 @@
-"""Questions about a stream that has been played."""
+"""Draw the tabs that look back on a stream that has been played, or add documents to it."""
 
 from collections.abc import Callable
 
@@ -33,6 +33,7 @@ def _replayed(
 
 
 def ranks(space: Workspace, model: Model) -> None:
+    """Replay the stream to chart how a few typed words rise and fall in their topics."""
     arrived = new_words(model.result).dropna(subset="topic")
     examples = arrived[arrived["batch"] > arrived["batch"].median()].nlargest(3, "uses")["word"]
     typed = st.text_input("Words to follow", **kept(f"followed-{id(model)}", ", ".join(examples)))
@@ -55,18 +56,17 @@ def ranks(space: Workspace, model: Model) -> None:
 
 
 def arrivals(_: Workspace, model: Model) -> None:
+    """List the words that were first used in a chosen period, with the passages of one of them."""
     result = model.result
     units, suggested = result.cached("calendar units", lambda: calendar_units(result.corpus))
     with st.container(horizontal=True):
-        table = new_words(
-            result, select("Periods of a", "unit", units, units, suggested, width=160) if suggested else None
-        )
+        unit = select("Periods of a", "unit", units, units, suggested, width=160) if suggested else None
+        table = new_words(result, unit)
         if table.empty:
             return notice("No word is first used after the first batch.")
         periods = table["period"].unique().tolist()
-        rows = table[
-            table["period"] == select("Period", "new period", periods, periods, periods[len(periods) // 2], width=220)
-        ]
+        period = select("Period", "new period", periods, periods, periods[len(periods) // 2], width=220)
+        rows = table[table["period"] == period]
         words = rows["word"].head(_LISTED_ARRIVALS).tolist()
         word = select("Read the passages of", "new word", words, words)
     listing, passages = st.columns([2, 3], gap="large")
@@ -88,6 +88,7 @@ def arrivals(_: Workspace, model: Model) -> None:
 
 
 def baselines(space: Workspace, model: Model) -> None:
+    """Replay the stream with fixed vocabularies, and chart what each misses and how coherent it is."""
     st.write(
         "What does a fixed vocabulary hide? This plays the same stream with only the first batch’s words, with "
         "hashed words, and with a dictionary if you give one."
@@ -104,10 +105,8 @@ def baselines(space: Workspace, model: Model) -> None:
     )
     if table is None:
         return
-    history, groups = (
-        stream_snapshots(model.result),
-        [(str(name), rows) for name, rows in table.groupby("vocabulary", sort=False)],
-    )
+    history = stream_snapshots(model.result)
+    groups = [(str(name), rows) for name, rows in table.groupby("vocabulary", sort=False)]
     missed, coherence = st.columns(2)
     with missed:
         figure = figures.over_batches(groups, history, "missed_share", "Tokens missed so far", tickformat=".1%")
@@ -129,6 +128,7 @@ def baselines(space: Workspace, model: Model) -> None:
 
 
 def sensitivity(space: Workspace, model: Model) -> None:
+    """Replay the stream with one setting changed at a time, and chart the coherence of each."""
     st.write(
         "How much do the expert settings matter? This plays the stream about nine times, changing one setting "
         "at a time."
@@ -142,9 +142,13 @@ def sensitivity(space: Workspace, model: Model) -> None:
     )
     if table is None:
         return
-    history, columns = stream_snapshots(model.result), st.columns(2)
+    history = stream_snapshots(model.result)
+    columns = st.columns(2)
     for place, (name, rows) in enumerate(table.groupby("setting", sort=False)):
-        groups = [(f"{value:,g}" + " (yours)" * bool(each["own"].any()), each) for value, each in rows.groupby("value")]
+        groups = []
+        for value, each in rows.groupby("value"):
+            whose = " (yours)" if each["own"].any() else ""
+            groups.append((f"{value:,g}{whose}", each))
         with columns[place % 2]:
             chart(
                 figures.over_batches(groups, history, "npmi", SWEPT[str(name)][0]),
@@ -155,6 +159,7 @@ def sensitivity(space: Workspace, model: Model) -> None:
 
 
 def add_documents(space: Workspace, model: Model) -> None:
+    """Offer to go on with the stream: through any batches that are left, and then through uploaded documents."""
     label = "Later documents. The stream goes on from where it stood, as if it had never stopped."
     inputs, reading = more_documents(label, "later documents", model.result.corpus)
     saved = saved_stream(model.result)

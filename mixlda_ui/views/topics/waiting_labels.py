@@ -11,7 +11,8 @@ _ENTRY = Markup('<b><bdi>{}</bdi></b><div><bdi>{}</bdi></div><div class="quiet">
 
 
 def _row(space: Workspace, model: Model, waiting: WaitingLabel) -> None:
-    result, former = model.result, waiting.topic
+    result = model.result
+    former = waiting.topic
 
     def place(topic: int | None) -> None:
         space.annotate(model, lambda annotations: annotations.with_label_placed(result.topics, former, topic))

@@ -1,4 +1,7 @@
-"""The settings of a Gibbs run. Each widget shows and changes the workspace's own, so they survive a refresh."""
+"""Draw the settings of a Gibbs run.
+
+Each widget shows and changes the workspace's own settings, so they survive a refresh.
+"""
 
 import secrets
 from collections.abc import Mapping
@@ -39,7 +42,7 @@ _ENGINES = {"fast": "Fast", "exact": "Exact (the paper’s; far slower)"}
 
 
 def setting(space: Workspace, name: str, record: str = "settings") -> dict[str, Any]:
-    """Keywords that bind a widget to one field of the workspace's `settings` or `stream_settings`."""
+    """Return keywords that bind a widget to one field of the workspace's `settings` or `stream_settings`."""
 
     def change(value: Any) -> None:
         with reporting():
@@ -49,14 +52,17 @@ def setting(space: Workspace, name: str, record: str = "settings") -> dict[str, 
 
 
 def _select(space: Workspace, label: str, name: str, titles: Mapping[str, str], **more: Any) -> None:
-    """A link or a project may bring a value that is not on offer, such as the name of a vector file."""
+    """Draw a select box for one setting.
+
+    A link or a project may bring a value that is not on offer, such as the name of a vector file.
+    """
     value = getattr(space.settings, name)
     titles = {**titles, value: titles.get(value, value)}
     st.selectbox(label, list(titles), format_func=titles.__getitem__, filter_mode=None, **setting(space, name), **more)
 
 
 def common_settings(space: Workspace) -> None:
-    """Embeddings, topics, sweeps and seed, for a horizontal container."""
+    """Draw the fields for embeddings, topics, sweeps and seed, in the caller's horizontal container."""
     _select(space, "Embeddings", "embeddings", space.vectors.titles(), help=_EMBEDDINGS_HELP, width=240)
     st.number_input("Topics", 2, choices.MAX_TOPICS, width=130, **setting(space, "topics"))
     st.number_input(
@@ -96,7 +102,7 @@ def _expert_settings(space: Workspace) -> None:
 
 
 def _place(space: Workspace, file: Any, typed: str) -> Path:
-    """Where a vector file is: an upload is written to the workspace's own folder."""
+    """Return the path of a vector file. An upload is first written to the workspace's own folder."""
     if file:
         name = ".".join(map(file_stem, file.name.rsplit(".", 2)))
         path = space.scratch / secrets.token_hex(8) / name
@@ -129,6 +135,7 @@ def _vector_files(space: Workspace, corpus: Corpus) -> None:
 
 
 def choose_settings(space: Workspace, corpus: Corpus) -> None:
+    """Draw all the Train page's settings: the main ones, the seeded themes, and the expert ones folded away."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _select(space, "Model", "model", choices.MODEL_TITLES, help=_MODEL_HELP, width=240)
         common_settings(space)

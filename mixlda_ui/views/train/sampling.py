@@ -1,4 +1,4 @@
-"""The sampler at work, and the replay of a run."""
+"""Show the sampler at work, and replay a finished run."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -27,7 +27,10 @@ from mixlda_ui.widgets.session import page_link, select
 
 
 def _followed(corpus: Corpus, topics: int) -> tuple[int | None, int | None, str]:
-    """The topic or else the word whose tokens the charts follow, and their name. `corpus` is what is sampled."""
+    """Ask whose tokens the charts follow, and return the topic or else the word, with its name.
+
+    `corpus` is what is sampled.
+    """
     words = [corpus.vocabulary[word] for word in followed_words(corpus)]
     options = [(None, None), *((topic, None) for topic in range(topics)), *((None, at) for at in range(len(words)))]
     titles = ["all tokens", *(f"topic {topic + 1}" for topic in range(topics)), *(f"“{word}”" for word in words)]
@@ -41,7 +44,8 @@ def _charts(
     at = None if shown is history[-1] else shown.sweep
     with st.container(horizontal=True, vertical_alignment="bottom"):
         topic, word, subject = _followed(corpus, len(hues))
-        mix, so_far = mix_series(history, topic, word), history.index(shown) + 1
+        mix = mix_series(history, topic, word)
+        so_far = history.index(shown) + 1
         with st.container():
             remark(what_moved(history[:so_far], mix[:so_far], subject))
     common = shown.common_tokens / (shown.common_tokens + shown.sizes.sum())
@@ -112,8 +116,8 @@ def _afterwards(space: Workspace, model: Model, settings: Settings) -> None:
 def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
     """Show the run in progress or, when there is none, the current model's."""
 
-    def start(**steering: Any) -> None:
-        jobs.train(space, corpus, space.settings, **steering)
+    def start(**run_controls: Any) -> None:
+        jobs.train(space, corpus, space.settings, **run_controls)
 
     sampler = run.stepper if run else None
     model = space.model
@@ -122,7 +126,8 @@ def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
         if not is_active:
             warn_of_fresh_fit(space, corpus)
     controls(space, TRAINING, start, ("Start", "One sweep"))
-    finish, replaying = st.container(), st.container()
+    finish = st.container()
+    replaying = st.container()
     if sampler:
         trace = list(sampler.history)
         chain = _Chain(trace, sampler.steps_planned, sampler.settings, sampler.corpus, sampler.hues, sampler.embeddings)
@@ -148,5 +153,6 @@ def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
     st.subheader(f"Commonest words after sweep {shown.sweep:,}", anchor=False)
     st.html(live_cards(words, shown.sizes / max(shown.sizes.sum(), 1), hues=chain.hues))
     remark(coverage_sentence(chain.corpus, chain.embeddings))
-    for text in chain.embeddings.notices if chain.embeddings else ():
-        notice(text, "warning")
+    if chain.embeddings:
+        for text in chain.embeddings.notices:
+            notice(text, "warning")
