@@ -17,8 +17,10 @@ from mixlda_core.support.threads import serial_blas
 KEY_WORDS = 10
 #: Counterparts share at least so many of their key words,
 FEWEST_SHARED_WORDS = 3
-#: and their shares of the passages correlate at least so well.
-LEAST_CORRELATION = 0.4
+#: their shares of the passages correlate at least so well,
+_LEAST_CORRELATION = 0.15
+#: and the two together reach this score. So three words need a correlation of 0.3.
+_LEAST_SCORE = 0.3
 #: Where the models have too few passages in common to tell, the key words must do more.
 _FEWEST_PASSAGES = 10
 _FEWEST_WORDS_ALONE = 5
@@ -104,7 +106,7 @@ def likeness(first: TopicProfiles, second: TopicProfiles) -> Likeness:
         return Likeness(shared / KEY_WORDS, shared >= _FEWEST_WORDS_ALONE)
     correlation = correlations(first.passage_shares[both[:, 0]], second.passage_shares[both[:, 1]])
     score = (shared / KEY_WORDS + correlation.clip(0, 1)) / 2
-    return Likeness(score, (shared >= FEWEST_SHARED_WORDS) & (correlation >= LEAST_CORRELATION))
+    return Likeness(score, (shared >= FEWEST_SHARED_WORDS) & (correlation >= _LEAST_CORRELATION) & (score >= _LEAST_SCORE))
 
 
 def counterparts(found: Likeness) -> np.ndarray:
