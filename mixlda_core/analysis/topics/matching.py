@@ -106,7 +106,8 @@ def likeness(first: TopicProfiles, second: TopicProfiles) -> Likeness:
         return Likeness(shared / KEY_WORDS, shared >= _FEWEST_WORDS_ALONE)
     correlation = correlations(first.passage_shares[both[:, 0]], second.passage_shares[both[:, 1]])
     score = (shared / KEY_WORDS + correlation.clip(0, 1)) / 2
-    return Likeness(score, (shared >= FEWEST_SHARED_WORDS) & (correlation >= _LEAST_CORRELATION) & (score >= _LEAST_SCORE))
+    alike = (shared >= FEWEST_SHARED_WORDS) & (correlation >= _LEAST_CORRELATION) & (score >= _LEAST_SCORE)
+    return Likeness(score, alike)
 
 
 def counterparts(found: Likeness) -> np.ndarray:
