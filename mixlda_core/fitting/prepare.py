@@ -12,6 +12,7 @@ from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.corpus.thinning import thinned_tokens
 from mixlda_core.embeddings.prepare import prepare_embeddings
+from mixlda_core.embeddings.pretrained import multilingual_is_downloaded
 from mixlda_core.embeddings.records import Embeddings, WordVectors
 from mixlda_core.embeddings.sources import SOURCE_TITLES, load_vectors
 from mixlda_core.gibbs.budget import check_consensus, check_size
@@ -96,3 +97,21 @@ def kept_vectors(corpus: Corpus, embeddings: Embeddings) -> WordVectors:
     notice = f"The project keeps only {embeddings.dimensions} dimensions of {embeddings.source}, so those were used."
     rows = {key: row for key, row in corpus.word_index.items() if embeddings.has_vector[row]}
     return embeddings.from_file or WordVectors(embeddings.source, rows, embeddings.vectors, (notice,))
+
+
+def pretrained_vectors(result: Result, progress: Progress = silent) -> WordVectors | None:
+    """Return the pretrained vectors behind a model, for fitting its texts again; None if it learned its own.
+
+    Nothing is downloaded and no file is opened: for those, the vectors that the model keeps serve.
+    """
+    corpus, embeddings = result.fitted.corpus, result.fitted.embeddings
+    if result.stream:
+        return load_vectors(corpus, "english", progress) if corpus.languages == ("en",) else None
+    if not embeddings or embeddings.source == "corpus":
+        return None
+    is_at_hand = embeddings.source == "english" or (
+        embeddings.source == "multilingual" and multilingual_is_downloaded()
+    )
+    if is_at_hand and not embeddings.from_file:
+        return load_vectors(corpus, embeddings.source, progress)
+    return kept_vectors(corpus, embeddings)
