@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mixlda_core.reading.metadata.cells import missing_codes
 from mixlda_core.reading.records import Document
 from mixlda_core.reading.tables.table import listed, match_name
 from mixlda_core.support.errors import InputError
@@ -52,8 +53,10 @@ def document_units(documents: Sequence[Document], column: str | None) -> Units:
     places: dict[tuple[str, str], int] = {}
     names: list[str] = []
     of_document = []
-    for each in documents:
-        value = each.metadata.get(column, "").strip() if column else ""
+    cells = [each.metadata.get(column, "").strip() if column else "" for each in documents]
+    codes = missing_codes(cells)
+    for each, cell in zip(documents, cells, strict=True):
+        value = "" if cell in codes else cell
         key = (spelling_key(value), "") if value else ("", each.id)
         of_document.append(places.setdefault(key, len(places)))
         if len(places) > len(names):
