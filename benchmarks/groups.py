@@ -1,53 +1,350 @@
-"""How often groups drawn at random seem to differ, and how long a large comparison takes.
+"""Whether the tests of Groups and Trends keep their level, find what is planted, and how long they take.
 
-python -m benchmarks.groups --data FOLDER    (`halves` needs german-plays.zip and novels-tei.zip)
+python -m benchmarks.groups --data FOLDER    (old-bailey.csv.gz, dickinson.csv.gz, german-plays.zip, novels-tei.zip)
 """
 
 import argparse
 import logging
+import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 import numpy as np
-import statsmodels.api as sm
-from scipy import stats
+import pandas as pd
+import statsmodels.formula.api as smf
+from statsmodels.api import OLS, add_constant
 
 from benchmarks.protocol import data_file, print_table, run_parts
-from mixlda_core import Result, Settings, compare_groups, fit, load_corpus
+from mixlda_core import Result, Settings, compare_groups, fit, load_corpus, topic_trends
 from mixlda_core.analysis.groups.columns import Grouping
-from mixlda_core.analysis.groups.differences import each_against_rest
+from mixlda_core.analysis.groups.covariates import Covariate
+from mixlda_core.analysis.groups.designs import Design, gap_between, run_tests, shares_by_word
+from mixlda_core.analysis.groups.differences import each_against_rest, groups_of
+from mixlda_core.analysis.groups.explanations import Suspects
+from mixlda_core.analysis.groups.intervals import LEVEL, corrected
+from mixlda_core.analysis.groups.regression import Regression, Term
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.corpus import CorpusOptions, build_corpus
 from mixlda_core.reading.records import Collection, Document
 
-SPLITS, DOCUMENTS, TOPICS = 500, 50_000, 20
+DEALS = 1000
+TRIALS = 300
+TOPICS = 20
+LARGE = 50_000
+CORPORA = ("Sample", "Trials", "Poems", "Speakers", "Chapters")
+Random = np.random.Generator
+#: The designs of one random deal, which are corrected together.
+Deal = Callable[[Scope, Random], list[Design]]
 
 
-def _halves(name: str, result: Result) -> dict[str, object]:
-    scope, random = Scope.of(result), np.random.default_rng(0)
-    works, shares = len(scope.units.names), result.document_shares[scope.documents]
-    ours, plain, claimed = [], [], []
-    for _ in range(SPLITS):
-        side = (random.permutation(works) % 2)[scope.units.of_document]
-        found = each_against_rest(scope, Grouping("half", ("A", "B"), side).among(scope.documents))
-        ours.append(found.difference.p[0] < 0.05)
-        claimed.append((found.q < 0.05).any())
-        plain.append(stats.ttest_ind(*(shares[side[scope.documents] == each] for each in (0, 1))).pvalue < 0.05)
-    return {
-        "Documents": f"{len(scope.documents):,} {name}",
-        "Works": works,
-        "Topics with p < 0.05, t-test over documents": f"{np.mean(plain):.1%}",
-        "Leaving out a work": f"{np.mean(ours):.1%}",
-        "Splits with any q < 0.05": f"{np.mean(claimed):.1%}",
-    }
+@cache
+def _model(data: Path | None, name: str) -> Result:
+    if name == "Sample":
+        return fit(load_corpus("sample:sotu-small"), Settings(topics=15))
+    if name in ("Speakers", "Chapters"):
+        file, unit = ("german-plays.zip", "speaker") if name == "Speakers" else ("novels-tei.zip", "chapter")
+        return fit(load_corpus(data_file(data, file), tei_unit=unit), Settings(topics=TOPICS))
+    file, topics = ("old-bailey.csv.gz", TOPICS) if name == "Trials" else ("dickinson.csv.gz", 13)
+    with tempfile.TemporaryDirectory() as folder:
+        pd.read_csv(data_file(data, file)).to_csv(Path(folder) / "texts.csv", index=False)
+        return fit(load_corpus(Path(folder) / "texts.csv"), Settings(topics=topics))
 
 
-def halves(arguments: argparse.Namespace) -> None:
+def _ranks(scope: Scope, random: Random) -> np.ndarray:
+    """For each of the scope's documents, its unit's place in a random order."""
+    _, units = np.unique(scope.units.of_document[scope.documents], return_inverse=True)
+    return random.permutation(units.max() + 1)[units]
+
+
+def _against_rest(scope: Scope, documents: np.ndarray, marks: np.ndarray) -> list[Design]:
+    sample = scope.sample(documents)
+    return [Design(documents, scope.lengths(documents), Term(sample, each.astype(float))) for each in marks]
+
+
+def _in_groups(count: int) -> Deal:
+    def deal(scope: Scope, random: Random) -> list[Design]:
+        groups = np.arange(count if count > 2 else 1)[:, None]
+        return _against_rest(scope, scope.documents, _ranks(scope, random) % count == groups)
+
+    return deal
+
+
+def _few_units(count: int) -> Deal:
+    return lambda scope, random: [scope.design(scope.documents, _ranks(scope, random) < count)]
+
+
+def _ten_groups(size: int) -> Deal:
+    """Documents are dealt singly, so a work may lie in several groups."""
+
+    def deal(scope: Scope, random: Random) -> list[Design]:
+        documents = np.sort(random.permutation(scope.documents)[: 10 * size])
+        return _against_rest(scope, documents, random.permutation(len(documents)) % 10 == np.arange(10)[:, None])
+
+    return deal
+
+
+def _few_documents(scope: Scope, random: Random) -> list[Design]:
+    return [scope.design(scope.documents, random.permutation(len(scope.documents)) < 20)]
+
+
+def _both_sides(scope: Scope, random: Random) -> list[Design]:
+    """Each work leans to one side by its own amount."""
+    ranks = _ranks(scope, random)
+    leaning = random.beta(1, 3, ranks.max() + 1)[ranks]
+    return [scope.design(scope.documents, random.random(len(ranks)) < leaning)]
+
+
+def _dates(scope: Scope, random: Random, early: int) -> np.ndarray:
+    """Dates in decades: `early` units lie a century before the others."""
+    ranks = _ranks(scope, random)
+    return random.uniform(0, 2, ranks.max() + 1)[ranks] + np.where(ranks < early, 0, 10)
+
+
+def _slope(early: int) -> Deal:
+    return lambda scope, random: [scope.design(scope.documents, _dates(scope, random, early))]
+
+
+def _rich_units(scope: Scope, topic: int) -> np.ndarray:
+    """For each document, whether its unit is in the third that has most of a topic."""
+    units = scope.units.of_document[scope.documents]
+    means = pd.Series(scope.result.document_shares[scope.documents, topic]).groupby(units).mean()
+    return np.isin(units, means.index[means > means.quantile(2 / 3)])
+
+
+def _holding(scope: Scope, levels: np.ndarray) -> Scope:
+    places = np.full(len(scope.result.corpus.documents), -1)
+    places[scope.documents] = levels
+    return replace(scope, held=(Covariate("held", groups=Grouping.of("held", ("A", "B"), places)),))
+
+
+def _adjusted(is_slope: bool) -> Deal:
+    """The group, or the date, goes with a column that truly bears on the topics. Given that, it is random."""
+
+    def deal(scope: Scope, random: Random) -> list[Design]:
+        is_rich = _rich_units(scope, random.integers(scope.result.topic_count))
+        ranks = _ranks(scope, random)
+        luck = ranks / (ranks.max() + 1)
+        values = 10 * luck + 6 * is_rich if is_slope else luck < np.where(is_rich, 0.6, 0.15)
+        return [_holding(scope, is_rich).design(scope.documents, values)]
+
+    return deal
+
+
+def _gap(is_slope: bool) -> Deal:
+    """A term in a third of the units, less the same in the others."""
+
+    def deal(scope: Scope, random: Random) -> list[Design]:
+        is_first = _ranks(scope, random) % 3 == 0
+        values = _dates(scope, random, 0) if is_slope else _ranks(scope, random) % 3 == 0
+        return [gap_between(*(scope.design(scope.documents[each], values[each]) for each in (is_first, ~is_first)))]
+
+    return deal
+
+
+DESIGNS: dict[str, Deal] = {
+    "Works in halves": _in_groups(2),
+    "Works in 8 groups": _in_groups(8),
+    "10 works against the rest": _few_units(10),
+    "5 works against the rest": _few_units(5),
+    "10 groups of 9 documents": _ten_groups(9),
+    "10 groups of 90 documents": _ten_groups(90),
+    "20 documents against the rest": _few_documents,
+    "Works on both sides, unevenly": _both_sides,
+    "A slope, even dates": _slope(0),
+    "A slope, 10 early works": _slope(10),
+    "A difference, adjusted": _adjusted(is_slope=False),
+    "A slope, adjusted": _adjusted(is_slope=True),
+    "A change in a difference": _gap(is_slope=False),
+    "A gap between two slopes": _gap(is_slope=True),
+}
+
+
+def _q_values(designs: list[Design], shares: np.ndarray, by_word: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+    """(G, K) q as MixLDA gives it, and by the jackknife alone."""
+    regression = Regression(designs[0].term.sample, shares[designs[0].documents])
+    jackknife = np.array([regression.jackknife(design.term).p for design in designs])
+    return corrected(run_tests(designs, shares, by_word).interval.p), corrected(jackknife)
+
+
+def level(arguments: argparse.Namespace) -> None:
+    """Print how many random deals have any finding."""
     rows = []
-    for file, unit in (("german-plays.zip", "speaker"), ("novels-tei.zip", "chapter")):
-        corpus = load_corpus(data_file(arguments.data, file), tei_unit=unit)
-        rows.append(_halves(f"{unit}s", fit(corpus, Settings(topics=TOPICS))))
-    print_table(f"{SPLITS} random halves of the works, {TOPICS} topics", rows)
+    for title, deal in DESIGNS.items():
+        row: dict[str, object] = {"Design": title}
+        for name in CORPORA:
+            result = _model(arguments.data, name)
+            scope = Scope.of(result)
+            random = np.random.default_rng(0)
+            found = []
+            for _ in range(DEALS):
+                ours, jackknife = _q_values(deal(scope, random), result.document_shares, shares_by_word(result))
+                if not np.isnan(ours).all():
+                    found.append([(ours < LEVEL).any(), (jackknife < LEVEL).any()])
+            row[name] = "{:.1%} ({:.0%})".format(*np.mean(found, axis=0)) if 2 * len(found) > DEALS else "too few"
+        rows.append(row)
+    print_table(f"Of {DEALS:,} random deals, those with any q < 0.05; in brackets, by the jackknife alone", rows)
+
+
+def _planted(shares: np.ndarray, documents: np.ndarray, amounts: np.ndarray, topic: int) -> np.ndarray:
+    """Give over a part of each of some documents to a topic."""
+    planted = shares.copy()
+    planted[documents] *= 1 - amounts[:, None]
+    planted[documents, topic] += amounts
+    return planted
+
+
+def power(arguments: argparse.Namespace) -> None:
+    """Print how often a topic is found that was planted in the first group, or along the dates."""
+    result = _model(arguments.data, "Sample")
+    scope = Scope.of(result)
+    rows = []
+    plants = [
+        ("10 works against the rest", 0.12),
+        ("10 groups of 9 documents", 0.5),
+        ("10 groups of 90 documents", 0.07),
+        ("Works on both sides, unevenly", 0.05),
+        ("A slope, 10 early works", 0.12),
+        ("A difference, adjusted", 0.05),
+    ]
+    for title, amount in plants:
+        random = np.random.default_rng(0)
+        found = []
+        for trial in range(TRIALS):
+            designs = DESIGNS[title](scope, random)
+            values = designs[0].term.values
+            ramp = (values.max() - values if "slope" in title else values) / np.ptp(values)
+            topic = trial % result.topic_count
+            shares = _planted(result.document_shares, designs[0].documents, amount * ramp, topic)
+            found.append([q[0, topic] < LEVEL for q in _q_values(designs, shares, None)])
+        ours, jackknife = np.mean(found, axis=0)
+        rows.append(
+            {
+                "Design": title,
+                "Planted": f"{amount:.0%}",
+                "Found": f"{ours:.0%}",
+                "By the jackknife alone": f"{jackknife:.0%}",
+            }
+        )
+    print_table(f"The sample: a part of each document given over to one topic, {TRIALS} times", rows)
+
+
+def bands(arguments: argparse.Namespace) -> None:
+    """Print how often the band of a few random documents, or whole works, covers the corpus's mean."""
+    rows = []
+    for name in CORPORA:
+        scope = Scope.of(_model(arguments.data, name))
+        truth = scope.result.document_shares[scope.documents].mean(axis=0)
+        for kind in ("documents", "works") if scope.units.column else ("documents",):
+            random = np.random.default_rng(0)
+            row: dict[str, object] = {"Corpus": name, "Drawn": kind}
+            for size in (6, 10, 25, 100):
+                covered = []
+                for _ in range(DEALS if kind == "documents" or 2 * size <= len(scope.units.names) else 0):
+                    ranks = _ranks(scope, random) if kind == "works" else random.permutation(len(scope.documents))
+                    band = scope.band(scope.documents[ranks < size])
+                    if not np.isnan(band.low).any():
+                        covered.append((band.low <= truth) & (truth <= band.high))
+                row[str(size)] = f"{np.mean(covered):.1%}" if covered else "–"
+            rows.append(row)
+    print_table(f"95% bands that cover the corpus's mean share, in {DEALS:,} draws of so many", rows)
+
+
+def length(_: argparse.Namespace) -> None:
+    """Print how many topics differ between random paragraphs that are cut short and others that are left long."""
+    paragraphs = [each.texts[0].split() for each in load_corpus("sample:sotu").documents]
+    paragraphs = [words for words in paragraphs if len(words) >= 150]
+    rows = []
+    for seed in range(5):
+        chosen = np.random.default_rng(seed).permutation(len(paragraphs))[:1500]
+        documents = []
+        for number, paragraph in enumerate(chosen):
+            words = paragraphs[paragraph][: 25 if number % 2 else 150]
+            documents.append(Document(str(number), (" ".join(words),), {"words": str(len(words))}))
+        result = fit(build_corpus(Collection("cut", tuple(documents)), CorpusOptions()), Settings(topics=TOPICS))
+        scope = Scope.of(result)
+        differences = each_against_rest(scope, groups_of(scope, "words"))
+        plain = corrected(differences.design(0).test(result.document_shares).p)
+        rows.append({"Draw": seed, "Found": np.sum(differences.q[0] < LEVEL), "By shares alone": np.sum(plain < LEVEL)})
+    print_table(f"1,500 paragraphs cut at random to 25 or 150 words: topics of {TOPICS} with q < 0.05", rows)
+
+
+def _with_columns(result: Result, **columns: np.ndarray) -> Result:
+    ids = [each.id for each in result.corpus.documents]
+    cells = {name: dict(zip(ids, map(str, values), strict=True)) for name, values in columns.items()}
+    edits = replace(result.annotations.edits, cells=cells)
+    return result.with_annotations(replace(result.annotations, edits=edits))
+
+
+def confounding(arguments: argparse.Namespace) -> None:
+    """Print what becomes of differences that are wholly due to the offence, and of true ones beside random columns."""
+    logging.getLogger("mixlda").setLevel(logging.ERROR)
+    result = _model(arguments.data, "Trials")
+    _, offences = np.unique([each.metadata["label"] for each in result.corpus.documents], return_inverse=True)
+    random = np.random.default_rng(0)
+    counts = []
+    for _ in range(TRIALS):
+        leaning = random.choice([0.15, 0.85], offences.max() + 1)
+        dealt = _with_columns(result, side=random.random(len(offences)) < leaning[offences])
+        plain = compare_groups(dealt, "side").query("group == 'True' and q < 0.05")
+        named = (plain[["explained_by", "partly_explained_by", "confounded_with"]] == "label").any(axis=1)
+        counts.append([len(plain), named.sum(), (compare_groups(dealt, "side", adjust="label")["q"] < LEVEL).any()])
+    findings, named, remaining = np.sum(counts, axis=0)
+    row = {
+        "Findings a deal": f"{findings / TRIALS:.1f}",
+        "Offence named unasked": f"{named / findings:.1%}",
+        "Deals with any finding under --adjust": f"{remaining / TRIALS:.1%}",
+    }
+    print_table(f"The trials, in two groups that depend on the offence alone, {TRIALS} times", [row])
+    print_table("True findings, beside four random columns", [_false_alarms(arguments.data, name) for name in CORPORA])
+
+
+def _false_alarms(data: Path | None, name: str) -> dict[str, object]:
+    result = _model(data, name)
+    own = Scope.of(result)
+    random = np.random.default_rng(0)
+    alarms = []
+    for trial in range(TRIALS):
+        units = len(own.units.names)
+        columns = {f"random {levels}": random.integers(levels, size=units) for levels in (2, 4, 8, 1000)}
+        columns = {column: values[own.units.of_document] for column, values in columns.items()}
+        scope = Scope.of(_with_columns(result, **columns))
+        (design,) = DESIGNS["Works in halves"](scope, random)
+        topic = trial % result.topic_count
+        shares = _planted(result.document_shares, design.documents, 0.15 * design.term.values, topic)
+        clear = np.flatnonzero(corrected(design.test(shares).p) < LEVEL)
+        sides = Grouping("side", ("A", "B"), design.documents, design.term.values.astype(int))
+        (explanations,) = Suspects(scope, design.documents, shares, sides).explain([design], [clear])
+        if topic in clear:
+            alarms.append(topic in explanations)
+    return {"Corpus": name, "Findings": len(alarms), "Put down to another column": f"{np.mean(alarms):.1%}"}
+
+
+def agreement(arguments: argparse.Namespace) -> None:
+    """Print how far adjusted estimates and their errors lie from those of statsmodels."""
+    logging.getLogger("mixlda").setLevel(logging.ERROR)
+    result = _model(arguments.data, "Speakers")
+    scope = Scope.of(result).holding(["genre", "date"])
+    table = pd.DataFrame([result.corpus.documents[each].metadata for each in scope.documents])
+    table["year"] = scope.held[1].matrix(scope.documents)[:, 0]
+    differences = each_against_rest(scope, groups_of(scope, "sex"))
+    row = differences.grouping.find("FEMALE")
+    table = table[np.isin(scope.documents, differences.documents)]
+    slopes = topic_trends(result, unit="work", adjust=["genre", "sex"])["slope"]
+    gaps = []
+    for topic in range(result.topic_count):
+        table["share"] = result.document_shares[differences.documents, topic]
+        units = {"groups": differences.scope.units.of_document[differences.documents]}
+        theirs = smf.ols("share ~ I(1.0 * (sex == 'FEMALE')) + genre + year", table).fit("pinv", "cluster-jk", units)
+        term = next(name for name in theirs.params.index if "FEMALE" in name)
+        their_slope = 10 * smf.ols("share ~ year + genre + sex", table).fit().params["year"]
+        ours = [differences.difference.value[row, topic], differences.difference.error[row, topic], slopes[topic]]
+        gaps.append(np.abs(np.array(ours) / [theirs.params[term], theirs.bse[term], their_slope] - 1))
+    titles = ("Women less the rest, genre and date held", "Its jackknife error", "Slope, genre and sex held")
+    largest = {title: f"{gap:.0e}" for title, gap in zip(titles, np.max(gaps, axis=0), strict=True)}
+    print_table("The speakers: the largest relative gap to statsmodels, over all topics", [largest])
 
 
 def _large_model() -> Result:
@@ -58,30 +355,31 @@ def _large_model() -> Result:
             (" ".join(f"w{word}" for word in words),),
             {"work": f"work {number // 25}", "genre": f"genre {number // 25 % 2}", "author": f"author {number // 250}"},
         )
-        for number, words in enumerate(random.integers(500, size=(DOCUMENTS, 12)).tolist())
+        for number, words in enumerate(random.integers(500, size=(LARGE, 12)).tolist())
     )
     corpus = build_corpus(Collection("large", documents), CorpusOptions(pretokenized=True, language="en"))
     return fit(corpus, Settings(model="disc", preset="random", topics=TOPICS, sweeps=5))
 
 
 def speed(_: argparse.Namespace) -> None:
+    """Print the time that a comparison of many documents takes."""
     logging.getLogger("mixlda").setLevel(logging.ERROR)
-    model, rows = _large_model(), []
+    model = _large_model()
+    rows = []
     for by, unit in (("genre", "work"), ("genre", "document"), ("author", "work"), ("author", "document")):
         # Nothing that an earlier comparison worked out is at hand.
-        result = replace(
-            model,
-            fitted=replace(model.fitted, corpus=replace(model.corpus, collection=replace(model.corpus.collection))),
-        )
+        corpus = replace(model.corpus, collection=replace(model.corpus.collection))
+        result = replace(model, fitted=replace(model.fitted, corpus=corpus))
         began = time.perf_counter()
         table = compare_groups(result, by, unit=unit)
         rows.append({"Groups": table["group"].nunique(), "Unit": unit, "Seconds": time.perf_counter() - began})
-    works, began = np.arange(DOCUMENTS) // 25, time.perf_counter()
+    works = np.arange(LARGE) // 25
+    began = time.perf_counter()
     for shares in model.document_shares.T:
-        sm.OLS(shares, sm.add_constant(works % 2.0)).fit(cov_type="cluster-jk", cov_kwds={"groups": works})
+        OLS(shares, add_constant(works % 2.0)).fit(cov_type="cluster-jk", cov_kwds={"groups": works})
     rows.append({"Groups": "2, in statsmodels", "Unit": "work", "Seconds": time.perf_counter() - began})
-    print_table(f"{DOCUMENTS:,} documents in {DOCUMENTS // 25:,} works, {TOPICS} topics", rows)
+    print_table(f"{LARGE:,} documents in {LARGE // 25:,} works, {TOPICS} topics", rows)
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {"halves": halves, "speed": speed})
+    run_parts(__doc__, {part.__name__: part for part in (level, power, bands, length, confounding, agreement, speed)})

@@ -15,7 +15,7 @@ from mixlda_core.support.errors import InputError
 from mixlda_core.support.version import __version__
 
 if TYPE_CHECKING:
-    from mixlda_core.api import compare_groups, fit, infer, result_table, resume, revise
+    from mixlda_core.api import compare_groups, fit, infer, result_table, resume, revise, topic_trends
     from mixlda_core.corpus import Corpus, load_corpus
     from mixlda_core.export.files import export_result
     from mixlda_core.gibbs.settings import Settings
@@ -41,11 +41,12 @@ __all__ = [
     "resume",
     "revise",
     "save_project",
+    "topic_trends",
 ]
 
 # Loaded at first use, so that `mixlda inspect` and `mixlda --help` do not wait for numba and pandas.
 _NAMES_BY_MODULE = {
-    "api": ("compare_groups", "fit", "infer", "result_table", "resume", "revise"),
+    "api": ("compare_groups", "fit", "infer", "result_table", "resume", "revise", "topic_trends"),
     "corpus": ("Corpus", "load_corpus"),
     "export.files": ("export_result",),
     "gibbs.settings": ("Settings",),

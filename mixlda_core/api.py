@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 
-from mixlda_core.analysis.groups.group_query import ask_differences
+from mixlda_core.analysis.groups.differences import Contrast
+from mixlda_core.analysis.groups.group_query import Query, ask_differences, ask_slopes
 from mixlda_core.analysis.groups.subsets import Where
 from mixlda_core.analysis.passages.inference import infer_shares
 from mixlda_core.analysis.topics.changes import waiting_notices
 from mixlda_core.corpus import Corpus, CorpusOptions, prepare_like
 from mixlda_core.corpus.loading import split_options
-from mixlda_core.export.claims import cautions, omissions
+from mixlda_core.export import claims
 from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_table, table_makers
 from mixlda_core.fitting import prepare_fit, resume_fit, start_fit
 from mixlda_core.fitting.requests import ONE_CHANGE, topics_and_words, with_labels
@@ -125,16 +126,45 @@ def compare_groups(
     unit: str | None = None,
     metadata: Input | None = None,
     where: Where = (),
-    cut: Sequence[float] = (),
+    cut: str | Sequence[float] = (),
+    adjust: str | Sequence[str] = (),
 ) -> pd.DataFrame:
-    """What sets each group of a column apart from the rest, laid out as group_differences.csv.
+    """Say what sets each group of a column apart from the rest, laid out as group_differences.csv.
 
-    A group with too few units has no interval, p or q. That, and whatever was left out, is logged as a warning.
+    A group with too few units has no interval, p or q. That, whatever was left out, and any other column that may
+    account for a finding are logged as warnings.
     """
-    differences, notices = ask_differences(result, by, unit, metadata, where, cut)
-    for notice in filter(None, (*notices, omissions(differences.scope, differences.grouping), *cautions(differences))):
+    differences, notices = ask_differences(result, by, Query(unit, metadata, where, adjust), cut)
+    table = differences.table()
+    contrasts = (Contrast(differences, row) for row in range(len(differences.groups)))
+    explained = [claims.verdict(contrast) for contrast in contrasts if contrast.explanations]
+    _warn(*notices, claims.difference_omissions(differences), *claims.cautions(differences), *explained)
+    return table
+
+
+def topic_trends(
+    result: Result,
+    *,
+    by: str | None = None,
+    unit: str | None = None,
+    metadata: Input | None = None,
+    where: Where = (),
+    adjust: str | Sequence[str] = (),
+) -> pd.DataFrame:
+    """Say how each topic rises or falls, in all documents or in each group of `by`, laid out as topic_trends.csv.
+
+    Warnings are logged as by `compare_groups`.
+    """
+    slopes, notices = ask_slopes(result, by, Query(unit, metadata, where, adjust))
+    _warn(*notices, claims.slope_omissions(slopes), claims.doubt_about_units(slopes.scope))
+    if slopes.tests < slopes.q.size or any(slopes.explanations):
+        _warn(claims.rise_and_fall(slopes))
+    return slopes.table()
+
+
+def _warn(*notices: str) -> None:
+    for notice in filter(None, notices):
         logging.getLogger("mixlda").warning(notice)
-    return differences.table()
 
 
 def result_table(result: Result, name: str = "topics") -> pd.DataFrame:

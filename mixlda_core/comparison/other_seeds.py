@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.groups import intervals
-from mixlda_core.analysis.groups.differences import Contrast
+from mixlda_core.analysis.groups.differences import Contrast, retest_difference
 from mixlda_core.analysis.topics.matching import SAME_TOPIC, TopicProfiles, best_pairs, likeness
 from mixlda_core.fitting.launch import derived_seeds, rerun
 from mixlda_core.fitting.prepare import prepared_like
@@ -40,10 +40,10 @@ def matched_reruns(result: Result, progress: Progress = silent, *, jobs: int | N
 
 def under_other_seeds(contrast: Contrast, reruns: list[Rerun], topic: int) -> pd.DataFrame:
     """A row for each run. It `agrees` if it has the topic, and an interval wholly on the same side of zero."""
-    units, sign, rows = contrast.scope.units.of_document, np.sign(contrast.difference.value[topic]), []
+    sign = np.sign(contrast.difference.value[topic])
+    rows = []
     for number, run in enumerate(reruns, 1):
-        own, other = (intervals.mean(run.shares[side][:, [topic]], units[side]) for side in contrast.sides)
-        value, low, high, p, _ = (each[0] for each in (own - other).interval())
+        value, low, high, p, _ = (each[0] for each in retest_difference(contrast, run.shares[:, [topic]]))
         agrees = run.likeness[topic] >= SAME_TOPIC and p < intervals.LEVEL and np.sign(value) == sign
         rows.append((number, run.likeness[topic], value, low, high, bool(agrees)))
     return pd.DataFrame(rows, columns=["run", "likeness", "difference", "low", "high", "agrees"])

@@ -1,10 +1,11 @@
 """What sets a group apart: all topics ranked, one topic unit by unit, and one topic by a second column."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.groups.differences import Contrast, Levels
-from mixlda_core.analysis.groups.intervals import stacked
 from mixlda_core.figures.intervals import Marks, difference_marks, interval_chart, marks_trace, names_axis, titled
 from mixlda_core.figures.style import Figure, axis, faded, figure, numbers, plain
 
@@ -17,7 +18,7 @@ def _difference_axis(contrast: Contrast) -> Figure:
 
 
 def ranked_differences(contrast: Contrast) -> Figure:
-    """A mark's `customdata` is its topic."""
+    """Draw every visible topic's difference with its interval. A mark's `customdata` is its topic."""
     topics = contrast.ranked
     names = [contrast.scope.result.names[topic] for topic in topics]
     marks = difference_marks(
@@ -35,8 +36,9 @@ def ranked_differences(contrast: Contrast) -> Figure:
 
 
 def unit_dots(contrast: Contrast, units: pd.DataFrame, topic: int) -> Figure:
-    """From `Contrast.by_unit`. A dot's `customdata` is its side and unit; a mean's unit is -1."""
-    scope, traces = contrast.scope, []
+    """Draw the table of `Contrast.by_unit`. A dot's `customdata` is its side and unit; a mean's unit is -1."""
+    scope = contrast.scope
+    traces = []
     for side, rows in units.groupby("side"):
         spread = np.linspace(0, len(rows) - 1, min(len(rows), MOST_DOTS)).astype(int)
         shown = rows.sort_values("share", kind="stable").iloc[spread]
@@ -55,19 +57,20 @@ def unit_dots(contrast: Contrast, units: pd.DataFrame, topic: int) -> Figure:
                 "customdata": [[side, unit] for unit in shown["unit"].tolist()],
             }
         )
-    means, low, high, *_ = (
-        each[:, topic] for each in stacked([scope.mean(side).interval() for side in contrast.sides])
-    )
-    hover, picks = [f"Mean share of a document: {share:.1%}" for share in means], [[0, -1], [1, -1]]
-    marks = Marks("", -1, means, low.clip(0, 1), high.clip(0, 1), ~np.isnan(low), hover, picks)
+    bands = [scope.band(side) for side in contrast.sides]
+    means, low, high = np.array([[band.mean[topic], band.low[topic], band.high[topic]] for band in bands]).T
+    hover = [f"Mean share of a document: {share:.1%}" for share in means]
+    marks = Marks("", -1, means, low, high, ~np.isnan(low), hover, [[0, -1], [1, -1]])
     traces.append(marks_trace(marks, np.arange(2) + 0.3, 2))
     y = names_axis([f"{name} ({count:,})" for name, count in zip(contrast.names, contrast.units, strict=True)])[0]
     x = axis("Mean share of a document", tickformat=".1~%", rangemode="tozero")
-    return titled(figure("", traces, x, y, 300), f"{scope.result.names[topic]}, in each {scope.noun}", scope)
+    # The dots are plain means, whatever the test holds constant.
+    title = f"{scope.result.names[topic]}, in each {scope.noun}"
+    return titled(figure("", traces, x, y, 300), title, replace(scope, held=()))
 
 
 def within_levels(contrast: Contrast, levels: Levels, topic: int) -> Figure:
-    """A mark's `customdata` is its place among the levels."""
+    """Draw one topic's difference for each value of a second column. A mark's `customdata` is the value's place."""
     labels = levels.grouping.labels
     rows = [f"{label} ({own:,} and {other:,})" for label, (own, other) in zip(labels, levels.units, strict=True)]
     interval = [each[:, topic] for each in levels.difference]

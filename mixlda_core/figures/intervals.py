@@ -29,28 +29,33 @@ class Marks(NamedTuple):
 
 
 def group_hue(series: int) -> int:
+    """Return the place in the palette of a group's series."""
     return _GROUP_HUES[series % MOST_SERIES]
 
 
 def wrapped(label: str, width: int = 44, lines: int = 3) -> str:
+    """Break a user's long label into a few lines of a chart's text."""
     parts = textwrap.wrap(label[: 2 * width * lines], width, max_lines=lines, placeholder="…")
     return "<br>".join(plain(part, width) for part in parts)
 
 
 def names_axis(labels: Sequence[str]) -> tuple[Figure, int]:
-    """An axis of long names from the top down, and the pixels that a row needs."""
+    """Return an axis of long names from the top down, and the pixels that a row needs."""
     texts = [wrapped(label) for label in labels]
     frame = axis(tickvals=list(range(len(texts))), ticktext=texts, showgrid=False, range=[len(texts) - 0.5, -0.5])
     return frame, 23 + 14 * max((text.count("<br>") for text in texts), default=0)
 
 
 def titled(drawing: Figure, title: str, scope: Scope, room: int = 0) -> Figure:
-    """The subset stands under the title, so that it stays with a saved figure."""
-    layout, subset = drawing["layout"], str(scope.subset)
+    """Give a chart its title. The subset and the held columns stand under it, so that they stay with a saved figure."""
+    layout = drawing["layout"]
+    conditions = {"Subset": str(scope.subset), "Held constant": ", ".join(each.column for each in scope.held)}
+    subtitle = ". ".join(f"{name}: {text}" for name, text in conditions.items() if text)
     layout["title"] |= {"text": plain(title, 110), "pad": {"t": 14, "l": 4}}
-    if subset:
-        layout["title"]["subtitle"] = {"text": plain(f"Subset: {subset}", 140), "font": {"size": 12}}
-    layout["margin"]["t"] += room + 28 * bool(subset)
+    layout["margin"]["t"] += room
+    if subtitle:
+        layout["title"]["subtitle"] = {"text": plain(subtitle, 140), "font": {"size": 12}}
+        layout["margin"]["t"] += 28
     return drawing
 
 
@@ -62,7 +67,7 @@ def difference_marks(
     q: np.ndarray,
     picks: list[Any],
 ) -> Marks:
-    """From an interval's values and bounds, in percentage points. A mark is solid where q is under the level."""
+    """Make marks of an interval's values and bounds, in percentage points. One is solid where q is under the level."""
     values, low, high = (100 * each for each in interval[:3])
     hover = [
         f"{plain(row, 70)}<br>{value:+.2f} points"
@@ -73,8 +78,10 @@ def difference_marks(
 
 
 def marks_trace(marks: Marks, places: np.ndarray, series: int = 0) -> Figure:
+    """Draw a series of marks and whiskers at some places on the vertical axis."""
     shade = colour(marks.hue) if isinstance(marks.hue, int) else [colour(hue) for hue in marks.hue]
-    symbols = [SYMBOLS[series % len(SYMBOLS)] + "-open" * (not solid) for solid in marks.solid]
+    symbol = SYMBOLS[series % len(SYMBOLS)]
+    symbols = [symbol if solid else f"{symbol}-open" for solid in marks.solid]
     whisker = {"color": shade if isinstance(shade, str) else GREY, "thickness": 1.4, "width": 0}
     return {
         "type": "scatter",
@@ -92,8 +99,12 @@ def marks_trace(marks: Marks, places: np.ndarray, series: int = 0) -> Figure:
 
 
 def interval_chart(rows: Sequence[str], marks: Sequence[Marks], x: Figure, zero: bool = False) -> Figure:
+    """Draw named rows with a mark for each series, and a rule at `zero` if they are differences."""
     offsets = 0.8 * ((np.arange(len(marks)) + 0.5) / len(marks) - 0.5)
     traces = [marks_trace(each, np.arange(len(rows)) + offsets[series], series) for series, each in enumerate(marks)]
-    (y, row), legend = names_axis(rows), len(marks) > 1 or not zero
-    height = 120 + legend * (20 + 10 * len(marks)) + len(rows) * max(row, 12 + 11 * len(marks))
-    return figure("", traces, x, y, height, showlegend=legend, shapes=[marker_at(0)] * zero)
+    y, row = names_axis(rows)
+    has_legend = len(marks) > 1 or not zero
+    height = 120 + len(rows) * max(row, 12 + 11 * len(marks))
+    if has_legend:
+        height += 20 + 10 * len(marks)
+    return figure("", traces, x, y, height, showlegend=has_legend, shapes=[marker_at(0)] if zero else [])

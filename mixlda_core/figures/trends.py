@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mixlda_core.analysis.groups.slopes import Slopes
 from mixlda_core.analysis.groups.subsets import Scope
-from mixlda_core.analysis.groups.trends import ALL, Slopes, Trend
+from mixlda_core.analysis.groups.trends import ALL, Trend
 from mixlda_core.figures.intervals import (
     Marks,
     difference_marks,
@@ -19,11 +20,16 @@ from mixlda_core.figures.style import Figure, axis, faded, figure, line, numbers
 from mixlda_core.model.result import Result
 
 _SHARE = "Mean share of a document"
-_PANEL, _GAP, _BARS = 230, 62, 55
+#: Heights in pixels.
+_PANEL = 230
+_GAP = 62
+_BARS = 55
 
 
 def _hover(scope: Scope, trend: Trend, topic: int) -> list[str]:
-    name = plain(scope.result.names[topic], 70) + f"<br>{plain(trend.name)}" * (trend.name != ALL)
+    name = plain(scope.result.names[topic], 70)
+    if trend.name != ALL:
+        name += f"<br>{plain(trend.name)}"
     return [
         f"{name}<br>{plain(label, 70)}: {share:.1%}<br>{_amount(scope, trend, group)}"
         for group, (label, share) in enumerate(zip(trend.labels, trend.shares[:, topic], strict=True))
@@ -51,13 +57,13 @@ def _band(trend: Trend, topic: int, hue: int) -> Figure:
 
 def _line(scope: Scope, trends: Sequence[Trend], series: int, topic: int, style: int) -> list[Figure]:
     """A band and its line, whose points are hollow where there are too few units for a band."""
-    trend, places = trends[series], range(len(trends[series].labels))
-    name, hue = (
-        (scope.result.names[topic], scope.result.hues[topic]) if trend.name == ALL else (trend.name, group_hue(series))
-    )
+    trend = trends[series]
+    places = range(len(trend.labels))
+    name = scope.result.names[topic] if trend.name == ALL else trend.name
+    hue = scope.result.hues[topic] if trend.name == ALL else group_hue(series)
     drawn = line(name, places, trend.shares[:, topic], style, hue, mode="lines+markers", hoverinfo="text")
     symbol = drawn["marker"]["symbol"]
-    drawn["marker"]["symbol"] = [symbol + "-open" * bool(np.isnan(low)) for low in trend.low[:, topic]]
+    drawn["marker"]["symbol"] = [f"{symbol}-open" if np.isnan(low) else symbol for low in trend.low[:, topic]]
     drawn |= {"hovertext": _hover(scope, trend, topic), "customdata": [[group, topic, series] for group in places]}
     return [each | {"legendgroup": plain(name)} for each in (_band(trend, topic, hue), drawn)]
 
@@ -79,12 +85,13 @@ def _amounts(scope: Scope, trends: Sequence[Trend], topic: int) -> list[Figure]:
 
 
 def over_time(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], step: str, apart: bool = False) -> Figure:
-    """Topics `apart`, or with lines by group, have a panel each, on one scale. Below is the text in each bin."""
-    labels, is_grouped = trends[0].labels, trends[0].name != ALL
+    """Draw shares by date above the amount of text. Topics `apart`, or with lines by group, have a panel each."""
+    labels = trends[0].labels
+    is_grouped = trends[0].name != ALL
     panels = [[topic] for topic in topics] if apart or is_grouped else [list(topics)]
     across = min(len(panels), 2 if len(panels) == 4 else 3)
     rows = -(-len(panels) // across)
-    tall = _PANEL + 70 * (rows == 1)
+    tall = _PANEL + 70 if rows == 1 else _PANEL
     whole = rows * (tall + _GAP) - _GAP + 20 + _BARS
     ticks = list(range(len(labels)))[:: -(-len(labels) * across // 12)]
     traces: list[Figure] = []
@@ -92,13 +99,14 @@ def over_time(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], step
 
     def add(members: list[Figure], column: int, top: float, height: float, x: Figure, y: Figure) -> None:
         number = str(count + 1) if (count := sum(name.startswith("xaxis") for name in layout)) else ""
-        span = [column / across + 0.02 * (column > 0), (column + 1) / across - 0.02 * (column < across - 1)]
+        left = column / across + 0.02 if column else 0
+        right = (column + 1) / across - 0.02 if column < across - 1 else 1
         frame: Figure = {
             "tickvals": ticks,
             "ticktext": [labels[tick] for tick in ticks],
             "range": [-0.5, len(labels) - 0.5],
         }
-        layout[f"xaxis{number}"] = axis(domain=span, anchor=f"y{number}", showgrid=False, **frame, **x)
+        layout[f"xaxis{number}"] = axis(domain=[left, right], anchor=f"y{number}", showgrid=False, **frame, **x)
         layout[f"yaxis{number}"] = y | {"domain": [max(1 - (top + height) / whole, 0), 1 - top / whole]}
         layout[f"yaxis{number}"] |= {"anchor": f"x{number}", "rangemode": "tozero", "showticklabels": not column}
         traces.extend(each | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for each in members)
@@ -108,7 +116,7 @@ def over_time(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], step
         pairs = [(series, topic) for topic in panel for series in range(len(trends))]
         drawn = [each for style, pair in enumerate(pairs) for each in _line(scope, trends, *pair, style)]
         drawn = [each | {"showlegend": False} if number or (apart and not is_grouped) else each for each in drawn]
-        y = axis(_SHARE * (not column), tickformat=".1~%", **({"matches": "y"} if number else {}))
+        y = axis("" if column else _SHARE, tickformat=".1~%", **({"matches": "y"} if number else {}))
         add(drawn, column, row * (tall + _GAP), tall, {"showticklabels": row < rows - 1}, y)
         if apart or is_grouped:
             place = {"x": (column + 0.5) / across, "y": 1 - row * (tall + _GAP) / whole, "yanchor": "bottom"}
@@ -121,18 +129,19 @@ def over_time(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], step
             whole - _BARS,
             _BARS,
             {},
-            axis("Tokens" * (not column), nticks=3),
+            axis("" if column else "Tokens", nticks=3),
         )
     drawing = figure("", traces, layout.pop("xaxis"), layout.pop("yaxis"), whole + 150, showlegend=True, **layout)
-    return titled(drawing, f"Topic share by {step}", scope, 22 * bool(layout["annotations"]))
+    return titled(drawing, f"Topic share by {step}", scope, 22 if layout["annotations"] else 0)
 
 
 def by_group(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], column: str) -> Figure:
-    """A row for each group, with a mark for each topic and series."""
-    names, marks = scope.result.names, []
+    """Draw a row for each group, with a mark for each topic and series."""
+    names = scope.result.names
+    marks = []
     for topic in topics:
         for series, trend in enumerate(trends):
-            name = names[topic] + f" · {trend.name}" * (trend.name != ALL)
+            name = names[topic] if trend.name == ALL else f"{names[topic]} · {trend.name}"
             hue = scope.result.hues[topic] if trend.name == ALL or len(topics) > 1 else group_hue(series)
             shares, low, high = (each[:, topic] for each in (trend.shares, trend.low, trend.high))
             picks = [[group, topic, series] for group in range(len(shares))]
@@ -142,6 +151,7 @@ def by_group(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], colum
 
 
 def heat_map(scope: Scope, trend: Trend, topics: Sequence[int], column: str) -> Figure:
+    """Draw a cell for each group and topic, shaded by its mean share."""
     hover = [_hover(scope, trend, topic) for topic in topics]
     cells = {
         "type": "heatmap",
@@ -163,8 +173,9 @@ def heat_map(scope: Scope, trend: Trend, topics: Sequence[int], column: str) -> 
 
 
 def rise_and_fall(slopes: Slopes, topics: Sequence[int]) -> Figure:
-    """A mark's `customdata` is its topic and series."""
-    scope, marks = slopes.scope, []
+    """Draw some topics' slopes with their intervals. A mark's `customdata` is its topic and series."""
+    scope = slopes.scope
+    marks = []
     names = [scope.result.names[topic] for topic in topics]
     for series, name in enumerate(slopes.names):
         slope = [each[series, topics] for each in slopes.slope]
@@ -176,6 +187,7 @@ def rise_and_fall(slopes: Slopes, topics: Sequence[int]) -> Figure:
 
 
 def along_work(result: Result, shares: np.ndarray, topics: Sequence[int], work: str) -> Figure:
+    """Draw some topics' shares in the runs of passages along one work."""
     places = numbers((np.arange(len(shares)) + 0.5) / len(shares))
     traces = [
         line(

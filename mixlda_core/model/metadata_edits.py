@@ -1,29 +1,13 @@
 """Metadata that is added, corrected or binned after the fit, and the view of a corpus that applies it."""
 
 import copy
-import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.reading.metadata.dates import parse_date
-
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
-_NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d+)?")
-
-
-def plain_number(written: str) -> float | None:
-    """A number as people type it: 1200, 1,200, 2.5 or 2,5."""
-    written = written.strip()
-    written = written.replace(",", "") if _THOUSANDS.fullmatch(written) else written
-    return float(written.replace(",", ".")) if _NUMBER.fullmatch(written) else None
-
-
-def number_or_year(written: str) -> float | None:
-    number = plain_number(written)
-    return float(date[:4]) if number is None and (date := parse_date(written)) else number
+from mixlda_core.reading.metadata.numbers import column_numbers
 
 
 @dataclass(frozen=True)
@@ -40,6 +24,8 @@ class Bins:
 
     @property
     def labels(self) -> list[str]:
+        """The bins' names, in order."""
+
         def span(low: float, high: float) -> str:
             if not self.whole:
                 return f"{low:.12g} to under {high:.12g}"
@@ -50,10 +36,10 @@ class Bins:
         return [f"{first} {self.edges[0]:.12g}", *spans, f"{self.edges[-1]:.12g} {last}"]
 
     def cut(self, values: Sequence[str]) -> list[str]:
-        """Each value's label; empty for what is neither a number nor a date."""
-        labels, numbers = self.labels, {value: number_or_year(value) for value in set(values)}
-        found = {value: "" if n is None else labels[bisect_right(self.edges, n)] for value, n in numbers.items()}
-        return [found[value] for value in values]
+        """Return the label of each of a whole column's values; empty for what is neither a number nor a date."""
+        labels = self.labels
+        numbers = column_numbers(values, years=True).of_cell
+        return [labels[bisect_right(self.edges, numbers[value])] if value in numbers else "" for value in values]
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,11 @@ from mixlda_ui.cli.inspect import inspect
 from mixlda_ui.cli.models import fit, infer, resume, stream
 from mixlda_ui.cli.revise import revise
 from mixlda_ui.cli.serve import serve
+from mixlda_ui.cli.trends import trends
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(serve)
-for command in (inspect, fit, resume, revise, infer, groups, compare, stream):
+for command in (inspect, fit, resume, revise, infer, groups, trends, compare, stream):
     app.command()(command)
 
 

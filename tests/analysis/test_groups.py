@@ -19,6 +19,7 @@ from tests.plays import plays
 from tests.support import with_documents, with_fitted
 
 COLUMNS = "topic label group against share other_share difference low high p q units"
+CAUSES = ["explained_by", "partly_explained_by", "confounded_with"]
 
 
 def contrast_of(result, by, *where):
@@ -36,7 +37,7 @@ def with_change(result, change):
 
 def test_the_planted_difference_is_among_women_and_not_among_men():
     women, men = (compare_groups(plays(), "Genre", where={"sex": sex}) for sex in ("female", "MALE"))
-    assert list(women) == COLUMNS.split() and len(women) == 8
+    assert list(women) == COLUMNS.split() + CAUSES and len(women) == 8
     top = women.iloc[0]
     assert (top["topic"], top["group"], top["against"], top["units"]) == (1, "Comedy", "rest", 12)
     assert top["q"] < 0.001 and top["low"] > 0.1
@@ -152,10 +153,12 @@ def test_a_change_over_time_is_the_difference_of_two_differences():
 
 
 def test_documents_that_share_an_author_are_not_tested_alone_without_a_warning():
-    assert "together by work" in claims.doubt_about_units(Scope.of(plays().with_annotations(Annotations(unit=""))))
-    assert "together by author" in claims.doubt_about_units(Scope.of(plays()))
-    assert not claims.doubt_about_units(Scope.of(plays()), "author")
-    assert not claims.doubt_about_units(Scope.of(plays().with_annotations(Annotations(unit="author"))))
+    def doubt(unit, by):
+        return claims.doubt_about_units(contrast_of(plays().with_annotations(Annotations(unit=unit)), by).scope)
+
+    assert "together by author" in doubt("", "genre")
+    assert "together by author" in doubt("work", "century")
+    assert not doubt("work", "author") and not doubt("author", "century") and not doubt(None, "century")
 
 
 @pytest.mark.parametrize(

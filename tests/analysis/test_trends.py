@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mixlda_core.analysis.groups.columns import grouping
+from mixlda_core.analysis.groups.slopes import fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.analysis.groups.trends import (
     along_document,
@@ -12,7 +13,6 @@ from mixlda_core.analysis.groups.trends import (
     calendar,
     calendar_units,
     left_out,
-    slopes,
     trends_by,
 )
 from mixlda_core.export.claims import rise_and_fall
@@ -64,8 +64,8 @@ def test_bands_count_works_and_not_their_speakers():
 
 
 def test_a_planted_rise_is_found_in_its_own_genre_and_the_sentence_names_it():
-    result = plays()
-    found = slopes(Scope.of(result), grouping(result, "genre"))
+    result = plays().with_annotations(Annotations(unit="work"))
+    found = fit_slopes(Scope.of(result), grouping(result, "genre"))
     assert found.names == ["Comedy", "Tragedy"] and found.step == "decade"
     assert found.q[1, 1] < 0.05 < found.q[0, 1] and found.slope.value[1, 1] > 0 and found.gap_q[1] < 0.05
     assert f"Rising in Tragedy, in points a decade: “{result.names[1]}” (+" in rise_and_fall(found)

@@ -86,7 +86,7 @@ def test_bins_and_corrections_become_groups_and_can_be_taken_back():
     compared = {"groups tab": "What sets a group apart", "groups column": "period"}
     assert "before 1800 (11 works) apart from 1800 or later (13)" in window.open("groups", **compared).text
     window.open("groups", **{"groups tab": "Metadata"}).click("Take it back")
-    assert "before 1800 (12 works)" in window.open("groups", **compared).text
+    assert "before 1800 has 4 authors and 1800 or later has 4" in window.open("groups", **compared).text
 
 
 def test_a_difference_is_checked_under_other_seeds():

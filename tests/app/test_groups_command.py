@@ -19,7 +19,8 @@ def test_it_gives_the_apis_numbers_with_a_caption_and_leaves_the_project_alone(g
     for _ in range(2):
         assert groups("--by", "stage", "--metadata", "more.csv", "--where", "sex=female", "--unit", "author") == (0, "")
     expected = compare_groups(plays(), "stage", metadata="more.csv", where="sex=female", unit="author")
-    pd.testing.assert_frame_equal(pd.read_csv("out/group_differences.csv"), expected, check_dtype=False)
+    written = pd.read_csv("out/group_differences.csv", keep_default_na=False)
+    pd.testing.assert_frame_equal(written, expected, check_dtype=False)
     caption = Path("out/group_differences.txt").read_text(encoding="utf-8")
     assert "subset: sex is FEMALE" in caption and "A has more of “1 · " in mixlda.printed
     assert len(list(Path("out").glob("group_*"))) == 2 and Path("plays.mixlda").read_bytes() == before

@@ -8,8 +8,9 @@ import pytest
 from mixlda_core import export_result
 from mixlda_core.analysis.groups.columns import grouping
 from mixlda_core.analysis.groups.differences import Contrast, each_against_rest, groups_of
+from mixlda_core.analysis.groups.slopes import fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope, Subset
-from mixlda_core.analysis.groups.trends import calendar, slopes, trends_by
+from mixlda_core.analysis.groups.trends import calendar, trends_by
 from mixlda_core.analysis.passages.selection import uses_in_context
 from mixlda_core.analysis.topics.diagnostics import relevant_words
 from mixlda_core.analysis.topics.side_by_side import side_by_side
@@ -90,7 +91,7 @@ def test_in_charts(result):
         trends.over_time(scope, trends_by(scope, calendar(scope, "year"), column), [0, 1], "year"),
         trends.by_group(scope, trends_by(scope, column, column), [0, 1], PAYLOADS[1]),
         trends.heat_map(scope, trends_by(scope, column)[0], [0, 1], PAYLOADS[1]),
-        trends.rise_and_fall(slopes(scope, column), [0, 1]),
+        trends.rise_and_fall(fit_slopes(scope, column), [0, 1]),
         groups.ranked_differences(contrast),
         groups.unit_dots(contrast, contrast.by_unit(1), 1),
         groups.within_levels(contrast, contrast.within(column), 1),

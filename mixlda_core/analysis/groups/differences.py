@@ -1,6 +1,9 @@
 """What sets a group of documents apart: differences in mean share, tested by unit."""
 
+import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +11,16 @@ import pandas as pd
 
 from mixlda_core.analysis.groups import intervals
 from mixlda_core.analysis.groups.columns import Grouping, grouping, unit_name
-from mixlda_core.analysis.groups.intervals import Estimate, Interval
+from mixlda_core.analysis.groups.designs import Design, Tests, gap_between, run_tests, shares_by_word
+from mixlda_core.analysis.groups.explanations import Explanation, Suspects, explanation_columns
+from mixlda_core.analysis.groups.independence import counted_for_groups
+from mixlda_core.analysis.groups.intervals import LEVEL, Interval
+from mixlda_core.analysis.groups.regression import Regression, Term
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.support.errors import InputError
 
-MOST_GROUPS, MOST_LEVELS = 1000, 30
+MOST_GROUPS = 1000
+MOST_LEVELS = 30
 REST = "rest"
 
 
@@ -21,9 +29,13 @@ class Differences:
     """G groups of a column, each against the rest or against one other, in K topics.
 
     Attributes:
+        scope: With the units that were counted, and the columns that were held constant.
         groups: The places of the G groups in `grouping`.
         against: The place of the other group, or None for the rest.
-        share, difference, q: (G, K). `q` is corrected over all of them.
+        documents: Those that are on either side.
+        share, other_share: (G, K) plain means. With nothing held constant, `difference` is the one less the other.
+        q: (G, K), corrected over all of them.
+        by_length: (G, K) whether a difference fails only because the documents' lengths may account for it.
         units: (G, 2) the units of each group and of its other side.
     """
 
@@ -31,75 +43,155 @@ class Differences:
     grouping: Grouping
     groups: tuple[int, ...]
     against: int | None
+    documents: np.ndarray
     share: np.ndarray
+    other_share: np.ndarray
     difference: Interval
     q: np.ndarray
+    by_length: np.ndarray
     units: np.ndarray
 
     @property
-    def tests(self) -> int:
-        """Two groups, each against the other, are one test of a topic."""
-        mirrored = len(self.groups) == len(self.grouping.labels) == 2
-        return int(np.sum(~np.isnan(self.q))) // (1 + mirrored)
+    def is_mirrored(self) -> bool:
+        """Whether there are just two groups, so that the rest of each is the other."""
+        return len(self.grouping.labels) == 2 and not self.grouping.overlaps
 
-    def table(self) -> pd.DataFrame:
-        """group_differences.csv: group by group, from the topic that it has most more of."""
-        names, difference = self.grouping.labels, self.difference
-        topics = np.argsort(-difference.value, axis=1, kind="stable").ravel()
-        rows = np.repeat(np.arange(len(self.groups)), self.share.shape[1])
+    @property
+    def tests(self) -> int:
+        """How many tests were made. Two groups, each against the other, are one test of a topic."""
+        count = int(np.sum(~np.isnan(self.q)))
+        return count // len(self.groups) if self.is_mirrored else count
+
+    @cached_property
+    def suspects(self) -> Suspects:
+        """The other columns that might account for a difference."""
+        return Suspects(self.scope, self.documents, self.scope.result.document_shares, self.grouping)
+
+    def design(self, row: int) -> Design:
+        """Return the design of one group's comparison."""
+        marks = np.isin(self.documents, self.grouping.group(self.groups[row])).astype(float)
+        return Design(self.documents, self.scope.lengths(self.documents), Term(self.suspects.own.sample, marks))
+
+    def explanations(self, rows: Sequence[int]) -> list[dict[int, Explanation]]:
+        """Return for each of some rows, by topic, what else bears on its clear differences."""
+        known = self._explanations
+        if new := [row for row in rows if row not in known and (self.q[row] < LEVEL).any()]:
+            findings = [np.flatnonzero(self.q[row] < LEVEL) for row in new]
+            known.update(zip(new, self.suspects.explain([self.design(row) for row in new], findings), strict=True))
+        return [known.get(row, {}) for row in rows]
+
+    @cached_property
+    def _explanations(self) -> dict[int, dict[int, Explanation]]:
+        return {}
+
+    def table(self, rows: Sequence[int] | None = None) -> pd.DataFrame:
+        """Return group_differences.csv: all groups or some `rows`, each from the topic that it has most more of."""
+        chosen = np.arange(len(self.groups)) if rows is None else np.array(rows)
+        names = self.grouping.labels
+        topic_count = self.q.shape[1]
+        topics = np.argsort(-self.difference.value[chosen], axis=1, kind="stable").ravel()
+        places = np.repeat(np.arange(len(chosen)), topic_count)
         measures = {
             "share": self.share,
-            "other_share": self.share - difference.value,
-            "difference": difference.value,
-            "low": difference.low,
-            "high": difference.high,
-            "p": difference.p,
+            "other_share": self.other_share,
+            "difference": self.difference.value,
+            "low": self.difference.low,
+            "high": self.difference.high,
+            "p": self.difference.p,
             "q": self.q,
         }
+        explained = explanation_columns(self.explanations(chosen.tolist()), topic_count)
         return pd.DataFrame(
             {
                 "topic": topics + 1,
                 "label": np.array(self.scope.result.labels, object)[topics],
-                "group": np.array([names[group] for group in self.groups], object)[rows],
+                "group": np.array([names[group] for group in self.groups], object)[chosen[places]],
                 "against": REST if self.against is None else names[self.against],
-                **{name: values[rows, topics] for name, values in measures.items()},
-                "units": self.units[rows, 0],
+                **{name: values[chosen[places], topics] for name, values in measures.items()},
+                "units": self.units[chosen[places], 0],
+                **{name: cells[places, topics] for name, cells in explained.items()},
             }
         )
 
 
 def groups_of(scope: Scope, column: str) -> Grouping:
-    """The groups that the scope has, of which there must be two."""
+    """Return the groups that the scope has, of which there must be two."""
     groups = grouping(scope.result, column).among(scope.documents)
     if len(groups.labels) < 2:
         within = f" in the subset ({scope.subset})" if str(scope.subset) else ""
         found = f"only one group, '{groups.labels[0]}'" if groups.labels else "no value"
         raise InputError(f"The column '{groups.column}' has {found}{within}, so there is nothing to compare.")
+    if any(each.column == groups.column for each in scope.held):
+        raise InputError(f"The groups of '{groups.column}' are being compared, so it cannot be held constant too.")
     return groups
 
 
 def each_against_rest(scope: Scope, groups: Grouping) -> Differences:
-    """Documents with no value are on neither side."""
+    """Compare each group with the documents outside it. Those with no value are on neither side."""
     if len(groups.labels) > MOST_GROUPS:
         raise InputError(
             f"The column '{groups.column}' has {len(groups.labels):,} groups, and at most {MOST_GROUPS:,} can be "
             "compared. Cut it into bins, or choose a subset."
         )
-    documents = np.flatnonzero(groups.of_document >= 0)
-    shares, units = scope.rows(documents)
-    rows = [documents.searchsorted(members) for members in groups.members(documents)]
-    found = list(intervals.against_rest(shares, units, rows))
-    difference = intervals.stacked([each[0] for each in found])
-    share = np.array([shares[each].mean(axis=0) for each in rows])
-    counts, q = np.array([each[1:] for each in found]), intervals.corrected(difference.p)
-    return Differences(scope, groups, tuple(range(len(rows))), None, share, difference, q, counts)
+    return _compared(scope, groups, tuple(range(len(groups.labels))), None, groups.placed)
 
 
 def one_against_another(scope: Scope, groups: Grouping, group: int, against: int) -> Differences:
-    own, other = (scope.mean(np.flatnonzero(groups.of_document == each)) for each in (group, against))
-    difference = intervals.stacked([(own - other).interval()])
-    counts, q = np.array([[own.fewest, other.fewest]]), intervals.corrected(difference.p)
-    return Differences(scope, groups, (group,), against, own.value[None], difference, q, counts)
+    """Compare two groups. Documents that are in both are on neither side."""
+    documents = np.setxor1d(groups.group(group), groups.group(against))
+    if not all(np.isin(groups.group(each), documents).any() for each in (group, against)):
+        names = f"'{groups.labels[group]}' and '{groups.labels[against]}'"
+        raise InputError(f"Of {names}, one has no document that is not in the other, so there is nothing to compare.")
+    return _compared(scope, groups, (group,), against, documents)
+
+
+def _compared(
+    scope: Scope, groups: Grouping, chosen: tuple[int, ...], against: int | None, documents: np.ndarray
+) -> Differences:
+    scope = counted_for_groups(scope, groups)
+    result = scope.result
+    sample = scope.sample(documents)
+    lengths = scope.lengths(documents)
+    members = groups.members(documents)
+    rows = [documents.searchsorted(members[group]) for group in chosen]
+
+    def design(own: np.ndarray) -> Design:
+        return Design(documents, lengths, Term(sample, np.bincount(own, minlength=len(documents)).astype(float)))
+
+    def work() -> Tests:
+        return run_tests(map(design, rows), result.document_shares, shares_by_word(result))
+
+    # A page asks again at every click, and a thousand groups take seconds.
+    tests = result.fitted.cached(("differences", _digest(documents, sample.units, sample.held, *rows)), work)
+    shares = result.document_shares[documents]
+    sums = np.array([shares[own].sum(axis=0) for own in rows])
+    sizes = np.array([[len(own)] for own in rows])
+    with np.errstate(invalid="ignore", divide="ignore"):
+        other_share = np.where(sizes < len(shares), (shares.sum(axis=0) - sums) / (len(shares) - sizes), np.nan)
+    units = []
+    for own in rows:
+        touched, counts = np.unique(sample.units[own], return_counts=True)
+        units.append([len(touched), len(sample.sizes) - np.sum(counts == sample.sizes[touched])])
+    return Differences(
+        scope=scope,
+        grouping=groups,
+        groups=chosen,
+        against=against,
+        documents=documents,
+        share=sums / sizes,
+        other_share=other_share,
+        difference=tests.interval,
+        q=intervals.corrected(tests.interval.p),
+        by_length=tests.by_length,
+        units=np.array(units),
+    )
+
+
+def _digest(*arrays: np.ndarray) -> bytes:
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(f"{array.shape}{array.dtype}".encode() + array.tobytes())
+    return digest.digest()
 
 
 class Influence(NamedTuple):
@@ -120,9 +212,11 @@ class Levels(NamedTuple):
     q: np.ndarray
     change: Interval
     change_q: np.ndarray
+    change_by_length: np.ndarray
     units: np.ndarray
 
     def table(self, topic: int) -> pd.DataFrame:
+        """Return a row for each value, for one topic."""
         names = ("difference", "low", "high", "p", "q", "change", "change_low", "change_high", "change_p", "change_q")
         measures = (*self.difference[:4], self.q, *self.change[:4], self.change_q)
         columns = {name: values[:, topic] for name, values in zip(names, measures, strict=True)}
@@ -139,110 +233,142 @@ class Contrast:
 
     @property
     def scope(self) -> Scope:
+        """The model, the subset, the units that were counted and the columns that were held constant."""
         return self.differences.scope
 
     @property
     def names(self) -> tuple[str, str]:
-        """Of two groups, the rest is the other one."""
-        labels, against = self.differences.grouping.labels, self.differences.against
+        """What to call the two sides. Of two groups, the rest is the other one."""
+        labels = self.differences.grouping.labels
         group = self.differences.groups[self.row]
-        against = 1 - group if against is None and len(labels) == 2 else against
+        against = 1 - group if self.differences.is_mirrored else self.differences.against
         return labels[group], f"the {REST}" if against is None else labels[against]
+
+    @cached_property
+    def design(self) -> Design:
+        """The comparison apart from this model's shares."""
+        return self.differences.design(self.row)
 
     @property
     def sides(self) -> tuple[np.ndarray, np.ndarray]:
         """The documents on either side."""
-        places, against = self.differences.grouping.of_document, self.differences.against
-        own = places == self.differences.groups[self.row]
-        return np.flatnonzero(own), np.flatnonzero((places >= 0) & ~own if against is None else places == against)
+        is_own = self.design.term.values > 0
+        return self.design.documents[is_own], self.design.documents[~is_own]
 
     @property
     def difference(self) -> Interval:
+        """(K,) the group's mean share less the other side's."""
         return Interval(*(values[self.row] for values in self.differences.difference))
 
     @property
     def shares(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.differences.share[self.row], self.differences.share[self.row] - self.difference.value
+        """(K,) the plain mean shares of either side."""
+        return self.differences.share[self.row], self.differences.other_share[self.row]
 
     @property
     def q(self) -> np.ndarray:
+        """(K,) p corrected for all the tests of the `differences`."""
         return self.differences.q[self.row]
 
     @property
+    def by_length(self) -> np.ndarray:
+        """(K,) whether a difference fails only because the documents' lengths may account for it."""
+        return self.differences.by_length[self.row]
+
+    @property
     def units(self) -> list[int]:
+        """How many units lie on either side."""
         return self.differences.units[self.row].tolist()
 
     @property
     def is_tested(self) -> bool:
-        return min(self.units) >= intervals.FEWEST_UNITS
+        """Whether enough units bear on it for intervals and tests."""
+        return not np.isnan(self.q).all()
+
+    @property
+    def explanations(self) -> dict[int, Explanation]:
+        """By topic, what else bears on the clear differences."""
+        return self.differences.explanations([self.row])[0]
 
     @property
     def ranked(self) -> list[int]:
         """The visible topics, from the one that the group has most more of."""
-        return sorted(self.scope.result.visible_topics, key=lambda topic: -self.difference.value[topic])
+        values = np.nan_to_num(self.difference.value)
+        return sorted(self.scope.result.visible_topics, key=lambda topic: -values[topic])
 
     @property
     def clearest(self) -> int:
         """The visible topic with the largest difference that stands, or else with the largest."""
-        return max(self.ranked, key=lambda topic: (self.q[topic] < intervals.LEVEL, abs(self.difference.value[topic])))
+        return max(self.ranked, key=lambda topic: (self.q[topic] < LEVEL, abs(self.difference.value[topic])))
 
     def table(self) -> pd.DataFrame:
-        topics = len(self.q)
-        return self.differences.table().iloc[self.row * topics : (self.row + 1) * topics]
-
-    def estimate(self, among: np.ndarray | None = None) -> Estimate:
-        """The difference, if need be only where `among` holds for a document."""
-        own, other = (side if among is None else side[among[side]] for side in self.sides)
-        return self.scope.mean(own) - self.scope.mean(other)
-
-    def unit_name(self, unit: int) -> str:
-        units = self.scope.units
-        return unit_name(self.scope.result.corpus, units, int(np.argmax(units.of_document == unit)))
+        """Return this group's rows of group_differences.csv."""
+        return self.differences.table([self.row])
 
     def influence(self, topic: int) -> Influence | None:
-        """None if a side has a single unit, without which there is no difference."""
-        if min(self.units) < 2:
+        """Find the most influential unit. Return None if there is one without which there is no difference."""
+        term = self.design.term
+        if not term.has_jackknife:
             return None
-        whole = self.estimate()
-        most = int(np.argmin(whole.shifts[:, topic] * np.sign(whole.value[topic])))
-        return Influence(self.unit_name(whole.units[most]), float(whole.value[topic] + whole.shifts[most, topic]))
+        shares = self.scope.result.document_shares[self.design.documents, topic]
+        shifts = Regression(term.sample, shares[:, None]).shifts(term)[:, 0]
+        value = self.difference.value[topic]
+        most = np.argmin(shifts * np.sign(value))
+        document = int(self.design.documents[np.argmax(term.sample.units == most)])
+        name = unit_name(self.scope.result.corpus, self.scope.units, document)
+        return Influence(name, float(value + shifts[most]))
 
     def by_unit(self, topic: int) -> pd.DataFrame:
-        """A row for each unit on each side, with its documents' mean share."""
+        """Return a row for each unit on each side, with its documents' mean share."""
+        scope = self.scope
         parts = []
         for side, documents in enumerate(self.sides):
-            shares, units = self.scope.rows(documents)
-            distinct, counts, sums = intervals.tally(shares[:, [topic]], units)
+            units = scope.units.of_document[documents]
+            distinct, counts, sums = intervals.tally(scope.result.document_shares[documents, topic], units)
             firsts = documents[np.unique(units, return_index=True)[1]]
-            columns = {"side": side, "unit": distinct, "first": firsts, "documents": counts}
-            parts.append(pd.DataFrame(columns | {"share": sums[:, 0] / counts}))
-        table, corpus = pd.concat(parts, ignore_index=True), self.scope.result.corpus
-        names = [unit_name(corpus, self.scope.units, first) for first in table.pop("first").tolist()]
-        return table.assign(name=names)
+            names = [unit_name(scope.result.corpus, scope.units, first) for first in firsts.tolist()]
+            columns = {"side": side, "unit": distinct, "documents": counts, "share": sums / counts, "name": names}
+            parts.append(pd.DataFrame(columns))
+        return pd.concat(parts, ignore_index=True)
 
     def units_table(self, topic: int) -> pd.DataFrame:
-        """The data of the chart of units."""
+        """Return the data of the chart of units."""
         table = self.by_unit(topic)
-        own = {"topic": topic + 1, "label": self.scope.result.labels[topic], "unit": table["name"]}
-        return pd.DataFrame(own | {"group": np.array(self.names, object)[table["side"]]}).join(
-            table[["documents", "share"]]
-        )
+        columns = {
+            "topic": topic + 1,
+            "label": self.scope.result.labels[topic],
+            "unit": table["name"],
+            "group": np.array(self.names, object)[table["side"]],
+        }
+        return pd.DataFrame(columns).join(table[["documents", "share"]])
 
     def within(self, second: Grouping) -> Levels:
-        """Is the difference the same in each period, or genre?"""
-        scope, sides = self.scope, self.sides
-        levels = second.among(np.concatenate(sides))
+        """Test whether the difference is the same for each value of a second column, such as period or genre."""
+        scope = self.scope
+        levels = second.among(self.design.documents)
         if not 2 <= len(levels.labels) <= MOST_LEVELS:
             raise InputError(
                 f"The column '{levels.column}' needs 2 to {MOST_LEVELS} values in these documents, and has "
                 f"{len(levels.labels):,}. Choose another, or cut it into bins."
             )
-        places, here, changes, units = levels.of_document, [], [], []
-        for level in range(len(levels.labels)):
-            inside = self.estimate(places == level)
-            here.append(inside.interval())
-            changes.append((inside - self.estimate((places >= 0) & (places != level))).interval())
-            units.append([scope.unit_count(side[places[side] == level]) for side in sides])
-        difference, change = intervals.stacked(here), intervals.stacked(changes)
-        q, change_q = intervals.corrected(difference.p), intervals.corrected(change.p)
-        return Levels(levels, difference, q, change, change_q, np.array(units))
+        sides = self.sides
+
+        def among(documents: np.ndarray) -> Design:
+            return scope.design(documents, np.isin(documents, sides[0]))
+
+        members = levels.members(levels.placed)
+        gaps = (gap_between(among(each), among(np.setdiff1d(levels.placed, each))) for each in members)
+        outcomes = scope.result.document_shares, shares_by_word(scope.result)
+        difference = run_tests(map(among, members), *outcomes).interval
+        change, by_length = run_tests(gaps, *outcomes)
+        units = np.array([[scope.unit_count(np.intersect1d(side, each)) for side in sides] for each in members])
+        q = intervals.corrected(difference.p)
+        return Levels(levels, difference, q, change, intervals.corrected(change.p), by_length, units)
+
+
+def retest_difference(contrast: Contrast, shares: np.ndarray, by_word: np.ndarray | None = None) -> Interval:
+    """Test a contrast on another model's (D, C) shares of the same documents, with its sides, units and adjustment.
+
+    Give that model's `shares_by_word` too, so that the documents' lengths are allowed for as they were in this one.
+    """
+    return contrast.design.test(shares, by_word)

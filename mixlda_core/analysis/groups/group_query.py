@@ -1,17 +1,44 @@
-"""A comparison of groups as a command or a script asks for it. The project itself is not changed."""
+"""A comparison of groups, or a trend, as a command or a script asks for it. The project itself is not changed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from mixlda_core.analysis.groups.differences import Differences, each_against_rest, groups_of
-from mixlda_core.analysis.groups.metadata_edits import make_bins, sheet_change, with_bins
+from mixlda_core.analysis.groups.differences import MOST_LEVELS, Differences, each_against_rest, groups_of
+from mixlda_core.analysis.groups.metadata_edits import bin_notices, make_bins, sheet_change, with_bins
+from mixlda_core.analysis.groups.slopes import Slopes, fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope, Where, parse_subset
 from mixlda_core.corpus.units import find_column, metadata_columns
 from mixlda_core.model.result import Result
 from mixlda_core.reading.options import Input
 from mixlda_core.reading.tables.table import column_key, match_name
 from mixlda_core.support.errors import InputError
+
+
+@dataclass(frozen=True)
+class Query:
+    """What both kinds of question may say: the `unit`, a sheet of `metadata`, a subset, and columns to `adjust` for."""
+
+    unit: str | None = None
+    metadata: Input | None = None
+    where: Where = ()
+    adjust: str | Sequence[str] = ()
+
+    def annotated(self, result: Result) -> tuple[Result, tuple[str, ...]]:
+        """Return the model with the sheet and the unit, and what to say about the sheet."""
+        notices: tuple[str, ...] = ()
+        if self.metadata is not None:
+            change = sheet_change(result.corpus.documents, self.metadata)
+            result = _changed(result, edits=change.onto(result.annotations.edits))
+            notices = change.notices
+        if self.unit is not None:
+            result = _changed(result, unit=_unit_column(result, self.unit))
+        return result, notices
+
+    def scope(self, result: Result) -> Scope:
+        """Return the subset of an `annotated` model, with its columns held constant."""
+        columns = [self.adjust] if isinstance(self.adjust, str) else self.adjust
+        return Scope.of(result, parse_subset(result, self.where)).holding(columns)
 
 
 def _changed(result: Result, **changes: Any) -> Result:
@@ -27,20 +54,30 @@ def _unit_column(result: Result, typed: str) -> str:
 
 
 def ask_differences(
-    result: Result, by: str, unit: str | None, metadata: Input | None, where: Where, cut: Sequence[float]
+    result: Result, by: str, query: Query, cut: str | Sequence[float] = ()
 ) -> tuple[Differences, tuple[str, ...]]:
-    """Each group against the rest, and what to say about the sheet."""
+    """Compare each group of a column with the rest. Also return what to say about the sheet and the bins."""
     if not by.strip():
         raise InputError("Name the column whose groups are to be compared.")
-    notices: tuple[str, ...] = ()
-    if metadata is not None:
-        change = sheet_change(result.corpus.documents, metadata)
-        result, notices = _changed(result, edits=change.onto(result.annotations.edits)), change.notices
-    if unit is not None:
-        result = _changed(result, unit=_unit_column(result, unit))
+    result, notices = query.annotated(result)
     if len(cut):
         documents = result.corpus.documents
-        bins = make_bins(documents, f"{by} in bins", "" if column_key(by) == "date" else by, list(cut))
-        result, by = _changed(result, edits=with_bins(result.annotations.edits, documents, bins)), bins.name
-    scope = Scope.of(result, parse_subset(result, where))
+        bins = make_bins(documents, f"{by} in bins", "" if column_key(by) == "date" else by, cut)
+        result = _changed(result, edits=with_bins(result.annotations.edits, documents, bins))
+        notices += bin_notices(documents, bins)
+        by = bins.name
+    scope = query.scope(result)
     return each_against_rest(scope, groups_of(scope, by)), notices
+
+
+def ask_slopes(result: Result, by: str | None, query: Query) -> tuple[Slopes, tuple[str, ...]]:
+    """Test each topic's slope, in all documents or in each group of `by`. Also return what to say about the sheet."""
+    result, notices = query.annotated(result)
+    scope = query.scope(result)
+    second = groups_of(scope, by) if by else None
+    if second and len(second.labels) > MOST_LEVELS:
+        raise InputError(
+            f"The column '{second.column}' has {len(second.labels):,} groups, and at most {MOST_LEVELS} can have a "
+            "trend each. Choose another, or a subset."
+        )
+    return fit_slopes(scope, second), notices

@@ -1,17 +1,18 @@
 """Metadata attached, corrected or binned after the fit. Nothing is sampled again."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from mixlda_core.analysis.groups.cut_points import parse_edges
 from mixlda_core.corpus.units import SOURCE_WORK, find_column, metadata_columns
-from mixlda_core.model.metadata_edits import Bins, MetadataEdits, number_or_year, plain_number
+from mixlda_core.model.metadata_edits import Bins, MetadataEdits
 from mixlda_core.reading.collect import read_sheet
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.metadata.dating import date_columns, with_dates
+from mixlda_core.reading.metadata.numbers import Numbers, column_numbers, guess_notice
 from mixlda_core.reading.metadata.sheet import DocumentIndex, Sheet, join_sheets
 from mixlda_core.reading.options import Input, ReadOptions
 from mixlda_core.reading.records import Document, ReceiptLine
@@ -30,7 +31,7 @@ class Change:
     notices: tuple[str, ...] = ()
 
     def onto(self, edits: MetadataEdits) -> MetadataEdits:
-        """A column that is given outright is no longer binned from another."""
+        """Add the change to earlier edits. A column that is given outright is no longer binned from another."""
         cells = {name: {**edits.cells.get(name, {}), **new} for name, new in self.cells.items()}
         bins = tuple(each for each in edits.bins if each.name not in cells)
         return MetadataEdits({**edits.cells, **cells}, {**edits.dates, **self.dates}, bins)
@@ -63,13 +64,14 @@ def _best_join(documents: Sequence[Document], sheet: Table, key: str | None) -> 
 
 
 def sheet_change(documents: Sequence[Document], source: Input, options: ReadOptions | None = None) -> Change:
-    """A sheet's rows name documents, works, or the values of a column that both have. Empty cells change nothing."""
+    """Join a sheet whose rows name documents, works, or a shared column's values. Empty cells change nothing."""
     options = options or ReadOptions()
     name, sheet = read_sheet(source, options)
     if len(sheet.columns) < 2:
         raise InputError(f"{name} has one column. It needs one that names the documents, and one to add.")
     ours, theirs = _best_join(documents, sheet, options.metadata_key)
-    keys, columns = _keys(documents, ours), metadata_columns(documents)
+    keys = _keys(documents, ours)
+    columns = metadata_columns(documents)
     receipt: list[ReceiptLine] = []
     joined = [each for each in join_sheets(_stand_ins(keys), [Sheet(name, sheet)], theirs, receipt) if each.metadata]
     unmatched = [line.name for line in receipt if line.status == "skipped"]
@@ -92,8 +94,9 @@ def sheet_change(documents: Sequence[Document], source: Input, options: ReadOpti
 
 
 def cell_change(documents: Sequence[Document], chosen: Sequence[int], column: str, value: str) -> Change:
-    """One value for some documents, in an old column or a new one. In the column of their dates, it is their date."""
-    columns, value = metadata_columns(documents), value.strip()
+    """Give some documents one value, in an old column or a new one. In the column of dates, it is their date."""
+    columns = metadata_columns(documents)
+    value = value.strip()
     if not (column := match_name(column.strip(), columns) or column.strip()):
         raise InputError("Give the column a name.")
     dated = [each for each in documents if each.date][:50]
@@ -106,37 +109,50 @@ def cell_change(documents: Sequence[Document], chosen: Sequence[int], column: st
     return Change({column: dict.fromkeys(ids, value)}, dict.fromkeys(ids, date) if is_date else {})
 
 
-def parse_edges(written: str) -> list[float]:
-    """Numbers between commas, semicolons or spaces. Beside semicolons, a comma is a part of a number."""
-    parts = [part for part in re.split(r"\s*;\s*" if ";" in written else r"[,\s]+", written.strip()) if part]
-    numbers = [number for number in map(plain_number, parts) if number is not None]
-    if len(numbers) < max(len(parts), 1):
-        raise InputError(f"Give the numbers or years at which to cut, such as 1800, 1850; '{written}' is not that.")
-    return numbers
+def _numbers(documents: Sequence[Document], column: str) -> Numbers:
+    return column_numbers(
+        (each.metadata.get(column, "") if column else each.date[:4] for each in documents), years=True
+    )
 
 
 def make_bins(
-    documents: Sequence[Document], name: str, column: str, edges: Sequence[float] = (), width: float = 0
+    documents: Sequence[Document], name: str, column: str, edges: str | Sequence[float] = (), width: float = 0
 ) -> Bins:
-    """Cut a column, or with "" the dates, at `edges` or else every `width`. A bin includes its lower edge."""
+    """Cut a column, or with "" the dates, at `edges` or else every `width`. A bin includes its lower edge.
+
+    The edges may be given as the user typed them.
+    """
     column = column and find_column(documents, column)
-    written = {each.metadata.get(column, "") if column else each.date[:4] for each in documents}
-    numbers = np.array([number for number in map(number_or_year, written) if number is not None])
+    read = _numbers(documents, column)
+    numbers = np.array(list(read.of_cell.values()))
     if not len(numbers):
         raise InputError(f"The column '{column}' holds no numbers or dates." if column else "No document has a date.")
-    if not edges:
+    cuts = list(parse_edges(edges, read) if isinstance(edges, str) else edges)
+    if not cuts:
         if not width > 0 or np.ptp(numbers) / width > MOST_BINS:
             raise InputError(f"Choose a width that makes {MOST_BINS} bins at most.")
         steps = range(math.floor(numbers.min() / width), math.floor(numbers.max() / width) + 2)
-        edges = [round(step * width, 9) for step in steps]
-    if not np.isfinite(edges).all():
+        cuts = [round(step * width, 9) for step in steps]
+    if not np.isfinite(cuts).all():
         raise InputError("Cut at ordinary numbers, such as 1800 and 1850.")
-    whole = not np.any(np.append(numbers, edges) % 1)
-    return Bins(name.strip(), column, tuple(sorted(set(map(float, edges)))), whole)
+    whole = not np.any(np.append(numbers, cuts) % 1)
+    return Bins(name.strip(), column, tuple(sorted(set(map(float, cuts)))), whole)
+
+
+def bin_notices(documents: Sequence[Document], bins: Bins) -> tuple[str, ...]:
+    """Say which cells were read by a guess, and which could not be read."""
+    if not bins.column:
+        return ()
+    read = _numbers(documents, bins.column)
+    notices = [guess_notice(bins.column, read.ambiguous, read.of_cell[read.ambiguous])] if read.ambiguous else []
+    cells = {each.metadata.get(bins.column, "") for each in documents}
+    if unread := sorted(cell for cell in cells - read.of_cell.keys() if cell.strip()):
+        notices.append(f"Cells in {bins.column} that hold no number, and are in no bin: {listed(unread)}.")
+    return tuple(notices)
 
 
 def with_bins(edits: MetadataEdits, documents: Sequence[Document], bins: Bins) -> MetadataEdits:
-    """They take the place of bins of the same name, but of no other column."""
+    """Add bins to the edits. They take the place of bins of the same name, but of no other column."""
     taken = match_name(bins.name, metadata_columns(documents))
     if not bins.name or bins.name == bins.column or (taken and taken not in [each.name for each in edits.bins]):
         raise InputError("Give the new column a name that no other column has.")
@@ -145,7 +161,8 @@ def with_bins(edits: MetadataEdits, documents: Sequence[Document], bins: Bins) -
 
 def without_column(edits: MetadataEdits, column: str) -> MetadataEdits:
     """Take back what was given in a column, with the dates that it gave and the bins that were cut from it."""
-    given, is_date = edits.cells.get(column, {}), bool(date_columns([column]))
+    given = edits.cells.get(column, {})
+    is_date = bool(date_columns([column]))
 
     def stays(document: str, date: str) -> bool:
         return document not in given or not (is_date or parse_date(given[document]) == date)

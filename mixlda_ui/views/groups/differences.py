@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from mixlda_core.analysis.groups.columns import Grouping, before_and_after, category_columns, grouping, value_counts
+from mixlda_core.analysis.groups.columns import Grouping, before_and_after, group_columns, grouping
 from mixlda_core.analysis.groups.differences import (
     MOST_LEVELS,
     Contrast,
@@ -24,7 +24,7 @@ from mixlda_core.runs.run import Run
 from mixlda_core.support.errors import InputError
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.export.keeping import Exhibit, exhibit
-from mixlda_ui.views.groups.subsets import scope_bar
+from mixlda_ui.views.groups.subsets import scope_bar, select_held
 from mixlda_ui.views.read.passages import strongest_of
 from mixlda_ui.widgets.display import show_table
 from mixlda_ui.widgets.notices import notice, remark
@@ -38,7 +38,7 @@ _READING = "group passages"
 
 def _choose_contrast(scope: Scope) -> Contrast:
     """The choices stand even when they leave nothing to compare."""
-    columns = category_columns(scope.result.corpus)
+    columns = group_columns(scope.result.corpus)
     if not columns:
         raise InputError("These documents have no column that tells them apart. Add one under Metadata.")
     telling = (each for each in columns if len(grouping(scope.result, each).among(scope.documents).labels) > 1)
@@ -51,6 +51,11 @@ def _choose_contrast(scope: Scope) -> Contrast:
         against = ""
         if len(others) > 1:
             against = select("From", f"against in {column}", ["", *others], ["All the rest", *others], width=300)
+        scope = select_held(scope, groups.column)
+    groups = groups_of(scope, column)
+    if lacking := [label for label in (group, against) if label and label not in groups.labels]:
+        raise InputError(f"No document in {lacking[0]} has a value in the columns under Holding constant.")
+    labels = groups.labels
     if not against:
         return Contrast(each_against_rest(scope, groups), labels.index(group))
     return Contrast(one_against_another(scope, groups, labels.index(group), labels.index(against)), 0)
@@ -59,9 +64,9 @@ def _choose_contrast(scope: Scope) -> Contrast:
 def _all_topics(space: Workspace, model: Model, contrast: Contrast) -> None:
     verdict = claims.verdict(contrast)
     notice(verdict, "info" if contrast.is_tested else "warning")
-    if omitted := claims.omissions(contrast.scope, contrast.differences.grouping):
+    if omitted := claims.difference_omissions(contrast.differences):
         remark(omitted)
-    if doubt := claims.doubt_about_units(contrast.scope, contrast.differences.grouping.column):
+    if doubt := claims.doubt_about_units(contrast.scope):
         notice(doubt, "warning")
     caption = claims.differences_caption(contrast.differences, contrast.names, verdict)
     shown = Exhibit(
@@ -76,10 +81,10 @@ def _all_topics(space: Workspace, model: Model, contrast: Contrast) -> None:
 
 def _second_variable(contrast: Contrast) -> Grouping | None:
     result = contrast.scope.result
-    corpus, own = result.corpus, contrast.differences.grouping.column
+    corpus = result.corpus
     years = sorted(int(each.date[:4]) for each in corpus.documents if each.date)
-    counts = value_counts(corpus)
-    columns = [each for each in category_columns(corpus) if each != own and counts[each] <= MOST_LEVELS]
+    others = (each for each in group_columns(corpus) if each != contrast.differences.grouping.column)
+    columns = [each for each in others if len(grouping(result, each).labels) <= MOST_LEVELS]
     options = {"": "Choose a second variable"} | ({_A_YEAR: "Before and after a year"} if years else {})
     titles: dict[Any, str] = options | {each: each for each in columns}
     with st.container(horizontal=True):
@@ -91,8 +96,8 @@ def _second_variable(contrast: Contrast) -> Grouping | None:
 
 
 def _within(space: Workspace, model: Model, contrast: Contrast, topic: int, levels: Levels) -> None:
-    scope, claim = contrast.scope, claims.change_claim(contrast, levels, topic)
-    notice(claim)
+    scope = contrast.scope
+    notice(claims.change_claim(contrast, levels, topic))
     caption = claims.levels_caption(contrast, levels, topic)
     figure = figures.within_levels(contrast, levels, topic)
     shown = Exhibit("difference-within", figure, caption, "difference_within", partial(levels.table, topic))
@@ -120,7 +125,8 @@ def _read(
     space: Workspace, model: Model, contrast: Contrast, topic: int, units: pd.DataFrame, levels: Levels | None
 ) -> None:
     """The select box follows a click on a chart, and stands in for it on the keyboard."""
-    scope, names, sides = contrast.scope, contrast.names, contrast.sides
+    scope = contrast.scope
+    names = contrast.names
     titles = {("unit", side, -1): names[side] for side in (0, 1)}
     for level, label in enumerate(levels.grouping.labels if levels else ()):
         titles |= {("level", side, level): f"{names[side]}: {label}" for side in (0, 1)}
@@ -129,18 +135,24 @@ def _read(
         if place < _MOST_LISTED or ("unit", side, unit) == view().get(_READING):
             titles["unit", side, unit] = f"{place + 1}. {name} ({names[side]}, {share:.1%})"
     kind, side, which = select("Read the passages of", _READING, list(titles), list(titles.values()), width=520)
-    places = levels.grouping.of_document if levels and kind == "level" else scope.units.of_document
-    documents = sides[side] if which < 0 else sides[side][places[sides[side]] == which]
+    documents = contrast.sides[side]
+    if levels and kind == "level":
+        documents = levels.grouping.members(documents)[which]
+    elif which >= 0:
+        documents = documents[scope.units.of_document[documents] == which]
     strongest_of(space, model, scope, topic, documents, "group")
 
 
 def _one_topic(space: Workspace, model: Model, contrast: Contrast) -> None:
-    scope, ranked, names = contrast.scope, contrast.ranked, model.result.names
+    scope = contrast.scope
+    ranked = contrast.ranked
+    names = model.result.names
     st.subheader("One topic", anchor=False)
     topic = select("Topic", "topic", ranked, [names[each] for each in ranked], contrast.clearest, width=520)
     units = contrast.by_unit(topic)
     notice(claims.topic_claim(contrast, topic))
-    figure, table = figures.unit_dots(contrast, units, topic), partial(contrast.units_table, topic)
+    figure = figures.unit_dots(contrast, units, topic)
+    table = partial(contrast.units_table, topic)
     shown = Exhibit("topic-by-unit", figure, claims.units_caption(contrast, topic), "topic_by_unit", table)
     how = "A dot for each unit, and under them the mean with its interval. Click one to read its passages, below."
     if units["side"].value_counts().max() > figures.MOST_DOTS:
@@ -158,6 +170,7 @@ def _one_topic(space: Workspace, model: Model, contrast: Contrast) -> None:
 
 
 def differences(space: Workspace, model: Model) -> None:
+    """Draw the tab that says what sets a group apart."""
     contrast = _choose_contrast(scope_bar(space, model, with_unit=True))
     if not contrast.ranked:
         raise InputError("Every topic is hidden. Show one again on the Topics page.")

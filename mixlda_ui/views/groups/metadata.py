@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 
 from mixlda_core.analysis.groups import metadata_edits
@@ -39,7 +38,8 @@ def _attach(space: Workspace, model: Model) -> None:
 
 
 def _correct(space: Workspace, model: Model) -> None:
-    result, corpus = model.result, model.result.corpus
+    result = model.result
+    corpus = result.corpus
     counts = value_counts(corpus)
     columns = [each for each in reversed(category_columns(corpus)) if counts[each] <= _MOST_VALUES]
     st.subheader("Correct a cell", anchor=False)
@@ -49,13 +49,14 @@ def _correct(space: Workspace, model: Model) -> None:
     else:
         groups = grouping(result, by)
         label = select("Namely", f"correct in {by}", groups.labels, groups.labels)
-        chosen = np.flatnonzero(groups.of_document == groups.labels.index(label)).tolist()
+        chosen = groups.group(groups.labels.index(label)).tolist()
     column = st.selectbox("Column, old or new", list(counts), None, accept_new_options=True, key="correct column")
     old = {corpus.documents[each].metadata.get(column or "", "") for each in chosen}
     st.text_input("New value", placeholder=old.pop()[:80] if len(old) == 1 else "", key="correct value")
 
     def correct() -> None:
-        name, value = st.session_state["correct column"] or "", st.session_state["correct value"]
+        name = st.session_state["correct column"] or ""
+        value = st.session_state["correct value"]
         with reporting():
             change = metadata_edits.cell_change(corpus.documents, chosen, name, value)
             done = f"is now “{value.strip()}”" if value.strip() else "is now empty"
@@ -65,7 +66,8 @@ def _correct(space: Workspace, model: Model) -> None:
 
 
 def _bin(space: Workspace, model: Model) -> None:
-    documents, columns = model.result.corpus.documents, category_columns(model.result.corpus)
+    documents = model.result.corpus.documents
+    columns = category_columns(model.result.corpus)
     st.subheader("Cut into bins", anchor=False)
     column = select("Numbers or dates in", "bin column", ["", *columns], ["The documents’ dates", *columns])
     st.text_input("Cut at", placeholder="1800, 1850", key="bin edges")
@@ -75,13 +77,14 @@ def _bin(space: Workspace, model: Model) -> None:
     def cut() -> None:
         written, width, name = (st.session_state[f"bin {each}"] for each in ("edges", "width", "name"))
         with reporting():
-            edges = metadata_edits.parse_edges(written) if written.strip() or not width else ()
+            edges = written if written.strip() or not width else ()
             bins = metadata_edits.make_bins(documents, name, column, edges, width or 0)
             _amend(
                 space,
                 model,
                 lambda old: metadata_edits.with_bins(old, documents, bins),
                 f"{bins.name} is a column now.",
+                *metadata_edits.bin_notices(documents, bins),
             )
 
     st.button("Make the column", on_click=cut)
@@ -101,6 +104,7 @@ def _take_back(space: Workspace, model: Model) -> None:
 
 
 def amend(space: Workspace, model: Model) -> None:
+    """Draw the tab on which metadata is attached, corrected and binned."""
     remark("Changes are saved with the project, and reach every page and table. The topics stay as they are.")
     with st.container():
         if said := view().pop(_SAID, ()):

@@ -1,12 +1,13 @@
-"""The bar above Read, Groups and Trends: which documents, and which of them belong together."""
+"""The controls of Read, Groups and Trends: which documents, which belong together, and what is held constant."""
 
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from mixlda_core.analysis.groups.columns import category_columns, grouping, value_counts
-from mixlda_core.analysis.groups.subsets import Scope, Subset, checked_date, project_units, units_by
+from mixlda_core.analysis.groups.columns import category_columns, group_columns, grouping, value_counts
+from mixlda_core.analysis.groups.covariates import DATE, covariate, source_column
+from mixlda_core.analysis.groups.subsets import MOST_HELD, Scope, Subset, checked_date, chosen_unit, units_by
 from mixlda_core.model.result import Result
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.widgets.notices import remark, reporting
@@ -15,7 +16,12 @@ from mixlda_ui.widgets.session import bound, view
 _MOST_VALUES = 2500
 _UNIT_HELP = (
     "Speakers of one play, or chapters of one novel, are alike for reasons of their own. Every interval and test "
-    "counts these units, not the documents. The choice is saved with the project."
+    "counts these units, not the documents. Left to itself, each question counts the widest natural unit that lies "
+    "within its groups: author, folder or work. Your own choice is saved with the project."
+)
+_HOLD_HELP = (
+    "Compare only documents that are alike in these columns. If tragedies are older than comedies, hold the date "
+    "constant to see what is due to the genre itself."
 )
 
 
@@ -26,7 +32,8 @@ def _place(result: Result) -> str:
 
 def _current(result: Result) -> Subset:
     """Without the columns and values that have since been taken back."""
-    subset, columns = view().get(_place(result), Subset()), value_counts(result.corpus)
+    subset = view().get(_place(result), Subset())
+    columns = value_counts(result.corpus)
     known = {column: grouping(result, column).labels for column in subset.values if column in columns}
     values = {column: tuple(each for each in subset.values[column] if each in known[column]) for column in known}
     return replace(subset, values=values)
@@ -71,25 +78,52 @@ def _conditions(result: Result, subset: Subset) -> None:
 
 
 def _select_unit(space: Workspace, model: Model) -> None:
-    corpus, unit = model.result.corpus, project_units(model.result).column
+    corpus = model.result.corpus
+    chosen = chosen_unit(model.result)
+    unit = chosen and units_by(corpus, chosen).column
 
-    def changed(column: str) -> None:
+    def changed(column: str | None) -> None:
         with reporting():
             space.annotate(model, lambda annotations: replace(annotations, unit=column))
 
-    options = list(dict.fromkeys(["", units_by(corpus, None).column, unit, *reversed(category_columns(corpus))]))
+    options: dict[str | None, str] = {None: "What suits the question"} if corpus.options.unit is None else {}
+    for column in ("", units_by(corpus, None).column, unit or "", *reversed(category_columns(corpus))):
+        options[column] = column or "Nothing: each stands alone"
     st.selectbox(
         "These belong together by",
-        options,
-        format_func=lambda column: column or "Nothing: each stands alone",
+        list(options),
+        format_func=options.__getitem__,
+        placeholder=options.get(None),
         help=_UNIT_HELP,
         width=240,
         **bound(f"belong together-{hash(tuple(options))}", unit, changed),
     )
 
 
+def select_held(scope: Scope, compared: str) -> Scope:
+    """Offer the columns that can be held constant in a question about `compared`, and hold the chosen ones."""
+    result = scope.result
+    dates = [DATE] if any(each.date for each in result.corpus.documents) else []
+    columns = [
+        column
+        for column in dict.fromkeys([*group_columns(result.corpus), *dates])
+        if column != compared
+        and not (compared == DATE == source_column(result, column))
+        and covariate(result, column).levels(scope.documents) <= min(MOST_HELD, len(scope.documents) / 2)
+    ]
+    if not columns:
+        return scope
+    name = f"held in {_place(result)} for {'trends' if compared == DATE else 'groups'}"
+    chosen = [column for column in view().get(name, ()) if column in columns]
+    binding = bound(f"held-{hash(tuple(columns))}", chosen, lambda new: view().update({name: new}))
+    st.multiselect(
+        "Holding constant", columns, placeholder="Nothing", help=_HOLD_HELP, select_all=False, width=280, **binding
+    )
+    return scope.holding(chosen)
+
+
 def scope_bar(space: Workspace, model: Model, with_unit: bool = False) -> Scope:
-    """An empty subset ends the page with a message, under the means to change it."""
+    """Draw the bar and return its scope. An empty subset ends the page with a message, under the bar."""
     result = model.result
     drafted = _current(result)
     subset = replace(drafted, values={column: values for column, values in drafted.values.items() if values})

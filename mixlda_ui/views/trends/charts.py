@@ -7,14 +7,18 @@ import numpy as np
 import streamlit as st
 
 from mixlda_core.analysis.groups import trends
-from mixlda_core.analysis.groups.columns import Grouping, category_columns, grouping
+from mixlda_core.analysis.groups.columns import Grouping, category_columns, group_columns, grouping
+from mixlda_core.analysis.groups.covariates import DATE
+from mixlda_core.analysis.groups.independence import counted_for_groups
 from mixlda_core.analysis.groups.intervals import FEWEST_UNITS
+from mixlda_core.analysis.groups.slopes import fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.export import claims
 from mixlda_core.figures import trends as figures
 from mixlda_core.figures.intervals import MOST_SERIES
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.export.keeping import Exhibit, exhibit
+from mixlda_ui.views.groups.subsets import select_held
 from mixlda_ui.views.read.passages import quotable_cards, strongest_of
 from mixlda_ui.widgets.display import OnPick, paged
 from mixlda_ui.widgets.headings import offered_topics
@@ -22,7 +26,8 @@ from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.pickers import kept_document
 from mixlda_ui.widgets.session import kept, select, select_topics, view
 
-_PASSAGES, _ROWS = 5, 60
+_PASSAGES = 5
+_ROWS = 60
 _UNCHOSEN = "Click a point, or choose here"
 _HOLLOW = f"A hollow point has fewer than {FEWEST_UNITS} units, and so no interval. Click a point to read its passages."
 
@@ -66,7 +71,7 @@ def _steps(scope: Scope, lines: int = 1) -> tuple[list[str], str | None]:
 def _cautions(scope: Scope, *groupings: Grouping | None) -> None:
     if omitted := claims.omissions(scope, *groupings):
         remark(omitted)
-    if doubt := claims.doubt_about_units(scope, groupings[0].column if groupings[0] else ""):
+    if doubt := claims.doubt_about_units(scope):
         notice(doubt, "warning")
 
 
@@ -93,6 +98,7 @@ def _behind_point(
 
 
 def over_time(space: Workspace, model: Model, scope: Scope) -> None:
+    """Draw the tab of some topics' shares by date."""
     topics = _topics(scope)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         second = _second(scope)
@@ -100,9 +106,11 @@ def over_time(space: Workspace, model: Model, scope: Scope) -> None:
         step = select("One point for each", "trend step", steps, steps, suggested, width=200, filter_mode=None)
         apart = len(topics) > 1 and not second and st.toggle("Side by side", **kept("apart", False))
     dates = trends.calendar(scope, step)
-    lines, name = trends.trends_by(scope, dates, second), f"period-{step}-{dates.labels[0]}"
+    scope = counted_for_groups(scope, dates)
+    lines = trends.trends_by(scope, dates, second)
+    name = f"period-{step}-{dates.labels[0]}"
     _cautions(scope, dates, second)
-    note = f"Bars give the tokens in each bin. {claims.intervals_note(scope)}"
+    note = f"Bars give the tokens in each bin. {claims.bands_note(scope)}"
     shown = Exhibit(
         "topics-over-time",
         figures.over_time(scope, lines, topics, step, apart),
@@ -116,15 +124,21 @@ def over_time(space: Workspace, model: Model, scope: Scope) -> None:
 
 
 def rise_and_fall(space: Workspace, model: Model, scope: Scope) -> None:
+    """Draw the tab of every topic's slope."""
     _steps(scope)
-    second, dates = _second(scope), trends.calendar(scope, "year")
-    slopes, names = trends.slopes(scope, second), scope.result.names
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        second = _second(scope)
+        scope = select_held(scope, DATE)
+    slopes = fit_slopes(scope, second)
+    scope = slopes.scope
+    names = scope.result.names
     order = np.nan_to_num(slopes.slope.value).sum(axis=0)
     ranked = sorted(_visible(scope), key=lambda topic: -order[topic])
-    notice(claims.rise_and_fall(slopes))
-    _cautions(scope, dates, second)
-    caption = claims.slopes_caption(slopes, dates, second)
-    shown = Exhibit("rise-and-fall", figures.rise_and_fall(slopes, ranked), caption, "slopes", slopes.table)
+    verdict = claims.rise_and_fall(slopes)
+    notice(verdict, "info" if slopes.tests else "warning")
+    _cautions(scope, trends.calendar(scope, "year"), second)
+    caption = claims.slopes_caption(slopes, verdict)
+    shown = Exhibit("rise-and-fall", figures.rise_and_fall(slopes, ranked), caption, "topic_trends", slopes.table)
     how = (
         "A straight line through each topic’s shares, with a 95% interval. It misses a rise that falls again. A solid "
         "mark stands after allowing for the number of tests (q < 0.05). Click a mark to read its passages."
@@ -143,7 +157,7 @@ def rise_and_fall(space: Workspace, model: Model, scope: Scope) -> None:
 
 
 def _categories(scope: Scope, name: str, by_author: bool = False) -> Grouping:
-    columns = category_columns(scope.result.corpus)
+    columns = group_columns(scope.result.corpus)
     usual = (each for each in columns if each.casefold() == "author" and by_author)
     default = next(usual, columns[0] if columns else "")
     column = select("Group by", name, [*columns, ""], [*columns, "Each document"], default, width=220)
@@ -157,10 +171,11 @@ def _page_of(groups: Grouping) -> tuple[slice, str]:
     """Many groups are shown a page at a time, and the caption says so."""
     rows = paged(range(len(groups.labels)), f"groups-{hash(groups.column)}", size=_ROWS)
     said = f"Groups {rows[0] + 1:,} to {rows[-1] + 1:,} of {len(groups.labels):,}. "
-    return slice(rows[0], rows[-1] + 1), said * (len(rows) < len(groups.labels))
+    return slice(rows[0], rows[-1] + 1), said if len(rows) < len(groups.labels) else ""
 
 
 def by_group(space: Workspace, model: Model, scope: Scope) -> None:
+    """Draw the tab of some topics' shares in each group of a column."""
     topics = _topics(scope)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         groups = _categories(scope, "category")
@@ -168,13 +183,14 @@ def by_group(space: Workspace, model: Model, scope: Scope) -> None:
         if st.toggle("Largest share first", help="Of the first topic.", **kept("by share", False)):
             groups = trends.by_share(scope, groups, topics[0])
         rows, part = _page_of(groups)
+    scope = counted_for_groups(scope, groups)
     lines = trends.trends_by(scope, groups, second, rows)
     name = f"group-{hash(tuple(lines[0].labels))}"
     _cautions(scope, groups, second)
     shown = Exhibit(
         "topics-by-category",
         figures.by_group(scope, lines, topics, groups.column),
-        claims.shares_caption(scope, topics, groups, second, part + claims.intervals_note(scope)),
+        claims.shares_caption(scope, topics, groups, second, part + claims.bands_note(scope)),
         "trends",
         lambda: trends.trends_table(scope.result, trends.trends_by(scope, groups, second)),
     )
@@ -184,10 +200,12 @@ def by_group(space: Workspace, model: Model, scope: Scope) -> None:
 
 
 def heat_map(space: Workspace, model: Model, scope: Scope) -> None:
+    """Draw the tab of every topic's share in each group of a column."""
     topics = _visible(scope)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         groups = _categories(scope, "heat rows", by_author=True)
         rows, part = _page_of(groups)
+    scope = counted_for_groups(scope, groups)
     lines = trends.trends_by(scope, groups, None, rows)
     name = f"group-{hash(tuple(lines[0].labels))}"
     remark(claims.omissions(scope, groups))
@@ -204,13 +222,17 @@ def heat_map(space: Workspace, model: Model, scope: Scope) -> None:
 
 
 def along_work(space: Workspace, model: Model, scope: Scope) -> None:
-    result, corpus, topics = scope.result, scope.result.corpus, _topics(scope)
+    """Draw the tab of some topics' shares from the beginning of one work to its end."""
+    result = scope.result
+    corpus = result.corpus
+    topics = _topics(scope)
     long_works = np.flatnonzero(np.bincount(corpus.passage_document[corpus.passage_lengths > 0]) > 2)
     if not len(long_works := np.intersect1d(long_works, scope.documents)):
         _stop("No document has three or more passages. Shorter passages can be cut on the Corpus page.")
     work = kept_document(corpus, long_works.tolist())
     stretches, shares = trends.along_document(result, work)
-    title, name = corpus.documents[work].id, f"stretch-{work}"
+    title = corpus.documents[work].id
+    name = f"stretch-{work}"
     table = trends.stretches_table(corpus, stretches, shares)
     caption = claims.along_caption(scope, topics, title, len(stretches))
     shown = Exhibit(
