@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.paper import MODELS, beside
+from benchmarks.paper import MODELS, beside, paper_npmi
 from benchmarks.protocol import data_file, print_table, random_split, run_parts
 from mixlda_core.analysis.passages.inference import retrieval_accuracy
-from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.corpus import Corpus, load_corpus
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
@@ -49,7 +48,7 @@ def measure(corpus: Corpus) -> np.ndarray:
         results = (
             start_fit(prepare_fit(training, run, prepared[run.embeddings]), traced=False).run() for run in RUNS.values()
         )
-        scores.append([(mean_npmi(r, reference), retrieval_accuracy(r, split.held_out)) for r in results])
+        scores.append([(paper_npmi(r, reference), retrieval_accuracy(r, split.held_out)) for r in results])
     return np.array(scores)
 
 

@@ -11,14 +11,17 @@ from benchmarks.protocol import Split, data_file
 from mixlda_core.corpus import Corpus, CorpusOptions, build_corpus, prepare_like, select_passages
 from mixlda_core.corpus.thinning import corpus_works, token_works
 from mixlda_core.gibbs.counts import tally
-from mixlda_core.measures.coherence import Reference, mean_of_known
+from mixlda_core.measures.coherence import Reference
 from mixlda_core.reading.inputs import read_documents
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.records import Collection
 
 
 class Entry(NamedTuple):
-    """A corpus with a `label` column is fitted on so many whole documents; the others on half of their passages."""
+    """One corpus of the panel.
+
+    One with a `label` column is fitted on `trained_on` whole documents, and the others on half of their passages.
+    """
 
     file: str
     label: str
@@ -41,23 +44,28 @@ _MOST_HELD_OUT = 7000
 
 @cache
 def collection_of(name: str, data: Path | None) -> Collection:
+    """Read the documents of one corpus of the panel."""
     file = PANEL[name].file
     return read_documents([file if file.startswith("sample:") else data_file(data, file)], ReadOptions())
 
 
 @cache
 def whole_corpus(name: str, data: Path | None) -> Corpus:
+    """Clean and cut one corpus of the panel with the default options."""
     return build_corpus(collection_of(name, data), CorpusOptions())
 
 
 def panel_split(name: str, data: Path | None, seed: int, size: int | None = None) -> Split:
-    entry, random = PANEL[name], np.random.default_rng(seed)
+    """Split one corpus of the panel at random; `size` overrides the number of training documents."""
+    entry = PANEL[name]
+    random = np.random.default_rng(seed)
     if not entry.label:
         corpus = whole_corpus(name, data)
         order = random.permutation(corpus.passage_count)
-        parts = (np.sort(part) for part in np.split(order, [len(order) // 2]))
-        return Split(select_passages(corpus, next(parts), corpus.min_count), select_passages(corpus, next(parts)))
-    collection, size = collection_of(name, data), size or entry.trained_on
+        first, second = (np.sort(part) for part in np.split(order, [len(order) // 2]))
+        return Split(select_passages(corpus, first, corpus.min_count), select_passages(corpus, second))
+    collection = collection_of(name, data)
+    size = size or entry.trained_on
     documents = [collection.documents[place] for place in random.permutation(len(collection.documents))]
     training = build_corpus(replace(collection, documents=tuple(documents[:size])), CorpusOptions(passage_words=0))
     held_out = prepare_like(replace(collection, documents=tuple(documents[size:][:_MOST_HELD_OUT])), training)
@@ -66,21 +74,12 @@ def panel_split(name: str, data: Path | None, seed: int, size: int | None = None
 
 
 def held_out_npmi(topics: list[list[str]], reference: Reference) -> float:
-    """A pair that never meets scores as half a meeting would, and 0 at most: -1 would reward bland words.
-
-    A pair with a word that the held-out text lacks scores 0.
-    """
-    together = reference.together(reference.word_ids(topics))
-    total = np.count_nonzero(reference.corpus.passage_lengths)
-    first, second = np.triu_indices(together.shape[1], 1)
-    met, joint = together[:, first, second] > 0, np.maximum(together[:, first, second], 0.5) / total
-    alone = np.maximum(np.diagonal(together, axis1=1, axis2=2), 0.5) / total
-    scores = np.log(joint / alone[:, first] / alone[:, second]) / -np.log(joint)
-    return float(mean_of_known(np.where(met, scores, np.minimum(scores, 0))))
+    """Return the topics' mean NPMI, as the app scores it. A topic with no pair of words counts as 0."""
+    return float(np.nan_to_num(reference.npmi(topics)).mean())
 
 
 def spoiled_topics(topics: list[list[str]], corpus: Corpus) -> int:
-    """The topics with two or more of their ten words from one work: each has over half of its uses in a work."""
+    """Count the topics in which two or more of the ten words each have over half of their uses in one work."""
     works = corpus_works(corpus)
     uses = tally(corpus.token_word, len(corpus.vocabulary), token_works(corpus, works), len(works.names))
     is_own = 2 * uses.max(axis=1) > corpus.word_frequencies

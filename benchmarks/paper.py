@@ -7,12 +7,12 @@ import numpy as np
 from scipy.stats import ttest_rel
 
 from benchmarks.protocol import newsgroup_split, print_table, run_parts
-from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.sources import load_vectors
 from mixlda_core.fitting import prepare_fit, start_fit
 from mixlda_core.gibbs.settings import Settings
-from mixlda_core.measures.coherence import Reference
+from mixlda_core.measures.coherence import Reference, mean_of_known
+from mixlda_core.model.result import Result
 
 MODELS = ("disc", "gaus", "smix", "adap")
 PUBLISHED = {
@@ -27,8 +27,23 @@ PUBLISHED = {
 }
 
 
+def paper_npmi(result: Result, reference: Reference) -> float:
+    """Return the mean NPMI by the paper's convention, which only its tables use.
+
+    A pair that never meets scores -1, and one with a word that the reference lacks is skipped.
+    """
+    by_topic = []
+    for language in range(len(result.corpus.languages)):
+        words = reference.word_ids(result.top_words(10, language), language)
+        first, second = np.triu_indices(words.shape[1], 1)
+        scores = reference.pair_scores(words, language)
+        never_meet = (reference.together(words)[:, first, second] == 0) & ~np.isnan(scores)
+        by_topic.append(mean_of_known(np.where(never_meet, -1, scores), axis=1))
+    return float(mean_of_known(np.array(by_topic)))
+
+
 def beside(scores: np.ndarray, published: tuple[float, ...]) -> dict[str, object]:
-    """A row from (splits, 4) scores, with the paper's in brackets and a paired t-test of ADAP and DISC."""
+    """Make a row from (splits, 4) scores, with the paper's in brackets and a paired t-test of ADAP and DISC."""
     means = scores.mean(axis=0)
     cells = zip(MODELS, means, published, strict=True)
     return {model.upper(): f"{own:.3f} ({theirs:.3f})" for model, own, theirs in cells} | {
@@ -38,14 +53,17 @@ def beside(scores: np.ndarray, published: tuple[float, ...]) -> dict[str, object
 
 
 def row(data: Path | None, size: int, dimensions: int) -> dict[str, object]:
-    scores, largest = [], []
+    """Fit the four models to five splits of `size` posts, and make their row of the table."""
+    scores = []
+    largest = []
     for seed in range(5):
         split = newsgroup_split(data, seed, size)
-        corpus, reference = split.training, Reference(split.held_out)
+        corpus = split.training
+        reference = Reference(split.held_out)
         embeddings = prepare_embeddings(corpus, load_vectors(corpus, "english"), dimensions)
         runs = (Settings(model=model, preset="paper", dimensions=dimensions, seed=seed) for model in MODELS)
         results = [start_fit(prepare_fit(corpus, run, embeddings), traced=False).run() for run in runs]
-        scores.append([mean_npmi(result, reference) for result in results])
+        scores.append([paper_npmi(result, reference) for result in results])
         largest.append(results[MODELS.index("gaus")].topic_shares.max())
     return (
         {"Posts": f"{size:,}", "M": embeddings.dimensions}
@@ -55,11 +73,13 @@ def row(data: Path | None, size: int, dimensions: int) -> dict[str, object]:
 
 
 def sizes(arguments: Namespace) -> None:
+    """Print the table for each of the paper's corpus sizes."""
     rows = [row(arguments.data, size, Settings().dimensions) for size in PUBLISHED]
     print_table("Held-out NPMI, with the paper's in brackets", rows)
 
 
 def full(arguments: Namespace) -> None:
+    """Print the row for 1,000 posts with vectors that are not reduced."""
     print_table("The same with unreduced vectors", [row(arguments.data, 1000, 300)])
 
 

@@ -29,28 +29,31 @@ class Split:
 
 @cache
 def newsgroup_posts(data: Path | None) -> tuple[list[list[str]], np.ndarray]:
-    """Every post's words of three or more letters, without stopwordsiso's English list, and its group."""
+    """Return each post's words of three or more letters, less stopwordsiso's English list, and its group."""
     if data:
         table = pd.read_csv(data / "20newsgroups.csv.gz", keep_default_na=False)
-        texts, groups = table["text"], table["group"]
+        texts = table["text"]
+        groups = table["group"]
     else:
         from sklearn.datasets import fetch_20newsgroups
 
         fetched = fetch_20newsgroups(subset="all", remove=("headers", "footers", "quotes"))
-        texts, groups = fetched.data, fetched.target
+        texts = fetched.data
+        groups = fetched.target
     stop = stopwordsiso.stopwords("en")
     posts = [[word for word in re.findall("[a-z]{3,}", text.lower()) if word not in stop] for text in texts]
     return posts, np.unique(list(groups), return_inverse=True)[1]
 
 
 def corpus_of(posts: Sequence[Sequence[str]], min_count: int) -> Corpus:
+    """Build a corpus from lists of words, with no further cleaning."""
     documents = tuple(Document(str(number), (" ".join(words),)) for number, words in enumerate(posts))
     options = CorpusOptions(language="en", pretokenized=True, min_count=min_count)
     return build_corpus(Collection("posts", documents), options)
 
 
 def newsgroup_split(data: Path | None, seed: int, size: int = 1000) -> Split:
-    """`size` training and 7,000 held-out posts, stratified; words seen 5 times, less the 10 commonest."""
+    """Draw `size` training and 7,000 held-out posts, stratified; keep words seen 5 times, less the 10 commonest."""
     posts, groups = newsgroup_posts(data)
     chosen, held = train_test_split(
         np.arange(len(posts)), train_size=size, test_size=7000, stratify=groups, random_state=seed
@@ -62,14 +65,14 @@ def newsgroup_split(data: Path | None, seed: int, size: int = 1000) -> Split:
 
 
 def random_split(corpus: Corpus, seed: int, size: int) -> Split:
-    """`size` training passages, with the words seen 5 times in them, and up to 7,000 others."""
+    """Draw `size` training passages, with the words seen 5 times in them, and up to 7,000 others."""
     order = np.random.default_rng(seed).permutation(corpus.passage_count)
     training = select_passages(corpus, np.sort(order[:size]), min_count=5)
     return Split(training, select_passages(corpus, np.sort(order[size : size + 7000])))
 
 
 def passage_words(corpus: Corpus) -> list[list[str]]:
-    """The very tokens that we model, for a peer: a list for each passage that has any."""
+    """List the very tokens that we model, for a peer: a list for each passage that has any."""
     words = np.array(corpus.vocabulary, object)[corpus.token_word]
     return [list(part) for part in np.split(words, corpus.passage_offsets[1:-1]) if len(part)]
 
@@ -88,6 +91,7 @@ def run_parts(description: str | None, parts: Mapping[str, Callable[[argparse.Na
 
 
 def data_file(data: Path | None, name: str) -> Path:
+    """Return the path of a corpus in the `--data` folder, or exit with a message if it is not there."""
     if not data or not (data / name).is_file():
         raise SystemExit(f"This part needs --data, a folder with {name}.")
     return data / name

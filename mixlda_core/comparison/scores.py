@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.passages.inference import retrieval_accuracy
-from mixlda_core.analysis.topics.cautions import NOISE_NPMI
-from mixlda_core.analysis.topics.diagnostics import language_npmi, mean_npmi
+from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.analysis.topics.matching import word_overlaps
 from mixlda_core.analysis.topics.run_diagnostics import SIMILAR_WORDS, mixture_overlap
 from mixlda_core.comparison.split import check_reference
@@ -23,6 +22,8 @@ TOP_WORDS = 10
 #: Two topics with this share of their top words in common are the same topic.
 SAME_WORDS = 0.5
 _NEARLY = 0.4
+#: A coherent topic's words meet so many Poisson standard deviations more often than by chance.
+_CLEAR_DEVIATIONS = 2
 #: The columns that models can be tested on, with their titles. Higher is better in each.
 MEASURES = {
     "npmi": "NPMI",
@@ -34,7 +35,7 @@ MEASURES = {
 
 
 def measure(result: Result, reference: Reference, unseen: bool = True) -> dict[str, float]:
-    """One model's scores; NaN where one does not apply. Retrieval needs a reference that is `unseen`."""
+    """Score one model; NaN where a measure does not apply. Retrieval needs a reference that is `unseen`."""
     sides = range(len(result.corpus.languages))
     tops = [result.top_words(TOP_WORDS, side) for side in sides]
     places = np.hstack([reference.word_ids(tops[side], side).ravel() for side in sides])
@@ -58,32 +59,50 @@ def measure(result: Result, reference: Reference, unseen: bool = True) -> dict[s
 
 
 def top_ids(result: Result) -> np.ndarray:
-    """(K, n) places in the vocabulary of each topic's top words, in all languages."""
+    """Return the (K, n) places in the vocabulary of each topic's top words, in all languages."""
     return np.hstack([result.fitted.top_word_ids(TOP_WORDS, side) for side in range(len(result.corpus.languages))])
 
 
+def _is_coherent(result: Result, reference: Reference) -> np.ndarray:
+    """Say for each topic whether its top words share clearly more passages than words that fall independently.
+
+    An NPMI above 0 would not do: among rare words a few chance meetings lift it there.
+    """
+    passages = max(np.count_nonzero(reference.corpus.passage_lengths), 1)
+    meetings = np.zeros(result.topic_count)
+    expected = np.zeros(result.topic_count)
+    for language in range(len(result.corpus.languages)):
+        together = reference.together(reference.word_ids(result.top_words(TOP_WORDS, language), language))
+        first, second = np.triu_indices(together.shape[1], 1)
+        meetings += together[:, first, second].sum(axis=1)
+        expected += (together[:, first, first] * together[:, second, second]).sum(axis=1) / passages
+    return meetings > expected + _CLEAR_DEVIATIONS * np.sqrt(expected)
+
+
 def coherent_and_distinct(result: Result, reference: Reference) -> np.ndarray:
-    """(K,) whether a topic's top words meet more often than by chance, and it is no part of a larger topic.
+    """Say for each topic whether it is coherent in the reference, and no part of a larger topic.
 
     A part has half of its top words in the larger topic, or meets that topic's words in the training passages
     nearly as often as its own.
     """
-    top, corpus = result.fitted.top_word_ids(TOP_WORDS), result.corpus
+    top = result.fitted.top_word_ids(TOP_WORDS)
+    corpus = result.corpus
     present = corpus.passage_words[:, top.ravel()].sign()
     pairs = pair_npmi((present.T @ present).toarray(), int(np.count_nonzero(corpus.passage_lengths)))
     np.fill_diagonal(pairs, np.nan)
-    affinity = mean_of_known(pairs.reshape(top.shape * 2).swapaxes(1, 2).reshape(len(top), len(top), -1), axis=2)
+    pairs_by_topics = pairs.reshape(top.shape * 2).swapaxes(1, 2).reshape(len(top), len(top), -1)
+    affinity = mean_of_known(pairs_by_topics, axis=2)
     own = np.diagonal(affinity)[:, None]
     alike = (affinity >= own - _NEARLY * np.abs(own)) | (word_overlaps(top.tolist(), top.tolist()) >= SAME_WORDS)
     rank = np.argsort(np.argsort(result.topic_shares, kind="stable"))
-    coherent = mean_of_known(language_npmi(result, reference), axis=0) > NOISE_NPMI
-    return coherent & ~(alike & (rank > rank[:, None])).any(axis=1)
+    is_part = (alike & (rank > rank[:, None])).any(axis=1)
+    return _is_coherent(result, reference) & ~is_part
 
 
 def score_table(
     results: Mapping[str, Result], reference: Corpus | None = None, progress: Progress = silent
 ) -> pd.DataFrame:
-    """A row of scores for each named model, all against one text, which the column `reference` names.
+    """Score each named model against one text, which the column `reference` names.
 
     That is the `reference` (make it with `corpus.prepare_like`) or else the first model's training text.
     Columns: model, topics, npmi, diversity, seconds, window_npmi, c_v, retrieval, mixture_overlap,
@@ -102,7 +121,8 @@ def score_table(
         name = "training text"
     else:
         name = f"training text of {first_name}"
-    scorer, rows = Reference(reference or corpus), []
+    scorer = Reference(reference or corpus)
+    rows = []
     for number, (model, result) in enumerate(results.items()):
         progress(number / len(results), f"Scoring {model}")
         scores = measure(result, scorer, unseen=reference is not None)

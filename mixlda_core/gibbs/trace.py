@@ -121,13 +121,12 @@ class Recorder:
         sizes = counts.by_language[:, : counts.topics].sum(axis=0)
         parts = [corpus.words_of(language) for language in range(len(corpus.languages))]
         words = np.array([_top_words(counts.by_word, topics, part.start, part.stop) for part in parts])
-        scores = [self._reference.npmi_of_ids(self._places[ids], language) for language, ids in enumerate(words)]
         mix = self._adaptive_mix if self._engine.settings.model == "adap" else self._fixed_mix
         (weight, alpha, beta), token_sums = mix(sizes)
         token_means = token_sums / np.where(sizes > 0, sizes, np.nan)
         return Snapshot(
             sweep=sweep,
-            npmi=float(mean_of_known(np.array(scores))),
+            npmi=self._npmi(words),
             mean_weight=float(weight),
             mean_alpha=float(alpha),
             mean_beta=float(beta),
@@ -137,6 +136,14 @@ class Recorder:
             topic_mix=token_means.T[:topics].astype(np.float32),
             word_mix=self._word_mix(),
         )
+
+    def _npmi(self, top_word_ids: np.ndarray) -> float:
+        """Return the mean coherence of (L, K, 10) top words."""
+        scores = [
+            self._reference.npmi_of_ids(self._places[ids], language, (ids >= 0).sum(axis=1))
+            for language, ids in enumerate(top_word_ids)
+        ]
+        return float(mean_of_known(np.array(scores)))
 
     def _adaptive_mix(self, sizes: np.ndarray) -> tuple[tuple[float, float, float], np.ndarray]:
         """Return ADAP's plain means of π, α and β, and their (3, topics) sums over each topic's tokens."""
@@ -173,7 +180,11 @@ class Recorder:
         return np.column_stack([(shares * each).sum(axis=1) for each in (weights, alphas, betas)]).astype(np.float32)
 
     def filled(self, snapshot: Snapshot) -> Snapshot:
-        """Fill an earlier snapshot with NaN for what its format did not record."""
+        """Fill an earlier snapshot with NaN for what its format did not record.
+
+        It is also scored afresh, so that a run begun in another release has one measure along its curve.
+        """
+        snapshot = replace(snapshot, npmi=self._npmi(snapshot.top_word_ids))
         if len(snapshot.topic_mix):
             return snapshot
         topic_mix, word_mix = (np.full((len(each), 3), np.nan, np.float32) for each in (snapshot.sizes, self._followed))

@@ -3,23 +3,28 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.support.compiling import kernel
+
+_HALF_A_MEETING = 0.5
 
 
 def pair_npmi(together: np.ndarray, total: int) -> np.ndarray:
     """Compute the NPMI of every pair of n words, from (..., n, n) counts of the contexts that hold both.
 
-    The diagonal counts each word's own contexts. A pair with an absent word is NaN, one that never
-    co-occurs is -1, and one that is in every context is 1.
+    The diagonal counts each word's own contexts. A pair with an absent word is NaN, and one that is in every
+    context is 1. A pair that never meets scores as half a meeting would, and 0 at most. The usual -1 would reward
+    bland words: in a little text most pairs of specific words never meet, however well they go together.
     """
-    joint = together / max(total, 1)
-    alone = np.diagonal(joint, axis1=-2, axis2=-1)
+    total = max(total, 1)
+    joint = np.maximum(together, _HALF_A_MEETING) / total
+    alone = np.diagonal(together, axis1=-2, axis2=-1) / total
     expected = alone[..., :, None] * alone[..., None, :]
     with np.errstate(divide="ignore", invalid="ignore"):
         scores = np.log(joint / expected) / -np.log(joint)
-    scores[joint == 0] = -1.0
+    scores = np.where(together == 0, np.minimum(scores, 0), scores)
     scores[joint == 1] = 1.0
     scores[expected == 0] = np.nan
     return scores
@@ -31,14 +36,21 @@ def mean_of_known(values: np.ndarray, axis: int | None = None) -> np.ndarray:
         return np.nansum(values, axis=axis) / np.sum(~np.isnan(values), axis=axis)
 
 
-def _distinct_pairs(together: np.ndarray, total: int) -> np.ndarray:
+def topic_npmi(together: np.ndarray, total: int, word_counts: ArrayLike) -> np.ndarray:
+    """Return the (K,) mean NPMI over the distinct pairs of each topic's words; NaN if it has no pair.
+
+    A pair with an absent word counts as 0. To skip it would let one lucky pair stand for a whole topic.
+
+    Args:
+        together: (K, n, n) counts of the contexts that hold both words; 0 where a topic has fewer than n words.
+        total: The number of contexts.
+        word_counts: (K,) how many words each topic has, absent ones included.
+    """
     first, second = np.triu_indices(together.shape[-1], 1)
-    return pair_npmi(together, total)[:, first, second]
-
-
-def topic_npmi(together: np.ndarray, total: int) -> np.ndarray:
-    """Return the (K,) mean NPMI over the distinct pairs of each topic's words, from (K, n, n) counts."""
-    return mean_of_known(_distinct_pairs(together, total), axis=1)
+    sums = np.nansum(pair_npmi(together, total)[:, first, second], axis=1)
+    words = np.asarray(word_counts)
+    with np.errstate(invalid="ignore"):
+        return sums / (words * (words - 1) // 2)
 
 
 @kernel
@@ -88,12 +100,12 @@ class Reference:
         return ids
 
     def npmi(self, topics: Sequence[Sequence[str]], language: int = 0) -> np.ndarray:
-        """Return the (K,) NPMI of each topic's words; NaN where fewer than two of them are in the reference."""
-        return self.npmi_of_ids(self.word_ids(topics, language), language)
+        """Return the (K,) NPMI of each topic's words; NaN for a topic of fewer than two."""
+        return self.npmi_of_ids(self.word_ids(topics, language), language, [len(words) for words in topics])
 
-    def npmi_of_ids(self, words: np.ndarray, language: int) -> np.ndarray:
-        """Return the (K,) NPMI of topics that are given as (K, n) places in the reference vocabulary."""
-        return mean_of_known(self.pair_scores(words, language), axis=1)
+    def npmi_of_ids(self, words: np.ndarray, language: int, word_counts: ArrayLike) -> np.ndarray:
+        """Return the (K,) NPMI of topics of `word_counts` words, given as (K, n) places in the reference vocabulary."""
+        return topic_npmi(self.together(words), self._totals[language], word_counts)
 
     def pair_scores(self, words: np.ndarray, language: int) -> np.ndarray:
         """Return the (K, pairs) NPMI of the distinct pairs among (K, n) places in the reference vocabulary."""

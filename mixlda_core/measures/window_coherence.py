@@ -7,12 +7,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mixlda_core.measures.coherence import Reference, mean_of_known, topic_npmi
+from mixlda_core.measures.coherence import Reference, pair_npmi, topic_npmi
 from mixlda_core.support.compiling import kernel
 
 NPMI_WINDOW = 10
 CV_WINDOW = 110
-_EPSILON = 1e-12
 
 
 @kernel
@@ -27,7 +26,8 @@ def _count_in_windows(tokens: np.ndarray, offsets: np.ndarray, words: np.ndarray
             if words[topic, place] >= 0:
                 rank[words[topic, place]] = place
         for passage in range(len(offsets) - 1):
-            first, last = offsets[passage], offsets[passage + 1]
+            first = offsets[passage]
+            last = offsets[passage + 1]
             # Windows are counted in stretches during which the topic's words in view stay the same.
             inside[:] = 0
             stretch = 0
@@ -54,6 +54,7 @@ def _count_in_windows(tokens: np.ndarray, offsets: np.ndarray, words: np.ndarray
 def _windows(
     reference: Reference, topics: Sequence[Sequence[str]], language: int, width: int
 ) -> tuple[np.ndarray, int]:
+    """Count the windows that hold each pair of each topic's words, and all the windows."""
     corpus = reference.corpus
     own = corpus.word_language[corpus.token_word] == language
     lengths = np.bincount(corpus.token_passage[own])
@@ -68,25 +69,21 @@ def window_npmi(
     reference: Reference, topics: Sequence[Sequence[str]], language: int = 0, width: int = NPMI_WINDOW
 ) -> np.ndarray:
     """Return the (K,) NPMI of each topic's words in sliding windows, by the same rules as over passages."""
-    return topic_npmi(*_windows(reference, topics, language, width))
+    together, total = _windows(reference, topics, language, width)
+    return topic_npmi(together, total, [len(words) for words in topics])
 
 
 def c_v(reference: Reference, topics: Sequence[Sequence[str]], language: int = 0, width: int = CV_WINDOW) -> np.ndarray:
     """Return the (K,) C_v coherence of each topic's words.
 
     It is the mean cosine between each word's vector of NPMI with the topic's words, and the sum of those vectors.
+    The NPMI is `pair_npmi`'s. With the usual score near -1 for a pair that never meets, the vectors of unrelated
+    rare words would agree, and outscore a real topic. An absent word counts as 0, and a topic of one word is NaN.
     """
-    together, total = _windows(reference, topics, language, width)
-    scores = np.full(len(together), np.nan)
-    for topic, counts in enumerate(together):
-        present = np.diagonal(counts) > 0
-        if present.sum() > 1:
-            joint = counts[present][:, present] / total
-            alone = np.diagonal(joint)
-            with np.errstate(divide="ignore", invalid="ignore"):
-                vectors = np.log((joint + _EPSILON) / np.outer(alone, alone)) / -np.log(joint + _EPSILON)
-                vectors[joint == 1] = 1
-                whole = vectors.sum(axis=0)
-                cosines = vectors @ whole / (np.linalg.norm(vectors, axis=1) * np.linalg.norm(whole))
-            scores[topic] = mean_of_known(cosines)
-    return scores
+    vectors = np.nan_to_num(pair_npmi(*_windows(reference, topics, language, width)))
+    whole = vectors.sum(axis=1, keepdims=True)
+    products = (vectors * whole).sum(axis=2)
+    lengths = np.linalg.norm(vectors, axis=2) * np.linalg.norm(whole, axis=2)
+    cosines = np.divide(products, lengths, out=np.zeros_like(products), where=lengths > 0)
+    word_counts = np.array([len(words) for words in topics])
+    return cosines.sum(axis=1) / np.where(word_counts > 1, word_counts, np.nan)

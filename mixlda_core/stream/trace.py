@@ -106,7 +106,8 @@ class BatchScorer:
         present[0] = False
         bits = np.packbits(present, axis=1).view(np.uint64)[rows]
         together = np.bitwise_count(bits[:, :, None] & bits[:, None, :]).sum(axis=-1)
-        return float(mean_of_known(topic_npmi(together, len(offsets) - 1)))
+        scores = topic_npmi(together, len(offsets) - 1, [len(words) for words in top_words])
+        return float(mean_of_known(scores))
 
 
 class SnapshotHistory:

@@ -17,18 +17,22 @@ def windows_of(texts, width):
     return [set(text[at : at + width]) for text in texts for at in range(max(len(text) - width + 1, 1))]
 
 
-def plain_npmi(windows, a, b, epsilon=0.0):
+def plain_npmi(windows, a, b):
     first, second, both = (sum(words <= seen for seen in windows) / len(windows) for words in ({a}, {b}, {a, b}))
+    if not first or not second:
+        return 0.0
     if both == 1:
         return 1.0
-    return math.log((both + epsilon) / first / second) / -math.log(both + epsilon) if both + epsilon else -1.0
+    joint = both or 0.5 / len(windows)
+    score = math.log(joint / first / second) / -math.log(joint)
+    return score if both else min(score, 0)
 
 
 def test_windowed_npmi_by_hand():
     # Windows of two: ab, bc, ca, ab, and the short passage d. So p(a) = p(b) = 3/5 and p(a, b) = 2/5.
     reference = Reference(corpus_of("a b c a b", "d"))
     scores = window_npmi(reference, [["a", "b"], ["a", "d"], ["a", "absent"]], width=2)
-    assert scores == pytest.approx([math.log(10 / 9) / math.log(5 / 2), -1, math.nan], nan_ok=True)
+    assert scores == pytest.approx([math.log(10 / 9) / math.log(5 / 2), math.log(5 / 6) / math.log(10), 0])
 
 
 def test_a_word_stays_in_the_window_while_another_use_of_it_does():
@@ -59,13 +63,9 @@ def test_a_window_holds_one_language():
 def test_both_agree_with_listing_every_window(texts, topics, width):
     reference, windows = Reference(corpus_of(*map(" ".join, texts))), windows_of(texts, width)
     found = zip(window_npmi(reference, topics, width=width), c_v(reference, topics, width=width), strict=True)
-    for topic, (npmi, cv) in zip(topics, found, strict=True):
-        words = [word for word in topic if any(word in text for text in texts)]
-        if len(words) < 2:
-            assert math.isnan(npmi) and math.isnan(cv)
-            continue
+    for words, (npmi, cv) in zip(topics, found, strict=True):
         assert npmi == pytest.approx(np.mean([plain_npmi(windows, *pair) for pair in combinations(words, 2)]))
-        vectors = [[plain_npmi(windows, a, b, 1e-12) for b in words] for a in words]
+        vectors = [[plain_npmi(windows, a, b) for b in words] for a in words]
         whole = np.sum(vectors, axis=0)
-        cosines = [np.dot(row, whole) / math.hypot(*row) / math.hypot(*whole) for row in vectors]
+        cosines = [np.dot(row, whole) / (math.hypot(*row) * math.hypot(*whole) or 1) for row in vectors]
         assert cv == pytest.approx(np.mean(cosines), abs=1e-6)

@@ -39,7 +39,7 @@ def _measures(result: Result, topic: int) -> None:
     measures = topic_measures(result).iloc[topic]
     with st.container(horizontal=True):
         st.metric("Size", f"{result.topic_shares[topic]:.1%}", help="Its share of the tokens that are in the topics.")
-        coherence = "NPMI of its ten commonest words in these texts: −1 if they never meet, 0 by chance, 1 always."
+        coherence = "NPMI of its ten commonest words in these texts: about 0 if they meet by chance, 1 if always."
         st.metric("Coherence", None if math.isnan(measures["npmi"]) else f"{measures['npmi']:.2f}", help=coherence)
         exclusive = "How much of its commonest words’ weight is in this topic rather than in others."
         st.metric("Exclusivity", f"{measures['exclusivity']:.0%}", help=exclusive)
