@@ -1,0 +1,179 @@
+"""Lay out the hits of a search as a concordance: each with the text on either side, sorted and cited."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from mixlda_core.analysis.groups.columns import grouping
+from mixlda_core.analysis.groups.subsets import Subset, project_units
+from mixlda_core.analysis.passages.citations import cite
+from mixlda_core.analysis.words.query import UNSPACED_LETTER
+from mixlda_core.analysis.words.search import Hits, find_hits, hit_passages, hit_tokens, running_words
+from mixlda_core.corpus.units import metadata_columns
+from mixlda_core.model.fitted import Mark
+from mixlda_core.model.result import Result
+from mixlda_core.reading.tables.table import listed, match_name
+from mixlda_core.support.errors import InputError
+
+CONTEXT_CHARACTERS = 70
+#: A character of Chinese says as much as several letters.
+_UNSPACED_CONTEXT = 25
+_SORTED_CHARACTERS = 40
+#: The part of a word at which a context was cut.
+_CUT_START = re.compile(r"^\S{0,20}\s")
+_CUT_END = re.compile(r"\s\S{0,20}$")
+_SPACES = re.compile(r"\s+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-¿\u2010-\u205e\u3001-\u303f\uff01-\uff0f\uff1a-\uff20]")
+
+
+class Order(StrEnum):
+    """How a concordance is sorted, if not by a metadata column."""
+
+    TEXT = "text"
+    LEFT = "left"
+    RIGHT = "right"
+    MATCH = "match"
+    DATE = "date"
+
+
+@dataclass(frozen=True, eq=False)
+class Concordance:
+    """A query's `hits` in a subset, sorted, and the `running_words` of that subset.
+
+    `column` is the metadata column by which they are sorted, if they are.
+    """
+
+    result: Result
+    query: str
+    subset: Subset
+    hits: Hits
+    running_words: int
+    column: str = ""
+
+    @property
+    def summary(self) -> str:
+        """How often the query is found, and how widely, in a sentence."""
+        where = f" (subset: {self.subset})" if str(self.subset) else ""
+        query = _SPACES.sub(" ", self.query.strip())
+        named = f"“{query[:80]}…”" if len(query) > 80 else f"“{query}”"
+        if not len(self.hits):
+            return f"{named} is not in these texts{where}."
+        documents = np.flatnonzero(self.subset.holds(self.result))
+        spread = f"{len(np.unique(self.hits.document)):,} of {len(documents):,} documents"
+        units = project_units(self.result)
+        if units.column:
+            having, every = (len(np.unique(units.of_document[each])) for each in (self.hits.document, documents))
+            spread += f" and {having:,} of {every:,} values of “{units.column}”"
+        times = "once" if len(self.hits) == 1 else f"{len(self.hits):,} times"
+        rate = 10_000 * len(self.hits) / self.running_words
+        shown_rate = f"{rate:,.1f}" if rate >= 1 else f"{rate:.2g}"
+        return f"{named} is found {times}, in {spread}{where}: {shown_rate} in every 10,000 words."
+
+    def forms(self) -> list[tuple[str, int]]:
+        """List the different words or phrases that were found, in lower case, with their hits, commonest first."""
+        documents = self.result.corpus.documents
+        written = Counter(documents[each].texts[side][start:end] for each, side, start, end in self.hits.places())
+        forms: Counter[str] = Counter()
+        for match, count in written.items():
+            forms[_SPACES.sub(" ", match).lower()] += count
+        return forms.most_common()
+
+    def topic_shares(self) -> np.ndarray:
+        """(K,) average the topic shares of the passages in which the hits stand; zeros if there are none."""
+        passages = hit_passages(self.result.corpus, self.hits)
+        totals = np.nansum(self.result.passage_shares[passages[passages >= 0]], axis=0)
+        return totals / (totals.sum() or 1)
+
+    def table(self, rows: slice = slice(None)) -> pd.DataFrame:
+        """Tabulate the lines, or some of them, as concordance.csv.
+
+        `topic` is that of the hit's first modelled word, from 1. `set_aside` says why a hit has none.
+        """
+        corpus = self.result.corpus
+        hits = self.hits[rows]
+        lines = []
+        for number, side, start, end in hits.places():
+            document = corpus.documents[number]
+            context = _in_context(document.texts[side], start, end)
+            lines.append((document.id, *context, str(cite(document, start, end, side)), document.date))
+        table = pd.DataFrame(lines, columns=["id", "left", "match", "right", "citation", "date"], dtype=object)
+        if self.column:
+            table["group"] = [corpus.documents[each].metadata.get(self.column, "") for each in hits.document.tolist()]
+        tokens = hit_tokens(corpus, hits)
+        aside = [_set_aside(self.result, token) for token in tokens.tolist()]
+        topics = pd.Series(self.result.assignments[tokens] + 1, dtype="Int64").mask(np.array(aside, str) != "")
+        languages = np.array(corpus.languages)[hits.language]
+        table = table.assign(topic=topics, set_aside=aside, language=languages, start=hits.start, end=hits.end)
+        return table.assign(subset=str(self.subset)) if str(self.subset) else table
+
+
+def make_concordance(result: Result, query: str, subset: Subset | None = None, sort: str = Order.TEXT) -> Concordance:
+    """Search the documents of a subset. `sort` is an `Order`, or else the name of a metadata column."""
+    subset = subset or Subset()
+    documents = np.flatnonzero(subset.holds(result))
+    if not len(documents):
+        raise InputError(f"No document is in this subset: {subset}.")
+    everywhere = find_hits(result, query)
+    hits = everywhere.among(documents)
+    words = int(running_words(result, everywhere)[documents].sum())
+    if (order := sort.strip().lower()) in tuple(Order):
+        return Concordance(result, query, subset, _sorted(result, hits, Order(order)), words)
+    columns = metadata_columns(result.corpus.documents)
+    if not (column := match_name(sort, columns)):
+        raise InputError(f"The lines cannot be sorted by '{sort}'. Choose from: {listed([*Order, *columns], 25)}.")
+    groups = grouping(result, column).of_document[hits.document]
+    return Concordance(result, query, subset, hits[np.lexsort((groups, groups < 0))], words, column)
+
+
+def _sorted(result: Result, hits: Hits, order: Order) -> Hits:
+    """Sort hits, leaving equal ones in the order of the texts. Undated ones come last."""
+    documents = result.corpus.documents
+    if order is Order.TEXT:
+        return hits
+    places = [(documents[each].texts[side], start, end) for each, side, start, end in hits.places()]
+    if order is Order.DATE:
+        keys = [documents[each].date or "undated" for each in hits.document.tolist()]
+    elif order is Order.LEFT:
+        before = _sorting_words([text[max(start - _SORTED_CHARACTERS, 0) : start] for text, start, _ in places])
+        keys = [" ".join(reversed(each.split())) for each in before]
+    elif order is Order.RIGHT:
+        after = _sorting_words([text[end : end + _SORTED_CHARACTERS] for text, _, end in places])
+        keys = [" ".join(each.split()) for each in after]
+    else:
+        keys = [" ".join(each.split()) for each in _sorting_words([text[start:end] for text, start, end in places])]
+    return hits[np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)]
+
+
+def _sorting_words(contexts: list[str]) -> list[str]:
+    """Strip contexts of case, accents and punctuation, and make each Chinese character a word. All go in one pass."""
+    if not contexts:
+        return []
+    text = "\0".join(each.replace("\0", " ") for each in contexts).casefold()
+    text = _PUNCTUATION.sub(" ", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
+    return UNSPACED_LETTER.sub(r" \g<0> ", text).split("\0")
+
+
+def _in_context(text: str, start: int, end: int) -> tuple[str, str, str]:
+    """Return the text before a hit, the hit and the text after it, each on one line and cut between words."""
+    is_unspaced = bool(UNSPACED_LETTER.search(text, start, end))
+    reach = _UNSPACED_CONTEXT if is_unspaced else CONTEXT_CHARACTERS
+    left = text[max(start - reach, 0) : start]
+    right = text[end : end + reach]
+    if start > reach and not is_unspaced:
+        left = _CUT_START.sub("", left)
+    if end + reach < len(text) and not is_unspaced:
+        right = _CUT_END.sub("", right)
+    return _SPACES.sub(" ", left).lstrip(), _SPACES.sub(" ", text[start:end]), _SPACES.sub(" ", right).rstrip()
+
+
+def _set_aside(result: Result, token: int) -> str:
+    if token < 0:
+        return "not modelled"
+    mark = Mark(result.fitted.mark(token))
+    return "" if mark is Mark.TOPIC else mark.name.lower()
