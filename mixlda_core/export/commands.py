@@ -64,6 +64,12 @@ def _options(values: Mapping[str, Any], lists_at: str = "") -> Iterator[str]:
             entries = [lists_at + _replacements_file(value).name]
         elif name == "file_encodings":
             name, entries = "encoding", [f"{file}={encoding}" for file, encoding in value.items()]
+        elif name == "file_options":
+            name = "for_file"
+            own = ((file, option, each) for file, chosen in value.items() for option, each in chosen.items())
+            entries = [f"{file}:{option.replace('_', '-')}={each}" for file, option, each in own]
+        elif name in ("metadata", "where"):
+            entries = [value] if isinstance(value, str) else list(value)
         elif name in ("themes", "leave_out"):
             name, entries = name.removesuffix("s"), list(value)
         else:

@@ -14,6 +14,7 @@ from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
 from mixlda_core.model.result import Result
 from mixlda_core.model.stages import Stage, counted_sweeps
+from mixlda_core.reading.conditions import subset_in_words
 
 _MIXED_MODELS = "Sia and Duh, “Adaptive Mixed Component LDA for Low Resource Topic Modeling”"
 _STREAM_MODEL = "Zhai and Boyd-Graber, “Online Latent Dirichlet Allocation with Infinite Vocabulary”"
@@ -51,6 +52,7 @@ def _corpus_sentences(corpus: Corpus) -> str:
         f"The corpus, “{corpus.collection.name}”, has {len(corpus.documents):,} documents in "
         f"{corpus.passage_count:,} passages, with {corpus.token_count:,} tokens of {len(corpus.vocabulary):,} "
         f"words after cleaning ({_listed(chosen)}; otherwise MixLDA’s default stop lists and cleaning). "
+        + (f"It is the subset in which {subset}. " if (subset := subset_in_words(corpus.collection)) else "")
         + (f"Source: {corpus.collection.credit} " if corpus.collection.credit else "")
     )
 

@@ -17,8 +17,9 @@ from mixlda_core.reading.documents import (
 from mixlda_core.reading.files import File, list_files, natural_key, single_file, skipping
 from mixlda_core.reading.formats.epub import EBOOK_DATE
 from mixlda_core.reading.formats.registry import read_file
-from mixlda_core.reading.metadata.dating import date_columns, with_dates
+from mixlda_core.reading.metadata.dating import date_columns
 from mixlda_core.reading.metadata.name_dates import dates_in_names
+from mixlda_core.reading.metadata.own_dates import with_own_dates
 from mixlda_core.reading.metadata.sheet import Sheet, find_sheets, join_sheets
 from mixlda_core.reading.notices import merge_repeated_notices, reader_notices
 from mixlda_core.reading.options import BOILERPLATE, Input, ReadOptions, Upload
@@ -34,24 +35,29 @@ from mixlda_core.support.progress import Progress
 def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress) -> Collection:
     """Read the inputs into a collection: files first, by name, and then the rows of tables, in their order."""
     receipt: list[ReceiptLine] = []
-    given = [Sheet(*read_sheet(options.metadata, options))] if options.metadata else []
+    given = [Sheet(*read_sheet(source, options)) for source in options.sheets]
     unwanted = set(options.leave_out)
     with list_files(inputs, receipt) as files:
         left_out = {file.name for file in files} & unwanted
         contents = _read_all([file for file in files if file.name not in left_out], options, receipt, progress)
-    receipt += [ReceiptLine(name, "skipped", LEFT_OUT) for name in left_out]
+    if strays := options.file_options.keys() - {each.name for each in (*files, *given)}:
+        raise InputError(f"Options are given for {min(strays)}, which is not among the files.")
+    receipt += [ReceiptLine(name, "skipped", LEFT_OUT, "leave_out") for name in left_out]
     read = _clean_across_files(
         [(file, each) for file, each in contents if not isinstance(each, Table)], options, receipt
     )
     documents = _file_documents(read, options, receipt)
     tables = [(file, each) for file, each in contents if isinstance(each, Table)]
     if given:
-        tables = [(file, table) for file, table in tables if table.rows != given[0].table.rows]
+        tables = [(file, table) for file, table in tables if all(table.rows != each.table.rows for each in given)]
     tables, sheets = find_sheets(tables, documents)
+    table_names = [""] * len(documents)
     for file, table in tables:
         with skipping(file.name, receipt):
-            rows, account = table_documents(file, table, options, len(tables) > 1 or bool(documents))
+            among_others = len(tables) > 1 or bool(documents)
+            rows, account = table_documents(file, table, options.for_file(file.name), among_others)
             documents += rows
+            table_names += [file.name] * len(rows)
             receipt.append(ReceiptLine(file.name, "read", account.how))
             read.append((file, [account]))
         limits.check_count(len(documents), limits.current().documents, "documents")
@@ -61,10 +67,12 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
     receipt += reader_notices([(file.name, works) for file, works in read])
     if options.paired_folders:
         documents = pair_folders(documents, options.paired_folders, receipt)
-    documents = join_sheets(with_distinct_ids(documents, receipt), sheets + given, options.metadata_key, receipt)
+    documents = with_distinct_ids(documents, receipt)
+    table_of = {document.id: name for document, name in zip(documents, table_names, strict=False) if name}
+    keyed = [sheet._replace(key=options.for_file(sheet.name).metadata_key) for sheet in sheets + given]
+    documents = join_sheets(documents, keyed, options.metadata_key, receipt)
     documents = without_documents(documents, unwanted - left_out, receipt)
-    sheet_columns = [column for sheet in given + sheets for column in sheet.table.columns]
-    documents, ambiguous = with_dates(documents, options, sheet_columns, receipt)
+    documents, ambiguous = with_own_dates(documents, table_of, given + sheets, options, receipt)
     languages = paired_languages(options.paired_columns or options.paired_folders, documents)
     receipt += text_problems(documents, languages)
     return Collection(
@@ -78,7 +86,7 @@ def read_sheet(source: Input, options: ReadOptions) -> tuple[str, Table]:
     problems: list[ReceiptLine] = []
     with skipping(file.name, problems):
         table_file = replace(file, name=f"{file.stem}.tsv") if file.suffix == ".txt" else file
-        if isinstance(table := read_file(table_file, replace(options, sheet=None)), Table):
+        if isinstance(table := read_file(table_file, replace(options, sheet=None).for_file(file.name)), Table):
             return file.name, table
         raise InputError("A metadata sheet must be a table, such as a CSV or XLSX file.")
     raise InputError(f"{file.name}: {problems[0].detail}")
@@ -96,7 +104,7 @@ def _read_all(
         progress(done / total, f"Reading {file.name.rpartition('/')[2]}")
         done += file.size + 1
         with skipping(file.name, receipt):
-            content = read_file(file, options)
+            content = read_file(file, options.for_file(file.name))
             if any(content == earlier for _, earlier in by_name.get(file.name, ())):
                 raise InputError("The same file was given twice.")
             by_name.setdefault(file.name, []).append((file, content))

@@ -51,7 +51,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     label = _label(encoding)
     doubt = (
         f"The file does not name its encoding. {label} is a guess, and for a short text a doubtful guess. "
-        "If letters look wrong, choose another (--encoding)."
+        "If letters look wrong, choose another encoding."
     )
     if unreadable := text.count("\ufffd"):
         label += f" with {counted(unreadable, 'unreadable character')}"

@@ -124,7 +124,7 @@ def text_problems(documents: Sequence[Document], languages: Sequence[str]) -> li
 def without_documents(documents: Sequence[Document], ids: set[str], receipt: list[ReceiptLine]) -> list[Document]:
     """Return the documents without those in `ids`, and add a line to the receipt for each that is left out."""
     found = ids.intersection(document.id for document in documents)
-    receipt += [ReceiptLine(name, "skipped", LEFT_OUT) for name in sorted(found)]
+    receipt += [ReceiptLine(name, "skipped", LEFT_OUT, "leave_out") for name in sorted(found)]
     receipt += [
         ReceiptLine(name, "notice", "No such file or document is there to leave out.") for name in sorted(ids - found)
     ]

@@ -6,6 +6,7 @@ from os.path import abspath
 from pathlib import Path
 
 from mixlda_core.reading.collect import read_files
+from mixlda_core.reading.conditions import keep_where
 from mixlda_core.reading.documents import without_documents
 from mixlda_core.reading.options import Input, ReadOptions, Upload
 from mixlda_core.reading.records import Collection
@@ -24,12 +25,15 @@ def read_documents(
 
     A file that cannot be read becomes a line of the receipt. `InputError` is raised if no document is found.
     """
-    inputs = _as_list(inputs)
+    return keep_where(_read_whole(_as_list(inputs), replace(options, where=()), progress), options.where)
+
+
+def _read_whole(inputs: Sequence[Input], options: ReadOptions, progress: Progress) -> Collection:
     if not any(map(_is_sample, inputs)):
         chosen = {name: value for name, value in vars(options).items() if value != getattr(DEFAULT_READING, name)}
-        if options.metadata:
-            chosen["metadata"] = _name(options.metadata)
-        names = tuple(dict.fromkeys(map(_name, inputs)))
+        if "metadata" in chosen:
+            chosen["metadata"] = tuple(map(input_name, options.sheets))
+        names = tuple(dict.fromkeys(map(input_name, inputs)))
         return replace(read_files(inputs, options, progress), inputs=names, reading=chosen)
     if len(inputs) > 1:
         raise InputError("A sample is loaded by itself. Leave out the sample or the other inputs.")
@@ -54,7 +58,7 @@ def _as_list(inputs: Sequence[Input]) -> Sequence[Input]:
     return [inputs] if isinstance(inputs, str | Path | Upload) else inputs
 
 
-def _name(source: Input) -> str:
+def input_name(source: Input) -> str:
     """Return an input's name without its path; for an upload from a folder, the folder's name."""
     return source.name.partition("/")[0] if isinstance(source, Upload) else Path(abspath(source)).name  # noqa: PTH100
 

@@ -26,8 +26,8 @@ def reader_notices(files: Sequence[tuple[str, Sequence[Work]]]) -> list[ReceiptL
     for kind, found in removed.items():
         quoted = ", ".join(f"“{quotation}”" for quotation in list(dict.fromkeys(found.values()))[:_QUOTATIONS])
         detail = f"{kind.replace('-', ' ').capitalize()} left out, such as {quoted}. "
-        detail += f"To keep such text, put it back (--put-back {kind})."
-        lines.append(ReceiptLine(listed(list(found), 2), "notice", detail))
+        detail += "To keep such text, put it back."
+        lines.append(ReceiptLine(listed(list(found), 2), "notice", detail, "put_back", (kind,)))
     return lines
 
 

@@ -2,8 +2,9 @@
 
 import codecs
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.validation import Checks
@@ -21,6 +22,8 @@ PUT_BACK = (
     "handles",
 )
 STAGE_DIRECTIONS, HEADINGS, SPEAKER_LABELS, RUNNING_HEADS, BOILERPLATE, QUOTED_REPLIES, HANDLES = PUT_BACK
+#: The options that one file may have for itself, in `ReadOptions.file_options`.
+FILE_OPTIONS = ("text_column", "id_column", "date_column", "sheet", "metadata_key")
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,8 @@ class ReadOptions:
         sheet: The worksheet to read in a workbook.
         encoding: The encoding of every text file.
         file_encodings: The encoding of single files, by their names in the receipt.
-        metadata: A table with a row about each document.
+        file_options: By a table's name in the receipt, the options of `FILE_OPTIONS` that hold for it alone.
+        metadata: A table with a row about each document, or several. Later ones prevail.
         metadata_key: Its column of file names or ids.
         name_fields: Names for the parts of file names between underscores; "" passes over a part.
         paired_columns: A text column for each language: "en", "Spanish", or "original=la" to give the code.
@@ -55,6 +59,7 @@ class ReadOptions:
         tei_unit: What becomes a document of a TEI file: the work, or each speaker, act, scene, chapter or poem.
         put_back: The kinds of text in `PUT_BACK` to keep, such as "stage-directions".
         leave_out: Files, by their names in the receipt, and documents, by their ids.
+        where: Conditions for the documents to keep: "genre=Comedy", "genre!=Farce" or "date=1800..1850".
     """
 
     text_column: str | None = None
@@ -64,7 +69,8 @@ class ReadOptions:
     sheet: str | None = None
     encoding: str | None = None
     file_encodings: Mapping[str, str] = field(default_factory=dict)
-    metadata: Input | None = None
+    file_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    metadata: Input | tuple[Input, ...] | None = None
     metadata_key: str | None = None
     name_fields: tuple[str, ...] = ()
     paired_columns: tuple[str, ...] = ()
@@ -72,9 +78,13 @@ class ReadOptions:
     tei_unit: str = "work"
     put_back: tuple[str, ...] = ()
     leave_out: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         Checks(self).tuples("name_fields", "paired_columns", "paired_folders", "put_back", "leave_out")
+        Checks(self).set("where", (self.where,) if isinstance(self.where, str) else tuple(self.where))
+        if unknown := [name for own in self.file_options.values() for name in own if name not in FILE_OPTIONS]:
+            raise InputError(f"'{unknown[0]}' cannot be set for one file. These can: {', '.join(FILE_OPTIONS)}.")
         Checks(self).choice("tei_unit", TEI_UNITS)
         if unknown := [kind for kind in self.put_back if kind not in PUT_BACK]:
             raise InputError(f"'{unknown[0]}' cannot be put back. These can: {', '.join(PUT_BACK)}.")
@@ -89,6 +99,17 @@ class ReadOptions:
                 "".encode(codecs.lookup(encoding).name)
             except LookupError:
                 raise InputError(f"'{encoding}' is not an encoding. Try utf-8 or windows-1252.") from None
+
+    def for_file(self, name: str) -> "ReadOptions":
+        """Return the options by which the file of this name is read."""
+        return replace(self, **self.file_options[name]) if name in self.file_options else self
+
+    @property
+    def sheets(self) -> tuple[Input, ...]:
+        """The metadata sheets."""
+        if isinstance(self.metadata, tuple | list):
+            return tuple(self.metadata)
+        return (self.metadata,) if self.metadata else ()
 
     @property
     def text_columns(self) -> list[str]:

@@ -33,12 +33,16 @@ class Document:
 class ReceiptLine:
     """What became of one file, row or document.
 
-    `status` is "read", "skipped", "empty", "duplicate" or "notice"; `detail` says how or why.
+    `status` is "read", "skipped", "empty", "duplicate" or "notice"; `detail` says how or why, and names no flag.
+    `option` is the field of `ReadOptions` or `CorpusOptions` that would mend it, with the `values` to give it if they
+    are known. From these the app makes a button, and the commands name their flag.
     """
 
     name: str
     status: str
     detail: str
+    option: str = ""
+    values: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

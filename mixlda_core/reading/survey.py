@@ -54,8 +54,9 @@ def survey_files(inputs: Sequence[Input], options: ReadOptions) -> Survey:
     tables = []
     with list_files(inputs, []) as files:
         for file in files:
+            own = options.for_file(file.name)
             with skipping(file.name, []):
-                if file.suffix in TABLE_SUFFIXES and isinstance(table := read_file(file, options), Table):
+                if file.suffix in TABLE_SUFFIXES and isinstance(table := read_file(file, own), Table):
                     tables.append(_survey_table(file.name, table))
     folders = dict.fromkeys(folder for file in files for folder in file.name.split("/")[:-1])
     return Survey(tuple(tables), tuple(file.name for file in files), _in_languages(list(folders)))

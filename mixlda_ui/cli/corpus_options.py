@@ -2,7 +2,8 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from mixlda_core.reading.formats.registry import read_text_file
 from mixlda_core.reading.inputs import read_documents
 from mixlda_core.reading.options import PUT_BACK, TEI_UNITS, ReadOptions
 from mixlda_core.reading.records import Collection
+from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
 
 
@@ -30,7 +32,7 @@ class CorpusRequest:
     @property
     def paths(self) -> tuple[object, ...]:
         """The paths of all the files that are read, which a command must not write over."""
-        return (*self.inputs, self.reading.metadata, *self.list_files)
+        return (*self.inputs, *self.reading.sheets, *self.list_files)
 
     def read(self, progress: Progress = silent) -> Collection:
         """Read the documents."""
@@ -57,7 +59,8 @@ _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
         ("date_order", _Text, None, "ORDER", "day-first or month-first, for dates such as 03/04/1848."),
         ("sheet", _Text, None, "NAME", "The worksheet to read in a workbook."),
         ("encoding", _Texts, None, "NAME", "The encoding of all files, or FILE=NAME for one. Repeatable."),
-        ("metadata", _Text, None, "FILE", "A table with a row about each document."),
+        ("for_file", _Texts, None, "FILE:OPTION=NAME", "One table's own column: b.csv:text-column=body. Repeatable."),
+        ("metadata", _Texts, None, "FILE", "A table with a row about each document. Repeatable."),
         ("metadata_key", _Text, None, "NAME", "Its column of file names or ids."),
         ("name_fields", _Text, None, "A,B", "Names for the parts of file names, such as author,year,title."),
         ("paired_columns", _Text, None, "en,es", "A text column for each language."),
@@ -65,6 +68,7 @@ _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
         ("tei_unit", str, "work", "UNIT", f"A document for each {', '.join(TEI_UNITS)} of a TEI file."),
         ("put_back", _Text, None, "A,B", f"Keep what is left out: {', '.join(PUT_BACK)}."),
         ("leave_out", _Texts, None, "NAME", "A file's name or a document's id to leave out. Repeatable."),
+        ("where", _Texts, None, "COLUMN=VALUE", "Keep only genre=Comedy, genre!=Farce or date=1800..1850. Repeatable."),
     ],
     _WORDS: [
         ("language", _Text, None, "CODE", "The language, such as en or de. Detected if left out."),
@@ -127,10 +131,23 @@ def _request(inputs: tuple[str, ...], chosen: dict[str, Any]) -> CorpusRequest:
     chosen["stop_lists"] = {language: _stop_list(source) for language, source in stop_files.items()}
     encodings = dict(entry.rpartition("=")[::2] for entry in chosen["encoding"] or ())
     chosen |= {"encoding": encodings.pop("", None), "file_encodings": encodings}
+    chosen["file_options"] = _file_options(chosen.pop("for_file") or ())
+    chosen["metadata"] = tuple(chosen["metadata"] or ()) or None
     if chosen["replacements"]:
         chosen["replacements"] = parse_replacements(read_text_file(chosen["replacements"]))
     given = {name: value for name, value in chosen.items() if value is not None}
     return CorpusRequest(inputs, *split_options(**given), list_files)
+
+
+def _file_options(entries: Sequence[str]) -> dict[str, dict[str, str]]:
+    """Sort entries such as b.csv:text-column=body by their file."""
+    options: dict[str, dict[str, str]] = {}
+    for entry in entries:
+        match = re.fullmatch(r"(.+?):([a-z_-]+)=(.*)", entry)
+        if not match:
+            raise InputError(f"Write --for-file as FILE:OPTION=NAME, such as b.csv:text-column=body, not '{entry}'.")
+        options.setdefault(match[1], {})[match[2].replace("-", "_")] = match[3]
+    return options
 
 
 def _stop_source(entry: str) -> tuple[str, str]:

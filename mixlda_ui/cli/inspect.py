@@ -9,6 +9,7 @@ import typer
 from mixlda_core.corpus import Corpus, commonest_words, describe_choices, draft_corpus, full_receipt
 from mixlda_core.corpus.explain import first_look
 from mixlda_core.corpus.language_checks import lemma_advice
+from mixlda_core.reading.records import ReceiptLine
 from mixlda_ui.cli.corpus_options import CorpusRequest, with_corpus_options
 
 _HEADINGS = {
@@ -58,6 +59,15 @@ def _as_data(corpus: Corpus) -> dict[str, object]:
     }
 
 
+def _with_flag(line: ReceiptLine) -> str:
+    """Write a line of the receipt, and after a notice the flag that would mend it."""
+    text = f"  {line.name}: {line.detail}"
+    if not line.option or line.status != "notice":
+        return text
+    value = f" {line.values[0]}" if len(line.values) == 1 else ""
+    return f"{text} (--{line.option.replace('_', '-')}{value})"
+
+
 def _as_text(corpus: Corpus, every_line: bool) -> str:
     lines = [
         corpus.collection.name,
@@ -78,7 +88,7 @@ def _as_text(corpus: Corpus, every_line: bool) -> str:
     for status, heading in _HEADINGS.items():
         if group := [line for line in receipt if line.status == status]:
             shown = group if every_line else group[:_LINES_SHOWN]
-            lines += ["", f"{heading} ({len(group):,})", *(f"  {line.name}: {line.detail}" for line in shown)]
+            lines += ["", f"{heading} ({len(group):,})", *map(_with_flag, shown)]
             if len(shown) < len(group):
                 lines.append(f"  and {len(group) - len(shown):,} more; --all lists them")
     return "\n".join(lines)

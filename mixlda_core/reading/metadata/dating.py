@@ -12,7 +12,9 @@ from mixlda_core.reading.tables.table import DATE_NAMES, column_key, listed, mat
 from mixlda_core.support.errors import InputError
 
 #: Dates of people, and of what a catalogue did with its record.
-_OTHER_DATES = re.compile(r"(?i)birth|death|added|modif|updat|access|load|retriev|^(?:user|author|account)\.")
+_OTHER_DATES = re.compile(
+    r"(?i)birth|death|(?<![a-z])(?:born|died)(?![a-z])|added|modif|updat|access|load|retriev|^(?:user|author|account)\."
+)
 
 
 def date_columns(names: Sequence[str]) -> list[str]:

@@ -46,9 +46,9 @@ def dates_in_names(stems: Sequence[str], receipt: list[ReceiptLine]) -> dict[str
     if serial:
         detail = (
             "The numbers in these names look like serial numbers, and were not taken for years. "
-            "If they are years, name the parts of the file names (--name-fields kind,year)."
+            "If they are years, name the parts of the file names, as in kind,year."
         )
-        receipt.append(ReceiptLine(listed(serial, 3), "notice", detail))
+        receipt.append(ReceiptLine(listed(serial, 3), "notice", detail, "name_fields"))
     for stem in serial:
         del dates[stem]
     return dates

@@ -62,11 +62,15 @@ def _endings(key: str) -> list[str]:
 
 
 class Sheet(NamedTuple):
-    """A metadata sheet. It describes the documents in `folder`, or with "" all of them."""
+    """A metadata sheet. It describes the documents in `folder`, or with "" all of them.
+
+    `key` is its own column of file names or ids, if the user has named one.
+    """
 
     name: str
     table: Table
     folder: str = ""
+    key: str | None = None
 
 
 def find_sheets(
@@ -117,7 +121,7 @@ def join_sheets(
     missing: dict[int, str] = {}
     for sheet in sheets:
         scope = folders[sheet.folder] or folders[""]
-        rows = _rows_of([documents[number] for number in scope], sheet, key, receipt)
+        rows = _rows_of([documents[number] for number in scope], sheet, sheet.key or key, receipt)
         taken = dict(names)
         renamed = {name: taken.pop(column_key(name) or "-", name) for name in sheet.table.columns}
         names = {column_key(name): name for name in renamed.values()} | names
@@ -138,7 +142,7 @@ def _rows_of(
     documents: Sequence[Document], sheet: Sheet, key: str | None, receipt: list[ReceiptLine]
 ) -> dict[int, dict[str, str]]:
     index = DocumentIndex(documents)
-    name, table, _ = sheet
+    name, table = sheet.name, sheet.table
     column = table.column(key) if key else index.best_column(table)[0]
     found: dict[int, dict[str, str]] = {}
     mismatches = []
@@ -150,7 +154,8 @@ def _rows_of(
             found.update(dict.fromkeys(fresh, row))
         else:
             problem = "repeats an earlier row's key" if matches else "matches no document"
-            mismatches.append(ReceiptLine(cells[column] or name, "skipped", f"Row {line} of {name} {problem}."))
+            detail = f"Row {line} of {name} {problem}."
+            mismatches.append(ReceiptLine(cells[column] or name, "skipped", detail, "metadata_key"))
     if not found:
         raise InputError(
             f"No row of {name} matches a document. It needs a column of file names or ids, "
