@@ -1,8 +1,14 @@
+import os
 import sys
+from pathlib import Path
 
 import pytest
 
 from mixlda_core import Settings, fit, load_corpus
+
+# No test downloads, or depends on what this computer has downloaded. The library reads these when it is imported.
+os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["HF_HUB_CACHE"] = str(Path(__file__).parent / "no-downloads")
 
 
 @pytest.fixture(autouse=True)

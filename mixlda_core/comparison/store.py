@@ -36,7 +36,7 @@ def _of_corpus(corpus: Corpus) -> str:
 
 def _of_vectors(vectors: WordVectors) -> str:
     keys = sorted(vectors.rows)
-    return _digest(keys, vectors.look_up(keys))
+    return _digest(keys, vectors.look_up(keys), vectors.encodings and vectors.encodings.matrix)
 
 
 class Store:

@@ -1,11 +1,11 @@
-"""The one download: files of a model from huggingface.co, into the cache that its library keeps."""
+"""The only connection: downloading files of a model from huggingface.co, into the cache that its library keeps."""
 
 import errno
 import logging
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 from mixlda_core.support.errors import InputError
@@ -14,6 +14,8 @@ from mixlda_core.support.progress import Progress
 _REPORT_SECONDS = 0.1
 #: How long a cancelled download is given to remove its part of a file. One that has stalled does so later.
 _CLEANUP_SECONDS = 1
+#: A server that has not answered by then counts as out of reach, where a fit can do without it.
+_PROBE_SECONDS = 3
 
 
 class _Transfer:
@@ -48,6 +50,33 @@ def cached_file(model: str, name: str) -> str | None:
 
     path = try_to_load_from_cache(model, name)
     return path if isinstance(path, str) else None
+
+
+def is_offline() -> bool:
+    """Return whether the user has forbidden connections, with HF_HUB_OFFLINE."""
+    from huggingface_hub import constants
+
+    return bool(constants.HF_HUB_OFFLINE)
+
+
+def is_reachable(model: str, name: str) -> bool:
+    """Ask once, and briefly, whether one of a model's files can be had. A download would try again and again."""
+    if is_offline():
+        return False
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    answered = threading.Event()
+
+    def ask() -> None:
+        with suppress(Exception):
+            get_hf_file_metadata(hf_hub_url(model, name), token=False, timeout=_PROBE_SECONDS)
+            answered.set()
+
+    # The timeout does not cover looking up the server's address, so the thread is not waited for any longer.
+    thread = threading.Thread(target=ask, daemon=True)
+    thread.start()
+    thread.join(_PROBE_SECONDS)
+    return answered.is_set()
 
 
 @contextmanager
@@ -98,19 +127,19 @@ def download_file(model: str, name: str, progress: Progress) -> str:
         except Exception as error:
             outcome.set_exception(error)
 
-    progress(0, "Asking huggingface.co for the multilingual vectors")
+    progress(0, "Asking huggingface.co for the sentence encoder")
     with _quiet_http_transport():
         threading.Thread(target=fetch, daemon=True).start()
         try:
             while not wait([outcome], _REPORT_SECONDS).done:
                 size = f": {transfer.done / 1e6:.0f} of {transfer.total / 1e6:.0f} MB" if transfer.total else ""
-                progress(min(transfer.done / max(transfer.total, 1), 1), f"Downloading multilingual vectors{size}")
+                progress(min(transfer.done / max(transfer.total, 1), 1), f"Downloading the sentence encoder{size}")
         finally:
             transfer.is_cancelled = True
             wait([outcome], _CLEANUP_SECONDS)
     if error := outcome.exception():
         raise InputError(
-            "The multilingual vectors need one download of about 480 MB from huggingface.co, and it failed. "
+            "These embeddings need one download from huggingface.co, and it failed. "
             f"{_advice_for(error)}, or choose the corpus embeddings, which work offline."
         ) from error
     return outcome.result()

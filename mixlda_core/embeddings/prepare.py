@@ -8,7 +8,7 @@ from scipy import sparse
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.cooccurrence import corpus_vectors
-from mixlda_core.embeddings.records import Embeddings, WordVectors, word_keys
+from mixlda_core.embeddings.records import Embeddings, Encodings, WordVectors, word_keys
 from mixlda_core.embeddings.reduction import centred, leading_axes, principal_components, unit_rows
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.threads import serial_blas
@@ -46,13 +46,31 @@ def prepare_embeddings(corpus: Corpus, pretrained: WordVectors | None, dimension
             languages = np.concatenate([corpus.word_language, corpus.rare_language])
             by_language = _means_by_language(_with_rare_words(corpus), given, languages)
             passage_means = np.hstack([_mean_over_languages(by_language), _LEARNED_WEIGHT * passage_means])
+            if pretrained.encodings:
+                passage_means = beside_encodings(corpus, passage_means, pretrained.encodings)
             notices = (
                 *pretrained.notices,
                 *_coverage_notices(corpus, has_vector),
                 *_alignment_notices(corpus, by_language),
             )
         passages = passage_means @ leading_axes(passage_means, PASSAGE_DIMENSIONS)
-    return Embeddings(pretrained.source if pretrained else "corpus", vectors, has_vector, passages, notices)
+    if not pretrained:
+        return Embeddings("corpus", vectors, has_vector, passages)
+    return Embeddings(pretrained.source, vectors, has_vector, passages, notices, encodings=pretrained.encodings)
+
+
+def beside_encodings(corpus: Corpus, word_means: np.ndarray, encodings: Encodings) -> np.ndarray:
+    """Put the passages' encodings beside the means of their words, which weigh the more the longer a passage is."""
+    sides = {language: encodings.look_up(corpus, language) for language in range(len(corpus.languages))}
+    encoded = _mean_over_languages({key: centred(rows, rows.any(axis=1) - 1) for key, rows in sides.items()})
+    lengths = corpus.passage_lengths.astype(np.float32)[:, None]
+    weights = np.maximum(0.5, 1.3 * lengths / (lengths + 30))
+    return np.hstack([_unit_mean_square(encoded), weights * _unit_mean_square(word_means)])
+
+
+def _unit_mean_square(rows: np.ndarray) -> np.ndarray:
+    squares = np.square(rows).sum(axis=1)
+    return rows / np.sqrt(squares[squares > 0].mean()) if squares.any() else rows
 
 
 def _with_rare_words(corpus: Corpus) -> sparse.csr_array:

@@ -2,40 +2,28 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from safetensors import safe_open
 from scipy import sparse
-from tokenizers import Tokenizer
 
-from mixlda_core.embeddings.download import cached_file, download_file
+from mixlda_core.embeddings.encoders import MULTILINGUAL_ENCODER
+from mixlda_core.embeddings.model_files import BERT_TABLE, load_tokenizer, table_rows
 from mixlda_core.support.progress import Progress
 
-MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_TOKENIZER_FILE = "tokenizer.json"
-_WEIGHTS_FILE = "model.safetensors"
 _MULTILINGUAL_UNKNOWN = 3
 _OTHER_SCRIPTS = re.compile("[^\x00-\u024f\u1e00-\u1eff’]")
-
-
-@cache
-def _tokenizer(path: str) -> Any:
-    return Tokenizer.from_file(path).compile()
 
 
 def _mean_of_pieces(words: Sequence[str], tokenizer: str, weights: str, table: str, unknown: int) -> np.ndarray:
     """Return a float32 row for each word; zeros for a word that is empty or has an unknown piece."""
     spaced = [word.replace("_", " ") for word in words]
-    encodings = _tokenizer(tokenizer).encode_batch(spaced, add_special_tokens=False, padding=None)
+    encodings = load_tokenizer(tokenizer).encode_batch(spaced, add_special_tokens=False, padding=None)
     pieces: list[list[int]] = [[] if unknown in (ids := encoding.ids) else ids for encoding in encodings]
     lengths = np.array([len(ids) for ids in pieces])
     used, columns = np.unique(np.array([piece for ids in pieces for piece in ids], np.intp), return_inverse=True)
-    with safe_open(weights, "np") as tensors:
-        rows = tensors.get_tensor(table)[used].astype(np.float32)
+    rows = table_rows(weights, table, used)
     shares = np.repeat(1 / np.maximum(lengths, 1), lengths).astype(np.float32)
     means = sparse.csr_array((shares, columns, np.r_[0, lengths.cumsum()]), shape=(len(words), len(used)))
     return means @ rows
@@ -59,12 +47,11 @@ def english_vectors(words: Sequence[str]) -> np.ndarray:
 
 def multilingual_is_downloaded() -> bool:
     """Return whether the multilingual vectors can be used without a download."""
-    return all(cached_file(MULTILINGUAL_MODEL, name) for name in (_TOKENIZER_FILE, _WEIGHTS_FILE))
+    return MULTILINGUAL_ENCODER.is_downloaded
 
 
 def multilingual_vectors(words: Sequence[str], progress: Progress) -> np.ndarray:
     """Return 384-dimensional vectors in one space for some 50 languages."""
-    tokenizer = download_file(MULTILINGUAL_MODEL, _TOKENIZER_FILE, progress)
-    weights = download_file(MULTILINGUAL_MODEL, _WEIGHTS_FILE, progress)
+    tokenizer, weights = MULTILINGUAL_ENCODER.files(progress)
     progress(1, "Looking up multilingual vectors")
-    return _mean_of_pieces(words, tokenizer, weights, "embeddings.word_embeddings.weight", _MULTILINGUAL_UNKNOWN)
+    return _mean_of_pieces(words, tokenizer, weights, BERT_TABLE, _MULTILINGUAL_UNKNOWN)

@@ -6,9 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.embeddings.automatic import automatic_source, fetch_suited_encoder
+from mixlda_core.embeddings.encoders import ENCODERS, MULTILINGUAL_ENCODER
+from mixlda_core.embeddings.encoding import encode_corpus
 from mixlda_core.embeddings.files import read_vector_file
 from mixlda_core.embeddings.pretrained import english_vectors, multilingual_vectors
-from mixlda_core.embeddings.records import WordVectors, word_keys
+from mixlda_core.embeddings.records import Encodings, WordVectors, word_keys
 from mixlda_core.embeddings.reduction import unit_rows
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
@@ -16,35 +19,49 @@ from mixlda_core.support.progress import Progress, silent
 SOURCE_TITLES = {
     "auto": "Automatic",
     "english": "English (built in)",
+    "english-encoder": "English encoder (one download)",
     "corpus": "Learned from my corpus",
     "multilingual": "Multilingual (one download)",
 }
 
 
-def choose_source(corpus: Corpus, source: str) -> str:
-    """Replace "auto" by the offline source that fits the corpus's language."""
-    if source != "auto":
-        return source
-    return "english" if corpus.languages == ("en",) else "corpus"
+def choose_source(corpus: Corpus, source: str, guided: bool = True) -> str:
+    """Replace "auto" by the best source for the corpus that needs no further download."""
+    return automatic_source(corpus, guided) if source == "auto" else source
 
 
-def load_vectors(corpus: Corpus, source: str, progress: Progress = silent) -> WordVectors | None:
+def load_vectors(
+    corpus: Corpus, source: str, progress: Progress = silent, *, guided: bool = True, known: Encodings | None = None
+) -> WordVectors | None:
     """Load the pretrained vectors of a corpus's words; None if vectors are to be learned from the corpus.
 
-    `source` is a key of `SOURCE_TITLES`, a path, or a path for each language: "en=a.vec,es=b.vec".
+    Args:
+        source: A key of `SOURCE_TITLES`, a path, or a path for each language: "en=a.vec,es=b.vec".
+            "auto" downloads the encoder that suits the corpus, if it can.
+        guided: Whether the run has a guide, for which a source with an encoder also encodes the passages.
+        known: Encodings that need not be made again.
     """
-    source = choose_source(corpus, source)
+    if source == "auto" and guided:
+        fetch_suited_encoder(corpus, progress)
+    source = choose_source(corpus, source, guided)
     if source == "corpus":
         return None
     if source not in SOURCE_TITLES:
         return vectors_from_files(corpus, _paths_by_language(corpus, source), progress)
     keys = word_keys(corpus)
     words = [word for _, word in keys]
-    matrix = english_vectors(words) if source == "english" else multilingual_vectors(words, progress)
-    notices = []
-    if source == "english" and corpus.languages != ("en",):
-        notices.append("The English vectors know little of other languages: try corpus or multilingual ones.")
-    return WordVectors(source, {key: row for row, key in enumerate(keys)}, matrix, tuple(notices))
+    matrix = multilingual_vectors(words, progress) if source == "multilingual" else english_vectors(words)
+    encodings = encode_corpus(corpus, ENCODERS[source], progress, known) if guided and source in ENCODERS else None
+    rows = {key: row for row, key in enumerate(keys)}
+    return WordVectors(source, rows, matrix, _language_notices(corpus, source), encodings)
+
+
+def _language_notices(corpus: Corpus, source: str) -> tuple[str, ...]:
+    if source != "multilingual" and corpus.languages != ("en",):
+        return ("The English vectors know little of other languages: try corpus or multilingual ones.",)
+    if lacking := [f"'{code}'" for code in corpus.languages if code not in MULTILINGUAL_ENCODER.languages]:
+        return (f"The multilingual encoder was not trained on {', '.join(lacking)}: corpus vectors may serve better.",)
+    return ()
 
 
 def _paths_by_language(corpus: Corpus, source: str) -> dict[str, Path]:

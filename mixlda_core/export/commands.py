@@ -124,6 +124,9 @@ def replay_commands(result: Result, settings: Settings, lists_at: str = "") -> l
     sweeps, later = _first_sweeps(result, settings)
     chosen = {"model": settings.model, "preset": settings.preset, "topics": settings.topics, "seed": settings.seed}
     chosen |= _changed(settings, Settings(preset=settings.preset).resolved()) | {"sweeps": sweeps}
+    if settings.embeddings == "auto" and result.fitted.embeddings:
+        # What "auto" chooses depends on what has been downloaded.
+        chosen["embeddings"] = result.fitted.embeddings.source
     values = {**collection.reading, **_changed(result.fitted.corpus_options, CorpusOptions()), **chosen}
     inputs = [f"./{name}" if name.startswith("-") else name for name in collection.inputs] or ["FILES"]
     steps = [_stage_command(stage) for stage in later]

@@ -20,6 +20,7 @@ _MIXED_MODELS = "Sia and Duh, “Adaptive Mixed Component LDA for Low Resource T
 _STREAM_MODEL = "Zhai and Boyd-Graber, “Online Latent Dirichlet Allocation with Infinite Vocabulary”"
 _SOURCES = {
     "english": "WordLlama (l2_supercat, 256 dimensions)",
+    "english-encoder": "WordLlama (l2_supercat, 256 dimensions)",
     "corpus": "the corpus itself (positive PMI in passages, then SVD)",
     "multilingual": "the token table of sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
@@ -74,6 +75,8 @@ def _gibbs_sentences(result: Result, settings: Settings) -> str:
             f"{embeddings.dimensions} dimensions and covered {embeddings.coverage(result.corpus).tokens:.1%} "
             "of the tokens. "
         )
+    if embeddings and (encodings := embeddings.encodings):
+        text += f"The guide also had the encodings of {len(encodings.digests):,} passages by {encodings.model}. "
     text += _set_aside_sentences(result) + _seeding_sentences(result, settings) + _later_stage_sentences(result)
     return text + "".join(f"Seeded topic {topic + 1} is weak. {why} " for topic, why in weak_themes(result).items())
 
@@ -172,6 +175,8 @@ def run_record(result: Result) -> dict[str, Any]:
         "embeddings": embeddings
         and {
             "source": embeddings.source,
+            "encoder": embeddings.encodings and embeddings.encodings.model,
+            "encoded_passages": len(embeddings.encodings.digests) if embeddings.encodings else 0,
             "dimensions": embeddings.dimensions,
             "coverage": asdict(embeddings.coverage(corpus)),
             "notices": embeddings.notices,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -11,6 +12,7 @@ from mixlda_core.corpus.explain import find_terms
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.corpus.thinning import thinned_tokens
+from mixlda_core.embeddings.automatic import missing_encoder_notice
 from mixlda_core.embeddings.prepare import prepare_embeddings
 from mixlda_core.embeddings.pretrained import multilingual_is_downloaded
 from mixlda_core.embeddings.records import Embeddings, WordVectors
@@ -60,7 +62,7 @@ def prepare_fit(
     embeddings: Embeddings | None = None,
     progress: Progress = silent,
     *,
-    load: Loader = load_vectors,
+    load: Loader | None = None,
     cache: EmbeddingsCache = lambda _, make: make(),
 ) -> PreparedFit:
     """Check that the corpus can bear the settings, and prepare the fit. `embeddings` are made unless they are given."""
@@ -72,8 +74,11 @@ def prepare_fit(
 
     def make_embeddings() -> Embeddings:
         progress(0, "Preparing the word embeddings")
-        pretrained = load(corpus, settings.embeddings, progress)
+        pretrained = (load or partial(load_vectors, guided=settings.is_guided))(corpus, settings.embeddings, progress)
         reduced = prepare_embeddings(sampled, pretrained, settings.dimensions)
+        may_encode = settings.embeddings == "auto" and settings.is_guided
+        if may_encode and not (pretrained and pretrained.encodings) and (notices := missing_encoder_notice(corpus)):
+            reduced = replace(reduced, notices=(*reduced.notices, *notices))
         return reduced if settings.embeddings in SOURCE_TITLES else replace(reduced, from_file=pretrained)
 
     if settings.needs_embeddings and not embeddings:
@@ -102,16 +107,16 @@ def kept_vectors(corpus: Corpus, embeddings: Embeddings) -> WordVectors:
 def pretrained_vectors(result: Result, progress: Progress = silent) -> WordVectors | None:
     """Return the pretrained vectors behind a model, for fitting its texts again; None if it learned its own.
 
-    Nothing is downloaded and no file is opened: for those, the vectors that the model keeps serve.
+    Nothing is downloaded or encoded, and no file is opened: for those, the vectors that the model keeps serve.
     """
     corpus, embeddings = result.fitted.corpus, result.fitted.embeddings
     if result.stream:
         return load_vectors(corpus, "english", progress) if corpus.languages == ("en",) else None
     if not embeddings or embeddings.source == "corpus":
         return None
-    is_at_hand = embeddings.source == "english" or (
-        embeddings.source == "multilingual" and multilingual_is_downloaded()
-    )
-    if is_at_hand and not embeddings.from_file:
-        return load_vectors(corpus, embeddings.source, progress)
-    return kept_vectors(corpus, embeddings)
+    is_built_in = embeddings.source in SOURCE_TITLES and not embeddings.from_file
+    if is_built_in and (embeddings.source != "multilingual" or multilingual_is_downloaded()):
+        vectors = load_vectors(corpus, embeddings.source, progress, guided=False)
+    else:
+        vectors = kept_vectors(corpus, embeddings)
+    return vectors and replace(vectors, encodings=embeddings.encodings)

@@ -58,7 +58,9 @@ def parts_of(fitted: FittedModel) -> dict[str, Groups]:
         "model": model,
     }
     if embeddings:
-        parts["vectors"] = {"embeddings": _values(embeddings, "from_file")}
+        parts["vectors"] = {"embeddings": _values(embeddings, "from_file", "encodings")}
+    if embeddings and embeddings.encodings:
+        parts["vectors"] = {**parts["vectors"], "encodings": _values(embeddings.encodings)}
     if embeddings and embeddings.from_file:
         parts["file"] = {"file_vectors": _file_vectors(embeddings.from_file)}
     return parts
@@ -70,6 +72,8 @@ def model_from(groups: Groups) -> FittedModel:
     model = {**groups["model"], "corpus": {**groups["corpus"], "collection": collection}}
     if embeddings := groups.get("embeddings"):
         model["embeddings"] = dict(embeddings)
+    if encodings := groups.get("encodings"):
+        model["embeddings"]["encodings"] = encodings
     if file := groups.get("file_vectors"):
         model["embeddings"]["from_file"] = {**file, "rows": {key: row for row, key in enumerate(file["keys"])}}
     if "stream" in groups:

@@ -114,6 +114,11 @@ def check_model(fitted: FittedModel) -> None:
         _check(embeddings.vectors, "f", (words, embeddings.dimensions), -1e6, 1e6)
         _check(embeddings.has_vector, "b", (words,))
         _check(embeddings.passage_vectors, "f", (passages, embeddings.passage_vectors.shape[1]), -1e6, 1e6)
+    if embeddings and (encodings := embeddings.encodings):
+        count = len(encodings.digests)
+        require(encodings.digests.dtype == np.int64 and encodings.digests.ndim == 1)
+        _check(encodings.places, "i", (count, 3))
+        _check(encodings.matrix, "f", (count, encodings.matrix.shape[1]), -2, 2)
     if embeddings and (given := embeddings.from_file):
         _check(given.matrix, "f", (len(given.rows), given.matrix.shape[1]), -1e15, 1e15)
     _check_set_aside(fitted)

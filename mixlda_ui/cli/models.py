@@ -83,7 +83,9 @@ def fit(
     engine: Annotated[str, typer.Option(metavar="fast|exact", help="Exact is far slower.")] = Settings.engine,
     embeddings: Annotated[
         str,
-        typer.Option(metavar="SOURCE", help="auto, english, corpus, multilingual, PATH or en=PATH,es=PATH."),
+        typer.Option(
+            metavar="SOURCE", help="auto, english, english-encoder, corpus, multilingual, PATH or en=PATH,es=PATH."
+        ),
     ] = Settings.embeddings,
     dimensions: Annotated[int, typer.Option(metavar="M", help="Of the vectors.")] = Settings.dimensions,
     export: Export = "",

@@ -6,13 +6,14 @@ A setting or a project names a source, and never opens a path.
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from mixlda_core.corpus import Corpus
-from mixlda_core.embeddings.pretrained import multilingual_is_downloaded
-from mixlda_core.embeddings.records import Embeddings, WordVectors
+from mixlda_core.embeddings.encoders import ENCODERS
+from mixlda_core.embeddings.records import Embeddings, Encodings, WordVectors
 from mixlda_core.embeddings.sources import SOURCE_TITLES, choose_source, load_vectors, vectors_from_files
 from mixlda_core.fitting import PreparedFit, prepare_fit
 from mixlda_core.fitting.prepare import kept_vectors
@@ -58,14 +59,16 @@ class VectorSources:
         self._may_download = may_download
         self._files: dict[str, Mapping[str, Path]] = {}
         self._kept: dict[str, WordVectors] = {}
+        self._encodings: Encodings | None = None
 
     def titles(self) -> dict[str, str]:
         """Return the title of each source that can be chosen, by its name."""
         titles = dict(SOURCE_TITLES)
-        if multilingual_is_downloaded():
-            titles["multilingual"] = "Multilingual"
-        elif not self._may_download:
-            del titles["multilingual"]
+        for source, encoder in ENCODERS.items():
+            if encoder.is_downloaded:
+                titles[source] = titles[source].removesuffix(" (one download)")
+            elif not self._may_download:
+                del titles[source]
         return (
             titles
             | {name: f"{kept.source} (from the project)" for name, kept in self._kept.items()}
@@ -80,32 +83,41 @@ class VectorSources:
         return name
 
     def add_kept(self, source: str, corpus: Corpus, embeddings: Embeddings | None) -> None:
-        """Offer the vectors that a project keeps of a file, in place of those of the project opened before."""
+        """Offer a project's encodings and the vectors that it keeps of a file, in place of the last project's."""
+        self._encodings = embeddings.encodings if embeddings else None
         if embeddings and source not in SOURCE_TITLES:
             self._kept = {source: kept_vectors(corpus, embeddings)}
 
-    def _identity(self, corpus: Corpus, source: str) -> Hashable:
+    def _identity(self, corpus: Corpus, source: str, guided: bool) -> Hashable:
         paths = self._files.get(source)
         if source not in self.titles() or (paths and not set(corpus.languages) <= set(paths)):
             raise InputError(f"The embeddings “{source}” are not at hand. Choose embeddings on the Train page.")
-        return tuple(paths.items()) if paths else self._kept.get(source) or choose_source(corpus, source)
+        if paths:
+            return tuple(paths.items())
+        source = choose_source(corpus, source, guided)
+        return self._kept.get(source) or (source, source in ENCODERS and guided)
 
-    def load(self, corpus: Corpus, source: str, progress: Progress) -> WordVectors | None:
-        """Load a source's vectors for a corpus's words, or take them from the cache."""
+    def load(self, corpus: Corpus, source: str, progress: Progress, guided: bool = True) -> WordVectors | None:
+        """Load a source's vectors for a corpus's words, or take them from the cache. "auto" downloads nothing."""
 
         def work() -> WordVectors | None:
             if source in self._files:
                 return vectors_from_files(
                     corpus, {code: self._files[source][code] for code in corpus.languages}, progress
                 )
-            return self._kept.get(source) or load_vectors(corpus, source, progress)
+            chosen = choose_source(corpus, source, guided)
+            return self._kept.get(source) or load_vectors(
+                corpus, chosen, progress, guided=guided, known=self._encodings
+            )
 
-        return _cached(corpus, self._identity(corpus, source), work, progress)
+        return _cached(corpus, self._identity(corpus, source, guided), work, progress)
 
     def prepare_fit(self, corpus: Corpus, settings: Settings, progress: Progress) -> PreparedFit:
         """Prepare a fit with these sources, reusing the embeddings of a like one."""
 
         def cache(key: Hashable, make: Callable[[], Embeddings]) -> Embeddings:
-            return _cached(corpus, (self._identity(corpus, settings.embeddings), key), make, progress)
+            identity = self._identity(corpus, settings.embeddings, settings.is_guided)
+            return _cached(corpus, (identity, settings.embeddings, key), make, progress)
 
-        return prepare_fit(corpus, settings, progress=progress, load=self.load, cache=cache)
+        load = partial(self.load, guided=settings.is_guided)
+        return prepare_fit(corpus, settings, progress=progress, load=load, cache=cache)

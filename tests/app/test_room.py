@@ -104,7 +104,6 @@ def test_a_visitors_runs_and_files_are_capped(classroom, town):
 
 
 def test_no_link_or_project_opens_a_path_or_starts_a_download(classroom, town, tmp_path, monkeypatch):
-    monkeypatch.setattr("mixlda_ui.state.vectors.multilingual_is_downloaded", lambda: False)
     (tmp_path / "a.vec").write_text("river 1 2\nbank 2 1\n")
     space = classroom.workspace("a")
     for source in (str(tmp_path / "a.vec"), "multilingual"):

@@ -57,7 +57,7 @@ def _theme(space: Workspace, corpus: Corpus, place: int, theme: Theme) -> None:
     if problems := [seed.problem for seed in seeds if seed.problem]:
         notice(" ".join(problems), "warning")
     # Other vectors would have to be read or downloaded first.
-    is_built_in = choose_source(corpus, space.settings.embeddings) == "english"
+    is_built_in = choose_source(corpus, space.settings.embeddings) in ("english", "english-encoder")
     if near := near_words(corpus, theme, space.vectors.load(corpus, "english", silent) if is_built_in else None):
         buttons = word_buttons("Near words in these texts:", near)
         pickable(buttons, f"near-{place}", lambda at: change(theme.label, [*theme.words, *near[at : at + 1]]))
