@@ -14,6 +14,8 @@ class Document:
     `texts` has one original text for each language of its collection, empty for a missing translation.
     `date` is ISO at the precision known ("1848", "1848-12", "1848-12-03"), or empty; `date_source` says where
     it was found. `places` holds ascending offsets into `texts[0]`, each with a label such as "Chapter 4, p. 17".
+    `speakers` says in the same way who speaks from each offset on, and `line_numbers` which numbered line of the
+    source begins there. In all three, "" ends what the entry before began.
     """
 
     id: str
@@ -22,6 +24,8 @@ class Document:
     date: str = ""
     places: tuple[tuple[int, str], ...] = ()
     date_source: str = ""
+    speakers: tuple[tuple[int, str], ...] = ()
+    line_numbers: tuple[tuple[int, str], ...] = ()
 
     def place_at(self, offset: int) -> str:
         """Return how to cite the text at an offset into `texts[0]`; empty if the source does not say."""
