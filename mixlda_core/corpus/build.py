@@ -16,7 +16,8 @@ from mixlda_core.corpus.words.cleaning import Cleaner
 from mixlda_core.corpus.words.names import find_names, is_book_length
 from mixlda_core.corpus.words.stop_lists import listed_stop_words
 from mixlda_core.corpus.words.tokens import Tokens, collection_tokens
-from mixlda_core.reading.languages import language_code, suggest_language
+from mixlda_core.reading.detection import suggest_language
+from mixlda_core.reading.languages import language_code
 from mixlda_core.reading.records import Collection
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words.stop_lists import built_in_list, own_list
-from mixlda_core.reading.languages import SCRIPTS, language_names, marker_words
+from mixlda_core.reading.languages import language_names
 from mixlda_core.reading.records import ReceiptLine
 from mixlda_core.reading.tables.table import listed
 

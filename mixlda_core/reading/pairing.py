@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from mixlda_core.reading.languages import known_language, language_code, suggest_language
+from mixlda_core.reading.detection import suggest_language
+from mixlda_core.reading.languages import evident_language, language_code
 from mixlda_core.reading.records import Document, ReceiptLine
 from mixlda_core.reading.tables.table import column_key, listed
 from mixlda_core.support.errors import InputError
@@ -11,7 +12,7 @@ from mixlda_core.support.errors import InputError
 
 def named_language(name: str) -> str | None:
     """Return the language that a column or folder is named for: "es", "Spanish" or "text_es"."""
-    codes = map(known_language, [name, *reversed(re.split(r"[\W_]+", name))])
+    codes = map(evident_language, [name, *reversed(re.split(r"[\W_]+", name))])
     # "id" and "und" are far more often an identifier and a conjunction than language codes.
     return next((code for code in codes if code not in (None, "id", "und")), None)
 
