@@ -24,7 +24,7 @@ from mixlda_core.model.fitted import document_shares
 from mixlda_core.model.result import Result
 from mixlda_core.model.stages import Action
 from mixlda_core.reading.inputs import read_documents
-from mixlda_core.reading.languages import language_code
+from mixlda_core.reading.languages import language_codes
 from mixlda_core.reading.options import Input
 from mixlda_core.reading.records import Collection
 from mixlda_core.support.errors import InputError
@@ -113,7 +113,7 @@ def check_cleaning(result: Result, options: CorpusOptions) -> None:
     """Refuse options that would clean new documents otherwise than the model's own. They may repeat those."""
     allowed = [vars(each) for each in (CorpusOptions(), result.corpus.options, result.fitted.corpus_options)]
     for name, value in vars(options).items():
-        is_its_language = name == "language" and value and language_code(value) in result.corpus.languages
+        is_its_language = name == "language" and value and {*language_codes(value)} <= {*result.corpus.languages}
         if not is_its_language and all(value != each[name] for each in allowed):
             option = name.replace("_", " ")
             raise InputError(f"New documents are cleaned as the project's own were, so leave out '{option}'.")

@@ -21,7 +21,7 @@ if model := current_model(space, "Read"):
         keeping.QUOTATIONS: partial(keeping.quotations, space, model),
         why.TITLE: partial(why.why_this_topic, result),
     }
-    if len(result.corpus.languages) > 1:
+    if result.corpus.collection.is_paired:
         parts["Find counterparts"] = partial(reading.find_counterparts, result)
 else:
     point_to_training(space)

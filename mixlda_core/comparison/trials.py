@@ -66,6 +66,7 @@ def without_texts(corpus: Corpus) -> Corpus:
         corpus,
         collection=blank,
         options=options,
+        strays={},
         dropped_names=(),
         phrases=(),
         stop_lists=((),) * len(corpus.languages),

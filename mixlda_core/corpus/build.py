@@ -1,7 +1,7 @@
 """Build the corpus that models see from a collection."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,15 +9,14 @@ import numpy as np
 from scipy import sparse
 
 from mixlda_core.corpus.content import Content, content_words
+from mixlda_core.corpus.languages import Sorted, sort_by_language, sort_like
 from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.passages import Passages, cut_passages
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.corpus.words.cleaning import Cleaner
+from mixlda_core.corpus.words.cleaning import LONGEST_WORD, Cleaner
 from mixlda_core.corpus.words.names import find_names, is_book_length
 from mixlda_core.corpus.words.stop_lists import listed_stop_words
 from mixlda_core.corpus.words.tokens import Tokens, collection_tokens
-from mixlda_core.reading.detection import suggest_language
-from mixlda_core.reading.languages import language_code
 from mixlda_core.reading.records import Collection
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
@@ -50,7 +49,11 @@ def build_corpus(
     corpus = draft_corpus(collection, options, progress, stop_lists)
     for side, language in enumerate(corpus.languages):
         if not corpus.vocabulary[corpus.words_of(side)]:
-            raise InputError(_why_empty(corpus, side, f" in '{language}'" if collection.languages else ""))
+            if corpus.is_mixed and corpus.vocabulary:
+                # A language without a word can be in no topic, so its documents become strays.
+                filled = tuple(corpus.languages[each] for each in np.unique(corpus.word_language))
+                return _draft(sort_like(collection, filled, options), options, progress)
+            raise InputError(_why_empty(corpus, side, f" in '{language}'" if corpus.collection.languages else ""))
     return corpus
 
 
@@ -61,12 +64,21 @@ def draft_corpus(
     stop_lists: Sequence[Sequence[str]] = (),
 ) -> Corpus:
     """Build a corpus as `build_corpus` does, but return one with no token too, so that it can be looked into."""
-    languages = _languages(collection, options)
+    by_language = sort_by_language(collection, options, lambda _, text: progress(0, text))
+    return _draft(by_language, options, progress, stop_lists)
+
+
+def _draft(
+    by_language: Sorted, options: CorpusOptions, progress: Progress, stop_lists: Sequence[Sequence[str]] = ()
+) -> Corpus:
+    collection, languages, strays = by_language
     found = collection_tokens(collection, languages, options, lambda share, text: progress(0.8 * share, text))
     progress(0.8, "Cutting passages")
     passages = cut_passages(collection.documents, found, options)
     progress(0.9, "Choosing the words")
-    min_count = options.min_count or _MIN_COUNTS[bisect(_SIZES, max(len(each.spelling) for each in found))]
+    min_counts = [options.min_count or _MIN_COUNTS[bisect(_SIZES, len(each.spelling))] for each in found]
+    if not collection.is_mixed:
+        min_counts = [max(min_counts)] * len(found)
     cleaning = not options.pretokenized
     if not cleaning:
         drop_names = False
@@ -77,15 +89,18 @@ def draft_corpus(
     phrases = None if cleaning and options.phrases else ()
     sides = []
     names = []
-    stop_lists = stop_lists or [listed_stop_words(language, options) for language in languages]
-    for tokens, first_tokens, stop_list in zip(found, passages.first_tokens.T, stop_lists, strict=True):
+    stop_lists = stop_lists or [listed_stop_words(tokens.language, options, tokens) for tokens in found]
+    stray_texts = _by_place(collection, strays)
+    for side, (tokens, stop_list, min_count) in enumerate(zip(found, stop_lists, min_counts, strict=True)):
+        first_tokens = passages.first_tokens[:, side]
         cleaner = Cleaner(tokens.language, options, tokens, stop_list)
         names.append(droppable_names(collection, tokens, cleaner) if drop_names else {})
-        content = content_words(tokens, first_tokens, cleaner, names[-1], phrases, min_count)
+        content = content_words(tokens, first_tokens, cleaner, names[-1], phrases, min_count, stray_texts)
         sides.append(_apply_limits(content.spelled(cleaner.shown_spellings()), passages, cleaner, min_count))
     return replace(
         _assemble(collection, options, languages, passages, sides),
-        min_count=min_count,
+        min_count=max(min_counts),
+        strays=strays,
         stop_lists=tuple(map(tuple, stop_lists)),
         dropped_names=tuple(map(tuple, names)) if drop_names else (),
         name_uses=tuple(tuple(each.values()) for each in names) if drop_names else (),
@@ -98,7 +113,8 @@ def prepare_like(collection: Collection, trained: Corpus, progress: Progress = s
 
     Other content words become rare words. Documents with no known word stay, with no token.
     """
-    collection = _align_languages(collection, trained.languages)
+    collection, _, strays = sort_like(collection, trained.languages, trained.options)
+    stray_texts = _by_place(collection, strays)
     found = collection_tokens(collection, trained.languages, trained.options, progress)
     passages = cut_passages(collection.documents, found, trained.options)
     sides = []
@@ -106,7 +122,7 @@ def prepare_like(collection: Collection, trained: Corpus, progress: Progress = s
         cleaner = Cleaner.of(trained, side, tokens)
         names = set(trained.dropped_names[side] if trained.dropped_names else ())
         phrases = trained.phrases[side] if trained.phrases else ()
-        content = content_words(tokens, passages.first_tokens[:, side], cleaner, names, phrases, 1)
+        content = content_words(tokens, passages.first_tokens[:, side], cleaner, names, phrases, 1, stray_texts)
         vocabulary = trained.vocabulary[trained.words_of(side)]
         content = content.spelled(cleaner.spellings_in(vocabulary))
         used = {content.words[word] for word in np.flatnonzero(np.bincount(content.word)).tolist()}
@@ -118,6 +134,7 @@ def prepare_like(collection: Collection, trained: Corpus, progress: Progress = s
         dropped_names=trained.dropped_names,
         phrases=trained.phrases,
         stop_lists=trained.stop_lists,
+        strays=strays,
     )
 
 
@@ -137,32 +154,8 @@ def _works(collection: Collection) -> np.ndarray:
     return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)
 
 
-def _languages(collection: Collection, options: CorpusOptions) -> tuple[str, ...]:
-    if collection.languages:
-        return tuple(collection.languages)
-    if options.language:
-        return (language_code(options.language),)
-    return (suggest_language([document.texts[0] for document in collection.documents]),)
-
-
-def _align_languages(collection: Collection, languages: Sequence[str]) -> Collection:
-    """Give each document a text for each of a model's languages, empty where the collection has none."""
-    if len(languages) == 1 and not collection.languages:
-        return collection
-    own = _languages(collection, DEFAULT_OPTIONS)
-    if not set(own) & set(languages):
-        raise InputError(
-            f"The new documents are in {', '.join(own)}, but the model knows {', '.join(languages)}. "
-            "Give them as paired columns or folders with the model's language codes."
-        )
-    documents = tuple(
-        replace(
-            document,
-            texts=tuple(document.texts[own.index(code)] if code in own else "" for code in languages),
-        )
-        for document in collection.documents
-    )
-    return replace(collection, documents=documents, languages=tuple(languages) if len(languages) > 1 else ())
+def _by_place(collection: Collection, by_id: Mapping[str, str]) -> dict[int, str]:
+    return {place: by_id[each.id] for place, each in enumerate(collection.documents) if each.id in by_id}
 
 
 def _apply_limits(content: Content, passages: Passages, cleaner: Cleaner, min_count: int) -> _Side:
@@ -237,6 +230,12 @@ def _number_words(
     return tuple(joined), language, np.concatenate(places)
 
 
+def _unspaced_run(corpus: Corpus, side: int) -> str:
+    """Return the beginning of the first run of letters that is too long to be a word, or ""."""
+    tokens = collection_tokens(corpus.collection, corpus.languages, corpus.options)[side]
+    return next((written[:30] for written in tokens.spellings if len(written) > LONGEST_WORD), "")
+
+
 def _why_empty(corpus: Corpus, side: int, where: str) -> str:
     if not any(document.texts[side].strip() for document in corpus.documents):
         return f"There is no text{where}: every document is empty. Check the files, or the text column."
@@ -244,6 +243,11 @@ def _why_empty(corpus: Corpus, side: int, where: str) -> str:
         return (
             f"No word is left{where}: all are too rare. "
             f"Lower the minimum count (now {corpus.min_count}) or the minimum number of documents."
+        )
+    if run := _unspaced_run(corpus, side):
+        return (
+            f"No word is found{where}: the text has no spaces between its words (“{run}…”). MixLDA finds the words of "
+            "Chinese, Japanese, Thai, Lao, Khmer and Burmese by itself; in other scripts, put spaces between them."
         )
     if corpus.options.max_passage_share < 1:
         return f"No word is left{where}. Raise the largest share of passages, or shorten the stop list."

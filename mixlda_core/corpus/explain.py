@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixlda_core.corpus.build import droppable_names
-from mixlda_core.corpus.language_checks import language_notices
+from mixlda_core.corpus.content import foreign_stop_words
+from mixlda_core.corpus.language_checks import describe_languages, language_notices
 from mixlda_core.corpus.passages import LONG_TEXT_WORDS, PASSAGE_WORDS
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words import cleaning
 from mixlda_core.corpus.words.cleaning import Cleaner
 from mixlda_core.corpus.words.phrases import JOINER
 from mixlda_core.corpus.words.tokens import collection_tokens, tokenize
-from mixlda_core.reading.languages import language_names
 from mixlda_core.reading.records import Document, ReceiptLine
 from mixlda_core.reading.work import excerpt
 
@@ -44,14 +44,13 @@ class WordFate:
 def describe_choices(corpus: Corpus) -> tuple[Choice, ...]:
     """Put into words the language, passages, minimum count and treatment of names in force."""
     options = corpus.options
-    known = language_names()
-    languages = ", ".join(known.get(code, code) for code in corpus.languages)
+    is_named = options.language or options.language_column or corpus.collection.is_paired
     names = [name for side in corpus.dropped_names for name in side]
     dropped = f"{len(names):,} dropped, such as {', '.join(names[:5])}" if names else "kept"
     cleaned = not options.pretokenized
     by_length = cleaned and options.passage_mode == "length"
     return (
-        Choice("Language", languages, not options.language and not corpus.collection.languages),
+        Choice("Language", describe_languages(corpus), not is_named),
         Choice("Passages", _describe_passages(corpus), by_length and options.passage_words is None),
         Choice("Minimum count", str(corpus.min_count), options.min_count is None),
         Choice("Names", dropped, cleaned and options.drop_names is None),
@@ -81,7 +80,7 @@ def first_look(document: Document) -> str:
     """Say how a document begins, with its date and where that came from."""
     dated = f", dated {document.date}" if document.date else ""
     source = f" ({document.date_source})" if document.date_source else ""
-    return f"{excerpt(document.id)}{dated}{source}, begins: “{excerpt(document.texts[0], 160)}”"
+    return f"{excerpt(document.id)}{dated}{source}, begins: “{excerpt(document.text, 160)}”"
 
 
 def commonest_words(corpus: Corpus, count: int = 50, language: int = 0) -> list[tuple[str, int]]:
@@ -151,11 +150,15 @@ def find_terms(corpus: Corpus, typed: Sequence[str]) -> list[int]:
     return find_words(corpus, as_terms(corpus, typed))
 
 
-def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[WordFate]:
+def preview_passage(corpus: Corpus, passage: int, language: int | None = None) -> list[WordFate]:
     """Work out what became of every word of `corpus.passage_text(passage, language)`, in reading order."""
-    text = corpus.documents[corpus.passage_document[passage]].texts[language]
+    language = int(corpus.passage_sides[passage]) if language is None else language
+    document = corpus.documents[corpus.passage_document[passage]]
+    text = document.texts[language]
     tokens = tokenize([text], corpus.languages[language], corpus.options)
     cleaner = Cleaner.of(corpus, language, tokens)
+    strays = {0: corpus.strays[document.id]} if document.id in corpus.strays else {}
+    is_foreign_stop_word = foreign_stop_words(tokens, strays, corpus.options)
     names = set(corpus.dropped_names[language] if corpus.dropped_names else ())
     phrases = set(corpus.phrases[language] if corpus.phrases else ())
     rare = {
@@ -176,6 +179,8 @@ def preview_passage(corpus: Corpus, passage: int, language: int = 0) -> list[Wor
         word, reason = cleaner.judge(tokens.words[spelling], tokens.nouns[spelling])
         if not reason and tokens.capitalised[spelling] and tokens.words[spelling] in names:
             reason = cleaning.NAME
+        if not reason and is_foreign_stop_word[token]:
+            reason = cleaning.STOP_WORD
         touches = words and not (reason or words[-1][3] or tokens.gaps[token])
         if touches and words[-1][2] + JOINER + word in phrases:
             start, _, first, _ = words.pop()

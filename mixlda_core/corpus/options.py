@@ -17,7 +17,9 @@ class CorpusOptions:
     """How documents become passages and tokens. `None` means "choose for me".
 
     Attributes:
-        language: A code such as "de", or a name. A paired collection brings its own languages.
+        language: A code such as "de", or a name, for all documents; or several, "de,fr", of which each document gets
+            one. A paired collection brings its own languages.
+        language_column: The metadata column that names each document's language. Blank cells are detected.
         stop_lists: Lists that replace the defaults, by language code or "*" for any. One may be empty.
         extra_stop_words: Stopped as well, in every language.
         keep_words: Kept whatever the lists, names and frequency limits say.
@@ -40,6 +42,7 @@ class CorpusOptions:
     """
 
     language: str | None = None
+    language_column: str | None = None
     stop_lists: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     extra_stop_words: tuple[str, ...] = ()
     keep_words: tuple[str, ...] = ()

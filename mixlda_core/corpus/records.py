@@ -1,6 +1,7 @@
 """The record of the tokens, words and passages that models see."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +36,7 @@ class Corpus:
         name_uses: The capitalised uses of each of `dropped_names`, where they were counted.
         stop_lists: For each language, the stop list that was in force. New documents get this one, whatever lists a
             later release has.
+        strays: By id, the language of each document that is in none of `languages`, and is filed under the first.
     """
 
     collection: Collection
@@ -55,6 +57,21 @@ class Corpus:
     phrases: tuple[tuple[str, ...], ...] = ()
     name_uses: tuple[tuple[int, ...], ...] = ()
     stop_lists: tuple[tuple[str, ...], ...] = ()
+    strays: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether the documents are in several languages and are not translations."""
+        return self.collection.is_mixed
+
+    @cached_property
+    def passage_sides(self) -> np.ndarray:
+        """(P,) the first language in which each passage has text: in a mixed corpus, its only one."""
+        return (self.passage_spans[:, :, 1] > self.passage_spans[:, :, 0]).argmax(axis=1)
+
+    def sides_of(self, passage: int) -> list[int]:
+        """List the languages in which a passage is shown: all of a pair, and only its own in a mixed corpus."""
+        return [int(self.passage_sides[passage])] if self.is_mixed else list(range(len(self.languages)))
 
     @property
     def documents(self) -> tuple[Document, ...]:
@@ -126,7 +143,8 @@ class Corpus:
         start, stop = self.document_offsets[document : document + 2]
         return [self.vocabulary[word] for word in self.token_word[start:stop].tolist()]
 
-    def passage_text(self, passage: int, language: int = 0) -> str:
-        """Return a passage in its original spelling."""
+    def passage_text(self, passage: int, language: int | None = None) -> str:
+        """Return a passage in its original spelling; by default in the first language that it has."""
+        language = int(self.passage_sides[passage]) if language is None else language
         start, end = self.passage_spans[passage, language]
         return self.documents[self.passage_document[passage]].texts[language][start:end]

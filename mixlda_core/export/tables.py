@@ -119,16 +119,17 @@ def document_topics_table(corpus: Corpus, shares: np.ndarray) -> pd.DataFrame:
 def passage_topics_table(corpus: Corpus, shares: np.ndarray) -> pd.DataFrame:
     """Tabulate each passage's place in its document, the document's metadata, and its topic shares.
 
-    `start` and `end` count characters in the document's text, in its first language.
+    `start` and `end` count characters in the document's text, in the first language that it has.
     """
     parents = [corpus.documents[document].id for document in corpus.passage_document]
     positions = corpus.passage_positions
+    spans = corpus.passage_spans[np.arange(corpus.passage_count), corpus.passage_sides]
     own: dict[str, object] = {
         "id": [f"{parent}:{position}" for parent, position in zip(parents, positions, strict=True)],
         "document_id": parents,
         "position": positions,
-        "start": corpus.passage_spans[:, 0, 0],
-        "end": corpus.passage_spans[:, 0, 1],
+        "start": spans[:, 0],
+        "end": spans[:, 1],
     }
     return _with_shares(own, corpus, corpus.passage_document, shares)
 

@@ -111,7 +111,7 @@ def passage_card(
     corpus = result.corpus
     names = result.names
     document = result.corpus.documents[corpus.passage_document[passage]]
-    citation = cite(document, *part_span(corpus, passage, part))
+    citation = cite(document, *part_span(corpus, passage, part, document.side), document.side)
     others = {name: value for name, value in document.metadata.items() if value not in citation and name != SOURCE_WORK}
     facts = [f"{name}: {value}"[:_LONGEST_FACT] for name, value in others.items() if 0 < len(value) < _PROSE][:6]
     parts = 1 if part is None else part_count(corpus, passage)
@@ -123,7 +123,7 @@ def passage_card(
         (topic,) = topics
         facts.insert(0, f"{result.passage_shares[passage, topic]:.0%} topic {topic + 1}")
     if languages is None:
-        languages = range(len(corpus.languages))
+        languages = corpus.sides_of(passage)
     paragraphs = []
     for side in languages:
         pieces = passage_pieces(result, passage, side, limit, part)

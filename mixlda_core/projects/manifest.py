@@ -13,6 +13,7 @@ from mixlda_core.model.annotations import Annotations
 from mixlda_core.model.result import Result
 from mixlda_core.model.topics import TopicNote, Topics
 from mixlda_core.projects.validation import require
+from mixlda_core.reading.records import Document
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.limits import MEGABYTE
 
@@ -110,7 +111,11 @@ class Manifest:
 
 def corpus_key(corpus: Corpus) -> str:
     """Digest the ids and lengths of a corpus's documents."""
-    outline = [(document.id, *map(len, document.texts)) for document in corpus.documents]
+
+    def lengths(document: Document) -> list[int]:
+        return [len(document.text)] if corpus.is_mixed else list(map(len, document.texts))
+
+    outline = [(document.id, *lengths(document)) for document in corpus.documents]
     return sha256(json.dumps(outline).encode()).hexdigest()[:16]
 
 

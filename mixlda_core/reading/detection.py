@@ -20,8 +20,9 @@ _STRETCH_CHARACTERS = 200
 _PROBED_TEXTS = 600
 #: The probability at which the detector is sure of a text.
 _SURE = 0.7
-#: A second language takes at least so many characters of which the detector is sure. A Chinese one counts as three.
+#: A further language takes at least so many bytes of which it is sure, and one text of which it is surer still.
 _LEAST_BYTES = 20
+_SURER = 0.9
 #: Texts are in one language if the commonest words of the ones are at least this frequent, relatively, in the others.
 _SAME_WORDS = 0.7
 _COMMONEST_WORDS = 20
@@ -29,6 +30,8 @@ _COMMONEST_WORDS = 20
 _RECOGNISED = 0.45
 #: The detector's varieties that are written and cleaned as another language is. "zxx" is its code for no language.
 _VARIETIES = {"wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "hbo": "he", "nn": "no", "zxx": UNDETERMINED}
+#: Languages that the detector cannot tell apart text by text. They stay together, under the likeliest name.
+_KIN = {"bs": "hr", "sr": "hr", "ms": "id"}
 
 #: A run of letters, or one character of a script without spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u9fff]|[^\s!-@\[-`{-¿\u2010-\u2027\u3000-\u3040]+")
@@ -48,13 +51,20 @@ class Guess(NamedTuple):
 
     @property
     def best(self) -> str:
-        """The likeliest language."""
-        return max(self.probabilities, key=self.probabilities.__getitem__, default=UNDETERMINED)
+        """The likeliest language, or the one that stands for it in `_KIN`."""
+        code = max(self.probabilities, key=self.probabilities.__getitem__, default=UNDETERMINED)
+        return _KIN.get(code, code)
+
+    @property
+    def probability(self) -> float:
+        """The probability of the likeliest language and its kin."""
+        best = self.best
+        return sum(share for code, share in self.probabilities.items() if _KIN.get(code, code) == best)
 
     @property
     def is_sure(self) -> bool:
         """Whether the text leaves little doubt of its language."""
-        return self.best != UNDETERMINED and self.probabilities[self.best] >= _SURE
+        return self.best != UNDETERMINED and self.probability >= _SURE
 
     def likeliest_of(self, languages: Sequence[str]) -> str:
         """Choose among some languages; the first, if the text speaks for none."""
@@ -122,8 +132,8 @@ def _name_group(guesses: Sequence[Guess]) -> str:
         totals.update({code: share * len(guess.sample) for code, share in guess.probabilities.items()})
     if not totals:
         return UNDETERMINED
-    best, weight = totals.most_common(1)[0]
-    share = weight / sum(len(guess.sample) for guess in guesses)
+    best = totals.most_common(1)[0][0]
+    share = Guess(dict(totals), "").probability / sum(len(guess.sample) for guess in guesses)
     if best != "en" and share >= _SURE:
         return best
     words = _pooled_words(guesses)
@@ -156,7 +166,7 @@ def _distinct_languages(guesses: Sequence[Guess]) -> tuple[list[str], dict[str, 
         same = next((other for other in counts if _share_their_words(counts[other], own)), None)
         if same:
             belongs_to[code] = same
-        elif sizes[code] >= _LEAST_BYTES:
+        elif not counts or (sizes[code] >= _LEAST_BYTES and max(each.probability for each in groups[code]) >= _SURER):
             counts[code] = own
             belongs_to[code] = code
     return list(counts), belongs_to

@@ -10,7 +10,7 @@ from mixlda_core.reading.conditions import keep_where
 from mixlda_core.reading.documents import without_documents
 from mixlda_core.reading.options import Input, ReadOptions, Upload
 from mixlda_core.reading.records import Collection
-from mixlda_core.reading.samples import SAMPLE_PREFIX, read_sample
+from mixlda_core.reading.samples import SAMPLE_LANGUAGE, SAMPLE_PREFIX, read_sample
 from mixlda_core.reading.survey import Survey, survey_files
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
@@ -37,7 +37,8 @@ def _read_whole(inputs: Sequence[Input], options: ReadOptions, progress: Progres
         return replace(read_files(inputs, options, progress), inputs=names, reading=chosen)
     if len(inputs) > 1:
         raise InputError("A sample is loaded by itself. Leave out the sample or the other inputs.")
-    return replace(read_sample(str(inputs[0]).removeprefix(SAMPLE_PREFIX), progress), inputs=(str(inputs[0]),))
+    sample = read_sample(str(inputs[0]).removeprefix(SAMPLE_PREFIX), progress)
+    return replace(sample, inputs=(str(inputs[0]),), known_language=SAMPLE_LANGUAGE)
 
 
 def survey_inputs(inputs: Sequence[Input], options: ReadOptions = DEFAULT_READING) -> Survey:

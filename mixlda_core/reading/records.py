@@ -13,7 +13,7 @@ class Document:
 
     `texts` has one original text for each language of its collection, empty for a missing translation.
     `date` is ISO at the precision known ("1848", "1848-12", "1848-12-03"), or empty; `date_source` says where
-    it was found. `places` holds ascending offsets into `texts[0]`, each with a label such as "Chapter 4, p. 17".
+    it was found. `places` holds ascending offsets into `text`, each with a label such as "Chapter 4, p. 17".
     `speakers` says in the same way who speaks from each offset on, and `line_numbers` which numbered line of the
     source begins there. In all three, "" ends what the entry before began.
     """
@@ -27,8 +27,18 @@ class Document:
     speakers: tuple[tuple[int, str], ...] = ()
     line_numbers: tuple[tuple[int, str], ...] = ()
 
+    @property
+    def side(self) -> int:
+        """The place in `texts` of the first that is not empty: in a mixed collection, the document's language."""
+        return next((side for side, text in enumerate(self.texts) if text), 0)
+
+    @property
+    def text(self) -> str:
+        """The document's text; of a pair, the first that it has."""
+        return self.texts[self.side]
+
     def place_at(self, offset: int) -> str:
-        """Return how to cite the text at an offset into `texts[0]`; empty if the source does not say."""
+        """Return how to cite the text at an offset into `text`; empty if the source does not say."""
         following = bisect_right(self.places, offset, key=itemgetter(0))
         return self.places[following - 1][1] if following else ""
 
@@ -53,7 +63,9 @@ class ReceiptLine:
 class Collection:
     """Documents as read, before any word is chosen.
 
-    `languages` holds the codes of a paired collection's texts, and is empty for an unpaired one.
+    `languages` holds the codes of the documents' texts, and is empty if each has one. In a paired collection these are
+    translations. In a mixed one a document has only the text of its own language, which building a corpus has found
+    and written in the metadata column `mixed_column`. `known_language` is that of a sample, which needs no detecting.
     `credit` names the makers of a sample, for citing.
     `ambiguous_date` quotes a date that could be day-first or month-first, if the data cannot tell which.
     Such dates keep only their year until `ReadOptions.date_order` is given.
@@ -69,3 +81,15 @@ class Collection:
     ambiguous_date: str = ""
     inputs: tuple[str, ...] = ()
     reading: Mapping[str, Any] = field(default_factory=dict)
+    mixed_column: str = ""
+    known_language: str = ""
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether the documents are in several languages, each in one."""
+        return bool(self.mixed_column)
+
+    @property
+    def is_paired(self) -> bool:
+        """Whether the documents come with their translations."""
+        return bool(self.languages) and not self.is_mixed

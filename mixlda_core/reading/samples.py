@@ -14,6 +14,8 @@ from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress
 
 SAMPLE_PREFIX = "sample:"
+#: The language of every sample that is not paired.
+SAMPLE_LANGUAGE = "en"
 DEFAULT_SAMPLE = "sotu-small"
 #: The column that says which address a paragraph of the State of the Union is from.
 ADDRESS_COLUMN = "address"

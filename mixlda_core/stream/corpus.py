@@ -7,8 +7,9 @@ import numpy as np
 
 from mixlda_core.corpus import Corpus, CorpusOptions, build_corpus
 from mixlda_core.corpus.build import DEFAULT_OPTIONS
+from mixlda_core.corpus.languages import sort_by_language
 from mixlda_core.reading.documents import with_distinct_ids
-from mixlda_core.reading.languages import language_code
+from mixlda_core.reading.languages import language_codes
 from mixlda_core.reading.records import Collection, ReceiptLine
 from mixlda_core.reading.tables.table import listed
 from mixlda_core.support import limits
@@ -37,7 +38,7 @@ def stream_corpus(
 ) -> Corpus:
     """Clean and cut a collection as `build_corpus` does, but with no choice that looks ahead.
 
-    Frequency limits, phrases and name dropping are switched off. Of a paired collection, one language is
+    Frequency limits, phrases and name dropping are switched off. Of several languages, one is
     followed: that of `options`, or else the first. The receipt, and so `stream_notices`, tells of both.
     """
     notices = []
@@ -45,8 +46,11 @@ def stream_corpus(
     if asked:
         notices.append(f"A stream cannot look ahead at later documents, so it does without {', '.join(asked)}.")
     changes: dict = {key: off for key, (off, _) in _LOOKING_AHEAD.items()}
+    if not collection.is_paired:
+        collection = _mixed_if_followed(collection, options)
     if languages := collection.languages:
-        code = changes["language"] = language_code(options.language) if options.language else languages[0]
+        code = changes["language"] = language_codes(options.language)[0] if options.language else languages[0]
+        changes["language_column"] = None
         collection = _one_language(collection, code)
         notices.append(
             f"A stream follows one language. Of {', '.join(languages)}, it follows {code}; "
@@ -78,7 +82,7 @@ def is_stream_of(stream: Corpus, collection: Collection) -> bool:
 
 def is_cleaned_as(stream: Corpus, corpus: Corpus) -> bool:
     """Tell whether a new stream of the corpus would have the same choice of words."""
-    ignored = {key: getattr(stream.options, key) for key in (*_LOOKING_AHEAD, "language")}
+    ignored = {key: getattr(stream.options, key) for key in (*_LOOKING_AHEAD, "language", "language_column")}
     return stream.languages[0] in corpus.languages and replace(corpus.options, **ignored) == stream.options
 
 
@@ -134,9 +138,17 @@ def _join_collections(first: Collection, second: Collection) -> Collection:
     return replace(first, documents=tuple(documents), receipt=tuple(receipt), credit=credit, inputs=(), reading={})
 
 
+def _mixed_if_followed(collection: Collection, options: CorpusOptions) -> Collection:
+    """Sort a collection into its languages, unless the user has named one that is not among them."""
+    mixed = sort_by_language(collection, replace(options, language=None)).collection
+    if options.language and language_codes(options.language)[0] not in mixed.languages:
+        return sort_by_language(collection, replace(options, language_column=None)).collection
+    return mixed
+
+
 def _one_language(collection: Collection, code: str) -> Collection:
     if code not in collection.languages:
         raise InputError(f"A stream cannot follow '{code}' in documents that are in {', '.join(collection.languages)}.")
     side = collection.languages.index(code)
     documents = tuple(replace(document, texts=(document.texts[side],)) for document in collection.documents)
-    return replace(collection, documents=documents, languages=(), inputs=(), reading={})
+    return replace(collection, documents=documents, languages=(), mixed_column="", inputs=(), reading={})

@@ -71,7 +71,8 @@ _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
         ("where", _Texts, None, "COLUMN=VALUE", "Keep only genre=Comedy, genre!=Farce or date=1800..1850. Repeatable."),
     ],
     _WORDS: [
-        ("language", _Text, None, "CODE", "The language, such as en or de. Detected if left out."),
+        ("language", _Text, None, "CODE", "The language, such as de, or several: de,fr. Detected if left out."),
+        ("language_column", _Text, None, "NAME", "The column that names each document's language."),
         ("stopwords", _Texts, None, "FILE|none", "Replaces the default list; CODE=FILE for one language."),
         ("extra_stop_words", _Text, None, "A,B", "Words to stop as well."),
         ("keep_words", _Text, None, "A,B", "Words to keep whatever else applies."),

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from mixlda_core.corpus import Corpus
-from mixlda_core.reading.languages import language_names
+from mixlda_core.reading.languages import language_name
 from mixlda_core.reading.options import ReadOptions, Upload
 from mixlda_ui.widgets.session import bound, select, view
 
@@ -27,7 +27,7 @@ def more_documents(label: str, key: str, like: Corpus) -> tuple[list[Upload], Re
         column = st.text_input("Text column, for a table", key=f"{key}-column", placeholder="Choose for me")
         example = ",".join(like.languages)
         paired = ""
-        if "," in example:
+        if like.collection.is_paired:
             paired = st.text_input("Paired columns", key=f"{key}-paired", placeholder=example)
     columns = tuple(filter(None, map(str.strip, paired.split(","))))
     return as_uploads(files), ReadOptions(text_column=column or None, paired_columns=columns)
@@ -57,7 +57,7 @@ def kept_document(corpus: Corpus, among: Sequence[int]) -> int:
 
 def language_titles(corpus: Corpus) -> list[str]:
     """List the names of a corpus's languages, or the code of any that has no name."""
-    return [language_names().get(code, code) for code in corpus.languages]
+    return list(map(language_name, corpus.languages))
 
 
 def select_language(corpus: Corpus, label: str = "Language") -> int:

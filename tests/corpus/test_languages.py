@@ -139,7 +139,7 @@ def test_documents_in_another_language_are_named():
 
 def test_a_missing_stop_list_and_heavy_inflection_are_pointed_out():
     files = {"a.txt": "Hän sanoi että laiva oli satamassa ja se ei lähde"}
-    assert "no stop list for Finnish" in notices_of(load(files))[0]
+    assert "no stop list of its own for Finnish" in notices_of(load(files))[0]
     assert not notices_of(load(files, stop_lists={"fi": ["ja"]}))
     assert "Finnish" in lemma_advice(load(files))
     assert not lemma_advice(load({"a.txt": "the ship"}))

@@ -16,8 +16,9 @@ from mixlda_core.corpus import (
 )
 from mixlda_core.corpus.words import tokens
 from mixlda_core.corpus.words.stop_lists import LISTS
+from mixlda_core.reading.detection import suggest_language
 from mixlda_core.reading.formats.registry import read_text_file
-from mixlda_core.reading.languages import language_names, suggest_language
+from mixlda_core.reading.languages import language_names
 from mixlda_core.support.errors import InputError
 from tests.reading.files import load, read, upload, words, workbook
 
@@ -94,7 +95,7 @@ def test_the_default_list_holds_function_words_only():
         ("pl", "Król nie jest w mieście ale na wsi", "król mieście wsi"),
         ("ro", "Regele nu este în oraş şi pe mare", "regele oraș mare"),
         ("sv", "Kungen är inte på slottet och jag", "kungen slottet"),
-        ("da", "Kongen er ikke på slottet og jeg", "kongen slottet"),
+        ("da", "Kongen blev ikke på slottet, hvad jeg havde", "kongen slottet"),
         ("ru", "Он не был в городе и на море", "городе море"),
         ("el", "Το πλοίο δεν είναι στο λιμάνι", "πλοίο λιμάνι"),
         ("grc", "ὁ δὲ λόγος ἐν τῇ πόλει", "λόγος πόλει"),

@@ -72,7 +72,7 @@ def cite(document: Document, start: int, end: int, language: int = 0) -> Citatio
     )
     if title and metadata.get("collection", title) != title:
         title = f"{title}, in {metadata['collection']}"
-    place = "" if language else _span(document, start, end, speaker)
+    place = _span(document, start, end, speaker) if language == document.side else ""
     return Citation(author, title, document.date, place, speaker, document.id)
 
 

@@ -47,7 +47,7 @@ def _differences(old: object, new: object) -> list[str]:
 
 
 def _texts(corpus: Corpus) -> set[tuple[str, ...]]:
-    return {document.texts for document in corpus.documents}
+    return {tuple(filter(None, document.texts)) for document in corpus.documents}
 
 
 def has_much_the_same_texts(old: Corpus, new: Corpus) -> bool:

@@ -52,7 +52,7 @@ class TopicProfiles:
         ids = (corpus.documents[document].id for document in corpus.passage_document[filled].tolist())
         return cls(
             {code: result.key_words(KEY_WORDS, side) for side, code in enumerate(corpus.languages)},
-            list(zip(ids, *corpus.passage_spans[filled, 0].T.tolist(), strict=True)),
+            list(zip(ids, *corpus.passage_spans[filled, corpus.passage_sides[filled]].T.tolist(), strict=True)),
             result.passage_shares[filled],
         )
 

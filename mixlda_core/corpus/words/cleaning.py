@@ -20,7 +20,7 @@ NAME = "name"
 RARE = "too rare"
 COMMON = "too common"
 
-_LONGEST_WORD = 80
+LONGEST_WORD = 80
 #: Ends an entry of a stop list that spares the German noun of the same spelling.
 UNLESS_NOUN = "~"
 _LETTER = re.compile(r"[^\W\d_]")
@@ -82,6 +82,11 @@ class Cleaner:
         lemma = self._lemma(replaced.capitalize() if noun else replaced)
         return lemma, STOP_WORD if self._is_stopped(lemma, noun) else ""
 
+    def stops(self, written: str) -> bool:
+        """Tell whether a word, as another language's rules have cut it, is a stop word here: "the", or "c'est"."""
+        word = self.spell(written)
+        return self._is_stopped(word, False) or self._is_stopped(word.rpartition("'")[2], False)
+
     def spellings_in(self, vocabulary: Iterable[str]) -> dict[str, str]:
         """Map the words of a vocabulary that are not spelled in their normalised forms, by those forms."""
         forms = {word: self.spell(word) for word in vocabulary}
@@ -120,13 +125,13 @@ class Cleaner:
 
 
 def _not_a_word(word: str) -> str:
-    if word.isalpha() and 1 < len(word) <= _LONGEST_WORD:
+    if word.isalpha() and 1 < len(word) <= LONGEST_WORD:
         return ""
     if word[:1].isdigit():
         return NUMBER
     if ADDRESS.match(word):
         return WEB_ADDRESS
-    if len(word) > _LONGEST_WORD or not _LETTER.search(word):
+    if len(word) > LONGEST_WORD or not _LETTER.search(word):
         return NOT_A_WORD
     if len(word) == 1 and word != word.upper():
         return LETTER

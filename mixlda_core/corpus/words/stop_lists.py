@@ -5,12 +5,16 @@ from functools import cache
 from pathlib import Path
 
 from mixlda_core.corpus.options import ANY_LANGUAGE, CorpusOptions
+from mixlda_core.corpus.words.function_words import counted_function_words
+from mixlda_core.corpus.words.tokens import Tokens
 from mixlda_core.reading.languages import language_code
 from mixlda_core.support.errors import InputError
 
 LISTS = Path(__file__).with_name("lists")
 #: Snowball's lists, which many others copy, have a word or none and then a comment after one bar.
 _COMMENT = re.compile(r"#.*|^([ \t]*+[^\s|#]*+)(?:^|(?<=[ \t])|[ \t]++)\|[^|\n]*+$", re.MULTILINE)
+#: A shorter list of the library's lacks many function words, so the collection's counts add to it.
+_FULL_LIST = 150
 
 
 def parse_word_list(text: str) -> tuple[str, ...]:
@@ -38,17 +42,37 @@ def built_in_list(name: str) -> tuple[str, ...]:
     return parse_word_list(path.read_text(encoding="utf-8")) if path.is_file() else ()
 
 
+@cache
+def library_list(language: str) -> tuple[str, ...]:
+    """Load the single words of a language's list in Stopwords ISO; empty if it has none."""
+    from stopwordsiso import stopwords
+
+    entries = stopwords("hr" if language == "bs" else language)
+    return tuple(sorted(entry for entry in entries if entry[:1].isalpha() and parse_word_list(entry) == (entry,)))
+
+
+def function_words(language: str, tokens: Tokens | None = None) -> tuple[str, ...]:
+    """Return a language's function words: MixLDA's list, or else the library's and those that the `tokens` show."""
+    if words := built_in_list(language):
+        return words
+    words = library_list(language)
+    if tokens and len(words) < _FULL_LIST:
+        return tuple(dict.fromkeys([*words, *counted_function_words(tokens)]))
+    return words
+
+
 def own_list(language: str, options: CorpusOptions) -> tuple[str, ...] | None:
     """Return the user's list for a language, if there is one."""
     own = {key if key == ANY_LANGUAGE else language_code(key): words for key, words in options.stop_lists.items()}
     return own.get(language, own.get(ANY_LANGUAGE))
 
 
-def listed_stop_words(language: str, options: CorpusOptions) -> tuple[str, ...]:
+def listed_stop_words(language: str, options: CorpusOptions, tokens: Tokens | None = None) -> tuple[str, ...]:
     """Return the user's list for a language or else the default, with the add-ons that are switched on."""
     if options.pretokenized:
         return ()
     words = own_list(language, options)
     if words is None:
-        words = built_in_list(language) + (built_in_list(f"{language}-light") if options.light_words else ())
+        light_words = built_in_list(f"{language}-light") if options.light_words else ()
+        words = function_words(language, tokens) + light_words
     return words + (built_in_list(f"{language}-archaic") if options.archaic_words else ())

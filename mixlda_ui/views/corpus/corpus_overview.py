@@ -68,7 +68,7 @@ def preview(corpus: Corpus) -> None:
     passage = st.number_input("Passage", 1, corpus.passage_count, width=200, **binding) - 1
     remark(passage_name(corpus, passage))
     dropped: Counter[tuple[str, str]] = Counter()
-    for side in range(len(corpus.languages)):
+    for side in corpus.sides_of(passage):
         fates = preview_passage(corpus, passage, side)[:_PREVIEWED_WORDS]
         st.html(cleaning_preview(corpus.passage_text(passage, side), fates))
         dropped.update((fate.reason, fate.word or fate.original) for fate in fates if fate.reason)
@@ -82,7 +82,7 @@ def documents(space: Workspace, corpus: Corpus) -> None:
     """Show the table of documents and their metadata, in which some can be ticked and left out."""
     own = {
         "id": [document.id for document in corpus.documents],
-        "text as read": [excerpt(document.texts[0], _EXCERPT) for document in corpus.documents],
+        "text as read": [excerpt(document.text, _EXCERPT) for document in corpus.documents],
         "passages": np.bincount(corpus.passage_document, minlength=len(corpus.documents)),
         "tokens": np.diff(corpus.document_offsets),
     }
