@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["mixlda_core"]):
     from mixlda_core.corpus import CorpusOptions, draft_corpus, parse_replacements, parse_word_list, preview_passage
     from mixlda_core.embeddings.files import read_vector_file
     from mixlda_core.reading.inputs import read_documents
-    from mixlda_core.reading.metadata.dates import parse_date
+    from mixlda_core.reading.metadata.date_cells import read_dates
     from mixlda_core.reading.options import ReadOptions, Upload
     from mixlda_core.reading.records import Collection, Document
     from mixlda_core.support.errors import InputError
@@ -39,7 +39,9 @@ def archive(data: bytes) -> None:
 
 
 def dates(data: bytes) -> None:
-    assert re.fullmatch(r"([0-9]{4}(-[0-9]{2}){0,2})?", parse_date(data.decode(errors="ignore")))
+    cells = list(dict.fromkeys(data.decode(errors="ignore").split("|")))
+    for date in read_dates(cells, None).of_cell.values():
+        assert re.fullmatch(r"(-?[0-9]{4}(-[0-9]{2}){0,2})?", date)
 
 
 def lists(data: bytes) -> None:
@@ -70,7 +72,10 @@ _VECTORS = "2 2\nship 0.1 0.2\nSea 1e3 -4\n"
 TARGETS: dict[str, tuple[Callable[[bytes], None], list[str | bytes]]] = {
     **{name: (as_text(parse), [*starts]) for name, (parse, starts) in PARSERS.items()},
     "zip": (archive, [zipped({"x/a_1848.txt": "ship", ".b": "", "s.csv": "file,year\na_1848,1"})]),
-    "dates": (dates, ["12 March 1701/2", "1848-12-03T10:00:00Z", "3.IV.1848", "18481225", "1848-49"]),
+    "dates": (
+        dates,
+        ["12 March 1701/2", "1848-12-03T10:00:00Z", "3.IV.1848", "18481225", "1848-49|1901-02", "430-420 BC|AD 55|12"],
+    ),
     "lists": (lists, ["Theil -> Teil # a\nb | c", '"a",b;c']),
     "words": (words, ["Mr. Lee’s Koͤnig ver-\nein. “l'eau” ﬁ\n\n农民在田里 كَتَبَ 😀 www.a.org a@b.de"]),
     "vectors": (

@@ -14,6 +14,7 @@ from mixlda_core.corpus.words import cleaning
 from mixlda_core.corpus.words.cleaning import Cleaner
 from mixlda_core.corpus.words.phrases import JOINER
 from mixlda_core.corpus.words.tokens import collection_tokens, tokenize
+from mixlda_core.reading.metadata.iso_dates import shown_date
 from mixlda_core.reading.records import Document, ReceiptLine
 from mixlda_core.reading.work import excerpt
 
@@ -78,7 +79,7 @@ def full_receipt(corpus: Corpus) -> tuple[ReceiptLine, ...]:
 
 def first_look(document: Document) -> str:
     """Say how a document begins, with its date and where that came from."""
-    dated = f", dated {document.date}" if document.date else ""
+    dated = f", dated {shown_date(document.date)}" if document.date else ""
     source = f" ({document.date_source})" if document.date_source else ""
     return f"{excerpt(document.id)}{dated}{source}, begins: “{excerpt(document.text, 160)}”"
 

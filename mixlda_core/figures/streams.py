@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from mixlda_core.figures.style import Figure, axis, figure, line, marker_at
+from mixlda_core.reading.metadata.iso_dates import cut_date, shown_date
 from mixlda_core.stream import StreamSnapshot
 
 _MOST_POINTS = 500
@@ -14,8 +15,8 @@ def _batch_axis(history: Sequence[StreamSnapshot], planned: int, ticks: int) -> 
     marked = [each for each in history[:: -(-planned // ticks)] if each.date]
     if not marked:
         return axis("Batch", range=[0, planned + 1])
-    labels = [each.date[:4] for each in marked]
-    labels = labels if len(set(labels)) == len(labels) else [each.date for each in marked]
+    labels = [shown_date(cut_date(each.date, 1)) for each in marked]
+    labels = labels if len(set(labels)) == len(labels) else [shown_date(each.date) for each in marked]
     return axis("Date", range=[0, planned + 1], tickvals=[each.batch for each in marked], ticktext=labels)
 
 

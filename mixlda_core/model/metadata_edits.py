@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.reading.metadata.iso_dates import cut_date, shown_year, shown_years
 from mixlda_core.reading.metadata.numbers import column_numbers
 
 
@@ -31,6 +32,10 @@ class Bins:
                 return f"{low:.12g} to under {high:.12g}"
             return f"{low:.12g}" if high - low == 1 else f"{low:.12g}–{high - 1:.12g}"
 
+        if self.whole and not self.column:
+            years = list(map(int, self.edges))
+            periods = (shown_years(low, high - 1) for low, high in pairwise(years))
+            return [f"before {shown_year(years[0] or 1)}", *periods, f"{shown_year(years[-1] or 1)} or later"]
         first, last = ("under", "or more") if self.column else ("before", "or later")
         spans = (span(*ends) for ends in pairwise(self.edges))
         return [f"{first} {self.edges[0]:.12g}", *spans, f"{self.edges[-1]:.12g} {last}"]
@@ -62,7 +67,7 @@ def with_edits(corpus: Corpus, edits: MetadataEdits) -> Corpus:
             if document.id in cells:
                 row[column] = cells[document.id]
     for bins in edits.bins:
-        values = [row.get(bins.column, "") for row in rows] if bins.column else [date[:4] for date in dates]
+        values = [row.get(bins.column, "") for row in rows] if bins.column else [cut_date(date, 1) for date in dates]
         for row, label in zip(rows, bins.cut(values), strict=True):
             row[bins.name] = label
     documents = tuple(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.metadata.dating import date_columns
+from mixlda_core.reading.metadata.iso_dates import is_between, shown_date
 from mixlda_core.reading.records import Collection, Document, ReceiptLine
 from mixlda_core.reading.tables.table import listed, match_name
 from mixlda_core.support.errors import InputError
@@ -33,6 +34,7 @@ class Condition:
         since, is_range, until = self.value.partition(_RANGE)
         if not (is_range and date_columns([self.column])):
             return f"{self.column} {verb} {self.value or 'empty'}"
+        since, until = (shown_date(parse_date(bound)) or bound for bound in (since, until))
         if since and until:
             return f"{self.column} {verb} {since} to {until}"
         return f"{self.column} {verb} {since} or later" if since else f"{self.column} {verb} {until} or earlier"
@@ -54,15 +56,8 @@ def date_range(since: str, until: str, excludes: bool = False) -> Condition:
 def _checked_date(written: str) -> str:
     date = parse_date(written.strip())
     if written.strip() and not date:
-        raise InputError(f"'{written}' is not a date. Write it as 1848, 1848-12 or 1848-12-03.")
+        raise InputError(f"'{written}' is not a date. Write it as 1848, 1848-12, 1848-12-03, AD 55 or 350 BC.")
     return date
-
-
-def _is_within(date: str, since: str, until: str) -> bool:
-    """A year or month is within a range only if all of it is."""
-    first_day = date + "-01-01"[len(date) - 4 :]
-    last_day = date + "-12-31"[len(date) - 4 :]
-    return bool(date) and first_day >= since and (not until or last_day <= until + "-99")
 
 
 def _matcher(condition: Condition, documents: Sequence[Document], columns: Sequence[str]) -> Callable[[Document], bool]:
@@ -73,10 +68,10 @@ def _matcher(condition: Condition, documents: Sequence[Document], columns: Seque
         first = _checked_date(since)
         last = _checked_date(until) if is_range else first
         if column and condition.column.casefold() != "date":
-            return lambda each: _is_within(parse_date(each.metadata.get(column, "")), first, last)
+            return lambda each: is_between(parse_date(each.metadata.get(column, "")), first, last)
         if not any(each.date for each in documents):
             raise InputError(f"No document has a date, so none can be chosen by '{condition}'.")
-        return lambda each: _is_within(each.date, first, last)
+        return lambda each: is_between(each.date, first, last)
     if not column:
         others = f" The columns are: {listed(columns, 20)}." if columns else ""
         raise InputError(f"There is no column '{condition.column}' to choose documents by.{others}")

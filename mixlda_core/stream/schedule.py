@@ -8,6 +8,7 @@ import numpy as np
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words.cleaning import Cleaner
+from mixlda_core.reading.metadata.iso_dates import date_parts
 from mixlda_core.stream.packing import offsets_of
 from mixlda_core.stream.settings import StreamSettings
 
@@ -17,8 +18,10 @@ def play_order(corpus: Corpus, order: str) -> np.ndarray:
     passages = np.flatnonzero(corpus.passage_lengths)
     if order == "file":
         return passages
-    dates = np.array([document.date for document in corpus.documents])[corpus.passage_document[passages]]
-    return passages[np.lexsort((dates, dates == ""))]
+    dates = sorted({document.date for document in corpus.documents}, key=lambda date: (not date, date_parts(date)))
+    rank_of = {date: rank for rank, date in enumerate(dates)}
+    ranks = np.array([rank_of[document.date] for document in corpus.documents])
+    return passages[np.argsort(ranks[corpus.passage_document[passages]], kind="stable")]
 
 
 def with_cleaned_dictionary(corpus: Corpus, settings: StreamSettings) -> StreamSettings:

@@ -8,6 +8,7 @@ from mixlda_core.reading.files import single_file
 from mixlda_core.reading.formats import news
 from mixlda_core.reading.formats.registry import read_file
 from mixlda_core.reading.metadata import name_dates
+from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.options import ReadOptions, Upload
 from mixlda_core.reading.tables import workbook_size
 from mixlda_core.reading.tables.table import Table
@@ -56,7 +57,7 @@ def many_files(text):
 
 
 def file_names(text):
-    assert all(date[:4] in stem for stem, date in name_dates.dates_in_names(text.split("|"), []).items())
+    assert all(map(parse_date, name_dates.dates_in_names(text.split("|"), []).values()))
 
 
 def web_cells(text):
@@ -165,6 +166,6 @@ PARSERS: dict[str, tuple[Callable[[str], None], list[str]]] = {
     ),
     "pages": (pages, ["Head 1\na\n1|Head 2\nb\n2|Page 3 of 3\nHead 3\nc\nEnd of Document"]),
     "boilerplate": (many_files, ["|".join(f"Home\nThe Old Library\n{n}\n© 200{n}" for n in range(6))]),
-    "file-names": (file_names, ["a_1848-12-03|letter_1201|letter_1202|scan 1900|18481225"]),
+    "file-names": (file_names, ["a_1848-12-03|letter_1201|letter_1202|scan 1900|18481225|3 May 1848|4.5.1848|a_380BC"]),
     "posts": (web_cells, ["RT @ann: a &amp; b|<p>c<br>u/tom_lee</p>|[deleted]"]),
 }

@@ -16,6 +16,7 @@ from mixlda_core.model.metadata_edits import Bins
 from mixlda_core.model.result import Result
 from mixlda_core.reading.files import natural_key
 from mixlda_core.reading.metadata.cells import cell_values
+from mixlda_core.reading.metadata.iso_dates import shown_years, year_of
 from mixlda_core.reading.metadata.numbers import column_numbers
 from mixlda_core.reading.records import Collection
 from mixlda_core.reading.tables.table import listed, match_name
@@ -154,14 +155,14 @@ def _by_period(corpus: Corpus, period: str) -> Grouping:
     dated = np.flatnonzero([bool(each.date) for each in corpus.documents])
     if not len(dated):
         raise InputError(f"No document has a date, so none has a {period}.")
-    years = np.array([int(corpus.documents[each].date[:4]) for each in dated])
+    years = np.array([year_of(corpus.documents[each].date) for each in dated])
     firsts, places = np.unique(years // length * length, return_inverse=True)
-    return Grouping(period, tuple(f"{first}–{first + length - 1}" for first in firsts), dated, places)
+    return Grouping(period, tuple(shown_years(first, first + length - 1) for first in firsts), dated, places)
 
 
 def before_and_after(corpus: Corpus, year: int) -> Grouping:
     """Group the dated documents into those before a year and the others."""
-    places = [int(int(each.date[:4]) >= year) if each.date else -1 for each in corpus.documents]
+    places = [int(year_of(each.date) >= year) if each.date else -1 for each in corpus.documents]
     return Grouping.of("date", Bins("date", "", (year,)).labels, np.array(places))
 
 
@@ -183,7 +184,7 @@ def category_columns(corpus: Corpus) -> list[str]:
 
 def group_columns(corpus: Corpus) -> list[str]:
     """Return what documents can be grouped by: the category columns, and decade and century if the dates span them."""
-    years = cached(corpus, "distinct years", lambda: {int(each.date[:4]) for each in corpus.documents if each.date})
+    years = cached(corpus, "distinct years", lambda: {year_of(each.date) for each in corpus.documents if each.date})
     spanned = [period for period, length in PERIODS.items() if len({year // length for year in years}) > 1]
     return category_columns(corpus) + [period for period in spanned if period_named(corpus, period)]
 

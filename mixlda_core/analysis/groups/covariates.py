@@ -10,6 +10,7 @@ from mixlda_core.corpus.units import find_column
 from mixlda_core.model.result import Result
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.metadata.dating import date_columns
+from mixlda_core.reading.metadata.iso_dates import year_of
 from mixlda_core.reading.metadata.numbers import column_numbers, guess_notice
 from mixlda_core.reading.tables.table import column_key, match_name
 
@@ -90,7 +91,7 @@ def source_column(result: Result, column: str) -> str:
     def restates_dates() -> bool:
         pairs = [(each.metadata[column], each.date) for each in corpus.documents if each.metadata.get(column)]
         pairs = pairs[:: len(pairs) // 50 + 1]
-        agreeing = sum(bool(date) and parse_date(cell)[:4] == date[:4] for cell, date in pairs)
+        agreeing = sum(bool(date) and year_of(parse_date(cell)) == year_of(date) for cell, date in pairs)
         return 2 * agreeing > len(pairs)
 
     return DATE if cached(corpus, ("restates dates", column), restates_dates) else column

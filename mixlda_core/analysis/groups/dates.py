@@ -4,27 +4,30 @@ import numpy as np
 
 from mixlda_core.analysis.groups.columns import cached
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.reading.metadata.iso_dates import cut_date, date_parts, iso_date, shown_date, shown_year, shown_years
 
-#: Each calendar step's length in years. The finer steps are cut from the characters of an ISO date.
+#: Each calendar step's length in years.
 YEARS_IN = {"year": 1, "5 years": 5, "decade": 10, "25 years": 25, "50 years": 50, "century": 100}
 STEPS = ("day", "month", *YEARS_IN)
 
 
 def bin_numbers(corpus: Corpus, step: str) -> np.ndarray:
     """Return each document's bin on an endless calendar; NaN if its date is missing or too vague for the step."""
-    needed, code = {"day": (10, "D"), "month": (7, "M")}.get(step, (4, "Y"))
-    written = (each.date[:needed] if len(each.date) >= needed else "NaT" for each in corpus.documents)
+    needed, code = {"day": (3, "D"), "month": (2, "M")}.get(step, (1, "Y"))
+    dated = (each.date for each in corpus.documents)
+    written = (cut_date(date, needed) if len(date_parts(date)) >= needed else "NaT" for date in dated)
     dates = cached(corpus, ("calendar", code), lambda: np.array(list(written), f"M8[{code}]"))
     numbers = np.where(np.isnat(dates), np.nan, dates.astype(np.int64))
     return (numbers + 1970) // YEARS_IN[step] if step in YEARS_IN else numbers
 
 
 def bin_label(number: int, step: str) -> str:
-    """Return the name of a calendar bin, such as 1848-12 or 1840–1849."""
+    """Return the name of a calendar bin, such as 1848-12, 1840–1849 or 400–301 BC."""
     if step not in YEARS_IN:
-        return str(np.datetime64(number, "D" if step == "day" else "M"))
+        parts = date_parts(str(np.datetime64(number, "D" if step == "day" else "M")))
+        return shown_date(iso_date(*parts)) or shown_year(0)
     years = YEARS_IN[step]
-    return str(number) if years == 1 else f"{number * years}–{(number + 1) * years - 1}"
+    return shown_years(number * years, (number + 1) * years - 1)
 
 
 def in_years(corpus: Corpus) -> np.ndarray:

@@ -12,6 +12,7 @@ from mixlda_core.model.metadata_edits import Bins, MetadataEdits
 from mixlda_core.reading.collect import read_sheet
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.metadata.dating import date_columns, with_dates
+from mixlda_core.reading.metadata.iso_dates import cut_date, year_of
 from mixlda_core.reading.metadata.numbers import Numbers, column_numbers, guess_notice
 from mixlda_core.reading.metadata.sheet import DocumentIndex, Sheet, join_sheets
 from mixlda_core.reading.options import Input, ReadOptions
@@ -100,7 +101,7 @@ def cell_change(documents: Sequence[Document], chosen: Sequence[int], column: st
     if not (column := match_name(column.strip(), columns) or column.strip()):
         raise InputError("Give the column a name.")
     dated = [each for each in documents if each.date][:50]
-    agrees = [parse_date(each.metadata.get(column, ""))[:4] == each.date[:4] for each in dated]
+    agrees = [year_of(parse_date(each.metadata.get(column, ""))) == year_of(each.date) for each in dated]
     is_date = 2 * sum(agrees) > len(agrees) if dated else bool(date_columns([column]))
     date = parse_date(value)
     if is_date and value and (not date or parse_date(value, "day-first") != parse_date(value, "month-first")):
@@ -111,7 +112,7 @@ def cell_change(documents: Sequence[Document], chosen: Sequence[int], column: st
 
 def _numbers(documents: Sequence[Document], column: str) -> Numbers:
     return column_numbers(
-        (each.metadata.get(column, "") if column else each.date[:4] for each in documents), years=True
+        (each.metadata.get(column, "") if column else cut_date(each.date, 1) for each in documents), years=True
     )
 
 

@@ -10,6 +10,7 @@ from mixlda_core.corpus import normalise_word
 from mixlda_core.model.annotations import Annotations
 from mixlda_core.model.fitted import FittedStream
 from mixlda_core.model.result import Result
+from mixlda_core.reading.metadata.iso_dates import date_parts
 from mixlda_core.stream.corpus import RECEIPT_NAME
 from mixlda_core.stream.schedule import Schedule
 from mixlda_core.stream.state import SavedStream, read_checkpoint
@@ -95,7 +96,7 @@ def _date_notices(schedule: Schedule) -> list[str]:
             f"Undated documents: {len(undated):,} of {len(documents):,}, such as {undated[0]}. "
             "They are played in file order, after the dated documents that they came with."
         )
-    dates = list(filter(None, schedule.dates))
+    dates = [date_parts(date) for date in schedule.dates if date]
     if late := sum(date < latest for date, latest in zip(dates, accumulate(dates, max), strict=True)):
         notices.append(
             f"Added passages that are older than some already played: {late:,}. They are played where they "

@@ -9,6 +9,7 @@ from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.thinning import FEWEST_WORKS, corpus_works, token_works
 from mixlda_core.corpus.units import Units, document_units, metadata_columns
 from mixlda_core.model.result import Result
+from mixlda_core.reading.metadata.iso_dates import cut_date, shown_date
 
 _MOST_BINS = 24
 #: A run of so many modelled words is a formula if the corpus has it so often.
@@ -48,9 +49,10 @@ def _timeline(result: Result) -> Timeline | None:
     count = min(_MOST_BINS, max(len(distinct) // 3, 3))
     places = (days[dated] - distinct[0]).astype(np.int64)
     totals = _summed(places * count // (places.max() + 1), count, result.fitted.passage_counts[dated])
-    ends = np.datetime_as_string(distinct[[0, -1]], "Y" if places.max() > 3 * 365 else "D")
+    ends = [corpus.documents[each].date for each in corpus.passage_document[dated][[places.argmin(), places.argmax()]]]
+    first, last = (shown_date(cut_date(date, 1 if places.max() > 3 * 365 else 3)) for date in ends)
     with np.errstate(invalid="ignore"):
-        return Timeline(str(ends[0]), str(ends[1]), totals / totals.sum(axis=1, keepdims=True))
+        return Timeline(first, last, totals / totals.sum(axis=1, keepdims=True))
 
 
 def timeline(result: Result) -> Timeline | None:

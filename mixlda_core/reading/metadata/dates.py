@@ -1,162 +1,180 @@
-"""Dates as historians write them: partial, in words, in several languages, from the year 1 on."""
+"""A grammar of dates as historians write them: partial, in words, in many languages, of either era, or as a span.
 
-import calendar
+A date must have one of the forms below. A word is a month only in a month's place in one of them, and whatever has no
+such form is not understood.
+"""
+
 import datetime
 import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
 
-#: Without accents, in the main European languages and Latin. Any beginning of three or more letters counts.
-_MONTH_NAMES = (
-    "january januar janner janvier enero gennaio janeiro januarii ianuarii stycznia styczen января январь",
-    "february februar fevrier febrero febbraio fevereiro februarii lutego luty февраля февраль",
-    "march marz maerz mrz mars marzo marco maart mrt martii marca marzec марта",
-    "april avril abril aprile aprilis kwietnia kwiecien апреля апрель",
-    "may mai mayo maggio maio mei maii maja мая маи",
-    "june juni juin junio giugno junho junii iunii czerwca czerwiec июня июнь",
-    "july juli juillet julio luglio julho julii iulii lipca lipiec июля июль",
-    "august aout agosto augustus augusti sierpnia sierpien августа",
-    "september septembre septiembre settembre setembro septembris wrzesnia wrzesien сентября сентябрь",
-    "october oktober octobre octubre ottobre outubro octobris pazdziernika октября октябрь",
-    "november novembre noviembre novembro novembris listopada ноября ноябрь",
-    "december dezember decembre diciembre dicembre dezembro decembris grudnia grudzien декабря декабрь",
+from mixlda_core.reading.metadata.date_words import OTHER_CALENDAR, WORD, Token, date_tokens, plain_spelling
+from mixlda_core.reading.metadata.iso_dates import FIRST_PLAIN_YEAR, cut_date, date_parts, iso_date
+
+#: y is the year, d the day, and the month is a name (M), a number (m) or a Roman numeral (R). a and b are the day and
+#: the month in either order, and e is a month or the end of a short span, as in 1848-49. The signs are in `_SHAPES`.
+_DAYS = ("y.m.d", "y m d", "d M,y", "d R y", "M d,y", "a b y", "y,M,d", "y R d", "y,d M")
+_POINTS = (*_DAYS, "M,y", "y,M", "m.y", "y.e", "y")
+#: Spans whose ends share what is written only once.
+_SHORT_SPANS = (
+    *("d-d M,y", "d-d.m.y", "d M-d M,y", "M d-d,y", "M d-M d,y", "M-M,y"),
+    *("y,M-M", "y,M d-d", "y,M d-M d", "y.m.d-d", "y-e"),
 )
-_MONTHS = {
-    name[:length]: month
-    for month, names in enumerate(_MONTH_NAMES, 1)
-    for name in names.split()
-    for length in range(3, len(name) + 1)
+#: The last is a day in a year that began in March: 12 February 1701/2.
+_FORMS = (*_POINTS, *_SHORT_SPANS, *map("-".join, product(_POINTS, repeat=2)), "d M,y/x", "M d,y/x")
+_SHAPES = {
+    **{"y": "(Y)", "M": "([Mm])", "R": "(R)", "x": "([nY])"},
+    **dict.fromkeys("dmabe", "(n)"),
+    **{".": "[-/.]", " ": "[-/.]?", ",": "[-/.,]?", "-": "[-/~]", "/": "/"},
 }
-_ROMAN_MONTHS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
-_ROMAN_MONTH = re.compile(r"(?<=\d)[-./ ]+([ivx]{1,4})[-./ ]+(?=\d)")
-_TIME = re.compile(r"(?:t|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\b\.?)? ?(?:z|[+-]\d\d:?(?:\d\d)?)?")
-_BEFORE_OUR_ERA = re.compile(r"^-\d|\bb\.? ?c\b|\bbce\b|\bv\. ?chr|\bav\. ?j|\ba\. ?c\b")
-#: A catalogue's 184- or 184? is not the year 184.
-_OPEN_DECADE = re.compile(r"(?<!\d)(?:1[4-9]|20)\d[-?ux_](?![\da-z])")
-#: The second year of 1848-1850, and of the double years of 12 February 1701/2.
-_SECOND_YEAR = re.compile(r"(?<=\d{4}) ?(?:[-–—/]|to|bis) ?\d{4}\b|(?<=[^\W\d][ ,.]\d{4})/\d\d?$|(?<=\d{4})\.0$")
+#: The shapes that may stand before and after a date. No other year may, and a vague date must be set off from words.
+_AROUND_A_DAY = (r"(?:[^Y]*[wMmR,][-~/]?|~)?", r"(?:(?:[-~/]?[wMmR,]|n[.w])[^Y]*|[-~/]|n)?")
+_AROUND_A_MONTH = (r"(?:[^Y]*[w,]~?|~)?", r"(?:(?:~?w|~[Mm]|,)[^Y]*|[-~/])?")
+_SET_OFF = (r"(?:[^Y]*(?<!nw)(?<!wn),|[^Yn]*~)?", r"(?:(?:,|~[wMmR])[^Y]*|[-~/])?")
+
 #: What databases write, often a different one for each of many rows.
 _ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[T ]\d\d:\d\d[\d:.+Z-]*)?")
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t\d{4,6}z?)?")
-#: Numbers that count something else than months and days.
-_OTHER_NUMBER = re.compile(
-    r"\b(?:vol(?:ume)?|v|n[or°]|num(?:ber|ero)?|issue|iss|part|pt|pp?|page|bd|band|heft|jg|jahrgang|tome|t|ed(?:ition)?"
-    r"|q|quarter|quartal|trimestre|w|wk|week|kw|woche|h|s|semester)[.: ]{0,3}(?!\d{4})\d{1,3}(?:[-/]\d\d?\b)?"
-    r"|#\d{1,3}\b|(?<=\d{4})[qwh]\d\d?(?:-?\d\b)?|\(\d\d?\)|^\d{1,3} ?(?=\(\d{4}\))|第 ?\d\d? ?[季期卷周号號]"
-    r"|\b\d\d?(?:st|nd|rd|th|e|er|\.)? ?"
-    r"(?:q\b|quarter|quartal|qtr|trimestre|week|woche|half|halfte|semester|ed\b|edition|aufl|jahrgang|jg|band|heft|vol)"
-)
+#: What a program writes for no date.
+_NO_DAY = "0001-01-01"
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t\d{4,6}z?|\d{6}|\.0)?")
+#: RIS keeps the slashes of the parts that it lacks, and may add a season: 1848/06//Summer.
+_RIS = re.compile(r"(\d{4})/(\d\d?)?/(\d\d?)?(?:/\D*)?")
 #: Seconds or milliseconds since 1970, from 2001 to 2033.
 _TIMESTAMP = re.compile(r"(1[0-9]{9})(?:[0-9]{3}|\.[0-9]+)?")
-#: A year that a spreadsheet took for an amount: 1,848 or 1.848E+03.
-_GROUPED_YEAR = re.compile(r"[12][,. '’][0-9]{3}(?:[.,]0+)?")
-_EXPONENT_YEAR = re.compile(r"[12]\.[0-9]{3}0*e\+?0?3")
-_LONGEST = 80
-_SERIAL = re.compile(r"([0-9]{1,5})(?:(?<=[0-9]{5})[.,][0-9]+|\.0)?")
-_SERIAL_ORIGIN = datetime.date(1899, 12, 30)
-#: From 1927 to 2099.
-_EVIDENT_SERIALS = range(10_000, 73_051)
+#: A year that a spreadsheet took for an amount: 1,848, 1848.0 or 1.848E+03.
+_AMOUNT = re.compile(r"([12])[,. '’]([0-9]{3})(?:[.,]0+)?|(-?[0-9]{1,4})[.,]0+|([12])\.([0-9]{3})0*e\+?0?3")
+#: A catalogue's 184- or 184? is not the year 184.
+_OPEN_DECADE = re.compile(r"(?<![\d-])(?:1[4-9]|20)\d[-?ux](?![\da-z])")
+_LONGEST = 120
+
+
+class Reading(NamedTuple):
+    """A written date under each order of day and month; "" where that gives none.
+
+    `is_span` says that it is a span of years or a bound, placed at its first year.
+    """
+
+    day_first: str = ""
+    month_first: str = ""
+    is_span: bool = False
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Whether the two orders give two different dates."""
+        return bool(self.day_first and self.month_first) and self.day_first != self.month_first
+
+    def date(self, order: str | None = None) -> str:
+        """Return the date. An ambiguous one keeps only its year, unless `order` says which is meant."""
+        if not self.is_ambiguous:
+            return self.day_first or self.month_first
+        if order is None:
+            return cut_date(self.day_first, 1)
+        return self.day_first if order == "day-first" else self.month_first
 
 
 def parse_date(written: str, order: str | None = None) -> str:
-    """Parse a date to ISO at the precision given ("1848", "1848-12", "1848-12-03"); "" if it is no date.
-
-    A date that could be day-first or month-first keeps only its year, unless `order` says which.
-    """
-    readings = _readings(written)
-    if order and readings.get(order):
-        return readings[order]
-    possible = set(filter(None, readings.values()))
-    earliest = min(possible, default="")
-    return earliest[:4] if len(possible) > 1 else earliest
+    """Parse a date to the form of `iso_dates`, at the precision given; "" if it is not understood."""
+    return read_date(written).date(order)
 
 
-def serial_dates(dates: Iterable[str]) -> dict[str, str]:
-    """Return the ISO date for each of a spreadsheet's day numbers, if some are too large to be anything else.
+@lru_cache(maxsize=4096)
+def read_date(written: str) -> Reading:
+    """Read a date under both orders of day and month."""
+    if len(written) > _LONGEST or written.startswith(_NO_DAY):
+        return Reading()
+    if day := _ISO.fullmatch(written):
+        date = iso_date(*map(int, day.groups()))
+        return Reading(date, date)
+    text = _without_machine_spelling(plain_spelling(written))
+    if _OPEN_DECADE.search(text) and not text.endswith(("bc", "bce", "ad", "ce")):
+        return Reading()
+    tokens, is_bound = date_tokens(text)
+    shape = "".join(token.kind for token in tokens)
+    # Words beside an early year may be an era that is not known here.
+    is_early = any(token.digits == 3 for token in tokens)
+    if OTHER_CALENDAR in shape or (is_early and WORD in shape) or not (found := _form_of(shape)):
+        return Reading()
+    form, places = found
+    fields = list(zip(filter(str.isalpha, form), (tokens[place] for place in places), strict=True))
+    if form in ("y.e", "y-e"):
+        date, is_span = _month_or_span(*tokens[places[0] : places[1] + 1])
+        date = cut_date(date, 1) if is_bound else date
+        return Reading(date, date, is_span or is_bound)
+    day_first, is_span = _date(fields, {"a": "d", "b": "m"})
+    month_first, is_other_span = _date(fields, {"a": "m", "b": "d"})
+    if is_bound or shape[places[-1] + 1 :] in ("-", "/", "~"):
+        return Reading(cut_date(day_first, 1), cut_date(month_first, 1), True)
+    return Reading(day_first, month_first, is_span or is_other_span)
 
-    Numbers from 1000 to 2200 stay years, since spreadsheets cannot hold a date before 1900.
-    """
-    days = {each: int(match[1]) for each in dates if (match := _SERIAL.fullmatch(each))}
-    if not any(day in _EVIDENT_SERIALS for day in days.values()):
-        return {}
-    return {
-        written: (_SERIAL_ORIGIN + datetime.timedelta(day)).isoformat()
-        for written, day in days.items()
-        if 0 < day < _EVIDENT_SERIALS.stop and not 1000 <= day <= 2200
-    }
 
-
-def is_ambiguous(written: str) -> bool:
-    """Return whether day-first and month-first give two different dates."""
-    return len(set(filter(None, _readings(written).values()))) > 1
-
-
-def evident_order(dates: Iterable[str]) -> str | None:
-    """Return the order that some dates prove, as 25.12.1848 does, if none proves the other."""
-    proven = set()
-    for written in dates:
-        possible = [order for order, date in _readings(written).items() if date]
-        if len(possible) == 1:
-            proven.add(possible[0])
-    return proven.pop() if len(proven) == 1 else None
-
-
-def _readings(written: str) -> dict[str, str]:
-    """Return the ISO date under each order of day and month; nothing if the text is no date."""
-    if len(written) > _LONGEST:
-        return {}
-    if iso := _ISO.fullmatch(written):
-        return dict.fromkeys(("day-first", "month-first"), _iso(*map(int, iso.groups())))
-    letters = unicodedata.normalize("NFKD", written).lower()
-    text = " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
-    if _BEFORE_OUR_ERA.search(text) or _OPEN_DECADE.search(text):
-        return {}
-    if _GROUPED_YEAR.fullmatch(text):
-        text = re.sub(r"\D", "", text)[:4]
-    elif _EXPONENT_YEAR.fullmatch(text):
-        text = f"{float(text):.0f}"
+def _without_machine_spelling(text: str) -> str:
     if stamp := _TIMESTAMP.fullmatch(text):
-        text = datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC).date().isoformat()
-    text = _TIME.sub("", text)
-    text = _OTHER_NUMBER.sub("", text).strip()
-    text = _SECOND_YEAR.sub("", text)
-    compact = _COMPACT.fullmatch(text)
-    numbers = list(compact.groups()) if compact else re.findall(r"\d+", text)
-    years = [place for place, number in enumerate(numbers) if len(number) > 2]
-    if len(years) != 1 or len(numbers[years[0]]) > 4 or len(numbers) > 3:
-        return {}
-    year = int(numbers.pop(years[0]))
-    rest = [int(number) for number in numbers]
-    if month := _named_month(text):
-        date = _iso(year, month, *rest) if len(rest) < 2 else _iso(year, month)
-    elif re.search(r"\d[^\d年月년월]*?[a-z:,][^\d年月년월]*\d", text) and len(rest) == 1:
-        date = _iso(year)  # a number apart from the year, such as 12, 1848
-    elif len(rest) == 2 and years[0] == 2:
-        return {"day-first": _iso(year, rest[1], rest[0]), "month-first": _iso(year, *rest)}
-    elif len(rest) == 1 and years[0] == 0 and rest[0] > max(12, year % 100):
-        date = _iso(year)  # a span of years, such as 1848-49
-    else:
-        date = _iso(year, *rest)
-    return {"day-first": date, "month-first": date}
+        return datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC).date().isoformat()
+    if compact := _COMPACT.fullmatch(text):
+        return "-".join(compact.groups())
+    if ris := _RIS.fullmatch(text):
+        return "-".join(filter(None, ris.groups()))
+    if amount := _AMOUNT.fullmatch(text):
+        return "".join(filter(None, amount.groups()))
+    return text
 
 
-def _named_month(text: str) -> int:
-    # The last match, since a weekday such as the Spanish "mar." comes before the month.
-    if names := [word for word in re.findall(r"[^\W\d_]+", text) if word in _MONTHS]:
-        return _MONTHS[names[-1]]
-    roman = _ROMAN_MONTH.search(text)
-    return _ROMAN_MONTHS.index(roman[1]) + 1 if roman and roman[1] in _ROMAN_MONTHS else 0
+@cache
+def _pattern(form: str) -> re.Pattern[str]:
+    return re.compile("".join(_SHAPES[sign] for sign in form))
 
 
-def _iso(year: int, month: int = 0, day: int = 0) -> str:
-    """Format a date as ISO, or return "" if it is impossible.
+def _matches(shape: str) -> Iterator[tuple[str, re.Match[str]]]:
+    for form in _FORMS:
+        if form.count("y") == shape.count("Y") or "x" in form:
+            for start in range(shape.index("Y") + 1):
+                if match := _pattern(form).match(shape, start):
+                    yield form, match
 
-    Catalogues write 00 for a part that is not known. A Julian leap day is placed in its month.
-    """
-    if not 1 <= year <= 2200 or month > 12:
-        return ""
-    if month == 0:
-        return f"{year:04}"
-    if day > calendar.monthrange(year, month)[1]:
-        return f"{year:04}-02" if (month, day, year % 4) == (2, 29, 0) else ""
-    return f"{year:04}-{month:02}" + (f"-{day:02}" if day else "")
+
+@lru_cache(maxsize=1024)
+def _form_of(shape: str) -> tuple[str, list[int]] | None:
+    """Return the longest form that a shape holds with nothing doubtful around it, and the places of its fields."""
+    if "Y" not in shape:
+        return None
+    fitting = []
+    for form, match in _matches(shape):
+        has_day = "d" in form or "a" in form
+        before, after = _AROUND_A_DAY if has_day else _AROUND_A_MONTH if match[0] == "MY" else _SET_OFF
+        if re.fullmatch(before, shape[: match.start()]) and re.fullmatch(after, shape[match.end() :]):
+            fitting.append((form, [match.start(field + 1) for field in range(len(match.groups()))]))
+    # Of two forms as long, the first is meant; and 1701/2 after a day is one year, not a span.
+    return max(fitting, key=lambda each: (len(each[1]), -each[1][0], "x" in each[0]), default=None)
+
+
+def _date(fields: list[tuple[str, Token]], order: dict[str, str]) -> tuple[str, bool]:
+    """Return a date, and whether it is the first year of a span. A shorter span gives what its ends share."""
+    numbers: dict[str, list[int]] = {"y": [], "m": [], "d": [], "x": []}
+    for field, token in fields:
+        numbers[order.get(field) or (field if field in numbers else "m")].append(token.number)
+    years, months, days = (numbers[field] or [0] for field in "ymd")
+    first = iso_date(years[0], months[0], days[0])
+    last = iso_date(years[-1], months[-1], days[-1])
+    if numbers["x"] and not str(years[0] + 1).endswith(str(numbers["x"][0])):
+        return "", False
+    if first == last:
+        return first, False
+    if not first or not last or years[-1] < years[0]:
+        return "", False
+    is_one_month = date_parts(first)[:2] == date_parts(last)[:2]
+    return cut_date(first, 2 if is_one_month else 1), years[0] != years[-1]
+
+
+def _month_or_span(year: Token, sign: Token, end: Token) -> tuple[str, bool]:
+    """Read 1848-12 as a month, but 1848-49, 1848-9 and 1901/02 as spans of years."""
+    is_later = end.number > year.number % 10**end.digits and year.number > 0
+    is_next = end.number == (year.number + 1) % 10**end.digits and year.number >= FIRST_PLAIN_YEAR
+    is_iso = sign.kind == "-" and end.digits == 2
+    if sign.kind != "." and ((is_later and (end.number > 12 or sign.kind == "~")) or (is_next and not is_iso)):
+        return iso_date(year.number), True
+    if sign.kind == "." and end.digits == 1:
+        return iso_date(year.number), False  # 1848.5 may be a fraction
+    return ("" if sign.kind == "~" else iso_date(year.number, end.number)), False

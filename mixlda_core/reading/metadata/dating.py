@@ -1,11 +1,16 @@
-"""Giving documents their dates, from their metadata."""
+"""Giving documents their dates, from one column of their metadata or from those for year, month and day."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
-from mixlda_core.reading.metadata.dates import evident_order, is_ambiguous, parse_date, serial_dates
+from mixlda_core.reading.metadata.cells import missing_codes
+from mixlda_core.reading.metadata.date_cells import read_dates, serial_dates
+from mixlda_core.reading.metadata.date_words import month_named
+from mixlda_core.reading.metadata.dates import parse_date
+from mixlda_core.reading.metadata.iso_dates import date_parts, iso_date
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.records import Document, ReceiptLine
 from mixlda_core.reading.tables.table import DATE_NAMES, column_key, listed, match_name
@@ -13,16 +18,41 @@ from mixlda_core.support.errors import InputError
 
 #: Dates of people, and of what a catalogue did with its record.
 _OTHER_DATES = re.compile(
-    r"(?i)birth|death|(?<![a-z])(?:born|died)(?![a-z])|added|modif|updat|access|load|retriev|^(?:user|author|account)\."
+    r"(?i)birth|death|\b(?:born|died|dob)\b|added|modif|updat|access|load|retriev|export|^(?:user|author|account)\."
 )
+_DATE_WORD = re.compile(r"(?i)(?<![a-z])(date|datum|year|created_?at)(?![a-z])")
+#: A longer name is a survey's question, such as "In which year did you move here?".
+_MOST_WORDS = 4
+#: The names of the columns for year, month and day, as `column_key` spells them. They may share more: "pub_year".
+_PARTS = (
+    *(("year", "month", "day"), ("year", "mon", "day"), ("yr", "mo", "day"), ("yyyy", "mm", "dd")),
+    *(("jahr", "monat", "tag"), ("année", "mois", "jour"), ("annee", "mois", "jour"), ("año", "mes", "día")),
+    *(("año", "mes", "dia"), ("ano", "mês", "dia"), ("anno", "mese", "giorno"), ("jaar", "maand", "dag")),
+    *(("rok", "miesiąc", "dzień"), ("год", "месяц", "день"), ("年", "月", "日")),
+    # Web of Science has "MAR 15" in one column and the year in another.
+    ("year", "date", ""),
+)
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,2})(?:\.0?|st|nd|rd|th)?")
+
+
+class _Source(NamedTuple):
+    """A column of dates; or one of years, with those of the month and perhaps the day."""
+
+    column: str
+    month: str = ""
+    day: str = ""
+
+    def __str__(self) -> str:
+        quoted = [f"“{name}”" for name in self if name]
+        return f"the columns {', '.join(quoted[:-1])} and {quoted[-1]}" if self.month else f"the column {quoted[0]}"
 
 
 def date_columns(names: Sequence[str]) -> list[str]:
     """Return the names that usually hold a date, the likeliest first."""
     usual = [name for name in names if column_key(name) in DATE_NAMES]
     usual.sort(key=lambda name: DATE_NAMES.index(column_key(name)))
-    worded = [name for name in names if re.search(r"(?i)(?<![a-z])(date|datum|year|created_?at)(?![a-z])", name)]
-    return usual + [name for name in worded if name not in usual and not _OTHER_DATES.search(name)]
+    worded = [name for name in names if _DATE_WORD.search(name) and len(name.split()) <= _MOST_WORDS]
+    return usual + [name for name in worded if name not in usual and not _OTHER_DATES.search(name.replace("_", " "))]
 
 
 def with_dates(
@@ -32,53 +62,85 @@ def with_dates(
 
     The `preferred` columns, those of a metadata sheet, are tried before the documents' own.
     """
-    columns = _chosen_columns(documents, options, preferred)
-    if not columns:
+    sources = _chosen_sources(documents, options, preferred)
+    if not sources:
         return [replace(each, date_source="") if each.date_source else each for each in documents], ""
-    has_date = cache(lambda value: bool(parse_date(value) or serial_dates([value])))
+    is_date = cache(lambda cell: bool(parse_date(cell) or serial_dates([cell])))
+    labels = {source: str(source) for source in sources}
+    unjoined: dict[str, None] = {}
     written = []
-    sources = []
-    names = {column: f"the column “{column}”" for column in columns}
+    origins = []
     for document in documents:
-        filled = [column for column in columns if document.metadata.get(column)]
-        column = next((each for each in filled if has_date(document.metadata[each])), filled[0] if filled else "")
-        written.append(document.metadata[column] if column else "")
-        sources.append((column == "date" and document.date_source) or names.get(column, ""))
-    distinct = list(dict.fromkeys(filter(None, written)))
-    ambiguous = list(filter(is_ambiguous, distinct))
-    order = options.date_order or (evident_order(distinct) if ambiguous else None)
-    dates = {"": "", **{value: parse_date(value, order) for value in distinct}}
-
-    notices = []
-    if serials := serial_dates(distinct):
-        dates |= serials
-        number, date = next(iter(serials.items()))
-        notices.append(f"Numbers were read as a spreadsheet's dates: {number} is {date}.")
-    if ambiguous and order:
-        notices.append(f"Dates such as {ambiguous[0]} were read {order}.")
-    elif ambiguous:
-        notices.append(
-            f"Dates such as {ambiguous[0]} could be day-first or month-first, so only their years are used. "
-            "Choose the date order to use them in full."
-        )
-    if unreadable := [value for value in distinct if not dates[value]]:
-        notices.append(f"Not understood as dates: {listed(unreadable)}. Write them as 1848, 1848-12 or 1848-12-03.")
-    if undated := sum(not dates[value] for value in written):
+        filled = [source for source in sources if document.metadata.get(source.column)]
+        if len(filled) > 1:
+            filled = [next((each for each in filled if is_date(document.metadata[each.column])), filled[0])]
+        written.append(_written(document.metadata, filled[0], unjoined) if filled else "")
+        origins.append(filled and ((filled[0].column == "date" and document.date_source) or labels[filled[0]]))
+    found = read_dates(list(dict.fromkeys(filter(None, written))), options.date_order)
+    dates = [found.of_cell.get(cell, "") for cell in written]
+    notices = found.notices
+    if unjoined:
+        notices.append(f"The month or day is not understood, so only the year is used: {listed(list(unjoined), 20)}.")
+    if undated := dates.count(""):
         notices.append(f"{undated:,} of {len(documents):,} documents have no date.")
     receipt += [ReceiptLine("Dates", "notice", notice) for notice in notices]
     dated = [
-        replace(each, date=dates[value], date_source=source if dates[value] else "")
-        for each, value, source in zip(documents, written, sources, strict=True)
+        replace(each, date=date, date_source=(date and origin) or "")
+        for each, date, origin in zip(documents, dates, origins, strict=True)
     ]
-    return dated, ambiguous[0] if ambiguous and not order else ""
+    return dated, found.ambiguous
 
 
-def _chosen_columns(documents: list[Document], options: ReadOptions, preferred: Sequence[str]) -> list[str]:
+def _written(metadata: Mapping[str, str], source: _Source, unjoined: dict[str, None]) -> str:
+    """Return a document's date in one string. Parts that make no date are added to `unjoined`."""
+    year = metadata[source.column]
+    if not source.month:
+        return year
+    month = metadata.get(source.month, "")
+    day = metadata.get(source.day, "") if source.day else ""
+    codes = missing_codes([month, day]) | {""}
+    if month in codes or len(date_parts(parse_date(year))) != 1:
+        return year
+    if date := _joined(parse_date(year), month, "" if day in codes else day):
+        return date
+    unjoined[" ".join(filter(None, (year, month, day)))] = None
+    return year
+
+
+def _joined(year: str, month: str, day: str) -> str:
+    month_number = _WHOLE_NUMBER.fullmatch(month)
+    day_number = _WHOLE_NUMBER.fullmatch(day or "0")
+    number = int(month_number[1]) if month_number else month_named(month)
+    if day_number and (number or month_number):
+        return iso_date(int(year), number, int(day_number[1]))
+    return parse_date(f"{day} {month} {year}")
+
+
+def _chosen_sources(documents: list[Document], options: ReadOptions, preferred: Sequence[str]) -> list[_Source]:
     names = list(dict.fromkeys(name for document in documents for name in document.metadata))
     if options.date_column is None:
         from_sheets = [match_name(name, names) or name for name in date_columns(preferred)]
-        return list(dict.fromkeys(from_sheets + date_columns(names)))
-    if options.date_column and not match_name(options.date_column, names):
+        years = {source.column: source for name in names if (source := _with_parts(name, names))}
+        columns = dict.fromkeys([*from_sheets, *date_columns(names), *years])
+        return [years.get(column) or _Source(column) for column in columns]
+    if not options.date_column:
+        return []
+    if match_name(options.date_column, names):
+        return [_Source(name) for name in names if match_name(options.date_column, [name])]
+    parts = [match_name(part, names) or "" for part in options.date_column.split(",")]
+    if not all(parts) or len(parts) > 3:
         others = f" The columns are: {listed(names, 20)}." if names else ""
         raise InputError(f"There is no date column '{options.date_column}'.{others}")
-    return [name for name in names if options.date_column and match_name(options.date_column, [name])]
+    return [_Source(*parts)]
+
+
+def _with_parts(name: str, names: Sequence[str]) -> _Source | None:
+    """Return a column of years together with the columns of its month and day, if it has them."""
+    key = column_key(name)
+    for year, month, day in _PARTS:
+        if year in key and not _OTHER_DATES.search(name.replace("_", " ")):
+            month_column = match_name(key.replace(year, month), names)
+            day_column = match_name(key.replace(year, day), names) if day else None
+            if month_column:
+                return _Source(name, month_column, day_column or "")
+    return None

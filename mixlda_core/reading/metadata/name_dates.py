@@ -1,12 +1,36 @@
-"""Dates in file names, told apart from serial numbers."""
+"""Dates in file names, told apart from serial numbers and from people called May."""
 
 import re
 from collections.abc import Sequence
 
+from mixlda_core.reading.metadata.date_words import month_named
+from mixlda_core.reading.metadata.dates import read_date
+from mixlda_core.reading.metadata.iso_dates import cut_date, date_parts
 from mixlda_core.reading.records import ReceiptLine
 from mixlda_core.reading.tables.table import listed
 
-_DATE = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:([-_.]?)(0[1-9]|1[0-2])\2([0-3]\d)|-(0[1-9]|1[0-2]))?(?!\d)")
+_YEAR = r"(?:1\d{3}|20\d\d)"
+_WORD = r"(?<![^\W\d_])(?P<month>[^\W\d_]{3,12})(?![^\W\d_])"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th|er)?"
+_GAP = r"[-_., ]{0,2}"
+#: What may be a date, the fullest first. The grammar of dates decides whether it is one.
+_CANDIDATES = [
+    re.compile(rf"(?i)(?<!\d)(?:{pattern})(?!\d)")
+    for pattern in (
+        rf"{_YEAR}([-_. ]?)[01]\d\1[0-3]\d|{_YEAR}([-.])[01]?\d\2[0-3]?\d",
+        rf"[0-3]?\d([-.])[0-3]?\d\1{_YEAR}|[0-3]\d_[0-3]\d_{_YEAR}",
+        rf"{_DAY}{_GAP}{_WORD}{_GAP}{_YEAR}",
+        rf"{_WORD}{_GAP}{_DAY}[-_., ]{{1,2}}{_YEAR}",
+        rf"{_YEAR}{_GAP}{_WORD}{_GAP}{_DAY}",
+        r"\d{1,4}[-_ ]?(?-i:BCE?|bce?)(?![^\W\d_])|\d{1,4}[-_ ]?(?-i:AD|CE)(?![^\W\d_])",
+        r"(?<![^\W\d_])(?-i:AD)[-_ ]?\d{1,4}",
+        rf"{_YEAR}-(?:0[1-9]|1[0-2])",
+    )
+]
+#: A word beside a bare year is a month only if such words in the other names are months too, and not all the same.
+_MONTH_AND_YEAR = [re.compile(rf"{_WORD}{_GAP}{_YEAR}(?!\d)"), re.compile(rf"(?<!\d){_YEAR}{_GAP}{_WORD}")]
+_BARE_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
+_MAY_HOLD_A_DATE = re.compile(rf"{_YEAR}|BC|bc|AD|CE")
 #: Files that are merely numbered also have some names that look like years.
 _LEAST_DATED_NAMES = 0.7
 #: What follows the first of these is never a year. What follows the second is none if it counts up by one.
@@ -23,23 +47,34 @@ _EARLIEST_YEARLY = 1450
 
 
 def dates_in_names(stems: Sequence[str], receipt: list[ReceiptLine]) -> dict[str, str]:
-    """Return the date in each file name, if most names hold one.
+    """Return the date in each file name, if most names hold one. One whose order is open is returned as written.
 
-    A day written as 1848-12-03 counts even if few names hold a date.
+    A whole day, such as 1848-12-03 or 3 May 1848, counts even if few names hold a date.
     """
-    series: dict[tuple[str, str], dict[str, int]] = {}
+    names = {stem: stem.rpartition("/")[2] for stem in stems}
+    names = {
+        stem: name
+        for stem, name in names.items()
+        if _MAY_HOLD_A_DATE.search(name) and not _GUTENBERG_NUMBER.fullmatch(name)
+    }
     dates = {}
-    for stem in stems:
-        name = stem.rpartition("/")[2]
-        matches = [match for match in _DATE.finditer(name) if match[3] or not _COUNTER.search(name[: match.start()])]
-        if _GUTENBERG_NUMBER.fullmatch(name):
-            continue
-        if match := next((each for each in matches if each[3]), matches[0] if matches else None):
-            dates[stem] = "-".join(filter(None, match.group(1, 3, 4, 5)))
-            if match[0] == match[1]:
-                series.setdefault((name[: match.start()], name[match.end() :]), {})[stem] = int(match[1])
+    days = {}
+    for stem, name in names.items():
+        if written := _fuller_date(name):
+            reading = read_date(written)
+            is_open = reading.day_first != reading.month_first
+            dates[stem] = written.replace("_", "-") if is_open else reading.date()
+            if len(date_parts(reading.date("day-first"))) == 3 and not written.isdigit():
+                days[stem] = dates[stem]
+    dates |= _months({stem: name for stem, name in names.items() if stem not in dates})
+    series: dict[tuple[str, str], dict[str, int]] = {}
+    for stem, name in names.items():
+        years = (each for each in _BARE_YEAR.finditer(name) if not _COUNTER.search(name[: each.start()]))
+        if stem not in dates and (year := next(years, None)):
+            dates[stem] = year[0]
+            series.setdefault((name[: year.start()], name[year.end() :]), {})[stem] = int(year[0])
     if len(dates) < _LEAST_DATED_NAMES * len(set(stems)):
-        return {stem: date for stem, date in dates.items() if date.count("-") == 2 and date in stem}
+        return days
     serial = [
         stem for (before, _), numbers in series.items() if _is_serial(before, set(numbers.values())) for stem in numbers
     ]
@@ -52,6 +87,25 @@ def dates_in_names(stems: Sequence[str], receipt: list[ReceiptLine]) -> dict[str
     for stem in serial:
         del dates[stem]
     return dates
+
+
+def _fuller_date(name: str) -> str:
+    """Return the part of a name that gives more than a bare year, or ""."""
+    for pattern in _CANDIDATES:
+        for match in pattern.finditer(name):
+            word = match.groupdict().get("month")
+            if (not word or month_named(word, strictly=True)) and read_date(match[0]).date():
+                return match[0]
+    return ""
+
+
+def _months(names: dict[str, str]) -> dict[str, str]:
+    for pattern in _MONTH_AND_YEAR:
+        matches = {stem: match for stem, name in names.items() if (match := pattern.search(name))}
+        months = {stem: month_named(match["month"]) for stem, match in matches.items()}
+        if all(months.values()) and len(set(months.values())) > 1:
+            return {stem: cut_date(read_date(match[0]).date(), 2) for stem, match in matches.items()}
+    return {}
 
 
 def _is_serial(before: str, numbers: set[int]) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mixlda_core.reading.metadata.cells import missing_codes
 from mixlda_core.reading.metadata.dates import parse_date
+from mixlda_core.reading.metadata.iso_dates import year_of
 
 _SIGNS = r"[$€£¥₹%\s]*"
 _NUMBER = {
@@ -64,7 +65,7 @@ def column_numbers(cells: Iterable[str], years: bool = False) -> Numbers:
         if number is not None:
             numbers[cell] = number
         elif years and not _GROUPED.search(cell) and (date := parse_date(cell)):
-            numbers[cell] = float(date[:4])
+            numbers[cell] = float(year_of(date))
     return Numbers(numbers, decimal, ambiguous)
 
 

@@ -11,6 +11,7 @@ from mixlda_core.corpus import Corpus, describe_choices, full_receipt, preview_p
 from mixlda_core.corpus.explain import first_look
 from mixlda_core.export.tables import metadata_table, receipt_table
 from mixlda_core.figures.markup import cleaning_preview, passage_name
+from mixlda_core.reading.metadata.iso_dates import shown_date
 from mixlda_core.reading.work import excerpt
 from mixlda_ui.state import jobs, loading
 from mixlda_ui.state.models import edited_corpus
@@ -89,7 +90,7 @@ def documents(space: Workspace, corpus: Corpus) -> None:
     edited = edited_corpus(space, corpus)
     table = pd.concat([pd.DataFrame(own), metadata_table(edited, [*own, "dated", "date from"])], axis=1)
     if any(sources := [document.date_source for document in edited.documents]):
-        table.insert(2, "dated", [document.date for document in edited.documents])
+        table.insert(2, "dated", [shown_date(document.date) for document in edited.documents])
         table.insert(3, "date from", sources)
     shown = show_table(table, key=f"documents-{id(corpus)}", on_select="rerun", selection_mode="multi-row")
     ids = [corpus.documents[row].id for row in shown.selection.rows]

@@ -20,6 +20,7 @@ from mixlda_core.comparison.other_seeds import SEEDS, matched_reruns, under_othe
 from mixlda_core.export import claims
 from mixlda_core.figures import groups as figures
 from mixlda_core.gibbs.budget import estimate_seconds
+from mixlda_core.reading.metadata.iso_dates import year_of
 from mixlda_core.runs.run import Run
 from mixlda_core.support.errors import InputError
 from mixlda_ui.state.workspace import Model, Workspace
@@ -82,7 +83,7 @@ def _all_topics(space: Workspace, model: Model, contrast: Contrast) -> None:
 def _second_variable(contrast: Contrast) -> Grouping | None:
     result = contrast.scope.result
     corpus = result.corpus
-    years = sorted(int(each.date[:4]) for each in corpus.documents if each.date)
+    years = sorted(year_of(each.date) for each in corpus.documents if each.date)
     others = (each for each in group_columns(corpus) if each != contrast.differences.grouping.column)
     columns = [each for each in others if len(grouping(result, each).labels) <= MOST_LEVELS]
     options = {"": "Choose a second variable"} | ({_A_YEAR: "Before and after a year"} if years else {})

@@ -9,6 +9,7 @@ from mixlda_core.analysis.topics.streams import stream_notices, stream_snapshots
 from mixlda_core.corpus import Corpus
 from mixlda_core.figures.cards import live_cards
 from mixlda_core.figures.streams import stream_trace
+from mixlda_core.reading.metadata.iso_dates import shown_date
 from mixlda_core.runs.run import Run
 from mixlda_core.stream import LIMITS, StreamSnapshot
 from mixlda_core.stream.corpus import is_cleaned_as
@@ -54,7 +55,7 @@ def choose_settings(space: Workspace) -> None:
 
 
 def _moment(snapshot: StreamSnapshot) -> str:
-    return f"{snapshot.date} (batch {snapshot.batch:,})" if snapshot.date else f"batch {snapshot.batch:,}"
+    return f"{shown_date(snapshot.date)} (batch {snapshot.batch:,})" if snapshot.date else f"batch {snapshot.batch:,}"
 
 
 def _changes(title: str, words: Sequence[Sequence[str]]) -> None:
