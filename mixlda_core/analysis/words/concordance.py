@@ -1,5 +1,6 @@
 """Lay out the hits of a search as a concordance: each with the text on either side, sorted and cited."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -17,6 +18,7 @@ from mixlda_core.analysis.words.search import Hits, find_hits, hit_passages, hit
 from mixlda_core.corpus.units import metadata_columns
 from mixlda_core.model.fitted import Mark
 from mixlda_core.model.result import Result
+from mixlda_core.reading.metadata.iso_dates import date_parts
 from mixlda_core.reading.tables.table import listed, match_name
 from mixlda_core.support.errors import InputError
 
@@ -138,8 +140,9 @@ def _sorted(result: Result, hits: Hits, order: Order) -> Hits:
         return hits
     places = [(documents[each].texts[side], start, end) for each, side, start, end in hits.places()]
     if order is Order.DATE:
-        keys = [documents[each].date or "undated" for each in hits.document.tolist()]
-    elif order is Order.LEFT:
+        dates = [date_parts(documents[each].date) or (math.inf,) for each in hits.document.tolist()]
+        return hits[np.array(sorted(range(len(dates)), key=dates.__getitem__), np.int64)]
+    if order is Order.LEFT:
         before = _sorting_words([text[max(start - _SORTED_CHARACTERS, 0) : start] for text, start, _ in places])
         keys = [" ".join(reversed(each.split())) for each in before]
     elif order is Order.RIGHT:
