@@ -6,7 +6,7 @@ Which passages carry a topic, and how are they cited? Why did this word go to th
 from functools import partial
 
 from mixlda_ui.views.export import keeping
-from mixlda_ui.views.read import lesson, reading, why
+from mixlda_ui.views.read import lesson, reading, search, why
 from mixlda_ui.widgets.headings import current_model, point_to_training
 from mixlda_ui.widgets.session import open_tab, workspace
 
@@ -17,7 +17,7 @@ if model := current_model(space, "Read"):
     parts = {
         "Strongest passages": partial(reading.strongest, space, model),
         "A document": partial(reading.document, space, model),
-        "Search a word": partial(reading.search, space, model),
+        "Search a word": partial(search.search, space, model),
         keeping.QUOTATIONS: partial(keeping.quotations, space, model),
         why.TITLE: partial(why.why_this_topic, result),
     }

@@ -11,7 +11,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from mixlda_core.analysis.passages.citations import cite
-from mixlda_core.analysis.passages.selection import PART, Piece, part_count, part_span, passage_pieces
+from mixlda_core.analysis.passages.selection import PART, Piece, part_count, part_span, passage_pieces, with_hits
+from mixlda_core.analysis.words.search import Hits
 from mixlda_core.corpus import Corpus, WordFate
 from mixlda_core.corpus.units import SOURCE_WORK
 from mixlda_core.figures.style import colour
@@ -79,7 +80,9 @@ def marked_text(
             _flowed(piece.text),
         )
 
-    return _joined(map(shown, pieces))
+    return _joined(
+        Markup('<b class="hit">{}</b>').format(shown(each)) if each.is_hit else shown(each) for each in pieces
+    )
 
 
 def passage_name(corpus: Corpus, passage: int) -> str:
@@ -106,8 +109,12 @@ def passage_card(
     languages: Iterable[int] | None = None,
     limit: int = PART,
     part: int | None = None,
+    hits: Hits | None = None,
 ) -> Markup:
-    """Render a passage, or one `part`, in its original spelling, with its citation, metadata and languages."""
+    """Render a passage, or one `part`, in its original spelling, with its citation, metadata and languages.
+
+    Any `hits` of a search, which must be in this passage's document, are set in bold.
+    """
     corpus = result.corpus
     names = result.names
     document = result.corpus.documents[corpus.passage_document[passage]]
@@ -127,6 +134,9 @@ def passage_card(
     paragraphs = []
     for side in languages:
         pieces = passage_pieces(result, passage, side, limit, part)
+        if hits:
+            spans = [(start, end) for _, language, start, end in hits.places() if language == side]
+            pieces = with_hits(pieces, part_span(corpus, passage, part, side)[0], spans)
         text = marked_text(pieces, names, set(topics), len(topics) > 1, chosen, result.hues)
         paragraphs.append(text or Markup('<span class="quiet">No text in this language.</span>'))
     return text_card(str(citation), filter(None, facts), paragraphs)
@@ -187,17 +197,24 @@ def matched_topics(table: pd.DataFrame) -> Markup:
     )
 
 
-def concordance(uses: pd.DataFrame, result: Result) -> Markup:
-    """Render a table of `uses_in_context` with a line for each use, which can be clicked."""
+def concordance_lines(lines: pd.DataFrame, result: Result, first: int = 0, chosen: int = -1) -> Markup:
+    """Render lines of a `Concordance.table` with their matches aligned. A click reports the number, from `first`."""
     row = Markup(
-        '<tr data-pick="{token}" tabindex="0"><td class="quiet"><bdi>{id}</bdi></td><td dir="auto">{before}'
-        '<mark style="--topic: {colour}">{word}</mark>{after}</td><td class="quiet"><bdi>{name}</bdi></td></tr>'
+        '<tr data-pick="{number}" class="{classes}"><td class="context" dir="auto">'
+        '<span class="left"><span>{left}</span></span>'
+        '<mark style="--topic: {colour}" title="{name}">{match}</mark><span class="right">{right}</span></td>'
+        '<td class="quiet" title="{source}"><bdi>{source}</bdi></td></tr>'
     )
     names = result.names
-    hues = result.hues
-
-    def look(topic: int, mark: int) -> dict[str, str]:
-        return {"colour": colour(-1 if mark else hues[topic]), "name": _ASIDE[mark] if mark else names[topic]}
-
-    rows = (row.format(**use, **look(use["topic"], use["mark"])) for use in uses.to_dict("records"))
-    return Markup('<table class="matched uses">{}</table>').format(_joined(rows))
+    rows = []
+    for number, line in enumerate(lines.to_dict("records"), first):
+        if line["set_aside"]:
+            name = f"In no topic: {line['set_aside']}"
+            hue = -1
+        else:
+            name = names[line["topic"] - 1]
+            hue = result.hues[line["topic"] - 1]
+        source = " · ".join(filter(None, (line.get("group"), line["citation"])))
+        classes = "chosen" if number == chosen else ""
+        rows.append(row.format(**line, number=number, classes=classes, colour=colour(hue), name=name, source=source))
+    return Markup('<table class="concordance">{}</table>').format(_joined(rows))

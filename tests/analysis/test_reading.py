@@ -5,9 +5,10 @@ import pytest
 
 from mixlda_core import Settings, fit, infer
 from mixlda_core.analysis.passages.inference import counterparts, retrieval_accuracy
-from mixlda_core.analysis.passages.selection import find_word, passage_pieces, strongest_passages, uses_in_context
+from mixlda_core.analysis.passages.selection import passage_pieces, strongest_passages
 from mixlda_core.analysis.topics.diagnostics import related_topics, relevant_words, topic_map, topic_measures
 from mixlda_core.analysis.words.evidence import explain_token
+from mixlda_core.corpus.explain import find_words
 from mixlda_core.fitting import prepare_fit, resume_fit, start_fit
 from mixlda_core.reading.options import Upload
 from tests.support import corpus_of, embeddings_of, planted, with_fitted
@@ -16,7 +17,7 @@ PLAIN = Settings(model="disc", preset="random", topics=2, sweeps=60)
 
 
 def topic_of(result, word):
-    return int(result.fitted.word_counts[find_word(result, word)[0]].argmax())
+    return int(result.fitted.word_counts[find_words(result.corpus, [word])[0]].argmax())
 
 
 def test_pieces_spell_the_passage_and_point_at_its_tokens(bilingual):
@@ -37,11 +38,19 @@ def test_strongest_passages_are_on_the_theme_and_capped_for_each_work(town):
     assert sorted(np.array(strongest_passages(two_works, river, 10, 2)) // 20) == [0, 0, 1, 1]
 
 
-def test_uses_in_context(town):
-    (word,) = find_word(town, "BANK")
-    uses = uses_in_context(town, word)
-    assert len(uses) == town.corpus.word_frequencies[word] and set(uses["word"].str.lower()) == {"bank"}
-    assert uses["before"][0].endswith("covered the ") and find_word(town, "zeppelin") == []
+def test_strongest_passages_are_in_the_order_of_their_shares_without_the_very_short():
+    result = fit(planted(topics=2, documents=4), PLAIN)
+    counts = np.array([[12, 4], [70, 30], [2, 0], [30, 3]], np.float32)
+    result = with_fitted(result, passage_counts=counts, passage_prior=0 * counts)
+    assert strongest_passages(result, 0) == [3, 0, 1]
+    assert strongest_passages(result, 0, documents=np.array([2])) == [2]
+
+
+def test_with_these_words_is_the_one_search():
+    result = fit(corpus_of("that what sea", "hat sea", "hatter cow", "old hat cow"), PLAIN)
+    result = with_fitted(result, passage_counts=np.ones((4, 2), np.float32))
+    found = {query: sorted(strongest_passages(result, 0, words=query)) for query in ("hat", "hat*", "old hat, what")}
+    assert found == {"hat": [1, 3], "hat*": [1, 2, 3], "old hat, what": [0, 3]}
 
 
 @pytest.mark.parametrize("model", ["adap", "smix", "gaus", "disc"])

@@ -182,7 +182,7 @@ def test_a_concordance_respects_the_subset_and_cites_with_corrected_metadata():
     assert set(table["citation"]) == {"Bea, d2 (1790)"}
     assert table["set_aside"].tolist() == ["not modelled", ""]
     assert table["topic"].isna().tolist() == [True, False]
-    assert "2 times, in 1 of 1 documents (subset: author is Bea): 6,666.7 in every 10,000" in found.summary
+    assert "2 times, in 1 of 1 document (subset: author is Bea): 6,666.7 in every 10,000" in found.summary
     assert make_concordance(result, "zeppelin", sort="left").table().empty
     with pytest.raises(InputError, match="cannot be sorted by 'size'"):
         make_concordance(result, "my", sort="size")

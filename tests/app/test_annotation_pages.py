@@ -10,7 +10,7 @@ from mixlda_core.model.topics import TopicNote
 from mixlda_ui.state import models
 from mixlda_ui.state.workspace import Model
 from mixlda_ui.views.export import exports
-from mixlda_ui.views.read import passages, reading, why
+from mixlda_ui.views.read import passages, search, why
 from tests.app.screens import window_on
 from tests.plays import plays
 from tests.support import corpus_of, with_documents, with_notes
@@ -110,10 +110,10 @@ def test_why_shows_a_word_that_lies_far_into_a_long_passage(long, cards):
 
 def test_the_download_has_every_use_of_a_word(long, monkeypatch):
     offered = []
-    monkeypatch.setattr(reading, "download_csv", lambda make, *_, **__: offered.append(make))
+    monkeypatch.setattr(search, "download_csv", lambda make, *_, **__: offered.append(make))
     window_on(long).open("read", **{"read tab": "Search a word", "searched": "again"})
     table = offered[-1]()
-    assert len(table) == 1601 and table["after"].nunique() == 1601 and table["citation"].iloc[-1] == "d1"
+    assert len(table) == 1601 and table["right"].nunique() == 1601 and table["citation"].iloc[-1] == "d1"
 
 
 def test_the_report_has_the_projects_name(monkeypatch):

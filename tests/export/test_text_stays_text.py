@@ -11,9 +11,9 @@ from mixlda_core.analysis.groups.differences import Contrast, each_against_rest,
 from mixlda_core.analysis.groups.slopes import fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope, Subset
 from mixlda_core.analysis.groups.trends import calendar, trends_by
-from mixlda_core.analysis.passages.selection import uses_in_context
 from mixlda_core.analysis.topics.diagnostics import relevant_words
 from mixlda_core.analysis.topics.side_by_side import side_by_side
+from mixlda_core.analysis.words.concordance import make_concordance
 from mixlda_core.analysis.words.evidence import explain_token
 from mixlda_core.figures import cards, evidence, groups, markup, quotations, topics, trends
 from mixlda_core.model.annotations import KeptFigure, Quotation
@@ -61,12 +61,14 @@ def test_in_the_report_which_also_fetches_nothing(folder):
 
 
 def test_in_cards_and_passages(result):
-    word = result.corpus.word_index["en", "<b>x</b>"]
+    found = make_concordance(result, "<b>x</b>")
+    assert len(found.hits)
     assert_inert(cards.topic_cards(result, pickable=True))
     assert_inert(cards.live_cards([result.top_words()], (), [PAYLOADS] * 2))
     assert_inert(markup.passage_card(result, 0, [0, 1], chosen=1))
     assert_inert(markup.word_card(result, 0, "<b>x</b>"))
-    assert_inert(markup.concordance(uses_in_context(result, word), result))
+    assert_inert(markup.concordance_lines(found.table(), result))
+    assert_inert(markup.passage_card(result, 0, [0], hits=found.hits[:1]))
     assert_inert(markup.matched_topics(side_by_side({PAYLOADS[3]: result, "other": result})))
 
 

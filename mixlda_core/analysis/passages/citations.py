@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
@@ -12,7 +12,6 @@ import pandas as pd
 from mixlda_core.analysis.groups.columns import cached
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.model.annotations import Quotation
-from mixlda_core.model.fitted import Mark
 from mixlda_core.model.result import Result
 from mixlda_core.reading.records import Document
 from mixlda_core.reading.tables.table import usual_name
@@ -76,21 +75,6 @@ def cite(document: Document, start: int, end: int, language: int = 0) -> Citatio
     return Citation(author, title, document.date, place, speaker, document.id)
 
 
-def cited_uses(corpus: Corpus, uses: pd.DataFrame) -> pd.DataFrame:
-    """Turn a table of `uses_in_context` into the one that is downloaded: topics from 1, and each use's citation."""
-    documents = corpus.passage_document[uses["passage"].to_numpy(int)]
-    tokens = uses["token"].to_numpy(int)
-    spans = corpus.token_spans[tokens].tolist()
-    sides = corpus.word_language[corpus.token_word[tokens]]
-    citations = [
-        str(cite(corpus.documents[document], start, end, side))
-        for document, (start, end), side in zip(documents, spans, sides, strict=True)
-    ]
-    aside = [Mark(mark).name.lower() if mark else "" for mark in uses["mark"]]
-    table = uses.drop(columns=["passage", "token", "mark"])
-    return table.assign(topic=uses["topic"] + 1, citation=citations, set_aside=aside)
-
-
 def quote(document: Document, start: int, end: int, language: int = 0, topic: str = "") -> Quotation:
     """Make a cited quotation of the characters from `start` to `end`, without the white space at either end."""
     text = document.texts[language][start:end]
@@ -132,13 +116,6 @@ def shortened(corpus: Corpus, quotation: Quotation, words: str) -> Quotation:
         return replace(quotation, start=quotation.start + part.start(), words=part[0])
     document, start = found
     return quote(document, start + part.start(), start + part.end(), quotation.language, quotation.topic)
-
-
-def containing(corpus: Corpus, passages: Sequence[int], typed: str) -> Iterator[int]:
-    """Yield the passages whose original text has these words, in any language, spacing and letter case."""
-    pattern = _pattern(typed)
-    sides = range(len(corpus.languages))
-    return (each for each in passages if any(pattern.search(corpus.passage_text(each, side)) for side in sides))
 
 
 def quotations_table(result: Result, quotations: Sequence[Quotation] | None = None) -> pd.DataFrame:

@@ -1,36 +1,37 @@
-"""Go from topics and words back to the text: the strongest passages, their parts, and the uses of a word."""
+"""Go from topics back to the text: the strongest passages, their parts, and the pieces in which they are shown."""
 
-import re
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.groups.subsets import project_units
-from mixlda_core.analysis.passages.citations import containing, quote
+from mixlda_core.analysis.passages.citations import quote
+from mixlda_core.analysis.words.search import find_hits, hit_passages
 from mixlda_core.corpus import Corpus
-from mixlda_core.corpus.explain import find_words
 from mixlda_core.model.annotations import Quotation
 from mixlda_core.model.result import Result
 
-#: Tokens added to a passage's length when ranking, so that a one-word passage is not the "strongest".
-_SHRINKAGE = 15
-CONTEXT_CHARACTERS = 70
+_ENOUGH_TOKENS = 15
 #: A longer passage is read in parts of so many tokens of each language.
 PART = 1500
-#: The part of a word at which a context was cut.
-_CUT_START = re.compile(r"^\S{0,20}\s+")
-_CUT_END = re.compile(r"\s+\S{0,20}$")
 
 
 @dataclass(frozen=True)
 class Piece:
-    """A stretch of original text. A modelled word has its token, topic and `Mark`; what lies between has -1."""
+    """A stretch of original text. A modelled word has its token, topic and `Mark`; what lies between has -1.
+
+    `is_hit` says that a search has found it.
+    """
 
     text: str
     token: int = -1
     topic: int = -1
     mark: int = 0
+    is_hit: bool = False
 
 
 def _tokens(corpus: Corpus, passage: int, language: int) -> np.ndarray:
@@ -49,6 +50,11 @@ def part_of(corpus: Corpus, token: int) -> int:
     """Return the part of its passage that a token is in, counted from 0."""
     own = _tokens(corpus, corpus.token_passage[token], corpus.word_language[corpus.token_word[token]])
     return int(token - own[0]) // PART
+
+
+def part_at(corpus: Corpus, passage: int, offset: int, language: int = 0) -> int:
+    """Return the part of a passage that has a character of its document, counted from 0."""
+    return int(corpus.token_spans[_tokens(corpus, passage, language)[PART::PART], 0].searchsorted(offset, "right"))
 
 
 def part_span(corpus: Corpus, passage: int, part: int | None, language: int = 0) -> tuple[int, int]:
@@ -92,65 +98,45 @@ def passage_pieces(
     return [piece for piece in pieces if piece.text]
 
 
+def with_hits(pieces: Iterable[Piece], origin: int, spans: Iterable[tuple[int, int]]) -> list[Piece]:
+    """Cut pieces that begin at `origin` in their document at the ends of some ascending `spans`, and mark those."""
+    edges = [edge for span in spans for edge in span]
+    marked = []
+    for piece in pieces:
+        end = origin + len(piece.text)
+        inside = edges[bisect_right(edges, origin) : bisect_left(edges, end)]
+        for start, stop in pairwise([origin, *inside, end]):
+            is_hit = bisect_right(edges, start) % 2 == 1
+            marked.append(replace(piece, text=piece.text[start - origin : stop - origin], is_hit=is_hit))
+        origin = end
+    return [piece for piece in marked if piece.text]
+
+
+def shortest_ranked(result: Result) -> int:
+    """Return how many of a passage's tokens must be in topics for it to rank among the strongest."""
+    sizes = result.fitted.passage_counts.sum(axis=1)
+    return int(min(_ENOUGH_TOKENS, np.median(sizes[sizes > 0]) / 2))
+
+
 def strongest_passages(
     result: Result, topic: int, count: int = 10, per_work: int = 2, documents: np.ndarray | None = None, words: str = ""
 ) -> list[int]:
-    """List the passages that are most about a topic, at most `per_work` from a unit.
+    """List the passages with the largest shares of a topic, at most `per_work` from a unit.
 
-    They can be held to some `documents`, and to those that have some `words`.
+    They can be held to some `documents`, and to those in which the query `words` is found. A very short passage is
+    often all about one topic by chance, so it is left out unless it was searched for or there is no other.
     """
     corpus = result.corpus
-    strength = result.fitted.passage_counts[:, topic] / (corpus.passage_lengths + _SHRINKAGE)
+    is_wanted = result.fitted.passage_counts[:, topic] > 0
     if documents is not None:
-        strength = strength * np.isin(corpus.passage_document, documents)
-    ranked = np.argsort(-strength, kind="stable")[: np.count_nonzero(strength)]
+        is_wanted &= np.isin(corpus.passage_document, documents)
+    is_long = result.fitted.passage_counts.sum(axis=1) >= shortest_ranked(result)
     if words.strip():
-        ranked = np.fromiter(containing(corpus, ranked.tolist(), words), int)
+        is_wanted &= np.isin(np.arange(corpus.passage_count), hit_passages(corpus, find_hits(result, words)))
+    elif (is_wanted & is_long).any():
+        is_wanted &= is_long
+    wanted = np.flatnonzero(is_wanted)
+    ranked = wanted[np.argsort(-result.passage_shares[wanted, topic], kind="stable")]
     works = project_units(result).of_document[corpus.passage_document[ranked]]
     place_in_work = pd.Series(ranked).groupby(works).cumcount().to_numpy()
     return ranked[place_in_work < per_work][:count].tolist()
-
-
-def find_word(result: Result, typed: str) -> list[int]:
-    """Find a typed word's places in the vocabulary, in whichever languages have it."""
-    return find_words(result.corpus, [typed])
-
-
-def uses_of(corpus: Corpus, word: int, documents: np.ndarray | None = None) -> np.ndarray:
-    """Find the tokens of a word, in some documents or in all."""
-    tokens = np.flatnonzero(corpus.token_word == word)
-    if documents is None:
-        return tokens
-    return tokens[np.isin(corpus.passage_document[corpus.token_passage[tokens]], documents)]
-
-
-def uses_in_context(result: Result, word: int, count: int = 200, documents: np.ndarray | None = None) -> pd.DataFrame:
-    """Tabulate up to `count` uses of a word, evenly spread through the corpus, with the text on either side."""
-    corpus = result.corpus
-    tokens = uses_of(corpus, word, documents)
-    rows = []
-    evenly_spread = np.linspace(0, len(tokens) - 1, min(count, len(tokens))).round().astype(int)
-    for token in tokens[evenly_spread]:
-        passage = int(corpus.token_passage[token])
-        document = corpus.documents[corpus.passage_document[passage]]
-        text = document.texts[corpus.word_language[word]]
-        start, end = corpus.token_spans[token]
-        before = text[max(start - CONTEXT_CHARACTERS, 0) : start]
-        after = text[end : end + CONTEXT_CHARACTERS]
-        if start > CONTEXT_CHARACTERS:
-            before = _CUT_START.sub("… ", before)
-        if end + CONTEXT_CHARACTERS < len(text):
-            after = _CUT_END.sub(" …", after)
-        rows.append(
-            (
-                document.id,
-                passage,
-                int(token),
-                before,
-                text[start:end],
-                after,
-                int(result.assignments[token]),
-                result.fitted.mark(token),
-            )
-        )
-    return pd.DataFrame(rows, columns=["id", "passage", "token", "before", "word", "after", "topic", "mark"])

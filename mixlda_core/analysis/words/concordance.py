@@ -6,12 +6,13 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mixlda_core.analysis.groups.columns import grouping
-from mixlda_core.analysis.groups.subsets import Subset, project_units
+from mixlda_core.analysis.groups.columns import PERIODS, Grouping, grouping
+from mixlda_core.analysis.groups.subsets import Subset, project_units, unit_noun
 from mixlda_core.analysis.passages.citations import cite
 from mixlda_core.analysis.words.query import UNSPACED_LETTER
 from mixlda_core.analysis.words.search import Hits, find_hits, hit_passages, hit_tokens, running_words
@@ -21,6 +22,7 @@ from mixlda_core.model.result import Result
 from mixlda_core.reading.metadata.iso_dates import date_parts
 from mixlda_core.reading.tables.table import listed, match_name
 from mixlda_core.support.errors import InputError
+from mixlda_core.support.wording import counted
 
 CONTEXT_CHARACTERS = 70
 #: A character of Chinese says as much as several letters.
@@ -44,11 +46,18 @@ class Order(StrEnum):
     DATE = "date"
 
 
+class TopicsOfHits(NamedTuple):
+    """(K,) `shares` of a query's hits. If they `are_own`, they go by the words found, and else by their passages."""
+
+    shares: np.ndarray
+    are_own: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Concordance:
     """A query's `hits` in a subset, sorted, and the `running_words` of that subset.
 
-    `column` is the metadata column by which they are sorted, if they are.
+    `groups` are those of the metadata column by which they are sorted, if they are.
     """
 
     result: Result
@@ -56,7 +65,7 @@ class Concordance:
     subset: Subset
     hits: Hits
     running_words: int
-    column: str = ""
+    groups: Grouping | None = None
 
     @property
     def summary(self) -> str:
@@ -67,11 +76,11 @@ class Concordance:
         if not len(self.hits):
             return f"{named} is not in these texts{where}."
         documents = np.flatnonzero(self.subset.holds(self.result))
-        spread = f"{len(np.unique(self.hits.document)):,} of {len(documents):,} documents"
+        spread = f"{len(np.unique(self.hits.document)):,} of {counted(len(documents), 'document')}"
         units = project_units(self.result)
         if units.column:
             having, every = (len(np.unique(units.of_document[each])) for each in (self.hits.document, documents))
-            spread += f" and {having:,} of {every:,} values of “{units.column}”"
+            spread += f" and {having:,} of {counted(every, unit_noun(units.column))}"
         times = "once" if len(self.hits) == 1 else f"{len(self.hits):,} times"
         rate = 10_000 * len(self.hits) / self.running_words
         shown_rate = f"{rate:,.1f}" if rate >= 1 else f"{rate:.2g}"
@@ -86,11 +95,20 @@ class Concordance:
             forms[_SPACES.sub(" ", match).lower()] += count
         return forms.most_common()
 
-    def topic_shares(self) -> np.ndarray:
-        """(K,) average the topic shares of the passages in which the hits stand; zeros if there are none."""
-        passages = hit_passages(self.result.corpus, self.hits)
-        totals = np.nansum(self.result.passage_shares[passages[passages >= 0]], axis=0)
-        return totals / (totals.sum() or 1)
+    def topic_shares(self) -> TopicsOfHits:
+        """Share out the hits by their own words' topics, or, if most have none, by their passages' shares."""
+        result = self.result
+        tokens = hit_tokens(result.corpus, self.hits)
+        tokens = tokens[tokens >= 0]
+        if len(result.marks):
+            tokens = tokens[result.marks[tokens] == Mark.TOPIC]
+        if 2 * len(tokens) > len(self.hits):
+            return TopicsOfHits(
+                np.bincount(result.assignments[tokens], minlength=result.topic_count) / len(self.hits), True
+            )
+        passages = hit_passages(result.corpus, self.hits)
+        totals = np.nansum(result.passage_shares[passages[passages >= 0]], axis=0)
+        return TopicsOfHits(totals / (totals.sum() or 1), False)
 
     def table(self, rows: slice = slice(None)) -> pd.DataFrame:
         """Tabulate the lines, or some of them, as concordance.csv.
@@ -105,8 +123,8 @@ class Concordance:
             context = _in_context(document.texts[side], start, end)
             lines.append((document.id, *context, str(cite(document, start, end, side)), document.date))
         table = pd.DataFrame(lines, columns=["id", "left", "match", "right", "citation", "date"], dtype=object)
-        if self.column:
-            table["group"] = [corpus.documents[each].metadata.get(self.column, "") for each in hits.document.tolist()]
+        if self.groups:
+            table["group"] = np.array([*self.groups.labels, ""], object)[_first_groups(self.groups, hits)]
         tokens = hit_tokens(corpus, hits)
         aside = [_set_aside(self.result, token) for token in tokens.tolist()]
         topics = pd.Series(self.result.assignments[tokens] + 1, dtype="Int64").mask(np.array(aside, str) != "")
@@ -126,11 +144,20 @@ def make_concordance(result: Result, query: str, subset: Subset | None = None, s
     words = int(running_words(result, everywhere)[documents].sum())
     if (order := sort.strip().lower()) in tuple(Order):
         return Concordance(result, query, subset, _sorted(result, hits, Order(order)), words)
-    columns = metadata_columns(result.corpus.documents)
-    if not (column := match_name(sort, columns)):
+    columns = [*metadata_columns(result.corpus.documents), *PERIODS]
+    if not match_name(sort, columns):
         raise InputError(f"The lines cannot be sorted by '{sort}'. Choose from: {listed([*Order, *columns], 25)}.")
-    groups = grouping(result, column).of_document[hits.document]
-    return Concordance(result, query, subset, hits[np.lexsort((groups, groups < 0))], words, column)
+    groups = grouping(result, sort)
+    return Concordance(
+        result, query, subset, hits[np.argsort(_first_groups(groups, hits), kind="stable")], words, groups
+    )
+
+
+def _first_groups(groups: Grouping, hits: Hits) -> np.ndarray:
+    """(n,) find the first group that each hit's document is in; one past the last if it is in none."""
+    first = np.full(max(hits.document.max(initial=0), groups.documents.max(initial=0)) + 1, len(groups.labels))
+    np.minimum.at(first, groups.documents, groups.places)
+    return first[hits.document]
 
 
 def _sorted(result: Result, hits: Hits, order: Order) -> Hits:

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from mixlda_core.analysis.words.query import WILDCARD, Alternative
+from mixlda_core.analysis.words.query import Alternative
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words.boundaries import Gap
 from mixlda_core.corpus.words.cleaning import Cleaner
 from mixlda_core.corpus.words.spelling import APOSTROPHES
 from mixlda_core.corpus.words.tokens import collection_tokens, tokenize
+from mixlda_core.corpus.words.wildcards import WILDCARD, wildcard_matches
 
 #: In a script with no spaces, * stands for up to so many characters.
 UNSPACED_WILDCARD = 4
@@ -97,15 +97,12 @@ class FullText:
         return np.unique(np.array(found, np.int64))
 
     def _words_like(self, parts: list[str]) -> list[str]:
-        """List the words made of these parts with any letters between. `fnmatch` never backtracks."""
+        """List the words made of these parts with any letters between. Only those with the longest part are tried."""
         words, listing, line_starts = self._listing
         longest = max(["\n" + parts[0], *parts[1:-1], parts[-1] + "\n"], key=lambda part: len(part.strip()))
         places = [found.start() for found in re.finditer(re.escape(longest), listing)]
         candidates = np.unique(line_starts.searchsorted(places, "right") - 1)
-        pattern = WILDCARD.join(re.sub(r"[?\[]", r"[\g<0>]", part) for part in parts)
-        return [
-            words[each] for each in candidates[candidates < len(words)].tolist() if fnmatchcase(words[each], pattern)
-        ]
+        return wildcard_matches(WILDCARD.join(parts), (words[each] for each in candidates[candidates < len(words)]))
 
     def _find_phrases(self, phrases: list[list[_Slot]]) -> np.ndarray:
         """Find the tokens of each phrase's rarest word in one pass, and then test their neighbours."""

@@ -12,9 +12,9 @@ import unicodedata
 from typing import NamedTuple
 
 from mixlda_core.corpus.words.repair import UNSPACED
+from mixlda_core.corpus.words.wildcards import WILDCARD
 from mixlda_core.support.errors import InputError
 
-WILDCARD = "*"
 MOST_CHARACTERS = 20_000
 MOST_ALTERNATIVES = 1_000
 MOST_WILDCARDS = 4

@@ -114,6 +114,16 @@ def hit_passages(corpus: Corpus, hits: Hits) -> np.ndarray:
     return passages
 
 
+def hits_by_passage(result: Result, query: str) -> dict[int, Hits]:
+    """Find a query, and gather its hits under the passages in which they begin."""
+    hits = find_hits(result, query)
+    passages = hit_passages(result.corpus, hits)
+    order = np.argsort(passages, kind="stable")
+    having, firsts = np.unique(passages[order], return_index=True)
+    groups = zip(having.tolist(), np.split(order, firsts)[1:], strict=True)
+    return {passage: hits[rows] for passage, rows in groups if passage >= 0}
+
+
 def hit_tokens(corpus: Corpus, hits: Hits) -> np.ndarray:
     """(n,) find the first modelled token that each hit touches; -1 where all its words were dropped."""
     found = np.full(len(hits), -1)

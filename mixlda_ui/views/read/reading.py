@@ -1,17 +1,11 @@
-"""Show passages, documents and the uses of a word, in their original spelling."""
-
-from functools import partial
+"""Show passages and documents, in their original spelling."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-from mixlda_core.analysis.groups.subsets import Scope
-from mixlda_core.analysis.passages.citations import cited_uses
 from mixlda_core.analysis.passages.inference import counterparts
-from mixlda_core.analysis.passages.selection import find_word, part_count, uses_in_context, uses_of
-from mixlda_core.analysis.words.set_aside import uses_set_aside
-from mixlda_core.figures.markup import concordance, passage_card, topic_key
+from mixlda_core.analysis.passages.selection import part_count
+from mixlda_core.figures.markup import passage_card, topic_key
 from mixlda_core.figures.style import axis
 from mixlda_core.figures.topics import topic_bars
 from mixlda_core.model.result import Result
@@ -19,14 +13,13 @@ from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.groups.subsets import scope_bar
 from mixlda_ui.views.read.passages import quotable_cards, strongest_of
 from mixlda_ui.views.read.why import ask_why, select_passage
-from mixlda_ui.widgets.display import chart, download_csv, paged, pickable
+from mixlda_ui.widgets.display import chart, paged
 from mixlda_ui.widgets.headings import select_topic
 from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.pickers import kept_document, language_titles, select_language
 from mixlda_ui.widgets.session import kept, select, select_topics
 
 _CLICK = "Any grey words are common or thinned. Click a modelled word to see why it went to its topic."
-_USES_SHOWN = 200
 
 
 def strongest(space: Workspace, model: Model) -> None:
@@ -65,38 +58,6 @@ def document(space: Workspace, model: Model) -> None:
         st.html(topic_key(result, topics))
         quotable_cards(space, model, shown, topics, ask_why)
         st.caption(f"A small number gives each word’s topic in the sampler’s last draw. {_CLICK}")
-
-
-def all_uses(scope: Scope, word: int) -> pd.DataFrame:
-    """Tabulate every use of a word in the scope's documents, with citations, for download."""
-    uses = uses_in_context(scope.result, word, scope.result.corpus.token_count, scope.documents)
-    return scope.stamped(cited_uses(scope.result.corpus, uses))
-
-
-def search(space: Workspace, model: Model) -> None:
-    """Draw the tab that shows a typed word's topics, and its uses in context."""
-    scope = scope_bar(space, model)
-    result = scope.result
-    corpus = scope.result.corpus
-    typed = st.text_input("A word", placeholder=result.key_words(1)[0][0], width=320, **kept("searched", ""))
-    words = find_word(result, typed.strip()) if typed.strip() else []
-    if typed.strip() and not words:
-        notice(f"“{typed}” is not among the modelled words. It may be unused, too rare, a name or a stop word.")
-    for word in words:
-        side = corpus.word_language[word]
-        uses = uses_in_context(result, word, _USES_SHOWN, scope.documents)
-        shares = result.fitted.word_counts[word] / corpus.word_frequencies[word]
-        remark(uses_set_aside(result, word))
-        ranked = [topic for topic in np.argsort(-shares, kind="stable")[:6].tolist() if shares[topic] >= 0.005]
-        code = corpus.languages[side]
-        count = len(uses_of(corpus, word, scope.documents))
-        title = "Its topics, in all documents" if str(scope.subset) else "Its topics"
-        chart(topic_bars(result, shares, ranked, title, axis(tickformat=".0%")), f"word-topics-{code}")
-        spread = f", of which {len(uses)} are shown, evenly spread; the download has all" if len(uses) < count else ""
-        remark(f"Uses in {language_titles(corpus)[side]}: {count:,}{spread}. Click one to see why it has its topic.")
-        with st.container(height=440, border=False):
-            pickable(concordance(uses, result), f"uses-{code}", ask_why)
-        download_csv(partial(all_uses, scope, word), "word_uses", key=f"uses-csv-{code}")
 
 
 def find_counterparts(result: Result) -> None:
