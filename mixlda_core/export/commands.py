@@ -67,8 +67,12 @@ def _options(values: Mapping[str, Any], lists_at: str = "") -> Iterator[str]:
         elif name == "file_options":
             name = "for_file"
             own = ((file, option, each) for file, chosen in value.items() for option, each in chosen.items())
-            entries = [f"{file}:{option.replace('_', '-')}={each}" for file, option, each in own]
-        elif name in ("metadata", "where"):
+            entries = [
+                f"{file}:{option.replace('_', '-')}={one}"
+                for file, option, each in own
+                for one in (each if isinstance(each, tuple | list) else [each])
+            ]
+        elif name in ("metadata", "where", "text_column"):
             entries = [value] if isinstance(value, str) else list(value)
         elif name in ("themes", "leave_out"):
             name, entries = name.removesuffix("s"), list(value)

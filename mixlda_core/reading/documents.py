@@ -8,6 +8,7 @@ from mixlda_core.reading.files import File
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.records import Document, ReceiptLine
+from mixlda_core.reading.tables.prose import text_columns, title_column
 from mixlda_core.reading.tables.table import Table, distinct, match_name
 from mixlda_core.reading.work import Work
 from mixlda_core.support.errors import InputError
@@ -52,7 +53,7 @@ def table_documents(file: File, table: Table, options: ReadOptions, among_others
     """
     if not table.rows:
         raise InputError("The table has a header but no rows.")
-    texts = [table.column(name) for name in options.text_columns or [table.guess_text_column()]]
+    texts = [table.column(name) for name in text_columns(table, options.text_columns).chosen]
     others = [name for index, name in enumerate(table.columns) if index not in texts]
     id_name = table.guess_id_column(others) if options.id_column is None else options.id_column
     id_index = table.column(id_name) if id_name else None
@@ -60,7 +61,8 @@ def table_documents(file: File, table: Table, options: ReadOptions, among_others
     metadata_columns = [
         (name, index)
         for index, name in enumerate(table.columns)
-        if index not in texts and (index != id_index or id_is_date or not table.has_header)
+        if (index not in texts or (len(texts) > 1 and name == title_column(table)))
+        and (index != id_index or id_is_date or not table.has_header)
     ]
     if not table.has_header:
         metadata_columns += [
@@ -72,7 +74,7 @@ def table_documents(file: File, table: Table, options: ReadOptions, among_others
     documents = [
         Document(
             (cells[id_index] if id_index is not None else "") or f"{prefix}{number}",
-            tuple(cleaned[number - 1] for cleaned, _, _ in sides),
+            _row_texts([cleaned[number - 1] for cleaned, _, _ in sides], options),
             origin | {name: cells[index] for name, index in metadata_columns},
         )
         for number, (_, cells) in enumerate(table.rows, 1)
@@ -83,6 +85,10 @@ def table_documents(file: File, table: Table, options: ReadOptions, among_others
         how += f", ids from '{table.columns[id_index]}'"
     removed = {kind: quotation for _, _, each in sides for kind, quotation in each.items()}
     return documents, Work("", how, removed=removed, notices=table.notices)
+
+
+def _row_texts(cells: list[str], options: ReadOptions) -> tuple[str, ...]:
+    return tuple(cells) if options.paired_columns else ("\n\n".join(filter(None, cells)),)
 
 
 def _holds_dates(table: Table, column: int) -> bool:

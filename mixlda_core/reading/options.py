@@ -43,7 +43,7 @@ class ReadOptions:
     """How files become documents. `None` means "choose for me". Column names match in any case and spacing.
 
     Attributes:
-        text_column: The column of a table that holds the text.
+        text_column: The column of a table that holds the text, or several, which are joined.
         id_column: The column that names each row; "" numbers the rows.
         date_column: The column, of a table or the metadata sheet, that holds the date; "" reads none.
         date_order: "day-first" or "month-first", for dates such as 03/04/1848.
@@ -62,7 +62,7 @@ class ReadOptions:
         where: Conditions for the documents to keep: "genre=Comedy", "genre!=Farce" or "date=1800..1850".
     """
 
-    text_column: str | None = None
+    text_column: str | tuple[str, ...] | None = None
     id_column: str | None = None
     date_column: str | None = None
     date_order: str | None = None
@@ -115,7 +115,8 @@ class ReadOptions:
     def text_columns(self) -> list[str]:
         """The columns of text that the user has named."""
         paired = [entry.partition("=")[0].strip() for entry in self.paired_columns]
-        return paired or ([self.text_column] if self.text_column else [])
+        named = [self.text_column] if isinstance(self.text_column, str) else self.text_column or ()
+        return paired or list(filter(None, named))
 
     @property
     def named_columns(self) -> list[str]:

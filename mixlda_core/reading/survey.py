@@ -8,6 +8,7 @@ from mixlda_core.reading.formats.registry import TABLE_SUFFIXES, read_file
 from mixlda_core.reading.metadata.dating import date_columns
 from mixlda_core.reading.options import Input, ReadOptions
 from mixlda_core.reading.pairing import named_language
+from mixlda_core.reading.tables.prose import text_columns
 from mixlda_core.reading.tables.table import Table
 
 _FIRST_ROWS = 5
@@ -27,6 +28,7 @@ class TableSurvey:
     first_rows: tuple[tuple[str, ...], ...]
     sheets: tuple[str, ...]
     text_column: str
+    text_columns: tuple[str, ...]
     id_column: str | None
     date_column: str | None
     language_columns: tuple[str, ...]
@@ -63,15 +65,16 @@ def survey_files(inputs: Sequence[Input], options: ReadOptions) -> Survey:
 
 
 def _survey_table(name: str, table: Table) -> TableSurvey:
-    text = table.guess_text_column()
-    others = [column for column in table.columns if column != text]
+    texts = text_columns(table).chosen
+    others = [column for column in table.columns if column not in texts]
     return TableSurvey(
         name=name,
         columns=tuple(table.columns),
         row_count=len(table.rows),
         first_rows=tuple(tuple(cell[:_CELL_CHARACTERS] for cell in row) for _, row in table.rows[:_FIRST_ROWS]),
         sheets=table.sheets,
-        text_column=text,
+        text_column=texts[0],
+        text_columns=tuple(texts),
         id_column=table.guess_id_column(others),
         date_column=next(iter(date_columns(others)), None),
         language_columns=_in_languages(table.columns),

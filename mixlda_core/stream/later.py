@@ -44,7 +44,7 @@ def read_later(
     if reading.date_column is None and column and any(match_name(column, table.columns) for table in tables):
         reading = replace(reading, date_column=column)
     metadata_names = list(dict.fromkeys(name for document in earlier.documents for name in document.metadata))
-    if tables and not reading.text_columns and match_name(tables[0].text_column, metadata_names):
+    if tables and not reading.text_columns and any(match_name(name, metadata_names) for name in tables[0].text_columns):
         left = [
             name for name in tables[0].columns if name != tables[0].id_column and not match_name(name, metadata_names)
         ]

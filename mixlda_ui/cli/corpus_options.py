@@ -53,9 +53,9 @@ _Number = int | None
 #: For each panel of the help: the name, type, default, value's name and help of each option.
 _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
     _READING: [
-        ("text_column", _Text, None, "NAME", "The column of a table that holds the text."),
+        ("text_column", _Texts, None, "NAME", "A column of a table that holds the text. Repeatable."),
         ("id_column", _Text, None, "NAME", "The column that names each row."),
-        ("date_column", _Text, None, "NAME", "The column that holds the date."),
+        ("date_column", _Text, None, "NAME", "The column that holds the date, or three: year,month,day."),
         ("date_order", _Text, None, "ORDER", "day-first or month-first, for dates such as 03/04/1848."),
         ("sheet", _Text, None, "NAME", "The worksheet to read in a workbook."),
         ("encoding", _Texts, None, "NAME", "The encoding of all files, or FILE=NAME for one. Repeatable."),
@@ -133,6 +133,7 @@ def _request(inputs: tuple[str, ...], chosen: dict[str, Any]) -> CorpusRequest:
     encodings = dict(entry.rpartition("=")[::2] for entry in chosen["encoding"] or ())
     chosen |= {"encoding": encodings.pop("", None), "file_encodings": encodings}
     chosen["file_options"] = _file_options(chosen.pop("for_file") or ())
+    chosen["text_column"] = _one_or_several(chosen["text_column"] or ())
     chosen["metadata"] = tuple(chosen["metadata"] or ()) or None
     if chosen["replacements"]:
         chosen["replacements"] = parse_replacements(read_text_file(chosen["replacements"]))
@@ -140,15 +141,22 @@ def _request(inputs: tuple[str, ...], chosen: dict[str, Any]) -> CorpusRequest:
     return CorpusRequest(inputs, *split_options(**given), list_files)
 
 
-def _file_options(entries: Sequence[str]) -> dict[str, dict[str, str]]:
+def _file_options(entries: Sequence[str]) -> dict[str, dict[str, Any]]:
     """Sort entries such as b.csv:text-column=body by their file."""
-    options: dict[str, dict[str, str]] = {}
+    options: dict[str, dict[str, list[str]]] = {}
     for entry in entries:
         match = re.fullmatch(r"(.+?):([a-z_-]+)=(.*)", entry)
         if not match:
             raise InputError(f"Write --for-file as FILE:OPTION=NAME, such as b.csv:text-column=body, not '{entry}'.")
-        options.setdefault(match[1], {})[match[2].replace("-", "_")] = match[3]
-    return options
+        options.setdefault(match[1], {}).setdefault(match[2].replace("-", "_"), []).append(match[3])
+    return {
+        file: {name: _one_or_several(given) if name == "text_column" else given[-1] for name, given in own.items()}
+        for file, own in options.items()
+    }
+
+
+def _one_or_several(names: Sequence[str]) -> str | tuple[str, ...] | None:
+    return names[0] if len(names) == 1 else tuple(names) or None
 
 
 def _stop_source(entry: str) -> tuple[str, str]:

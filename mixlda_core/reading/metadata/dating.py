@@ -30,7 +30,7 @@ _PARTS = (
     *(("año", "mes", "dia"), ("ano", "mês", "dia"), ("anno", "mese", "giorno"), ("jaar", "maand", "dag")),
     *(("rok", "miesiąc", "dzień"), ("год", "месяц", "день"), ("年", "月", "日")),
     # Web of Science has "MAR 15" in one column and the year in another.
-    ("year", "date", ""),
+    *(("year", "date", ""), ("py", "pd", "")),
 )
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,2})(?:\.0?|st|nd|rd|th)?")
 
@@ -138,7 +138,7 @@ def _with_parts(name: str, names: Sequence[str]) -> _Source | None:
     """Return a column of years together with the columns of its month and day, if it has them."""
     key = column_key(name)
     for year, month, day in _PARTS:
-        if year in key and not _OTHER_DATES.search(name.replace("_", " ")):
+        if (year == key or (len(year) > 2 and year in key)) and not _OTHER_DATES.search(name.replace("_", " ")):
             month_column = match_name(key.replace(year, month), names)
             day_column = match_name(key.replace(year, day), names) if day else None
             if month_column:

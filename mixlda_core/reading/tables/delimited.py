@@ -9,7 +9,8 @@ from itertools import islice
 
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.tables.bare_tables import Likeness, spaced_likeness
-from mixlda_core.reading.tables.table import HEADER_SEARCH_ROWS, TEXT_NAMES, Row, Table, make_table, names_in
+from mixlda_core.reading.tables.grids import make_table
+from mixlda_core.reading.tables.table import HEADER_SEARCH_ROWS, TEXT_NAMES, Row, Table, names_in
 from mixlda_core.support import limits
 from mixlda_core.support.errors import InputError
 
@@ -22,6 +23,8 @@ _MALLET_FIELDS = 3
 _ID_WORDS = 6
 _TITLE_ROWS = 5
 _LONGEST_TITLE = 200
+#: It quotes no cell, and may begin one with a quotation mark.
+_WEB_OF_SCIENCE = "PT\tAU\t"
 _EXCEL_HINT = re.compile(r'"?sep=([\t,;|])"?[\t,;|]*(?=\n)', re.IGNORECASE)
 
 csv.field_size_limit(limits.DEFAULT.file_bytes)
@@ -33,6 +36,9 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
     Every cell is read as text, so that 007 and NA stay as they are.
     """
     wanted = options.named_columns
+    if text.startswith(_WEB_OF_SCIENCE):
+        rows = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1)]
+        return make_table(rows, "separated by tabs", wanted)
     if hint := _EXCEL_HINT.match(text):
         separator = hint[1]
         text = text[hint.end() :]
@@ -68,7 +74,7 @@ def is_tabbed_table(text: str, options: ReadOptions) -> bool:
     """Return whether a .txt is a table: Excel's, with known column names, or MALLET's, with id, label and text."""
     lines = text[:_SAMPLE_CHARACTERS].split("\n", 200)[: -1 if len(text) > _SAMPLE_CHARACTERS else 200]
     rows = [[cell.strip() for cell in line.split("\t")] for line in lines if line.strip() and line[:3] != "```"]
-    if not rows or names_in(rows[0], options.named_columns) > 1:
+    if not rows or names_in(rows[0], options.named_columns) > 1 or text.startswith(_WEB_OF_SCIENCE):
         return bool(rows)
     width = max(Counter(map(len, rows)).items(), key=lambda uses: uses[::-1], default=(0, 0))[0]
     start = next((place for place, cells in enumerate(rows[:_TITLE_ROWS]) if len(cells) > min(width - 1, 2)), 0)

@@ -9,13 +9,13 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from mixlda_core.reading.archives import open_package
 from mixlda_core.reading.options import ReadOptions
+from mixlda_core.reading.tables.grids import make_table
 from mixlda_core.reading.tables.table import (
     HEADER_SEARCH_ROWS,
     Row,
     Table,
     check_shape,
     listed,
-    make_table,
     match_name,
     names_in,
 )
