@@ -3,10 +3,11 @@
 All steps of a project share one `Annotations`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from mixlda_core.model.blind_samples import BlindSample
 from mixlda_core.model.metadata_edits import MetadataEdits
 from mixlda_core.model.topics import FormerTopic, Notes, Topics
 
@@ -55,6 +56,7 @@ class Annotations:
     edits: MetadataEdits = field(default_factory=MetadataEdits)
     quotations: tuple[Quotation, ...] = ()
     figures: tuple[KeptFigure, ...] = ()
+    blind_samples: tuple[BlindSample, ...] = ()
 
     def with_note(self, topics: Topics, topic: int, **changes: Any) -> "Annotations":
         """Change the `label`, `note` or `hidden` of one of a model's `topics`, counted from 0."""
@@ -89,6 +91,19 @@ class Annotations:
         """Add a quotation, remove one, or put one in the place of another."""
         kept = [new if each == old else each for each in self.quotations] if old else [*self.quotations, new]
         return replace(self, quotations=tuple(dict.fromkeys(filter(None, kept))))
+
+    def with_sample(self, new: BlindSample) -> "Annotations":
+        """Add a sample for blind reading, unless the project has that one, whose answers then stay."""
+        if any(each.id == new.id for each in self.blind_samples):
+            return self
+        return replace(self, blind_samples=(*self.blind_samples, new))
+
+    def with_sample_changed(
+        self, sample_id: tuple[str, str], change: Callable[[BlindSample], BlindSample | None]
+    ) -> "Annotations":
+        """Change one sample for blind reading, or delete it if the change gives None."""
+        changed = (change(each) if each.id == sample_id else each for each in self.blind_samples)
+        return replace(self, blind_samples=tuple(filter(None, changed)))
 
     def with_figure(self, new: KeptFigure) -> "Annotations":
         """Keep a figure, in place of any with the same name, caption and data. No two drawings have the same bytes."""

@@ -155,3 +155,5 @@ def _check_annotations(annotations: Annotations) -> None:
     for bins in annotations.edits.bins:
         require(bins.edges and np.isfinite(bins.edges).all() and (np.diff(bins.edges) > 0).all())
     require(all(each.start >= 0 and each.language >= 0 for each in annotations.quotations))
+    for sample in annotations.blind_samples:
+        require(sample.is_whole)
