@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.words.boundaries import Gap
 from mixlda_core.corpus.words.cleaning import Cleaner
+from mixlda_core.corpus.words.context_stops import stopped_in_context
 from mixlda_core.corpus.words.phrases import JOINER, find_phrases, locate_phrases
 from mixlda_core.corpus.words.tokens import Tokens
 
@@ -60,7 +60,7 @@ def content_words(
         if not reason and not (capital and form[0] in names):
             spelling_word[index] = numbers.setdefault(word, len(numbers))
 
-    kept = np.flatnonzero((spelling_word >= 0)[tokens.spelling] & ~foreign_stop_words(tokens, strays, cleaner.options))
+    kept = np.flatnonzero((spelling_word >= 0)[tokens.spelling] & ~stopped_in_context(tokens, cleaner, strays))
     passage_starts = np.searchsorted(kept, first_tokens)
     lengths = np.diff(passage_starts, append=len(kept))
     passage = np.repeat(np.arange(len(first_tokens), dtype=np.int32), lengths)
@@ -71,18 +71,6 @@ def content_words(
     if phrases is None:
         phrases = find_phrases(content.words, content.word, touches, min_count)
     return _join_phrases(content, touches, [phrase for phrase in phrases if phrase not in numbers], cleaner)
-
-
-def foreign_stop_words(tokens: Tokens, strays: Mapping[int, str], options: CorpusOptions) -> np.ndarray:
-    """Mark the tokens, (n,), of the texts in `strays` that are stop words in those texts' own languages."""
-    marked = np.zeros(len(tokens.spelling), bool)
-    cleaners = {code: Cleaner(code, options) for code in set(strays.values())}
-    for text, code in strays.items():
-        own = slice(*tokens.offsets[text : text + 2])
-        spellings, uses = np.unique(tokens.spelling[own], return_inverse=True)
-        is_stopped = [cleaners[code].stops(tokens.spellings[each]) for each in spellings.tolist()]
-        marked[own] = np.array(is_stopped, bool)[uses]
-    return marked
 
 
 def _join_phrases(content: Content, touches: np.ndarray, phrases: list[str], cleaner: Cleaner) -> Content:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mixlda_core.corpus.build import droppable_names
-from mixlda_core.corpus.content import foreign_stop_words
 from mixlda_core.corpus.language_checks import describe_languages, language_notices
 from mixlda_core.corpus.passages import LONG_TEXT_WORDS, PASSAGE_WORDS
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words import cleaning
 from mixlda_core.corpus.words.cleaning import Cleaner
+from mixlda_core.corpus.words.context_stops import stopped_in_context
 from mixlda_core.corpus.words.phrases import JOINER
 from mixlda_core.corpus.words.tokens import collection_tokens, tokenize
 from mixlda_core.reading.metadata.iso_dates import shown_date
@@ -159,7 +159,7 @@ def preview_passage(corpus: Corpus, passage: int, language: int | None = None) -
     tokens = tokenize([text], corpus.languages[language], corpus.options)
     cleaner = Cleaner.of(corpus, language, tokens)
     strays = {0: corpus.strays[document.id]} if document.id in corpus.strays else {}
-    is_foreign_stop_word = foreign_stop_words(tokens, strays, corpus.options)
+    is_stopped_here = stopped_in_context(tokens, cleaner, strays)
     names = set(corpus.dropped_names[language] if corpus.dropped_names else ())
     phrases = set(corpus.phrases[language] if corpus.phrases else ())
     rare = {
@@ -180,7 +180,7 @@ def preview_passage(corpus: Corpus, passage: int, language: int | None = None) -
         word, reason = cleaner.judge(tokens.words[spelling], tokens.nouns[spelling])
         if not reason and tokens.capitalised[spelling] and tokens.words[spelling] in names:
             reason = cleaning.NAME
-        if not reason and is_foreign_stop_word[token]:
+        if not reason and is_stopped_here[token]:
             reason = cleaning.STOP_WORD
         touches = words and not (reason or words[-1][3] or tokens.gaps[token])
         if touches and words[-1][2] + JOINER + word in phrases:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mixlda_core.corpus import (
+    build_corpus,
     full_receipt,
     normalise_word,
     parse_word_list,
@@ -15,6 +16,7 @@ from mixlda_core.corpus import (
 )
 from mixlda_core.corpus.language_checks import lemma_advice
 from mixlda_core.corpus.words.repair import repair_words
+from mixlda_core.support.errors import InputError
 from tests.reading.files import SEEDED, load, read, words
 
 NO_LIST = {"stop_lists": {"*": ()}}
@@ -143,3 +145,45 @@ def test_a_missing_stop_list_and_heavy_inflection_are_pointed_out():
     assert not notices_of(load(files, stop_lists={"fi": ["ja"]}))
     assert "Finnish" in lemma_advice(load(files))
     assert not lemma_advice(load({"a.txt": "the ship"}))
+
+
+def test_us_and_who_in_capitals_are_abbreviations_unless_all_is_in_capitals():
+    text = "The US told us who runs the WHO. US aid and the US's GDP grew. GIVE US BREAD. WHO GOES THERE?"
+    corpus = load({"a.txt": text}, light_words=False, lemmas=True)
+    assert [word for word in corpus.document_words(0) if word.lower() in ("us", "who")] == ["US", "WHO", "US", "US"]
+    assert normalise_word(corpus, "US") == "US"
+    assert "US" not in words(text, extra_stop_words="US")
+    assert words("tell us and the US", stop_lists={"en": ["US", "AND", "THE"]}) == ["tell"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("de", "Kund:innen Ärzt*innen Kolleg_innen", "kundinnen ärztinnen kolleginnen"),
+        ("de", "Lehrer/-innen Bäuer(innen) jede*r", "lehrerinnen bäuerinnen jeder"),
+        ("de", "Ziel: in Bern und/oder Chur", "ziel in bern und oder chur"),
+        ("fr", "étudiant·e·s acteur·rice·s ami.e.s élu(e)s citoyen-ne-s", "étudiant acteur ami élu citoyen"),
+        ("fr", "donne-le dit-elle", "donne le dit elle"),
+        ("es", "amig@s niños/as ana@s.org", "amigos niños"),
+    ],
+)
+def test_an_inclusive_spelling_is_one_word(language, text, expected):
+    assert words(text, language=language, **NO_LIST) == expected.split()
+
+
+def test_a_form_that_is_itself_a_lemma_stays():
+    assert words("hélas guerres", language="fr", lemmas=True, **NO_LIST) == ["hélas", "guerre"]
+    assert words("vita vitam cura", language="la", lemmas=True) == ["vita", "vita", "cura"]
+
+
+def test_stop_words_take_stars_and_hyphens():
+    text = "The Banks and the bankers of the embankment paid the poor-rate at a poor price, for the bank"
+    options = {"extra_stop_words": "bank*,Poor-Rate", "keep_words": "bankers"}
+    corpus = load({"a.txt": text}, **options)
+    assert corpus.document_words(0) == ["bankers", "embankment", "paid", "poor", "price"]
+    assert [fate.word for fate in preview_passage(corpus, 0) if not fate.reason] == corpus.document_words(0)
+
+
+def test_text_without_spaces_is_refused_for_that_reason():
+    with pytest.raises(InputError, match="no spaces between its words"):
+        build_corpus(read({"a.txt": "ARMAVIRUMQUECANOTROIAEQUIPRIMUSABORIS" * 5}))

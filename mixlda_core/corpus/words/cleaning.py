@@ -5,11 +5,13 @@ from collections.abc import Iterable
 
 from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.corpus.words.acronyms import is_acronym
 from mixlda_core.corpus.words.boundaries import ADDRESS
+from mixlda_core.corpus.words.lemmas import look_up_lemma
 from mixlda_core.corpus.words.spelling import normalise
-from mixlda_core.corpus.words.stop_lists import listed_stop_words
+from mixlda_core.corpus.words.stop_lists import listed_stop_words, own_list
 from mixlda_core.corpus.words.tokens import Tokens
-from mixlda_core.support.errors import InputError
+from mixlda_core.corpus.words.wildcards import has_wildcard, wildcard_matches
 
 NUMBER = "number"
 LETTER = "single letter"
@@ -23,6 +25,7 @@ COMMON = "too common"
 LONGEST_WORD = 80
 #: Ends an entry of a stop list that spares the German noun of the same spelling.
 UNLESS_NOUN = "~"
+_HYPHEN = re.compile("[-‐‑–]")
 _LETTER = re.compile(r"[^\W\d_]")
 #: Arabic and Hebrew vowel signs are optional, so stop lists match with or without them.
 _VOWEL_SIGNS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\u0670]")
@@ -50,7 +53,13 @@ class Cleaner:
         self.keep_words = self._spell_all(options.keep_words)
         self.stop_list = listed_stop_words(language, options) if stop_list is None else tuple(stop_list)
         kept = self.keep_words | {word + UNLESS_NOUN for word in self.keep_words}
-        self.stop_words = self._spell_all([*self.stop_list, *options.extra_stop_words]) - kept
+        # A list that is written in capitals means the words too.
+        entries = [*self.stop_list, *(word.lower() for word in self.stop_list if is_acronym(word, language))]
+        self.stop_words = self._spell_all([*entries, *options.extra_stop_words]) - kept
+        typed = [] if options.pretokenized else [*(own_list(language, options) or ()), *options.extra_stop_words]
+        self._patterns = sorted(filter(has_wildcard, self._spell_all(typed)))
+        parted = (tuple(filter(None, _HYPHEN.split(word))) for word in self._spell_all(typed))
+        self.hyphenated_stop_words = sorted(parts for parts in parted if len(parts) > 1)
 
     @classmethod
     def of(cls, corpus: Corpus, language: int = 0, tokens: Tokens | None = None) -> "Cleaner":
@@ -77,7 +86,7 @@ class Cleaner:
             return replaced, reason
         if self._is_stopped(normalised, noun) or (replaced != normalised and self._is_stopped(replaced, noun)):
             return replaced, STOP_WORD
-        if not self.options.lemmas:
+        if not self.options.lemmas or is_acronym(replaced, self.language):
             return replaced, ""
         lemma = self._lemma(replaced.capitalize() if noun else replaced)
         return lemma, STOP_WORD if self._is_stopped(lemma, noun) else ""
@@ -96,7 +105,7 @@ class Cleaner:
         """Map normalised words to their shown spellings. An unused lemma is spelled like its forms: vita, not uita."""
         if not self.options.lemmas:
             return self._usual
-        lemmas = sorted(self._look_up(usual) for word, usual in self._usual.items() if word != usual)
+        lemmas = sorted(look_up_lemma(usual, self.language) for word, usual in self._usual.items() if word != usual)
         return {self.spell(lemma): lemma.lower() for lemma in lemmas} | self._usual
 
     def _spell_all(self, words: Iterable[str]) -> set[str]:
@@ -105,23 +114,17 @@ class Cleaner:
     def _is_stopped(self, word: str, noun: bool) -> bool:
         if not noun and word + UNLESS_NOUN in self.stop_words:
             return True
+        if any(wildcard_matches(pattern, [word]) for pattern in self._patterns):
+            return True
         return word in self.stop_words or (not word.isalpha() and _VOWEL_SIGNS.sub("", word) in self.stop_words)
 
     def _lemma(self, word: str) -> str:
         if word not in self._lemmas:
-            lemma = self.spell(self._look_up(word))
+            lemma = self.spell(look_up_lemma(word, self.language))
             if lemma == word and self._usual.get(word, word) != word:
-                lemma = self.spell(self._look_up(self._usual[word]))
+                lemma = self.spell(look_up_lemma(self._usual[word], self.language))
             self._lemmas[word] = word.lower() if _not_a_word(lemma) else lemma
         return self._lemmas[word]
-
-    def _look_up(self, word: str) -> str:
-        import simplemma
-
-        try:
-            return simplemma.lemmatize(word, self.language)
-        except ValueError:
-            raise InputError(f"There are no lemmas for the language '{self.language}'. Switch lemmas off.") from None
 
 
 def _not_a_word(word: str) -> str:

@@ -6,6 +6,7 @@ Each break is overwritten with as many soft hyphens, so offsets into the repaire
 import re
 from functools import cache
 
+from mixlda_core.corpus.words.inclusive import join_inclusive
 from mixlda_core.corpus.words.spelling import SOFT_HYPHEN
 
 #: Chinese characters and kana, between which a line may end anywhere.
@@ -29,7 +30,7 @@ _SIGNS_OF_CODE = re.compile(r"[={}_]|\w\(\)")
 
 def repair_words(text: str, language: str) -> str:
     """Rejoin the words that line ends, hyphens and an editor's brackets have parted, keeping the text's length."""
-    text = _join_hyphenated(text, language)
+    text = join_inclusive(_join_hyphenated(text, language), language)
     if _UNSPACED_LINE.search(text):
         text = _WRAP.sub(lambda match: match[0][0].ljust(len(match[0]), SOFT_HYPHEN), text)
     if "∣" in text or "¦" in text:

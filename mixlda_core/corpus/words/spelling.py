@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
+from mixlda_core.corpus.words.acronyms import is_acronym
 from mixlda_core.support.limits import LONGEST_RUN
 
 SOFT_HYPHEN = "\u00ad"
@@ -40,8 +41,10 @@ def normalise(spelling: str, language: str, repair: bool = True) -> str:
 def plain_spelling(spelling: str, language: str, repair: bool = True) -> str:
     """Return a word as it is shown: composed, lower-case, with no invisible character or closing 's.
 
-    Case is lowered and not folded, so that Maße and Masse stay apart.
+    Case is lowered and not folded, so that Maße and Masse stay apart. A few abbreviations keep their capitals.
     """
+    if is_acronym(spelling, language):
+        return spelling
     if spelling.isascii() and spelling.isalpha() and language != "tr":
         return spelling[:LONGEST_RUN].lower()
     word = spelling.replace(SOFT_HYPHEN, "")[:LONGEST_RUN]
@@ -55,4 +58,6 @@ def plain_spelling(spelling: str, language: str, repair: bool = True) -> str:
         word = _SECOND_ACCENT.sub(r"\1", unicodedata.normalize("NFD", word).translate(_ONE_FORM))
         word = unicodedata.normalize("NFC", re.sub(r"(?<=.)σ(?=$|[ _])", "ς", word))
     word = "_".join(word.split()).strip("'.\u200c")
-    return word.removesuffix("'s") if language in ("en", "de") else word
+    if language not in ("en", "de") or not word.endswith("'s"):
+        return word
+    return spelling[:-2] if is_acronym(spelling[:-2], language) else word[:-2]

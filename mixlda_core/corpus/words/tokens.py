@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from mixlda_core.corpus.options import CorpusOptions
+from mixlda_core.corpus.words.acronyms import shouted_acronyms
 from mixlda_core.corpus.words.boundaries import Gap, find_words
 from mixlda_core.corpus.words.german import find_nouns
 from mixlda_core.corpus.words.repair import repair_words
@@ -159,10 +160,16 @@ def _batch_words(batch: list[tuple[int, int, str]], language: str, pretokenized:
     spelling, spans, gaps = find_words(text, language, pretokenized, numbers)
     starts = np.cumsum([0, *(len(stretch) + 1 for stretch in stretches)])
     word_counts = np.diff(np.searchsorted(spans[:, 0], starts))
+    first_words = (np.cumsum(word_counts) - word_counts)[word_counts > 0]
+    if not pretokenized:
+        written = list(numbers)
+        starts_sentence = gaps >= Gap.SENTENCE
+        starts_sentence[first_words] = True
+        for token in shouted_acronyms(language, written, spelling, starts_sentence).tolist():
+            spelling[token] = numbers[written[spelling[token]].lower()]
     if language == "de" and not pretokenized:
         written = list(numbers)
         is_noun = find_nouns(text, written, spelling, spans)
-        first_words = (np.cumsum(word_counts) - word_counts)[word_counts > 0]
         is_noun[first_words] = False
         nouns, uses = np.unique(spelling[is_noun], return_inverse=True)
         spelling[is_noun] = np.array([numbers[written[noun] + _NOUN] for noun in nouns.tolist()], np.int32)[uses]

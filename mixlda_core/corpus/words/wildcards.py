@@ -3,6 +3,7 @@
 import fnmatch
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 #: Stands for any run of characters, or for none.
 WILDCARD = "*"
@@ -15,7 +16,11 @@ def has_wildcard(typed: str) -> bool:
 
 def wildcard_matches(pattern: str, words: Iterable[str]) -> list[str]:
     """Return the `words` that the whole `pattern` matches, in their order. Both must be normalised already."""
+    return list(filter(_expression(pattern).match, words))
+
+
+@lru_cache(maxsize=4096)
+def _expression(pattern: str) -> re.Pattern[str]:
     # fnmatch would read ? and [ as wildcards too. Its expressions never backtrack exponentially.
     stars_only = re.sub(r"[?\[]", r"[\g<0>]", pattern)
-    expression = re.compile(fnmatch.translate(stars_only))
-    return [word for word in words if expression.match(word)]
+    return re.compile(fnmatch.translate(stars_only))
