@@ -7,9 +7,9 @@ import argparse
 import logging
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -21,23 +21,26 @@ from benchmarks.protocol import data_file, print_table, run_parts
 from mixlda_core import Result, Settings, compare_groups, fit, load_corpus, topic_trends
 from mixlda_core.analysis.groups.columns import Grouping
 from mixlda_core.analysis.groups.covariates import Covariate
-from mixlda_core.analysis.groups.designs import Design, gap_between, run_tests, shares_by_word
+from mixlda_core.analysis.groups.designs import Design, Outcomes, gap_between, run_tests
 from mixlda_core.analysis.groups.differences import each_against_rest, groups_of
 from mixlda_core.analysis.groups.explanations import Suspects
 from mixlda_core.analysis.groups.intervals import LEVEL, corrected
-from mixlda_core.analysis.groups.regression import Regression, Term
+from mixlda_core.analysis.groups.measures import rate_measure
+from mixlda_core.analysis.groups.regression import Regression, Sample, Term
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.corpus import CorpusOptions, build_corpus
 from mixlda_core.reading.records import Collection, Document
 
-DEALS = 1000
+DEALS = 500
+#: So many deals in a row draw on the same documents and held column, and are tested at once.
+BLOCK = 20
 TRIALS = 300
 TOPICS = 20
 LARGE = 50_000
 CORPORA = ("Sample", "Trials", "Poems", "Speakers", "Chapters")
 Random = np.random.Generator
-#: The designs of one random deal, which are corrected together.
-Deal = Callable[[Scope, Random], list[Design]]
+#: Gives the designs of one random deal in a numbered block. They are corrected together.
+Deal = Callable[[Scope, Random, int], list[Design]]
 
 
 @cache
@@ -59,42 +62,47 @@ def _ranks(scope: Scope, random: Random) -> np.ndarray:
     return random.permutation(units.max() + 1)[units]
 
 
-def _against_rest(scope: Scope, documents: np.ndarray, marks: np.ndarray) -> list[Design]:
-    sample = scope.sample(documents)
+@lru_cache(1)
+def _sample(scope: Scope, documents: bytes) -> Sample:
+    return scope.sample(np.frombuffer(documents, scope.documents.dtype))
+
+
+def _designs(scope: Scope, documents: np.ndarray, marks: Iterable[np.ndarray]) -> list[Design]:
+    sample = _sample(scope, documents.tobytes())
     return [Design(documents, scope.lengths(documents), Term(sample, each.astype(float))) for each in marks]
 
 
 def _in_groups(count: int) -> Deal:
-    def deal(scope: Scope, random: Random) -> list[Design]:
+    def deal(scope: Scope, random: Random, block: int) -> list[Design]:
         groups = np.arange(count if count > 2 else 1)[:, None]
-        return _against_rest(scope, scope.documents, _ranks(scope, random) % count == groups)
+        return _designs(scope, scope.documents, _ranks(scope, random) % count == groups)
 
     return deal
 
 
 def _few_units(count: int) -> Deal:
-    return lambda scope, random: [scope.design(scope.documents, _ranks(scope, random) < count)]
+    return lambda scope, random, _: _designs(scope, scope.documents, [_ranks(scope, random) < count])
 
 
 def _ten_groups(size: int) -> Deal:
     """Documents are dealt singly, so a work may lie in several groups."""
 
-    def deal(scope: Scope, random: Random) -> list[Design]:
-        documents = np.sort(random.permutation(scope.documents)[: 10 * size])
-        return _against_rest(scope, documents, random.permutation(len(documents)) % 10 == np.arange(10)[:, None])
+    def deal(scope: Scope, random: Random, block: int) -> list[Design]:
+        documents = np.sort(np.random.default_rng(block).permutation(scope.documents)[: 10 * size])
+        return _designs(scope, documents, random.permutation(len(documents)) % 10 == np.arange(10)[:, None])
 
     return deal
 
 
-def _few_documents(scope: Scope, random: Random) -> list[Design]:
-    return [scope.design(scope.documents, random.permutation(len(scope.documents)) < 20)]
+def _few_documents(scope: Scope, random: Random, block: int) -> list[Design]:
+    return _designs(scope, scope.documents, [random.permutation(len(scope.documents)) < 20])
 
 
-def _both_sides(scope: Scope, random: Random) -> list[Design]:
+def _both_sides(scope: Scope, random: Random, block: int) -> list[Design]:
     """Each work leans to one side by its own amount."""
     ranks = _ranks(scope, random)
     leaning = random.beta(1, 3, ranks.max() + 1)[ranks]
-    return [scope.design(scope.documents, random.random(len(ranks)) < leaning)]
+    return _designs(scope, scope.documents, [random.random(len(ranks)) < leaning])
 
 
 def _dates(scope: Scope, random: Random, early: int) -> np.ndarray:
@@ -104,9 +112,10 @@ def _dates(scope: Scope, random: Random, early: int) -> np.ndarray:
 
 
 def _slope(early: int) -> Deal:
-    return lambda scope, random: [scope.design(scope.documents, _dates(scope, random, early))]
+    return lambda scope, random, _: _designs(scope, scope.documents, [_dates(scope, random, early)])
 
 
+@cache
 def _rich_units(scope: Scope, topic: int) -> np.ndarray:
     """For each document, whether its unit is in the third that has most of a topic."""
     units = scope.units.of_document[scope.documents]
@@ -114,21 +123,23 @@ def _rich_units(scope: Scope, topic: int) -> np.ndarray:
     return np.isin(units, means.index[means > means.quantile(2 / 3)])
 
 
-def _holding(scope: Scope, levels: np.ndarray) -> Scope:
+@cache
+def _holding_rich(scope: Scope, topic: int) -> Scope:
     places = np.full(len(scope.result.corpus.documents), -1)
-    places[scope.documents] = levels
+    places[scope.documents] = _rich_units(scope, topic)
     return replace(scope, held=(Covariate("held", groups=Grouping.of("held", ("A", "B"), places)),))
 
 
 def _adjusted(is_slope: bool) -> Deal:
     """The group, or the date, goes with a column that truly bears on the topics. Given that, it is random."""
 
-    def deal(scope: Scope, random: Random) -> list[Design]:
-        is_rich = _rich_units(scope, random.integers(scope.result.topic_count))
+    def deal(scope: Scope, random: Random, block: int) -> list[Design]:
+        topic = block % scope.result.topic_count
+        is_rich = _rich_units(scope, topic)
         ranks = _ranks(scope, random)
         luck = ranks / (ranks.max() + 1)
         values = 10 * luck + 6 * is_rich if is_slope else luck < np.where(is_rich, 0.6, 0.15)
-        return [_holding(scope, is_rich).design(scope.documents, values)]
+        return _designs(_holding_rich(scope, topic), scope.documents, [values])
 
     return deal
 
@@ -136,7 +147,7 @@ def _adjusted(is_slope: bool) -> Deal:
 def _gap(is_slope: bool) -> Deal:
     """A term in a third of the units, less the same in the others."""
 
-    def deal(scope: Scope, random: Random) -> list[Design]:
+    def deal(scope: Scope, random: Random, block: int) -> list[Design]:
         is_first = _ranks(scope, random) % 3 == 0
         values = _dates(scope, random, 0) if is_slope else _ranks(scope, random) % 3 == 0
         return [gap_between(*(scope.design(scope.documents[each], values[each]) for each in (is_first, ~is_first)))]
@@ -149,7 +160,6 @@ DESIGNS: dict[str, Deal] = {
     "Works in 8 groups": _in_groups(8),
     "10 works against the rest": _few_units(10),
     "5 works against the rest": _few_units(5),
-    "10 groups of 9 documents": _ten_groups(9),
     "10 groups of 90 documents": _ten_groups(90),
     "20 documents against the rest": _few_documents,
     "Works on both sides, unevenly": _both_sides,
@@ -162,30 +172,47 @@ DESIGNS: dict[str, Deal] = {
 }
 
 
-def _q_values(designs: list[Design], shares: np.ndarray, by_word: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-    """(G, K) q as MixLDA gives it, and by the jackknife alone."""
-    regression = Regression(designs[0].term.sample, shares[designs[0].documents])
-    jackknife = np.array([regression.jackknife(design.term).p for design in designs])
-    return corrected(run_tests(designs, shares, by_word).interval.p), corrected(jackknife)
+def _q_values(deals: list[list[Design]], outcomes: Outcomes) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each deal, (G, K) q as MixLDA gives it, and by the jackknife alone."""
+    ours = run_tests([design for deal in deals for design in deal], outcomes).interval.p
+    found = []
+    for deal, p in zip(deals, np.split(ours, len(deals)), strict=True):
+        regression = Regression(deal[0].term.sample, outcomes.values[deal[0].documents])
+        jackknife = np.array([regression.jackknife(design.term).p for design in deal])
+        found.append((corrected(p), corrected(jackknife)))
+    return found
+
+
+def _false_findings(scope: Scope, deal: Deal) -> str:
+    random = np.random.default_rng(0)
+    found = []
+    for block in range(DEALS // BLOCK):
+        for ours, jackknife in _q_values([deal(scope, random, block) for _ in range(BLOCK)], scope.measure.outcomes):
+            if not np.isnan(ours).all():
+                found.append([(ours < LEVEL).any(), (jackknife < LEVEL).any()])
+    return "{:.1%} ({:.0%})".format(*np.mean(found, axis=0)) if 2 * len(found) > DEALS else "too few"
 
 
 def level(arguments: argparse.Namespace) -> None:
     """Print how many random deals have any finding."""
-    rows = []
-    for title, deal in DESIGNS.items():
-        row: dict[str, object] = {"Design": title}
-        for name in CORPORA:
-            result = _model(arguments.data, name)
-            scope = Scope.of(result)
-            random = np.random.default_rng(0)
-            found = []
-            for _ in range(DEALS):
-                ours, jackknife = _q_values(deal(scope, random), result.document_shares, shares_by_word(result))
-                if not np.isnan(ours).all():
-                    found.append([(ours < LEVEL).any(), (jackknife < LEVEL).any()])
-            row[name] = "{:.1%} ({:.0%})".format(*np.mean(found, axis=0)) if 2 * len(found) > DEALS else "too few"
-        rows.append(row)
+    scopes = {name: Scope.of(_model(arguments.data, name)) for name in CORPORA}
+    rows = [
+        {"Design": title, **{name: _false_findings(scope, deal) for name, scope in scopes.items()}}
+        for title, deal in DESIGNS.items()
+    ]
+    words = {name: _false_findings(_with_words(scope), _few_units(10)) for name, scope in scopes.items()}
+    rows.append({"Design": "20 words' rates, 10 works against the rest", **words})
     print_table(f"Of {DEALS:,} random deals, those with any q < 0.05; in brackets, by the jackknife alone", rows)
+
+
+def _with_words(scope: Scope) -> Scope:
+    """Measure 20 words in place of the topics, from the commonest to the thousandth."""
+    corpus = scope.result.corpus
+    words = np.argsort(-corpus.word_frequencies)[np.linspace(0, min(1000, len(corpus.vocabulary) - 1), 20).astype(int)]
+    documents = corpus.passage_document[corpus.token_passage]
+    uses = [np.bincount(documents[corpus.token_word == word], minlength=len(corpus.documents)) for word in words]
+    names = [corpus.vocabulary[word] for word in words]
+    return scope.measuring(rate_measure("word", names, np.column_stack(uses), np.diff(corpus.document_offsets)))
 
 
 def _planted(shares: np.ndarray, documents: np.ndarray, amounts: np.ndarray, topic: int) -> np.ndarray:
@@ -203,7 +230,6 @@ def power(arguments: argparse.Namespace) -> None:
     rows = []
     plants = [
         ("10 works against the rest", 0.12),
-        ("10 groups of 9 documents", 0.5),
         ("10 groups of 90 documents", 0.07),
         ("Works on both sides, unevenly", 0.05),
         ("A slope, 10 early works", 0.12),
@@ -213,12 +239,12 @@ def power(arguments: argparse.Namespace) -> None:
         random = np.random.default_rng(0)
         found = []
         for trial in range(TRIALS):
-            designs = DESIGNS[title](scope, random)
+            designs = DESIGNS[title](scope, random, trial)
             values = designs[0].term.values
             ramp = (values.max() - values if "slope" in title else values) / np.ptp(values)
             topic = trial % result.topic_count
             shares = _planted(result.document_shares, designs[0].documents, amount * ramp, topic)
-            found.append([q[0, topic] < LEVEL for q in _q_values(designs, shares, None)])
+            found.append([q[0, topic] < LEVEL for q in _q_values([designs], Outcomes(shares))[0]])
         ours, jackknife = np.mean(found, axis=0)
         rows.append(
             {
@@ -266,7 +292,7 @@ def length(_: argparse.Namespace) -> None:
         result = fit(build_corpus(Collection("cut", tuple(documents)), CorpusOptions()), Settings(topics=TOPICS))
         scope = Scope.of(result)
         differences = each_against_rest(scope, groups_of(scope, "words"))
-        plain = corrected(differences.design(0).test(result.document_shares).p)
+        plain = corrected(differences.design(0).test(Outcomes(result.document_shares)).p)
         rows.append({"Draw": seed, "Found": np.sum(differences.q[0] < LEVEL), "By shares alone": np.sum(plain < LEVEL)})
     print_table(f"1,500 paragraphs cut at random to 25 or 150 words: topics of {TOPICS} with q < 0.05", rows)
 
@@ -311,10 +337,10 @@ def _false_alarms(data: Path | None, name: str) -> dict[str, object]:
         columns = {f"random {levels}": random.integers(levels, size=units) for levels in (2, 4, 8, 1000)}
         columns = {column: values[own.units.of_document] for column, values in columns.items()}
         scope = Scope.of(_with_columns(result, **columns))
-        (design,) = DESIGNS["Works in halves"](scope, random)
+        (design,) = DESIGNS["Works in halves"](scope, random, trial)
         topic = trial % result.topic_count
         shares = _planted(result.document_shares, design.documents, 0.15 * design.term.values, topic)
-        clear = np.flatnonzero(corrected(design.test(shares).p) < LEVEL)
+        clear = np.flatnonzero(corrected(design.test(Outcomes(shares)).p) < LEVEL)
         sides = Grouping("side", ("A", "B"), design.documents, design.term.values.astype(int))
         (explanations,) = Suspects(scope, design.documents, shares, sides).explain([design], [clear])
         if topic in clear:

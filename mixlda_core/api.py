@@ -11,9 +11,10 @@ from mixlda_core.analysis.groups.group_query import Query, ask_differences, ask_
 from mixlda_core.analysis.groups.subsets import Where
 from mixlda_core.analysis.passages.inference import infer_shares
 from mixlda_core.analysis.topics.changes import waiting_notices
+from mixlda_core.comparison.other_choices import retest
 from mixlda_core.corpus import Corpus, CorpusOptions, prepare_like
 from mixlda_core.corpus.loading import split_options
-from mixlda_core.export import claims
+from mixlda_core.export import captions, claims
 from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_table, table_makers
 from mixlda_core.fitting import prepare_fit, resume_fit, start_fit
 from mixlda_core.fitting.requests import ONE_CHANGE, topics_and_words, with_labels
@@ -138,7 +139,7 @@ def compare_groups(
     table = differences.table()
     contrasts = (Contrast(differences, row) for row in range(len(differences.groups)))
     explained = [claims.verdict(contrast) for contrast in contrasts if contrast.explanations]
-    _warn(*notices, claims.difference_omissions(differences), *claims.cautions(differences), *explained)
+    _warn(*notices, captions.difference_omissions(differences), *claims.cautions(differences), *explained)
     return table
 
 
@@ -156,10 +157,27 @@ def topic_trends(
     Warnings are logged as by `compare_groups`.
     """
     slopes, notices = ask_slopes(result, by, Query(unit, metadata, where, adjust))
-    _warn(*notices, claims.slope_omissions(slopes), claims.doubt_about_units(slopes.scope))
+    _warn(*notices, captions.slope_omissions(slopes), claims.doubt_about_units(slopes.scope))
     if slopes.tests < slopes.q.size or any(slopes.explanations):
         _warn(claims.rise_and_fall(slopes))
     return slopes.table()
+
+
+def retest_groups(
+    result: Result, by: str, *, cut: str | Sequence[float] = (), progress: Progress = silent, **question: Any
+) -> pd.DataFrame:
+    """Refit with fewer and more topics, other seeds and thinning off, and give `compare_groups`' estimates in each.
+
+    The other keywords are those of `compare_groups`.
+    """
+    return retest(ask_differences(result, by, Query(**question), cut)[0], progress).table()
+
+
+def retest_trends(
+    result: Result, *, by: str | None = None, progress: Progress = silent, **question: Any
+) -> pd.DataFrame:
+    """Do for `topic_trends` what `retest_groups` does for `compare_groups`."""
+    return retest(ask_slopes(result, by, Query(**question))[0], progress).table()
 
 
 def _warn(*notices: str) -> None:

@@ -77,6 +77,16 @@ def with_documents(result, change):
     return with_fitted(result, corpus=replace(result.corpus, collection=collection))
 
 
+def with_columns(result, **columns):
+    """The same model, with more metadata: each column is a function of the document's number."""
+
+    def change(number, document):
+        cells = {name: str(cell(number)) for name, cell in columns.items()}
+        return replace(document, metadata={**document.metadata, **cells})
+
+    return with_documents(result, change)
+
+
 def with_fitted(result, **changes):
     """The same topics and annotations, with other fields in the fitted model."""
     return replace(result, fitted=replace(result.fitted, **changes))

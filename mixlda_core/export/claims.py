@@ -1,29 +1,19 @@
-"""Sentences and captions about groups and trends. Each is built from the record that its chart draws."""
+"""Sentences that say what was found about groups and trends. Each is built from the record that its chart draws."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 
-from mixlda_core.analysis.groups.columns import Grouping
-from mixlda_core.analysis.groups.dates import STEPS
 from mixlda_core.analysis.groups.differences import Contrast, Differences, Levels
 from mixlda_core.analysis.groups.explanations import Explanation, Kind
 from mixlda_core.analysis.groups.intervals import FEWEST_UNITS, LEVEL, Interval
 from mixlda_core.analysis.groups.slopes import Slopes
-from mixlda_core.analysis.groups.subsets import Scope, unit_noun
-from mixlda_core.analysis.groups.trends import ALL, calendar, left_out
-from mixlda_core.analysis.topics.matching import SAME_TOPIC
+from mixlda_core.analysis.groups.subsets import Scope, chosen_unit, plural, unit_noun
+from mixlda_core.analysis.groups.trends import ALL
 from mixlda_core.reading.tables.table import listed
 
 AS_GIVEN = "The tests take the fitted shares as given: they allow for the choice of texts, not for the sampler’s luck."
 _NAMED = 3
-
-
-def points(share: float) -> str:
-    """Write a difference of shares in percentage points, with enough digits not to read as zero."""
-    digits = 1 + (0 < abs(share) < 0.00095) + (0 < abs(share) < 0.000095)
-    return f"{100 * share:+.{digits}f}".replace("-", "−")
 
 
 def q_text(q: float) -> str:
@@ -32,16 +22,22 @@ def q_text(q: float) -> str:
     return "q < 0.001" if q < 0.001 else f"q = {shown:.{3 if q < 0.1 else 2}f}"
 
 
-def bounds(interval: Interval, at: int | tuple[int, int]) -> str:
+def _signed(scope: Scope, difference: float) -> str:
+    return scope.measure.scale.signed(difference)
+
+
+def bounds(scope: Scope, interval: Interval, at: int | tuple[int, int]) -> str:
     """Write one of an interval's pairs of bounds."""
-    return f"95% interval {points(interval.low[at])} to {points(interval.high[at])}"
+    return f"95% interval {_signed(scope, interval.low[at])} to {_signed(scope, interval.high[at])}"
 
 
-def _count(number: int, noun: str = "topic") -> str:
+def counted(number: int, noun: str) -> str:
+    """Write a number with its noun."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _joined(*sentences: str) -> str:
+def joined(*sentences: str) -> str:
+    """Join the sentences that are not empty."""
     return " ".join(filter(None, sentences))
 
 
@@ -51,37 +47,47 @@ def _first_few(items: Sequence[str]) -> str:
 
 
 def _named(scope: Scope, topics: Sequence[int], values: np.ndarray) -> str:
-    names = scope.result.names
-    return _first_few([f"“{names[topic]}” ({points(values[topic])})" for topic in topics])
+    names = scope.measure.names
+    return _first_few([f"“{names[topic]}” ({_signed(scope, values[topic])})" for topic in topics])
 
 
 def _clear(scope: Scope, values: np.ndarray, q: np.ndarray) -> tuple[list[int], list[int]]:
     """The visible topics that are clearly above zero and clearly below it, the largest first."""
-    clear = sorted((k for k in scope.result.visible_topics if q[k] < LEVEL), key=lambda k: -abs(values[k]))
+    clear = sorted((k for k in scope.measure.shown if q[k] < LEVEL), key=lambda k: -abs(values[k]))
     return [k for k in clear if values[k] > 0], [k for k in clear if values[k] < 0]
 
 
-def _held_columns(scope: Scope) -> str:
-    *others, last = (each.column for each in scope.held)
+def in_a_row(items: Sequence[str]) -> str:
+    """Write one or more things as "a, b and c"."""
+    *others, last = items
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def held_columns(scope: Scope) -> str:
+    """Name the columns that are held constant."""
+    return in_a_row([each.column for each in scope.held])
 
 
 def _holding(scope: Scope, sentence: str) -> str:
     """Open a sentence with what was held constant, if anything was."""
     if not scope.held:
         return sentence[0].upper() + sentence[1:]
-    return f"Holding {_held_columns(scope)} constant, {sentence}"
+    return f"Holding {held_columns(scope)} constant, {sentence}"
 
 
 def _near_misses(scope: Scope, p: np.ndarray, q: np.ndarray, by_length: np.ndarray) -> str:
     """Why some topics that look as if they differ are not called clear."""
-    visible = scope.result.visible_topics
+    visible = scope.measure.shown
     said = []
     if count := sum(p[topic] < LEVEL <= q[topic] for topic in visible):
-        said.append(f"Among so many tests, {_count(count)} whose interval misses zero may still be chance.")
+        said.append(
+            f"Among so many tests, {counted(count, scope.measure.noun)} whose interval misses zero may still be chance."
+        )
     if count := sum(by_length[topic] for topic in visible):
-        said.append(f"The documents’ lengths differ too, and that alone may account for {_count(count)}.")
-    return _joined(*said)
+        said.append(
+            f"The documents’ lengths differ too, and that alone may account for {counted(count, scope.measure.noun)}."
+        )
+    return joined(*said)
 
 
 def _why_unclear(p: float, by_length: bool) -> str:
@@ -94,20 +100,26 @@ def _why_unclear(p: float, by_length: bool) -> str:
 
 def _other_causes(scope: Scope, explanations: Mapping[int, Explanation], values: np.ndarray) -> str:
     """A sentence for each column that explains some of the clear topics, or cannot be told apart from their cause."""
-    names = scope.result.names
+    names = scope.measure.names
     by_cause: dict[tuple[str, Kind], list[int]] = {}
-    for topic in sorted(set(explanations) & set(scope.result.visible_topics), key=lambda k: (-abs(values[k]), k)):
+    for topic in sorted(set(explanations) & set(scope.measure.shown), key=lambda k: (-abs(values[k]), k)):
         by_cause.setdefault((explanations[topic].column, explanations[topic].kind), []).append(topic)
     said = []
+    held_before = set()
     for (column, kind), topics in sorted(by_cause.items(), key=lambda cause: cause[0][1].value):
         if kind is Kind.INSEPARABLE:
             named = _first_few([f"“{names[topic]}”" for topic in topics])
             said.append(f"for {named}, this cannot be told apart from {column}: the two go together in these texts.")
         else:
             extent = "explains" if kind is Kind.EXPLAINS else "explains part of"
-            changes = [f"“{names[k]}” ({points(values[k])} becomes {points(explanations[k].held)})" for k in topics]
-            said.append(f"{column}, once it is held constant, {extent} {_first_few(changes)}.")
-    return _joined(*(f"{'And' if place else 'But'} {sentence}" for place, sentence in enumerate(said)))
+            changes = [
+                f"“{names[k]}” ({_signed(scope, values[k])} becomes {_signed(scope, explanations[k].held)})"
+                for k in topics
+            ]
+            subject = column if column in held_before else f"{column}, once it is held constant,"
+            held_before.add(column)
+            said.append(f"{subject} {extent} {_first_few(changes)}.")
+    return joined(*(f"{'And' if place else 'But'} {sentence}" for place, sentence in enumerate(said)))
 
 
 def _narrower_unit(scope: Scope) -> str:
@@ -121,7 +133,7 @@ def _narrower_unit(scope: Scope) -> str:
 
 def _inseparable(scope: Scope, what: str) -> str:
     return (
-        f"{what} cannot be told apart from {_held_columns(scope)}: among documents that are alike in that, too few "
+        f"{what} cannot be told apart from {held_columns(scope)}: among documents that are alike in that, too few "
         f"{scope.nouns} differ in it for a test."
     )
 
@@ -133,7 +145,7 @@ def too_few(contrast: Contrast) -> str:
     units, other_units = contrast.units
     if scope.held and min(units, other_units) >= FEWEST_UNITS:
         return _inseparable(scope, f"Being in {name}")
-    return _joined(
+    return joined(
         f"There are too few units to test: {name} has {scope.counted(units)} and {other} has {other_units:,}.",
         f"A test needs {FEWEST_UNITS} on each side.",
         _narrower_unit(scope),
@@ -157,7 +169,7 @@ def untested(differences: Differences) -> str:
         said.append(_narrower_unit(scope))
     if inseparable:
         said.append(_inseparable(scope, f"Being in {listed(inseparable)}"))
-    return _joined(*said)
+    return joined(*said)
 
 
 def cautions(differences: Differences) -> list[str]:
@@ -181,14 +193,15 @@ def verdict(contrast: Contrast) -> str:
     sides = f"{name} ({scope.counted(contrast.units[0])}) apart from {other} ({contrast.units[1]:,})"
     near_misses = _near_misses(scope, contrast.difference.p, contrast.q, contrast.by_length)
     if not more and not less:
-        nothing = _holding(scope, f"no topic clearly sets {sides}: none has q < {LEVEL}.")
-        return _joined(nothing, "That does not show that they are alike.", near_misses)
+        nothing = _holding(scope, f"no {scope.measure.noun} clearly sets {sides}: none has q < {LEVEL}.")
+        return joined(nothing, "That does not show that they are alike.", near_misses)
     count = len(more) + len(less)
     verb = "sets" if count == 1 else "set"
-    head = f"{count} of {len(scope.result.visible_topics)} topics clearly {verb} {sides}, with q < {LEVEL}."
+    head = f"{count} of {len(scope.measure.shown)} {scope.measure.noun}s clearly {verb} {sides}, with q < {LEVEL}."
     directions = {"more": more, "less": less}
     found = [f"{name} has {word} of {_named(scope, each, values)}." for word, each in directions.items() if each]
-    return _joined(_holding(scope, head), "In percentage points,", *found, other_causes(contrast), near_misses)
+    found[0] = f"In {scope.measure.scale.long_step}, {found[0]}"
+    return joined(_holding(scope, head), *found, other_causes(contrast), near_misses)
 
 
 def topic_claim(contrast: Contrast, topic: int) -> str:
@@ -196,26 +209,29 @@ def topic_claim(contrast: Contrast, topic: int) -> str:
     scope = contrast.scope
     name, other = contrast.names
     difference = contrast.difference
+    scale = scope.measure.scale
     own, others = (shares[topic] for shares in contrast.shares)
-    said = f"“{scope.result.names[topic]}” takes on average {own:.1%} of a document in {name}"
+    said = f"“{scope.measure.names[topic]}” takes on average {scale.level(own)} of a document in {name}"
     if not np.isnan(others):
-        said += f" and {others:.1%} in {other}"
+        said += f" and {scale.level(others)} in {other}"
     if np.isnan(difference.value[topic]):
         return f"{said}. {too_few(contrast)}"
     said += f". {_holding(scope, 'that is')}" if scope.held else ":"
-    said += f" a difference of {points(difference.value[topic])} points"
+    said += f" a difference of {_signed(scope, difference.value[topic])} {scope.measure.scale.step}"
     q = contrast.q[topic]
     if not contrast.is_tested:
         said += f". {too_few(contrast)}"
     elif q < LEVEL:
         own_cause = {each: found for each, found in contrast.explanations.items() if each == topic}
-        said += f" ({bounds(difference, topic)}; {q_text(q)}). That is more than chance would explain."
-        said = _joined(said, _other_causes(scope, own_cause, difference.value))
+        said += f" ({bounds(scope, difference, topic)}; {q_text(q)}). That is more than chance would explain."
+        said = joined(said, _other_causes(scope, own_cause, difference.value))
     else:
         reason = _why_unclear(difference.p[topic], contrast.by_length[topic])
-        said += f" ({bounds(difference, topic)}; {q_text(q)}). {reason}"
+        said += f" ({bounds(scope, difference, topic)}; {q_text(q)}). {reason}"
     if influence := contrast.influence(topic):
-        said += f" Without the most influential {scope.noun}, {influence.name}, it is {points(influence.without)}."
+        said += (
+            f" Without the most influential {scope.noun}, {influence.name}, it is {_signed(scope, influence.without)}."
+        )
     return said
 
 
@@ -243,14 +259,15 @@ def change_claim(contrast: Contrast, levels: Levels, topic: int) -> str:
     judged = "clearly changes" if q[level] < LEVEL else "does not clearly change"
     said = [
         _holding(scope, f"the difference {judged} with {column}."),
-        f"It is {points(here - moved)} points {elsewhere} and {points(here)} for “{labels[level]}”:",
-        f"a change of {points(moved)} ({bounds(levels.change, (level, topic))}; {q_text(q[level])}).",
+        f"It is {_signed(scope, here - moved)} {scope.measure.scale.step} {elsewhere}",
+        f"and {_signed(scope, here)} for “{labels[level]}”:",
+        f"a change of {_signed(scope, moved)} ({bounds(scope, levels.change, (level, topic))}; {q_text(q[level])}).",
     ]
     if q[level] >= LEVEL:
         said.append(_why_unclear(levels.change.p[level, topic], levels.change_by_length[level, topic]))
     if np.isnan(q).any():
         said.append(f"Too few units to test: {listed([labels[at] for at in np.flatnonzero(np.isnan(q))])}.")
-    return _joined(*said)
+    return joined(*said)
 
 
 def _series_claim(slopes: Slopes, row: int) -> str:
@@ -262,22 +279,46 @@ def _series_claim(slopes: Slopes, row: int) -> str:
         if scope.held and design.term.sample.smaller_side(design.term.values) >= FEWEST_UNITS:
             return _inseparable(scope, f"The date{where}")
         needed = f"a slope needs {FEWEST_UNITS} earlier and {FEWEST_UNITS} later ones"
-        return _joined(f"There are too few units to test{where} ({units}): {needed}.", _narrower_unit(scope))
+        return joined(f"There are too few units to test{where} ({units}): {needed}.", _narrower_unit(scope))
     values = slopes.slope.value[row]
     rising, falling = _clear(scope, values, slopes.q[row])
     near_misses = _near_misses(scope, slopes.slope.p[row], slopes.q[row], slopes.by_length[row])
     if not rising and not falling:
-        return _joined(_holding(scope, f"no topic clearly rises or falls{where}, counting {units}."), near_misses)
+        return joined(
+            _holding(scope, f"no {scope.measure.noun} clearly rises or falls{where}, counting {units}."), near_misses
+        )
     count = len(rising) + len(falling)
     verbs = "rises or falls" if count == 1 else "rise or fall"
-    head = f"{count} of {len(scope.result.visible_topics)} topics clearly {verbs}{where}, counting {units}."
+    head = f"{count} of {len(scope.measure.shown)} {scope.measure.noun}s clearly {verbs}{where}, counting {units}."
     directions = {"Rising": rising, "Falling": falling}
     found = [
-        f"{word}{where}, in points a {slopes.step}: {_named(scope, topics, values)}."
+        f"{word}{where}, in {scope.measure.scale.step} a {slopes.step}: {_named(scope, topics, values)}."
         for word, topics in directions.items()
         if topics
     ]
-    return _joined(_holding(scope, head), *found, _other_causes(scope, slopes.explanations[row], values), near_misses)
+    return joined(_holding(scope, head), *found, _other_causes(scope, slopes.explanations[row], values), near_misses)
+
+
+def slope_claim(slopes: Slopes, row: int, topic: int) -> str:
+    """Give one topic's slope in one series, and say whether chance or another column makes it."""
+    scope = slopes.scope
+    q = slopes.q[row, topic]
+    if np.isnan(q):
+        return _series_claim(slopes, row)
+    values = slopes.slope.value[row]
+    where = "" if slopes.names[row] == ALL else f" in {slopes.names[row]}"
+    direction = "clearly rises" if values[topic] > 0 else "clearly falls"
+    judged = direction if q < LEVEL else "does not clearly rise or fall"
+    units = scope.counted(scope.unit_count(slopes.members[row]))
+    said = _holding(
+        scope,
+        f"“{scope.measure.names[topic]}” {judged}{where}: {_signed(scope, values[topic])} {scope.measure.scale.step} "
+        f"a {slopes.step} ({bounds(scope, slopes.slope, (row, topic))}; {q_text(q)}; {units}).",
+    )
+    own_cause = {each: found for each, found in slopes.explanations[row].items() if each == topic}
+    is_near_miss = q >= LEVEL and (slopes.slope.p[row, topic] < LEVEL or slopes.by_length[row, topic])
+    reason = _why_unclear(slopes.slope.p[row, topic], slopes.by_length[row, topic]) if is_near_miss else ""
+    return joined(said, _other_causes(scope, own_cause, values), reason)
 
 
 def rise_and_fall(slopes: Slopes) -> str:
@@ -285,146 +326,22 @@ def rise_and_fall(slopes: Slopes) -> str:
     said = [_series_claim(slopes, row) for row in range(len(slopes.names))]
     if slopes.gap and slopes.gap_q is not None and not np.isnan(slopes.gap_q).all():
         apart = [topic for topics in _clear(slopes.scope, slopes.gap.value, slopes.gap_q) for topic in topics]
-        named = _named(slopes.scope, apart, slopes.gap.value) if apart else "no topic"
+        named = _named(slopes.scope, apart, slopes.gap.value) if apart else f"no {slopes.scope.measure.noun}"
         said.append(f"The slopes of {' and '.join(slopes.names)} clearly differ for {named}.")
-    return _joined(*said)
-
-
-def omissions(scope: Scope, *groupings: Grouping | None) -> str:
-    """Say what was left out, guessed or taken together in making groups and units."""
-    present = [each for each in groupings if each]
-    said = []
-    if missing := left_out(scope, *present):
-        columns = (each.column for each in present if left_out(scope, each))
-        lacking = " or ".join(f"known {column}" if column in STEPS else column for column in columns)
-        said.append(f"{_count(missing, 'document')} with no {lacking} {'is' if missing == 1 else 'are'} left out.")
-    if scope.unknown:
-        verb = "is" if scope.unknown == 1 else "are"
-        said.append(f"{_count(scope.unknown, 'document')} with no value to hold constant {verb} left out.")
-    for groups in present + [each.groups for each in scope.held if each.groups]:
-        if groups.missing_codes:
-            said.append(f"In {groups.column}, read as no value: {listed(groups.missing_codes)}.")
-        if groups.overlaps:
-            said.append(f"A document with several values in {groups.column} is in each of those groups.")
-    if merged := [" = ".join(spellings) for each in present for spellings in each.merged]:
-        said.append(f"Spellings taken as one: {listed(merged)}.")
-    if scope.units.column != scope.own_units.column:
-        said.append(f"Texts of one {scope.noun} are not independent, so it is {scope.nouns} that are counted.")
-    if scope.copies:
-        said.append(f"Near copies of one text count once, which makes {scope.counted(scope.copies)} fewer.")
-    return _joined(*said, *(each.notice for each in scope.held))
-
-
-def difference_omissions(differences: Differences) -> str:
-    """Give the `omissions` of a comparison, with the documents that would be on both sides."""
-    said = omissions(differences.scope, differences.grouping)
-    if differences.against is None:
-        return said
-    groups = differences.grouping
-    both = len(np.intersect1d(groups.group(differences.groups[0]), groups.group(differences.against)))
-    return _joined(said, f"Left out for being in both groups: {_count(both, 'document')}.") if both else said
-
-
-def bands_note(scope: Scope) -> str:
-    """Say how the bands around means are made."""
-    return (
-        f"95% intervals are Wilson’s, scaled to the spread of shares in the corpus. They count {scope.nouns}, "
-        f"and need {FEWEST_UNITS}."
-    )
-
-
-def tests_note(scope: Scope, tests: int = 0) -> str:
-    """Say how the intervals and tests of differences and slopes are made."""
-    said = [
-        f"95% intervals and p count {scope.nouns}, and need {FEWEST_UNITS} on each side. They are the more cautious of "
-        "a cluster jackknife and a bootstrap."
-    ]
-    if scope.held:
-        kinds = (each.column if each.groups else f"{each.column} (as a straight line)" for each in scope.held)
-        said.append(f"Held constant by least squares: {', '.join(kinds)}.")
-    if tests:
-        said.append(f"q is p corrected for {_count(tests, 'test')} (Benjamini–Hochberg).")
-    return _joined(*said)
+    return joined(*said)
 
 
 def doubt_about_units(scope: Scope) -> str:
     """Warn where wider units should be counted, but the user chose others or they are too few."""
     if not scope.doubt:
         return ""
+    if chosen_unit(scope.result) is None:
+        wider = plural(unit_noun(scope.doubt))
+        return (
+            f"There are too few {wider} to each group or period to count them. So the intervals there count "
+            f"{scope.nouns}, and speak of just these {wider}."
+        )
     return (
         f"Each {scope.noun} counts by itself, but many share their {unit_noun(scope.doubt)}. If those are alike, the "
         f"intervals are too narrow: say that they belong together by {scope.doubt}."
     )
-
-
-def seeds_claim(table: pd.DataFrame) -> str:
-    """Sum up the table of `under_other_seeds`."""
-    return (
-        f"The topic comes back in {(table['likeness'] >= SAME_TOPIC).sum()} of {len(table)} other runs. In "
-        f"{table['agrees'].sum()} it also differs in the same direction, with an interval that misses zero."
-    )
-
-
-def _model(scope: Scope) -> str:
-    result = scope.result
-    settings = result.settings
-    return f"MixLDA {result.fitted.version}, {settings.title}, {result.topic_count} topics, seed {settings.seed}."
-
-
-def caption(scope: Scope, *sentences: str) -> str:
-    """Say what a figure shows, and then give its documents, subset and model."""
-    return _joined(*sentences, f"{scope.extent}.", _model(scope))
-
-
-def differences_caption(
-    differences: Differences, sides: tuple[str, str] = ("each group", "the rest"), found: str = ""
-) -> str:
-    """Write the caption of the ranked differences, around the verdict that was `found`."""
-    scope = differences.scope
-    column = differences.grouping.column
-    shown = f"Difference in each topic’s mean share of a document, by {column}: {sides[0]} less {sides[1]}."
-    return caption(scope, shown, found, tests_note(scope, differences.tests), difference_omissions(differences))
-
-
-def units_caption(contrast: Contrast, topic: int) -> str:
-    """Write the caption of one topic's chart of units."""
-    scope = contrast.scope
-    differences = contrast.differences
-    shown = f"A dot for each {scope.noun}, by {differences.grouping.column}, and the mean of each side."
-    note = tests_note(scope, differences.tests)
-    return caption(scope, shown, topic_claim(contrast, topic), note, difference_omissions(differences))
-
-
-def levels_caption(contrast: Contrast, levels: Levels, topic: int) -> str:
-    """Write the caption of one topic's difference by a second column."""
-    scope = contrast.scope
-    name, other = contrast.names
-    shown = f"Mean share of “{scope.result.names[topic]}”, {name} less {other}, by {levels.grouping.column}."
-    note = tests_note(scope) + " q is p corrected over all topics and values (Benjamini–Hochberg)."
-    claim = change_claim(contrast, levels, topic)
-    return caption(scope, shown, claim, note, difference_omissions(contrast.differences))
-
-
-def shares_caption(scope: Scope, topics: Sequence[int], groups: Grouping, second: Grouping | None, note: str) -> str:
-    """Write the caption of some topics' mean shares by group; with no `topics`, of each topic's."""
-    named = "; ".join(f"“{scope.result.names[topic]}”" for topic in topics) or "each topic"
-    shown = f"Mean share of a document for {named}, by {groups.column}{f' and {second.column}' if second else ''}."
-    return caption(scope, shown, note, omissions(scope, groups, second))
-
-
-def slope_omissions(slopes: Slopes) -> str:
-    """Give the `omissions` of some slopes."""
-    return omissions(slopes.scope, calendar(slopes.scope, "year"), slopes.second)
-
-
-def slopes_caption(slopes: Slopes, found: str = "") -> str:
-    """Write the caption of the ranked slopes, around the verdict that was `found`."""
-    by = f", by {slopes.second.column}" if slopes.second else ""
-    shown = f"The slope of a straight line through each topic’s share of the dated documents{by}."
-    return caption(slopes.scope, shown, found, tests_note(slopes.scope, slopes.tests), slope_omissions(slopes))
-
-
-def along_caption(scope: Scope, topics: Sequence[int], work: str, stretches: int) -> str:
-    """Write the caption of some topics' shares along one work."""
-    named = "; ".join(f"“{scope.result.names[topic]}”" for topic in topics)
-    return f"The share of {named} along {work}, cut into {stretches} runs of passages. {_model(scope)}"

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mixlda_core.analysis.groups.intervals import LEVEL
+from mixlda_core.analysis.groups.measures import Scale
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.figures.style import GREY, SYMBOLS, Figure, axis, colour, figure, marker_at, numbers, plain
 
@@ -46,6 +47,11 @@ def names_axis(labels: Sequence[str]) -> tuple[Figure, int]:
     return frame, 23 + 14 * max((text.count("<br>") for text in texts), default=0)
 
 
+def means_axis(scale: Scale, has_title: bool = True, **more: Any) -> Figure:
+    """Return an axis of shares or rates that have been multiplied by the scale's factor."""
+    return axis(scale.mean_title if has_title else "", ticksuffix=scale.tick, rangemode="tozero", **more)
+
+
 def titled(drawing: Figure, title: str, scope: Scope, room: int = 0) -> Figure:
     """Give a chart its title. The subset and the held columns stand under it, so that they stay with a saved figure."""
     layout = drawing["layout"]
@@ -60,6 +66,7 @@ def titled(drawing: Figure, title: str, scope: Scope, room: int = 0) -> Figure:
 
 
 def difference_marks(
+    scale: Scale,
     name: str,
     hue: int | list[int],
     rows: Sequence[str],
@@ -67,10 +74,10 @@ def difference_marks(
     q: np.ndarray,
     picks: list[Any],
 ) -> Marks:
-    """Make marks of an interval's values and bounds, in percentage points. One is solid where q is under the level."""
-    values, low, high = (100 * each for each in interval[:3])
+    """Make marks of an interval's values and bounds. One is solid where q is under the level."""
+    values, low, high = (scale.factor * each for each in interval[:3])
     hover = [
-        f"{plain(row, 70)}<br>{value:+.2f} points"
+        f"{plain(row, 70)}<br>{value:+.2f} {scale.step}"
         + ("; too few units to test" if np.isnan(chance) else f" ({least:+.2f} to {most:+.2f}); q = {chance:.2g}")
         for row, value, least, most, chance in zip(rows, values, low, high, q, strict=True)
     ]

@@ -12,6 +12,7 @@ from mixlda_core.figures.intervals import (
     difference_marks,
     group_hue,
     interval_chart,
+    means_axis,
     names_axis,
     titled,
     wrapped,
@@ -19,19 +20,22 @@ from mixlda_core.figures.intervals import (
 from mixlda_core.figures.style import Figure, axis, faded, figure, line, numbers, plain
 from mixlda_core.model.result import Result
 
-_SHARE = "Mean share of a document"
 #: Heights in pixels.
 _PANEL = 230
 _GAP = 62
 _BARS = 55
 
 
+def _title(scope: Scope, by: str) -> str:
+    return f"{scope.measure.noun.capitalize()} {scope.measure.scale.quantity} by {by}"
+
+
 def _hover(scope: Scope, trend: Trend, topic: int) -> list[str]:
-    name = plain(scope.result.names[topic], 70)
+    name = plain(scope.measure.names[topic], 70)
     if trend.name != ALL:
         name += f"<br>{plain(trend.name)}"
     return [
-        f"{name}<br>{plain(label, 70)}: {share:.1%}<br>{_amount(scope, trend, group)}"
+        f"{name}<br>{plain(label, 70)}: {scope.measure.scale.level(share)}<br>{_amount(scope, trend, group)}"
         for group, (label, share) in enumerate(zip(trend.labels, trend.shares[:, topic], strict=True))
     ]
 
@@ -41,7 +45,7 @@ def _amount(scope: Scope, trend: Trend, group: int) -> str:
     return f"Documents: {len(trend.members[group]):,}{units}; tokens: {trend.tokens[group]:,}"
 
 
-def _band(trend: Trend, topic: int, hue: int) -> Figure:
+def _band(trend: Trend, topic: int, hue: int, factor: float) -> Figure:
     """A closed outline for each unbroken stretch of groups that have a band."""
     known = np.flatnonzero(~np.isnan(trend.low[:, topic]))
     x: list[float] = []
@@ -52,20 +56,21 @@ def _band(trend: Trend, topic: int, hue: int) -> Figure:
         x += [*places, *places[::-1], np.nan]
         y += [*trend.low[groups, topic], *trend.high[groups[::-1], topic], np.nan]
     shape = {"mode": "none", "fill": "toself", "fillcolor": faded(hue, 0.16), "hoverinfo": "skip", "showlegend": False}
-    return {"type": "scatter", "x": numbers(x), "y": numbers(y), **shape}
+    return {"type": "scatter", "x": numbers(x), "y": numbers(factor * np.array(y)), **shape}
 
 
 def _line(scope: Scope, trends: Sequence[Trend], series: int, topic: int, style: int) -> list[Figure]:
     """A band and its line, whose points are hollow where there are too few units for a band."""
     trend = trends[series]
     places = range(len(trend.labels))
-    name = scope.result.names[topic] if trend.name == ALL else trend.name
-    hue = scope.result.hues[topic] if trend.name == ALL else group_hue(series)
-    drawn = line(name, places, trend.shares[:, topic], style, hue, mode="lines+markers", hoverinfo="text")
+    name = scope.measure.names[topic] if trend.name == ALL else trend.name
+    hue = scope.measure.hues[topic] if trend.name == ALL else group_hue(series)
+    factor = scope.measure.scale.factor
+    drawn = line(name, places, factor * trend.shares[:, topic], style, hue, mode="lines+markers", hoverinfo="text")
     symbol = drawn["marker"]["symbol"]
     drawn["marker"]["symbol"] = [f"{symbol}-open" if np.isnan(low) else symbol for low in trend.low[:, topic]]
     drawn |= {"hovertext": _hover(scope, trend, topic), "customdata": [[group, topic, series] for group in places]}
-    return [each | {"legendgroup": plain(name)} for each in (_band(trend, topic, hue), drawn)]
+    return [each | {"legendgroup": plain(name)} for each in (_band(trend, topic, hue, factor), drawn)]
 
 
 def _amounts(scope: Scope, trends: Sequence[Trend], topic: int) -> list[Figure]:
@@ -116,11 +121,11 @@ def over_time(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], step
         pairs = [(series, topic) for topic in panel for series in range(len(trends))]
         drawn = [each for style, pair in enumerate(pairs) for each in _line(scope, trends, *pair, style)]
         drawn = [each | {"showlegend": False} if number or (apart and not is_grouped) else each for each in drawn]
-        y = axis("" if column else _SHARE, tickformat=".1~%", **({"matches": "y"} if number else {}))
+        y = means_axis(scope.measure.scale, has_title=not column, **({"matches": "y"} if number else {}))
         add(drawn, column, row * (tall + _GAP), tall, {"showticklabels": row < rows - 1}, y)
         if apart or is_grouped:
             place = {"x": (column + 0.5) / across, "y": 1 - row * (tall + _GAP) / whole, "yanchor": "bottom"}
-            name = {"text": f"<b>{plain(scope.result.names[panel[0]], 120 // across)}</b>", "showarrow": False}
+            name = {"text": f"<b>{plain(scope.measure.names[panel[0]], 120 // across)}</b>", "showarrow": False}
             layout["annotations"].append({"xref": "paper", "yref": "paper", "xanchor": "center", **place, **name})
     for column in range(across):
         add(
@@ -132,58 +137,70 @@ def over_time(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], step
             axis("" if column else "Tokens", nticks=3),
         )
     drawing = figure("", traces, layout.pop("xaxis"), layout.pop("yaxis"), whole + 150, showlegend=True, **layout)
-    return titled(drawing, f"Topic share by {step}", scope, 22 if layout["annotations"] else 0)
+    return titled(drawing, _title(scope, step), scope, 22 if layout["annotations"] else 0)
 
 
 def by_group(scope: Scope, trends: Sequence[Trend], topics: Sequence[int], column: str) -> Figure:
     """Draw a row for each group, with a mark for each topic and series."""
-    names = scope.result.names
+    names = scope.measure.names
+    scale = scope.measure.scale
     marks = []
     for topic in topics:
         for series, trend in enumerate(trends):
             name = names[topic] if trend.name == ALL else f"{names[topic]} · {trend.name}"
-            hue = scope.result.hues[topic] if trend.name == ALL or len(topics) > 1 else group_hue(series)
-            shares, low, high = (each[:, topic] for each in (trend.shares, trend.low, trend.high))
+            hue = scope.measure.hues[topic] if trend.name == ALL or len(topics) > 1 else group_hue(series)
+            shares, low, high = (scale.factor * each[:, topic] for each in (trend.shares, trend.low, trend.high))
             picks = [[group, topic, series] for group in range(len(shares))]
             marks.append(Marks(name, hue, shares, low, high, ~np.isnan(low), _hover(scope, trend, topic), picks))
-    x = axis(_SHARE, tickformat=".1~%", rangemode="tozero")
-    return titled(interval_chart(trends[0].labels, marks, x), f"Topic share by {column}", scope)
+    x = means_axis(scale)
+    return titled(interval_chart(trends[0].labels, marks, x), _title(scope, column), scope)
 
 
 def heat_map(scope: Scope, trend: Trend, topics: Sequence[int], column: str) -> Figure:
     """Draw a cell for each group and topic, shaded by its mean share."""
+    scale = scope.measure.scale
     hover = [_hover(scope, trend, topic) for topic in topics]
     cells = {
         "type": "heatmap",
-        "z": [numbers(row) for row in trend.shares[:, topics]],
+        "z": [numbers(scale.factor * row) for row in trend.shares[:, topics]],
         "zmin": 0,
         "xgap": 1,
         "ygap": 1,
         "colorscale": [[0, faded(0, 0.03)], [0.4, faded(0, 0.6)], [1, faded(0, 1)]],
-        "colorbar": {"tickformat": ".0%", "thickness": 12, "lenmode": "pixels", "len": 160, "y": 1, "yanchor": "top"},
+        "colorbar": {
+            "ticksuffix": scale.tick,
+            "thickness": 12,
+            "lenmode": "pixels",
+            "len": 160,
+            "y": 1,
+            "yanchor": "top",
+        },
         "text": [list(row) for row in zip(*hover, strict=True)],
         "hoverinfo": "text",
         "customdata": [[[group, topic, 0] for topic in topics] for group in range(len(trend.labels))],
     }
-    names = [wrapped(scope.result.names[topic], 34, 1) for topic in topics]
+    names = [wrapped(scope.measure.names[topic], 34, 1) for topic in topics]
     x = axis(tickvals=list(range(len(topics))), ticktext=names, tickangle=-40, showgrid=False, side="top")
     y, row = names_axis(trend.labels)
     drawing = figure("", [cells], x, y, 240 + row * len(trend.labels))
-    return titled(drawing, f"Topics by {column}", scope, 20 + 4 * max(map(len, names)))
+    return titled(drawing, f"{scope.measure.noun.capitalize()}s by {column}", scope, 20 + 4 * max(map(len, names)))
 
 
 def rise_and_fall(slopes: Slopes, topics: Sequence[int]) -> Figure:
     """Draw some topics' slopes with their intervals. A mark's `customdata` is its topic and series."""
     scope = slopes.scope
+    scale = scope.measure.scale
     marks = []
-    names = [scope.result.names[topic] for topic in topics]
+    names = [scope.measure.names[topic] for topic in topics]
     for series, name in enumerate(slopes.names):
         slope = [each[series, topics] for each in slopes.slope]
-        hue = [scope.result.hues[topic] for topic in topics] if name == ALL else group_hue(series)
+        hue = [scope.measure.hues[topic] for topic in topics] if name == ALL else group_hue(series)
         picks = [[topic, series] for topic in topics]
-        marks.append(difference_marks(name, hue, names, slope, slopes.q[series, topics], picks))
-    x = axis(f"Change in share, in percentage points a {slopes.step}")
-    return titled(interval_chart(names, marks, x, zero=True), "Topics that rise and fall", scope)
+        marks.append(difference_marks(scale, name, hue, names, slope, slopes.q[series, topics], picks))
+    x = axis(f"Change in {scale.quantity}, in {scale.long_step} a {slopes.step}")
+    return titled(
+        interval_chart(names, marks, x, zero=True), f"{scope.measure.noun.capitalize()}s that rise and fall", scope
+    )
 
 
 def along_work(result: Result, shares: np.ndarray, topics: Sequence[int], work: str) -> Figure:

@@ -30,12 +30,16 @@ class Quotation:
 
 @dataclass(frozen=True)
 class KeptFigure:
-    """A chart as it stood when it was kept, so that no later model changes it. `table` is its data as CSV."""
+    """A chart as it stood when it was kept, so that no later model changes it.
+
+    `table` is its data as CSV. `methods` are sentences on the tests behind it, for the methods paragraph.
+    """
 
     name: str
     caption: str
     svg: str
     table: str
+    methods: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -109,6 +113,11 @@ class Annotations:
         """Keep a figure, in place of any with the same name, caption and data. No two drawings have the same bytes."""
         others = (each for each in self.figures if replace(each, svg=new.svg) != new)
         return replace(self, figures=(*others, new))
+
+    @property
+    def figure_methods(self) -> list[str]:
+        """The sentences on the tests behind the kept figures, each once."""
+        return list(dict.fromkeys(sentence for figure in self.figures for sentence in figure.methods))
 
     def without_figure(self, old: KeptFigure) -> "Annotations":
         """Remove a kept figure."""

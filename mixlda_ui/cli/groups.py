@@ -1,15 +1,19 @@
 """The command that compares groups of documents under a saved model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mixlda_ui.cli.models import DecimalComma, Out, Project, check_outputs
+from mixlda_ui.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from mixlda_core.analysis.groups.differences import Differences
+    from mixlda_core.analysis.groups.slopes import Slopes
 
 Unit = Annotated[
     str | None,
@@ -25,27 +29,40 @@ Where = Annotated[
 ]
 Adjust = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Hold this column constant; repeatable.")]
 
-_FILE_NAMES = {"groups": "group_differences", "trends": "topic_trends"}
+OtherChoices = Annotated[
+    bool,
+    typer.Option("--other-choices", help="Test again with fewer and more topics, other seeds, and thinning off."),
+]
+
 _MOST_VERDICTS = 12
 
 
 def write_findings(
     out: Path,
     command: str,
-    table: "pd.DataFrame",
+    tables: Mapping[str, "pd.DataFrame"],
     said: Sequence[str],
     decimal_comma: bool,
     inputs: Sequence[Path | None],
 ) -> Sequence[str]:
-    """Write a command's table, and beside it what is `said` of it. Return notices about files that were in the way."""
+    """Write a command's tables, and what is `said` of the first. Return notices about files that were in the way."""
     from mixlda_core.export.files import csv_writers
     from mixlda_core.export.folder import write_files
 
-    name = _FILE_NAMES[command]
     text = "\n\n".join(said) + "\n"
-    writers = csv_writers({name: table}, decimal_comma)
-    writers[f"{name}.txt"] = lambda file: file.write(text.encode("utf-8", "replace"))
+    writers = csv_writers(tables, decimal_comma)
+    writers[f"{next(iter(tables))}.txt"] = lambda file: file.write(text.encode("utf-8", "replace"))
     return write_files(out, command, writers, inputs)
+
+
+def under_other_choices(found: "Differences | Slopes") -> tuple["pd.DataFrame", list[str]]:
+    """Refit the model, and return the table of all estimates, with a sentence on each clear finding."""
+    from mixlda_core.comparison.other_choices import retest
+    from mixlda_core.export import survival
+
+    with progress_bar() as progress:
+        retests = retest(found, progress)
+    return retests.table(), [survival.choices_note(retests), *survival.survival_claims(retests)]
 
 
 def groups(
@@ -59,26 +76,30 @@ def groups(
     where: Where = None,
     adjust: Adjust = None,
     cut: Annotated[str, typer.Option(metavar="1800,1850", help="Cut the column's numbers or years here.")] = "",
+    other_choices: OtherChoices = False,
     decimal_comma: DecimalComma = False,
 ) -> None:
     """Say which topics set each group apart from the rest, with intervals that count authors or works."""
     from mixlda_core import open_project
     from mixlda_core.analysis.groups.differences import Contrast
     from mixlda_core.analysis.groups.group_query import Query, ask_differences
-    from mixlda_core.export import claims
+    from mixlda_core.export import captions, claims
 
     check_outputs(out)
     query = Query(unit, metadata, where or (), adjust or ())
     differences, notices = ask_differences(open_project(project), by, query, cut)
-    table = differences.table()
+    tables = {"group_differences": differences.table()}
     contrasts = (Contrast(differences, row) for row in range(len(differences.groups)))
     verdicts = [claims.verdict(contrast) for contrast in contrasts if contrast.is_tested]
-    closing = [*claims.cautions(differences), *notices]
-    if verdicts:
+    closing = list(filter(None, (claims.untested(differences), *notices)))
+    if other_choices:
+        tables["group_differences_other_choices"], survivals = under_other_choices(differences)
+        closing += survivals
+    elif verdicts:
         closing.append(claims.AS_GIVEN)
-    caption = claims.differences_caption(differences)
+    caption = captions.differences_caption(differences)
     said = (caption, *verdicts, *closing)
-    in_the_way = write_findings(out, "groups", table, said, decimal_comma, (project, metadata))
+    in_the_way = write_findings(out, "groups", tables, said, decimal_comma, (project, metadata))
     for line in (caption, *verdicts[:_MOST_VERDICTS], *closing, *in_the_way):
         typer.echo(line)
     typer.echo(f"The differences of {len(differences.groups):,} groups are in {out}.")

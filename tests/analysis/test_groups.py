@@ -10,8 +10,9 @@ from mixlda_core import InputError, compare_groups
 from mixlda_core.analysis.groups import metadata_edits
 from mixlda_core.analysis.groups.columns import before_and_after, grouping
 from mixlda_core.analysis.groups.differences import Contrast, each_against_rest, groups_of, one_against_another
+from mixlda_core.analysis.groups.measures import SHARES
 from mixlda_core.analysis.groups.subsets import Scope, parse_subset, project_units
-from mixlda_core.export import claims
+from mixlda_core.export import captions, claims
 from mixlda_core.model.annotations import Annotations
 from mixlda_core.model.metadata_edits import MetadataEdits
 from mixlda_core.reading.options import Upload
@@ -92,7 +93,7 @@ def test_too_few_units_give_a_message_and_never_a_p(caplog):
 def test_groups_are_sorted_as_people_would_and_merged_spellings_and_gaps_are_told():
     result = with_column("box", lambda n: ("Box 10", "Box 9", "Box 9", "box  9", "")[n % 5])
     assert grouping(result, "box").labels == ("Box 9", "Box 10")
-    caption = claims.differences_caption(contrast_of(result, "box").differences)
+    caption = captions.differences_caption(contrast_of(result, "box").differences)
     assert "28 documents with no box are left out" in caption and "Box 9 = box 9" in caption
     assert grouping(with_column("n", lambda n: ("1,200", "-3", "2.5")[n % 3]), "n").labels == ("-3", "2.5", "1,200")
 
@@ -126,7 +127,7 @@ def test_the_verdict_agrees_with_its_table(seed):
     assert said.startswith(f"{len(clear)} of 4 topics" if len(clear) else "No topic")
     more, _, less = said.partition("has less of")
     for row in contrast.table().itertuples():
-        named = f"“{row.topic} · {row.label}” ({claims.points(row.difference)})"
+        named = f"“{row.topic} · {row.label}” ({SHARES.signed(row.difference)})"
         assert (named in (more if row.difference > 0 else less)) == (row.q < 0.05)
 
 
@@ -158,6 +159,7 @@ def test_documents_that_share_an_author_are_not_tested_alone_without_a_warning()
 
     assert "together by author" in doubt("", "genre")
     assert "together by author" in doubt("work", "century")
+    assert "speak of just these authors" in claims.doubt_about_units(contrast_of(plays(), "decade").scope)
     assert not doubt("work", "author") and not doubt("author", "century") and not doubt(None, "century")
 
 

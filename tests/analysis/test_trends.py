@@ -17,6 +17,7 @@ from mixlda_core.analysis.groups.trends import (
 )
 from mixlda_core.export.claims import rise_and_fall
 from mixlda_core.model.annotations import Annotations
+from mixlda_core.reading.metadata.dates import parse_date
 from tests.plays import plays
 from tests.support import with_documents, with_fitted
 
@@ -69,6 +70,19 @@ def test_a_planted_rise_is_found_in_its_own_genre_and_the_sentence_names_it():
     assert found.names == ["Comedy", "Tragedy"] and found.step == "decade"
     assert found.q[1, 1] < 0.05 < found.q[0, 1] and found.slope.value[1, 1] > 0 and found.gap_q[1] < 0.05
     assert f"Rising in Tragedy, in points a decade: “{result.names[1]}” (+" in rise_and_fall(found)
+
+
+def test_years_before_our_era_are_charted_in_order_and_have_a_slope():
+    def ancient(number, document):
+        year = 20 * (number // 6) - 249
+        return replace(document, date=parse_date(f"{1 - year} BC" if year < 1 else f"AD {year}"))
+
+    result = with_documents(plays(), ancient).with_annotations(Annotations(unit="work"))
+    trend = by_date(result, "century")
+    assert trend.labels[0].endswith("BC") and not trend.labels[-1].endswith("BC")
+    assert np.concatenate(trend.members).tolist() == list(range(144))
+    ours, modern = (fit_slopes(Scope.of(each)).slope.value for each in (result, plays()))
+    np.testing.assert_allclose(ours, modern / 5, rtol=1e-6)
 
 
 def test_no_group_is_merged_however_many_there_are():

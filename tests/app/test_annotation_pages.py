@@ -13,6 +13,7 @@ from mixlda_ui.views.export import exports
 from mixlda_ui.views.read import passages, search, why
 from tests.app.screens import window_on
 from tests.plays import plays
+from tests.ports import ports, sea_topic
 from tests.support import corpus_of, with_documents, with_notes
 
 FIXTURES = Path(__file__).parents[1] / "projects" / "fixtures"
@@ -89,12 +90,6 @@ def test_bins_and_corrections_become_groups_and_can_be_taken_back():
     assert "before 1800 has 4 authors and 1800 or later has 4" in window.open("groups", **compared).text
 
 
-def test_a_difference_is_checked_under_other_seeds():
-    window = window_on(plays()).open("groups").click("Check under 3 other seeds")
-    (table,) = (each.value for each in window.app.dataframe)
-    assert len(table) == 3 and f"In {table['Agrees'].sum()} it also differs" in window.text
-
-
 def test_a_whole_document_can_be_read_to_its_end(long, cards):
     window = window_on(long).open("read", **{"read tab": "A document"})
     for page in (2, 3):
@@ -131,3 +126,23 @@ def test_applying_a_model_leaves_no_result_under_another_model_or_other_files():
     assert "This answer is old" in window.draw().text
     models.open_model(window.space, Model(replace(plays())))
     assert not window.draw().app.dataframe
+
+
+def test_one_click_retests_a_difference_and_a_trend_under_other_choices():
+    name = ports().names[sea_topic()]
+    window = window_on(ports()).open("trends")
+    assert window.widget("multiselect", "Topics").value[0] == sea_topic() and f"“{name}” clearly rises" in window.text
+    assert f"“{name}” for coast survives" in window.open("groups").click("Would it survive other choices?").text
+    assert f"The rise of “{name}” survives" in window.open("trends", **{"trends tab": "Rise and fall"}).text
+
+
+def test_a_column_is_held_constant_on_the_page():
+    window = window_on(ports()).open("groups").set("multiselect", "Holding constant", ["date"])
+    assert "Holding date constant, " in window.text
+
+
+def test_documents_without_a_date_are_said_to_have_none():
+    result = with_documents(plays(), lambda n, each: replace(each, date=each.date * (n >= 12)))
+    assert (
+        "12 documents with no date are left out" in window_on(result).open("trends", **{"trend step": "25 years"}).text
+    )

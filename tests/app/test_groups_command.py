@@ -3,8 +3,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from mixlda_core import compare_groups, save_project
+from mixlda_core import compare_groups, save_project, topic_trends
 from tests.plays import plays
+from tests.ports import ports, sea_topic
 
 
 @pytest.fixture
@@ -37,3 +38,21 @@ def test_bad_input_ends_in_one_line(groups, arguments):
 def test_too_few_units_are_said_and_get_no_p(groups, mixlda):
     assert groups("--by", "author")[0] == 0 and "too few units to test" in mixlda.printed
     assert pd.read_csv("out/group_differences.csv")["p"].isna().all()
+
+
+def test_trends_gives_the_apis_numbers_and_says_what_it_counted_and_held(groups, mixlda):
+    asked = "--unit work --where sex=female --adjust genre --adjust sex"
+    assert mixlda("trends", "plays.mixlda", "--out", "out", *asked.split()) == (0, "")
+    written = pd.read_csv("out/topic_trends.csv", keep_default_na=False)
+    expected = topic_trends(plays(), unit="work", where="sex=female", adjust=["genre", "sex"])
+    pd.testing.assert_frame_equal(written, expected, check_dtype=False)
+    assert list(written)[:8] == ["topic", "label", "slope", "low", "high", "p", "q", "units"]
+    assert "Holding genre and sex constant" in mixlda.printed and "counting 24 works" in mixlda.printed
+
+
+def test_other_choices_add_a_table_and_a_sentence_on_each_finding(mixlda):
+    save_project(ports(), "ports.mixlda")
+    assert mixlda("groups", "ports.mixlda", "--by", "coast", "--other-choices", "--out", "out")[0] == 0
+    assert len(pd.read_csv("out/group_differences_other_choices.csv")) == 2 * 4 * 9
+    said = Path("out/group_differences.txt").read_text(encoding="utf-8")
+    assert f"“{ports().names[sea_topic()]}” for coast survives" in said

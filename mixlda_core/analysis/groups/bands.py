@@ -19,11 +19,13 @@ class Dispersion(NamedTuple):
         ratio: (C,) the variance between documents, over mean × (1 − mean).
         shared: (C,) the part of it that the documents of one unit have in common.
         units: The units that this was learned from.
+        of_counting: For rates, the part of the ratio that comes of counting among few tokens: the mean of 1 / tokens.
     """
 
     ratio: np.ndarray
     shared: np.ndarray
     units: int
+    of_counting: float
 
 
 class Band(NamedTuple):
@@ -39,13 +41,17 @@ def _binomial_variance(mean: np.ndarray) -> np.ndarray:
     return np.maximum(mean * (1 - mean), 1e-300)
 
 
-def dispersion_of(proportions: np.ndarray, units: np.ndarray) -> Dispersion:
+def _of_counting(tokens: np.ndarray | None) -> float:
+    return 0.0 if tokens is None else float(np.mean(1 / tokens))
+
+
+def dispersion_of(proportions: np.ndarray, units: np.ndarray, tokens: np.ndarray | None = None) -> Dispersion:
     """Measure how the (D, C) proportions of all documents vary, between their (D,) units and within them."""
     ratio = proportions.var(axis=0) / _binomial_variance(proportions.mean(axis=0))
-    return Dispersion(ratio, intraclass_correlation(proportions, units), len(np.unique(units)))
+    return Dispersion(ratio, intraclass_correlation(proportions, units), len(np.unique(units)), _of_counting(tokens))
 
 
-def band(proportions: np.ndarray, units: np.ndarray, corpus: Dispersion) -> Band:
+def band(proportions: np.ndarray, units: np.ndarray, corpus: Dispersion, tokens: np.ndarray | None = None) -> Band:
     """Return the mean of some documents' (n, C) proportions with its band. Every document counts once."""
     _, sizes, sums = tally(proportions, units)
     blank = np.full(proportions.shape[1], np.nan)
@@ -54,6 +60,9 @@ def band(proportions: np.ndarray, units: np.ndarray, corpus: Dispersion) -> Band
     if len(sizes) < FEWEST_UNITS:
         return Band(mean, blank, blank, len(sizes))
     expected = corpus.ratio * (corpus.shared * (sizes @ sizes) + (1 - corpus.shared) * documents) / documents**2
+    # Rates in texts that are shorter than the corpus's vary more.
+    expected = expected + max(_of_counting(tokens) - corpus.of_counting, 0) / documents
+    expected = np.maximum(expected, _of_counting(tokens) / documents)
     # These documents may vary more than the corpus does, and then their own jackknife counts.
     shifts = (sizes[:, None] * mean - sums) / (documents - sizes)[:, None]
     own = (len(sizes) - 1) * shifts.var(axis=0) / _binomial_variance(mean)

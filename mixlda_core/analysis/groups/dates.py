@@ -34,4 +34,5 @@ def in_years(corpus: Corpus) -> np.ndarray:
     """Return the middle of each document's day, month or year, in years; NaN if it has no date."""
     years, months, days = (bin_numbers(corpus, step) for step in ("year", "month", "day"))
     vague = np.where(np.isnan(months), years + 0.5, 1970 + (months + 0.5) / 12)
-    return np.where(np.isnan(days), vague, 1970 + (days + 0.5) / 365.2425)
+    # There is no year 0: 1 BC is followed by AD 1.
+    return np.where(np.isnan(days), vague, 1970 + (days + 0.5) / 365.2425) + (years < 0)

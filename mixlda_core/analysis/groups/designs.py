@@ -9,15 +9,28 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
 from mixlda_core.analysis.groups.intervals import LEVEL, Interval, stacked, widened
 from mixlda_core.analysis.groups.regression import Regression, Sample, Term
-from mixlda_core.model.result import Result
 
 #: Terms are tested in batches of about so many outcomes, and so many weights, which bounds the memory.
 _OUTCOMES_AT_ONCE = 2000
 _WEIGHTS_AT_ONCE = 1_000_000
+
+
+class Outcomes(NamedTuple):
+    """The (D, C) `values` to be tested, and what is needed to allow for the documents' lengths.
+
+    Attributes:
+        by_word: For fitted shares, a second (D, C) measure that length cannot bias. Where the lengths go with the
+            term, a finding must show in it too.
+        tokens: For rates, the (D,) numbers that they were counted among.
+    """
+
+    values: np.ndarray
+    by_word: np.ndarray | None = None
+    tokens: np.ndarray | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +41,9 @@ class Design:
     lengths: np.ndarray
     term: Term
 
-    def test(self, outcomes: np.ndarray, by_word: np.ndarray | None = None) -> Interval:
-        """Estimate and test the term in each column of (D, C) outcomes. `by_word` is as for `run_tests`."""
-        return Interval(*(each[0] for each in run_tests([self], outcomes, by_word).interval))
+    def test(self, outcomes: Outcomes) -> Interval:
+        """Estimate and test the term in each column of the outcomes."""
+        return Interval(*(each[0] for each in run_tests([self], outcomes).interval))
 
 
 class Tests(NamedTuple):
@@ -58,43 +71,23 @@ def gap_between(first: Design, second: Design) -> Design:
     return Design(documents, np.concatenate([each.lengths for each in designs]), term)
 
 
-def shares_by_word(result: Result) -> np.ndarray:
-    """Return (D, K) shares that length cannot bias: each token is credited with its word's topics in the whole corpus.
-
-    A fitted share leans on the prior, and on the document's other words, more or less as the document is short.
-    """
-
-    def work() -> np.ndarray:
-        corpus = result.corpus
-        credit = result.fitted.word_counts / np.maximum(corpus.word_frequencies, 1)[:, None]
-        tokens = (np.ones(corpus.token_count, np.float32), corpus.token_word, corpus.document_offsets)
-        totals = sparse.csr_array(tokens, shape=(len(corpus.documents), len(credit))) @ credit
-        return totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-300)
-
-    return result.fitted.cached("shares by word", work)
-
-
-def run_tests(designs: Iterable[Design], outcomes: np.ndarray, by_word: np.ndarray | None = None) -> Tests:
-    """Test each design on every column of (D, C) outcomes. Neighbours that have one `Sample` share its fit.
-
-    `by_word` is a second (D, C) measure of the outcomes, which length cannot bias. Where the documents' lengths go
-    with the term, a finding must show in it too. Plain rates need none.
-    """
+def run_tests(designs: Iterable[Design], outcomes: Outcomes) -> Tests:
+    """Test each design on every column of the outcomes. Neighbours that have one `Sample` share its fit."""
     found: list[tuple[Interval, np.ndarray]] = []
     for _, alike in groupby(designs, key=lambda design: design.term.sample):
-        found += _test_in_one_sample(alike, outcomes, by_word)
+        found += _test_in_one_sample(alike, outcomes)
     return Tests(stacked([interval for interval, _ in found]), np.array([by_length for _, by_length in found]))
 
 
-def _test_in_one_sample(
-    designs: Iterator[Design], outcomes: np.ndarray, by_word: np.ndarray | None
-) -> Iterator[tuple[Interval, np.ndarray]]:
+def _test_in_one_sample(designs: Iterator[Design], outcomes: Outcomes) -> Iterator[tuple[Interval, np.ndarray]]:
     first = next(designs)
     sample = first.term.sample
-    regression = Regression(sample, outcomes[first.documents])
+    values = outcomes.values[first.documents]
+    tokens = None if outcomes.tokens is None else outcomes.tokens[first.documents]
+    regression = Regression(sample, values, tokens)
     of_length = Regression(sample, np.log(first.lengths)[:, None])
-    of_words = None if by_word is None else Regression(sample, by_word[first.documents])
-    size = max(1, min(_OUTCOMES_AT_ONCE // outcomes.shape[1], _WEIGHTS_AT_ONCE // max(len(first.documents), 1)))
+    of_words = None if outcomes.by_word is None else Regression(sample, outcomes.by_word[first.documents])
+    size = max(1, min(_OUTCOMES_AT_ONCE // values.shape[1], _WEIGHTS_AT_ONCE // max(len(first.documents), 1)))
     terms = [first.term, *(each.term for each in islice(designs, size - 1))]
     while terms:
         plain = regression.test(terms)

@@ -11,10 +11,11 @@ import pandas as pd
 
 from mixlda_core.analysis.groups import intervals
 from mixlda_core.analysis.groups.columns import Grouping, grouping, unit_name
-from mixlda_core.analysis.groups.designs import Design, Tests, gap_between, run_tests, shares_by_word
+from mixlda_core.analysis.groups.designs import Design, Tests, gap_between, run_tests
 from mixlda_core.analysis.groups.explanations import Explanation, Suspects, explanation_columns
 from mixlda_core.analysis.groups.independence import counted_for_groups
 from mixlda_core.analysis.groups.intervals import LEVEL, Interval
+from mixlda_core.analysis.groups.measures import Measure
 from mixlda_core.analysis.groups.regression import Regression, Term
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.support.errors import InputError
@@ -52,6 +53,11 @@ class Differences:
     units: np.ndarray
 
     @property
+    def names(self) -> list[str]:
+        """The label of each row's group."""
+        return [self.grouping.labels[group] for group in self.groups]
+
+    @property
     def is_mirrored(self) -> bool:
         """Whether there are just two groups, so that the rest of each is the other."""
         return len(self.grouping.labels) == 2 and not self.grouping.overlaps
@@ -65,7 +71,7 @@ class Differences:
     @cached_property
     def suspects(self) -> Suspects:
         """The other columns that might account for a difference."""
-        return Suspects(self.scope, self.documents, self.scope.result.document_shares, self.grouping)
+        return Suspects(self.scope, self.documents, self.scope.measure.values, self.grouping)
 
     def design(self, row: int) -> Design:
         """Return the design of one group's comparison."""
@@ -87,7 +93,6 @@ class Differences:
     def table(self, rows: Sequence[int] | None = None) -> pd.DataFrame:
         """Return group_differences.csv: all groups or some `rows`, each from the topic that it has most more of."""
         chosen = np.arange(len(self.groups)) if rows is None else np.array(rows)
-        names = self.grouping.labels
         topic_count = self.q.shape[1]
         topics = np.argsort(-self.difference.value[chosen], axis=1, kind="stable").ravel()
         places = np.repeat(np.arange(len(chosen)), topic_count)
@@ -103,10 +108,9 @@ class Differences:
         explained = explanation_columns(self.explanations(chosen.tolist()), topic_count)
         return pd.DataFrame(
             {
-                "topic": topics + 1,
-                "label": np.array(self.scope.result.labels, object)[topics],
-                "group": np.array([names[group] for group in self.groups], object)[chosen[places]],
-                "against": REST if self.against is None else names[self.against],
+                **self.scope.measure.key_columns(topics),
+                "group": np.array(self.names, object)[chosen[places]],
+                "against": REST if self.against is None else self.grouping.labels[self.against],
                 **{name: values[chosen[places], topics] for name, values in measures.items()},
                 "units": self.units[chosen[places], 0],
                 **{name: cells[places, topics] for name, cells in explained.items()},
@@ -149,7 +153,7 @@ def _compared(
     scope: Scope, groups: Grouping, chosen: tuple[int, ...], against: int | None, documents: np.ndarray
 ) -> Differences:
     scope = counted_for_groups(scope, groups)
-    result = scope.result
+    measure = scope.measure
     sample = scope.sample(documents)
     lengths = scope.lengths(documents)
     members = groups.members(documents)
@@ -159,11 +163,12 @@ def _compared(
         return Design(documents, lengths, Term(sample, np.bincount(own, minlength=len(documents)).astype(float)))
 
     def work() -> Tests:
-        return run_tests(map(design, rows), result.document_shares, shares_by_word(result))
+        return run_tests(map(design, rows), measure.outcomes)
 
     # A page asks again at every click, and a thousand groups take seconds.
-    tests = result.fitted.cached(("differences", _digest(documents, sample.units, sample.held, *rows)), work)
-    shares = result.document_shares[documents]
+    shares = measure.values[documents]
+    key = ("differences", measure.noun, _digest(shares, documents, sample.units, sample.held, *rows))
+    tests = scope.result.fitted.cached(key, work)
     sums = np.array([shares[own].sum(axis=0) for own in rows])
     sizes = np.array([[len(own)] for own in rows])
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -215,13 +220,14 @@ class Levels(NamedTuple):
     change_by_length: np.ndarray
     units: np.ndarray
 
-    def table(self, topic: int) -> pd.DataFrame:
+    def table(self, measure: Measure, topic: int) -> pd.DataFrame:
         """Return a row for each value, for one topic."""
         names = ("difference", "low", "high", "p", "q", "change", "change_low", "change_high", "change_p", "change_q")
         measures = (*self.difference[:4], self.q, *self.change[:4], self.change_q)
         columns = {name: values[:, topic] for name, values in zip(names, measures, strict=True)}
         units = {"units": self.units[:, 0], "other_units": self.units[:, 1]}
-        return pd.DataFrame({"topic": topic + 1, "within": self.grouping.labels, **columns, **units})
+        keys = measure.key_columns(np.full(len(self.units), topic))
+        return pd.DataFrame({**keys, "within": self.grouping.labels, **columns, **units})
 
 
 @dataclass(frozen=True, eq=False)
@@ -294,7 +300,7 @@ class Contrast:
     def ranked(self) -> list[int]:
         """The visible topics, from the one that the group has most more of."""
         values = np.nan_to_num(self.difference.value)
-        return sorted(self.scope.result.visible_topics, key=lambda topic: -values[topic])
+        return sorted(self.scope.measure.shown, key=lambda topic: -values[topic])
 
     @property
     def clearest(self) -> int:
@@ -310,7 +316,7 @@ class Contrast:
         term = self.design.term
         if not term.has_jackknife:
             return None
-        shares = self.scope.result.document_shares[self.design.documents, topic]
+        shares = self.scope.measure.values[self.design.documents, topic]
         shifts = Regression(term.sample, shares[:, None]).shifts(term)[:, 0]
         value = self.difference.value[topic]
         most = np.argmin(shifts * np.sign(value))
@@ -324,7 +330,7 @@ class Contrast:
         parts = []
         for side, documents in enumerate(self.sides):
             units = scope.units.of_document[documents]
-            distinct, counts, sums = intervals.tally(scope.result.document_shares[documents, topic], units)
+            distinct, counts, sums = intervals.tally(scope.measure.values[documents, topic], units)
             firsts = documents[np.unique(units, return_index=True)[1]]
             names = [unit_name(scope.result.corpus, scope.units, first) for first in firsts.tolist()]
             columns = {"side": side, "unit": distinct, "documents": counts, "share": sums / counts, "name": names}
@@ -335,8 +341,7 @@ class Contrast:
         """Return the data of the chart of units."""
         table = self.by_unit(topic)
         columns = {
-            "topic": topic + 1,
-            "label": self.scope.result.labels[topic],
+            **self.scope.measure.key_columns(np.full(len(table), topic)),
             "unit": table["name"],
             "group": np.array(self.names, object)[table["side"]],
         }
@@ -358,17 +363,9 @@ class Contrast:
 
         members = levels.members(levels.placed)
         gaps = (gap_between(among(each), among(np.setdiff1d(levels.placed, each))) for each in members)
-        outcomes = scope.result.document_shares, shares_by_word(scope.result)
-        difference = run_tests(map(among, members), *outcomes).interval
-        change, by_length = run_tests(gaps, *outcomes)
+        outcomes = scope.measure.outcomes
+        difference = run_tests(map(among, members), outcomes).interval
+        change, by_length = run_tests(gaps, outcomes)
         units = np.array([[scope.unit_count(np.intersect1d(side, each)) for side in sides] for each in members])
         q = intervals.corrected(difference.p)
         return Levels(levels, difference, q, change, intervals.corrected(change.p), by_length, units)
-
-
-def retest_difference(contrast: Contrast, shares: np.ndarray, by_word: np.ndarray | None = None) -> Interval:
-    """Test a contrast on another model's (D, C) shares of the same documents, with its sides, units and adjustment.
-
-    Give that model's `shares_by_word` too, so that the documents' lengths are allowed for as they were in this one.
-    """
-    return contrast.design.test(shares, by_word)

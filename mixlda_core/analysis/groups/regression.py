@@ -144,9 +144,13 @@ class _Spread:
 
 
 class Regression:
-    """(n, C) `outcomes` fitted to a sample's held columns. Any number of terms can be tested against it."""
+    """(n, C) `outcomes` fitted to a sample's held columns. Any number of terms can be tested against it.
 
-    def __init__(self, sample: Sample, outcomes: np.ndarray) -> None:
+    If the outcomes are rates, `tokens` are the (n,) numbers that they were counted among.
+    """
+
+    def __init__(self, sample: Sample, outcomes: np.ndarray, tokens: np.ndarray | None = None) -> None:
+        self.tokens = tokens
         self.sample = sample
         self.outcomes = outcomes
         self.residuals = sample.residuals(outcomes)
@@ -202,7 +206,13 @@ class Regression:
         usual = self.outcomes.mean(axis=0)
         is_rate = (self.outcomes.min(axis=0) >= 0) & (usual > 0)
         relative = np.divide(fitted, usual, out=np.ones_like(fitted), where=is_rate)
-        return np.maximum(relative, _LEAST_VARIANCE)
+        relative = np.maximum(relative, _LEAST_VARIANCE)
+        if self.tokens is None:
+            return relative
+        # A few short texts may well lack a rare word, and then their own spread does not show how much it varies.
+        of_counting = np.maximum(usual, 1e-100) / self.tokens[:, None]
+        variances = of_counting + np.maximum(self.residuals.var(axis=0) - of_counting.mean(axis=0), 0)
+        return relative * variances / variances.mean(axis=0)
 
     @cached_property
     def _standardised(self) -> np.ndarray:

@@ -10,7 +10,7 @@ from mixlda_core.analysis.groups import intervals
 from mixlda_core.analysis.groups.columns import Grouping
 from mixlda_core.analysis.groups.covariates import DATE
 from mixlda_core.analysis.groups.dates import in_years
-from mixlda_core.analysis.groups.designs import Design, gap_between, run_tests, shares_by_word
+from mixlda_core.analysis.groups.designs import Design, gap_between, run_tests
 from mixlda_core.analysis.groups.explanations import Explanation, Suspects, explanation_columns
 from mixlda_core.analysis.groups.independence import counted_for_dates
 from mixlda_core.analysis.groups.intervals import LEVEL, Interval
@@ -42,6 +42,10 @@ class Slopes:
     gap: Interval | None
     gap_q: np.ndarray | None
 
+    def design(self, row: int) -> Design:
+        """Return the design of one series' slope."""
+        return self.designs[row]
+
     @property
     def members(self) -> list[np.ndarray]:
         """The dated documents of each series."""
@@ -52,12 +56,20 @@ class Slopes:
         """How many slopes were tested."""
         return int(np.sum(~np.isnan(self.q)))
 
+    @property
+    def most_changed(self) -> list[int]:
+        """The shown topics: first those that clearly change, the steepest first, and then the others by their p."""
+        steepness = np.where(self.q < LEVEL, np.abs(self.slope.value), 0).max(axis=0)
+        p = np.nan_to_num(self.slope.p, nan=1).min(axis=0)
+        size = np.abs(np.nan_to_num(self.slope.value)).max(axis=0)
+        return sorted(self.scope.measure.shown, key=lambda topic: (-steepness[topic], p[topic], -size[topic]))
+
     @cached_property
     def explanations(self) -> list[dict[int, Explanation]]:
         """For each series, by topic, what else bears on its clear slopes."""
         found = []
         for design, q in zip(self.designs, self.q, strict=True):
-            suspects = Suspects(self.scope, design.documents, self.scope.result.document_shares, None)
+            suspects = Suspects(self.scope, design.documents, self.scope.measure.values, None)
             found += suspects.explain([design], [np.flatnonzero(q < LEVEL)])
         return found
 
@@ -67,8 +79,7 @@ class Slopes:
         measures = dict(zip(("slope", "low", "high", "p", "q"), (*self.slope[:4], self.q), strict=True))
         explained = explanation_columns(self.explanations, self.q.shape[1])
         columns = {
-            "topic": topics + 1,
-            "label": np.array(self.scope.result.labels, object)[topics],
+            **self.scope.measure.key_columns(topics),
             **{name: values.ravel() for name, values in measures.items()},
             "units": np.array([self.scope.unit_count(each) for each in self.members])[rows],
             "per": self.step,
@@ -82,8 +93,7 @@ class Slopes:
 
 def fit_slopes(scope: Scope, second: Grouping | None = None) -> Slopes:
     """Fit a line to each topic, for all documents or each group of `second`: by decade, year or month, as suits."""
-    result = scope.result
-    years = in_years(result.corpus)
+    years = in_years(scope.result.corpus)
     known = years[scope.documents][~np.isnan(years[scope.documents])]
     if not len(known) or not np.ptp(known):
         found = "all bear one date" if len(known) else "have no dates"
@@ -94,9 +104,9 @@ def fit_slopes(scope: Scope, second: Grouping | None = None) -> Slopes:
     scope = counted_for_dates(scope)
     dated = {name: each[~np.isnan(years[each])] for name, each in series(scope, second).items()}
     designs = [scope.design(each, (years[each] - known.mean()) / length) for each in dated.values()]
-    outcomes = result.document_shares, shares_by_word(result)
-    slope, by_length = run_tests(designs, *outcomes)
-    gap = gap_between(*designs).test(*outcomes) if len(designs) == 2 else None
+    outcomes = scope.measure.outcomes
+    slope, by_length = run_tests(designs, outcomes)
+    gap = gap_between(*designs).test(outcomes) if len(designs) == 2 else None
     gap_q = intervals.corrected(gap.p) if gap else None
     return Slopes(scope, second, step, list(dated), designs, slope, intervals.corrected(slope.p), by_length, gap, gap_q)
 
@@ -106,11 +116,3 @@ def _step(span: float) -> tuple[str, float]:
     if span >= 30:
         return "decade", 10
     return ("year", 1) if span >= 2 else ("month", 1 / 12)
-
-
-def retest_slope(found: Slopes, shares: np.ndarray, by_word: np.ndarray | None = None, row: int = 0) -> Interval:
-    """Test a series' slope on another model's (D, C) shares of the same documents, with its units and adjustment.
-
-    Give that model's `shares_by_word` too, so that the documents' lengths are allowed for as they were in this one.
-    """
-    return found.designs[row].test(shares, by_word)

@@ -11,6 +11,7 @@ from mixlda_core.analysis.groups import bands
 from mixlda_core.analysis.groups.columns import cached, grouping, value_counts
 from mixlda_core.analysis.groups.covariates import Covariate, covariate
 from mixlda_core.analysis.groups.designs import Design
+from mixlda_core.analysis.groups.measures import Measure, topic_measure
 from mixlda_core.analysis.groups.regression import Sample, Term
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.units import SOURCE_WORK, Units, document_units
@@ -133,6 +134,11 @@ def unit_noun(column: str) -> str:
     return NATURAL_UNITS.get(column_key(column), f"“{column}” unit") if column else "document"
 
 
+def plural(noun: str) -> str:
+    """Return the plural of a `unit_noun`."""
+    return f"{noun}es" if noun.endswith("s") else f"{noun}s"
+
+
 @dataclass(frozen=True, eq=False)
 class Scope:
     """A model, and the `documents` of a subset that have any token.
@@ -143,6 +149,7 @@ class Scope:
         unknown: The documents of the subset that were left out for having no value in one of those.
         copies: How many units fewer there are for near copies having been joined.
         doubt: A column whose wider units are not counted, though they should be.
+        other_measure: What is measured in place of the topics' shares.
     """
 
     result: Result
@@ -153,6 +160,7 @@ class Scope:
     unknown: int = 0
     copies: int = 0
     doubt: str = ""
+    other_measure: Measure | None = None
 
     @classmethod
     def of(cls, result: Result, subset: Subset | None = None) -> "Scope":
@@ -182,6 +190,15 @@ class Scope:
             self, documents=documents, held=tuple(held.values()), unknown=len(self.documents) - len(documents)
         )
 
+    def measuring(self, measure: Measure) -> "Scope":
+        """Ask the same questions of other proportions than the topics' shares."""
+        return replace(self, other_measure=measure)
+
+    @cached_property
+    def measure(self) -> Measure:
+        """What is compared."""
+        return self.other_measure or topic_measure(self.result)
+
     @property
     def own_units(self) -> Units:
         """The project's units, before any were widened or joined."""
@@ -204,11 +221,15 @@ class Scope:
     def _dispersion(self) -> bands.Dispersion:
         """Of the whole corpus, since a small subset says little of how much a share can vary."""
         filled = np.flatnonzero(np.diff(self.result.corpus.document_offsets))
-        return bands.dispersion_of(self.result.document_shares[filled], self.units.of_document[filled])
+        return bands.dispersion_of(self.measure.values[filled], self.units.of_document[filled], self._tokens(filled))
 
     def band(self, documents: np.ndarray) -> bands.Band:
         """Return the mean shares of some documents, with their 95% band."""
-        return bands.band(self.result.document_shares[documents], self.units.of_document[documents], self._dispersion)
+        units = self.units.of_document[documents]
+        return bands.band(self.measure.values[documents], units, self._dispersion, self._tokens(documents))
+
+    def _tokens(self, documents: np.ndarray) -> np.ndarray | None:
+        return None if self.measure.tokens is None else self.measure.tokens[documents]
 
     def unit_count(self, documents: np.ndarray) -> int:
         """Return how many units some documents belong to."""
@@ -227,7 +248,7 @@ class Scope:
     @property
     def nouns(self) -> str:
         """What several units are called."""
-        return f"{self.noun}es" if self.noun.endswith("s") else f"{self.noun}s"
+        return plural(self.noun)
 
     @property
     def extent(self) -> str:

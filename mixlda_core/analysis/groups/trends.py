@@ -9,6 +9,7 @@ import pandas as pd
 from mixlda_core.analysis.groups.columns import Grouping
 from mixlda_core.analysis.groups.dates import STEPS, bin_label, bin_numbers
 from mixlda_core.analysis.groups.intervals import FEWEST_UNITS
+from mixlda_core.analysis.groups.measures import Measure
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.model.result import Result
@@ -35,15 +36,14 @@ class Trend:
     low: np.ndarray
     high: np.ndarray
 
-    def table(self, result: Result, topics: Sequence[int]) -> pd.DataFrame:
+    def table(self, measure: Measure, topics: Sequence[int]) -> pd.DataFrame:
         """Return a row for each of some topics in each group."""
         groups = np.repeat(np.arange(len(self.labels)), len(topics))
         chosen = np.tile(topics, len(self.labels))
         columns = {
             "group": np.array(self.labels, object)[groups],
             "documents": np.array([len(members) for members in self.members])[groups],
-            "topic": chosen + 1,
-            "label": np.array(result.labels, object)[chosen],
+            **measure.key_columns(chosen),
             "share": self.shares[groups, chosen],
             "low": self.low[groups, chosen],
             "high": self.high[groups, chosen],
@@ -75,7 +75,7 @@ def trends_by(scope: Scope, groups: Grouping, second: Grouping | None = None, sh
 def by_share(scope: Scope, groups: Grouping, topic: int) -> Grouping:
     """Sort the groups of a scope, from the one with the largest mean share of a topic."""
     groups = groups.among(scope.documents)
-    sums = np.bincount(groups.places, scope.result.document_shares[groups.documents, topic])
+    sums = np.bincount(groups.places, scope.measure.values[groups.documents, topic])
     order = np.argsort(-sums / np.bincount(groups.places), kind="stable")
     labels = tuple(groups.labels[group] for group in order)
     return replace(groups, labels=labels, places=order.argsort()[groups.places])
@@ -124,9 +124,9 @@ def by_date(result: Result, step: str) -> Trend:
     return trends_by(scope, calendar(scope, step))[0]
 
 
-def trends_table(result: Result, trends: Sequence[Trend]) -> pd.DataFrame:
+def trends_table(measure: Measure, trends: Sequence[Trend]) -> pd.DataFrame:
     """Return trends.csv: every topic in every group of every series."""
-    return pd.concat([trend.table(result, range(result.topic_count)) for trend in trends], ignore_index=True)
+    return pd.concat([trend.table(measure, range(len(measure.names))) for trend in trends], ignore_index=True)
 
 
 def along_document(result: Result, document: int, stretches: int = 40) -> tuple[list[np.ndarray], np.ndarray]:

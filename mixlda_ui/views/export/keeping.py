@@ -23,16 +23,22 @@ QUOTATIONS = "Quotations"
 
 
 class Exhibit(NamedTuple):
-    """A chart that is fit to print. `name` is its file's name, and `table_name` that of its data."""
+    """A chart that is fit to print. `name` is its file's name, and `table_name` that of its data.
+
+    If it is kept, its `methods` join the methods paragraph.
+    """
 
     name: str
     figure: Figure
     caption: str
     table_name: str
     table: Callable[[], pd.DataFrame]
+    methods: tuple[str, ...] = ()
 
 
-def exhibit(space: Workspace, model: Model, scope: Scope, shown: Exhibit, how_to_read: str, on_pick: OnPick) -> None:
+def exhibit(
+    space: Workspace, model: Model, scope: Scope, shown: Exhibit, how_to_read: str, on_pick: OnPick | None
+) -> None:
     """Draw a chart with its caption and data, and a button that keeps all three."""
 
     def table() -> pd.DataFrame:
@@ -40,7 +46,7 @@ def exhibit(space: Workspace, model: Model, scope: Scope, shown: Exhibit, how_to
 
     def keep(svg: object) -> None:
         data = csv_bytes(table(), view().get("decimal comma", False)).decode("utf-8-sig")
-        figure = KeptFigure(shown.name, shown.caption, str(svg), data)
+        figure = KeptFigure(shown.name, shown.caption, str(svg), data, shown.methods)
         with reporting():
             space.annotate(model, lambda annotations: annotations.with_figure(figure))
 

@@ -15,21 +15,18 @@ from mixlda_core.analysis.groups.differences import (
     groups_of,
     one_against_another,
 )
+from mixlda_core.analysis.groups.openings import first_testable, opening_column
 from mixlda_core.analysis.groups.subsets import Scope
-from mixlda_core.comparison.other_seeds import SEEDS, matched_reruns, under_other_seeds
-from mixlda_core.export import claims
+from mixlda_core.export import captions, claims
 from mixlda_core.figures import groups as figures
-from mixlda_core.gibbs.budget import estimate_seconds
 from mixlda_core.reading.metadata.iso_dates import year_of
-from mixlda_core.runs.run import Run
 from mixlda_core.support.errors import InputError
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.export.keeping import Exhibit, exhibit
+from mixlda_ui.views.groups.other_choices import survives
 from mixlda_ui.views.groups.subsets import scope_bar, select_held
 from mixlda_ui.views.read.passages import strongest_of
-from mixlda_ui.widgets.display import show_table
 from mixlda_ui.widgets.notices import notice, remark
-from mixlda_ui.widgets.running import start_button
 from mixlda_ui.widgets.session import kept, select, view
 
 _MOST_LISTED = 2500
@@ -39,15 +36,18 @@ _READING = "group passages"
 
 def _choose_contrast(scope: Scope) -> Contrast:
     """The choices stand even when they leave nothing to compare."""
-    columns = group_columns(scope.result.corpus)
-    if not columns:
+    opening = opening_column(scope)
+    if opening is None:
         raise InputError("These documents have no column that tells them apart. Add one under Metadata.")
-    telling = (each for each in columns if len(grouping(scope.result, each).among(scope.documents).labels) > 1)
+    columns = group_columns(scope.result.corpus)
     with st.container(horizontal=True):
-        column = select("Compare by", "groups column", columns, columns, next(telling, columns[0]), width=220)
+        column = select("Compare by", "groups column", columns, columns, opening, width=220)
         groups = groups_of(scope, column)
         labels = groups.labels[:_MOST_LISTED]
-        group = select("What sets apart", f"group of {column}", labels, labels, width=300)
+        first = first_testable(scope, groups)
+        group = select(
+            "What sets apart", f"group of {column}", labels, labels, first if first in labels else labels[0], width=300
+        )
         others = [each for each in labels if each != group]
         against = ""
         if len(others) > 1:
@@ -65,14 +65,14 @@ def _choose_contrast(scope: Scope) -> Contrast:
 def _all_topics(space: Workspace, model: Model, contrast: Contrast) -> None:
     verdict = claims.verdict(contrast)
     notice(verdict, "info" if contrast.is_tested else "warning")
-    if omitted := claims.difference_omissions(contrast.differences):
+    if omitted := captions.difference_omissions(contrast.differences):
         remark(omitted)
     if doubt := claims.doubt_about_units(contrast.scope):
         notice(doubt, "warning")
-    caption = claims.differences_caption(contrast.differences, contrast.names, verdict)
-    shown = Exhibit(
-        "group-differences", figures.ranked_differences(contrast), caption, "group_differences", contrast.table
-    )
+    caption = captions.differences_caption(contrast.differences, contrast.names, verdict)
+    figure = figures.ranked_differences(contrast)
+    methods = captions.methods(contrast.differences)
+    shown = Exhibit("group-differences", figure, caption, "group_differences", contrast.table, methods)
     how = (
         "A whisker is a 95% interval. A solid mark is a difference that stands after allowing for the number of "
         f"tests (q < 0.05). Click a mark to look at its topic. {claims.AS_GIVEN}"
@@ -99,27 +99,14 @@ def _second_variable(contrast: Contrast) -> Grouping | None:
 def _within(space: Workspace, model: Model, contrast: Contrast, topic: int, levels: Levels) -> None:
     scope = contrast.scope
     notice(claims.change_claim(contrast, levels, topic))
-    caption = claims.levels_caption(contrast, levels, topic)
+    caption = captions.levels_caption(contrast, levels, topic)
     figure = figures.within_levels(contrast, levels, topic)
-    shown = Exhibit("difference-within", figure, caption, "difference_within", partial(levels.table, topic))
+    table = partial(levels.table, scope.measure, topic)
+    shown = Exhibit(
+        "difference-within", figure, caption, "difference_within", table, captions.levels_methods(contrast, levels)
+    )
     how = "The same difference for each value. Brackets count the units on either side. Click a mark to read there."
     exhibit(space, model, scope, shown, how, lambda level: view().update({_READING: ("level", 0, level)}))
-
-
-def _other_seeds(space: Workspace, model: Model, contrast: Contrast, topic: int) -> None:
-    result = model.result
-    if not (settings := result.gibbs) or not contrast.is_tested:
-        return
-
-    def work(run: Run) -> object:
-        space.check_run(result.corpus, result.topic_count, SEEDS * estimate_seconds(result.corpus, settings))
-        return matched_reruns(result, run.progress, jobs=1 if space.in_class else None)
-
-    if run := start_button(space, "other seeds", f"Check under {SEEDS} other seeds", work, model):
-        table = under_other_seeds(contrast, run.outcome, topic)
-        notice(claims.seeds_claim(table))
-        titles = {"run": "Run", "likeness": "Likeness of its nearest topic", "difference": "Difference in share"}
-        show_table(table, titles | {"low": "Low", "high": "High", "agrees": "Agrees"})
 
 
 def _read(
@@ -154,12 +141,13 @@ def _one_topic(space: Workspace, model: Model, contrast: Contrast) -> None:
     notice(claims.topic_claim(contrast, topic))
     figure = figures.unit_dots(contrast, units, topic)
     table = partial(contrast.units_table, topic)
-    shown = Exhibit("topic-by-unit", figure, claims.units_caption(contrast, topic), "topic_by_unit", table)
+    caption = captions.units_caption(contrast, topic)
+    shown = Exhibit("topic-by-unit", figure, caption, "topic_by_unit", table, captions.methods(contrast.differences))
     how = "A dot for each unit, and under them the mean with its interval. Click one to read its passages, below."
     if units["side"].value_counts().max() > figures.MOST_DOTS:
         how += f" At most {figures.MOST_DOTS:,} dots a side are drawn, evenly from least to most."
     exhibit(space, model, scope, shown, how, lambda dot: view().update({_READING: ("unit", *dot)}))
-    _other_seeds(space, model, contrast, topic)
+    survives(space, model, contrast.differences, contrast.row, topic)
     levels = None
     try:
         if second := _second_variable(contrast):

@@ -11,13 +11,15 @@ from mixlda_core.analysis.groups.columns import Grouping, category_columns, grou
 from mixlda_core.analysis.groups.covariates import DATE
 from mixlda_core.analysis.groups.independence import counted_for_groups
 from mixlda_core.analysis.groups.intervals import FEWEST_UNITS
-from mixlda_core.analysis.groups.slopes import fit_slopes
-from mixlda_core.analysis.groups.subsets import Scope
-from mixlda_core.export import claims
+from mixlda_core.analysis.groups.slopes import Slopes, fit_slopes
+from mixlda_core.analysis.groups.subsets import Scope, chosen_unit
+from mixlda_core.export import captions, claims
 from mixlda_core.figures import trends as figures
 from mixlda_core.figures.intervals import MOST_SERIES
+from mixlda_core.support.errors import InputError
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.export.keeping import Exhibit, exhibit
+from mixlda_ui.views.groups.other_choices import survives
 from mixlda_ui.views.groups.subsets import select_held
 from mixlda_ui.views.read.passages import quotable_cards, strongest_of
 from mixlda_ui.widgets.display import OnPick, paged
@@ -37,9 +39,11 @@ def _stop(reason: str) -> None:
     st.stop()
 
 
-def _topics(scope: Scope) -> list[int]:
+def _topics(scope: Scope, slopes: Slopes | None = None) -> list[int]:
+    """At first the topic that was last looked at, or else the two that change most."""
     visible = offered_topics(scope.result)
-    first = [view()["topic"]] if view().get("topic") in visible else visible[:2]
+    usual = slopes.most_changed if slopes and slopes.most_changed else visible
+    first = [view()["topic"]] if view().get("topic") in visible else usual[:2]
     topics = select_topics("Topics", "trend topics", scope.result.names, visible, first)
     if not topics:
         _stop("Choose one or more topics.")
@@ -69,9 +73,12 @@ def _steps(scope: Scope, lines: int = 1) -> tuple[list[str], str | None]:
 
 
 def _cautions(scope: Scope, *groupings: Grouping | None) -> None:
-    if omitted := claims.omissions(scope, *groupings):
-        remark(omitted)
-    if doubt := claims.doubt_about_units(scope):
+    """A doubt about the units is a warning only if the user's own choice has caused it."""
+    doubt = claims.doubt_about_units(scope)
+    is_warning = chosen_unit(scope.result) is not None
+    if said := claims.joined(captions.omissions(scope, *groupings), "" if is_warning else doubt):
+        remark(said)
+    if doubt and is_warning:
         notice(doubt, "warning")
 
 
@@ -97,9 +104,17 @@ def _behind_point(
         strongest_of(space, model, scope, topic, lines[series].members[group], name)
 
 
+def _slopes_if_any(scope: Scope) -> Slopes | None:
+    try:
+        return fit_slopes(scope)
+    except InputError:
+        return None
+
+
 def over_time(space: Workspace, model: Model, scope: Scope) -> None:
     """Draw the tab of some topics' shares by date."""
-    topics = _topics(scope)
+    slopes = _slopes_if_any(scope)
+    topics = _topics(scope, slopes)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         second = _second(scope)
         steps, suggested = _steps(scope, len(second.labels) if second else 1)
@@ -109,14 +124,21 @@ def over_time(space: Workspace, model: Model, scope: Scope) -> None:
     scope = counted_for_groups(scope, dates)
     lines = trends.trends_by(scope, dates, second)
     name = f"period-{step}-{dates.labels[0]}"
+    found = ""
+    methods: tuple[str, ...] = ()
+    if slopes and slopes.tests and not second:
+        found = " ".join(claims.slope_claim(slopes, 0, topic) for topic in topics)
+        methods = captions.methods(slopes)
+        notice(found)
     _cautions(scope, dates, second)
-    note = f"Bars give the tokens in each bin. {claims.bands_note(scope)}"
+    note = claims.joined("Bars give the tokens in each bin.", captions.bands_note(scope), found)
     shown = Exhibit(
         "topics-over-time",
         figures.over_time(scope, lines, topics, step, apart),
-        claims.shares_caption(scope, topics, dates, second, note),
+        captions.shares_caption(scope, topics, dates, second, note),
         "trends",
-        partial(trends.trends_table, scope.result, lines),
+        partial(trends.trends_table, scope.measure, lines),
+        (*methods, captions.bands_note(scope)),
     )
     how = f"A band is a 95% interval. A gap has no document, and the bars say how much text there is. {_HOLLOW}"
     exhibit(space, model, scope, shown, how, _picking(name))
@@ -131,29 +153,38 @@ def rise_and_fall(space: Workspace, model: Model, scope: Scope) -> None:
         scope = select_held(scope, DATE)
     slopes = fit_slopes(scope, second)
     scope = slopes.scope
-    names = scope.result.names
     order = np.nan_to_num(slopes.slope.value).sum(axis=0)
     ranked = sorted(_visible(scope), key=lambda topic: -order[topic])
     verdict = claims.rise_and_fall(slopes)
     notice(verdict, "info" if slopes.tests else "warning")
     _cautions(scope, trends.calendar(scope, "year"), second)
-    caption = claims.slopes_caption(slopes, verdict)
-    shown = Exhibit("rise-and-fall", figures.rise_and_fall(slopes, ranked), caption, "topic_trends", slopes.table)
+    caption = captions.slopes_caption(slopes, verdict)
+    figure = figures.rise_and_fall(slopes, ranked)
+    shown = Exhibit("rise-and-fall", figure, caption, "topic_trends", slopes.table, captions.methods(slopes))
     how = (
         "A straight line through each topic’s shares, with a 95% interval. It misses a rise that falls again. A solid "
-        "mark stands after allowing for the number of tests (q < 0.05). Click a mark to read its passages."
+        "mark stands after allowing for the number of tests (q < 0.05). Click a mark to look at its topic."
     )
     exhibit(
         space, model, scope, shown, how, lambda mark: view().update({"slope topic": mark[0], "point series": mark[1]})
     )
+    _one_slope(space, model, slopes, ranked)
+
+
+def _one_slope(space: Workspace, model: Model, slopes: Slopes, ranked: list[int]) -> None:
+    scope = slopes.scope
+    st.subheader("One topic", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        titles = [_UNCHOSEN, *(names[topic] for topic in ranked)]
-        topic = select("Read the passages of", "slope topic", [None, *ranked], titles)
-        series = select("In", "point series", range(len(slopes.names)), slopes.names) if second else 0
+        titles = [scope.measure.names[topic] for topic in ranked]
+        topic = select("Topic", "slope topic", ranked, titles, slopes.most_changed[0], width=520)
+        series = select("In", "point series", range(len(slopes.names)), slopes.names) if slopes.second else 0
         its_line = {"trend topics": [topic], "trends tab": "Over time"}
-        st.button("See its line", disabled=topic is None, on_click=view().update, args=(its_line,))
-    if topic is not None:
-        strongest_of(space, model, scope, topic, slopes.members[series], "slope")
+        st.button("See its line", on_click=view().update, args=(its_line,))
+    if slopes.tests:
+        notice(claims.slope_claim(slopes, series, topic))
+    survives(space, model, slopes, series, topic)
+    st.subheader("Its passages", anchor=False)
+    strongest_of(space, model, scope, topic, slopes.members[series], "slope")
 
 
 def _categories(scope: Scope, name: str, by_author: bool = False) -> Grouping:
@@ -190,9 +221,10 @@ def by_group(space: Workspace, model: Model, scope: Scope) -> None:
     shown = Exhibit(
         "topics-by-category",
         figures.by_group(scope, lines, topics, groups.column),
-        claims.shares_caption(scope, topics, groups, second, part + claims.bands_note(scope)),
+        captions.shares_caption(scope, topics, groups, second, part + captions.bands_note(scope)),
         "trends",
-        lambda: trends.trends_table(scope.result, trends.trends_by(scope, groups, second)),
+        lambda: trends.trends_table(scope.measure, trends.trends_by(scope, groups, second)),
+        (captions.bands_note(scope),),
     )
     how = f"{part}A whisker is a 95% interval. The Groups page tests differences. {_HOLLOW}"
     exhibit(space, model, scope, shown, how, _picking(name))
@@ -208,13 +240,13 @@ def heat_map(space: Workspace, model: Model, scope: Scope) -> None:
     scope = counted_for_groups(scope, groups)
     lines = trends.trends_by(scope, groups, None, rows)
     name = f"group-{hash(tuple(lines[0].labels))}"
-    remark(claims.omissions(scope, groups))
+    remark(captions.omissions(scope, groups))
     shown = Exhibit(
         "heat-map",
         figures.heat_map(scope, lines[0], topics, groups.column),
-        claims.shares_caption(scope, (), groups, None, part.strip()),
+        captions.shares_caption(scope, (), groups, None, part.strip()),
         "trends",
-        lambda: trends.trends_table(scope.result, trends.trends_by(scope, groups)),
+        lambda: trends.trends_table(scope.measure, trends.trends_by(scope, groups)),
     )
     how = f"{part}The stronger the colour, the larger the topic’s mean share. Click a cell to read its passages."
     exhibit(space, model, scope, shown, how, _picking(name))
@@ -234,7 +266,7 @@ def along_work(space: Workspace, model: Model, scope: Scope) -> None:
     title = corpus.documents[work].id
     name = f"stretch-{work}"
     table = trends.stretches_table(corpus, stretches, shares)
-    caption = claims.along_caption(scope, topics, title, len(stretches))
+    caption = captions.along_caption(scope, topics, title, len(stretches))
     shown = Exhibit(
         "topics-along-a-work", figures.along_work(result, shares, topics, title), caption, "along_work", table.copy
     )

@@ -1,0 +1,124 @@
+"""What is compared between groups and over time: any proportions that each document has.
+
+A `Scope` measures the topics' shares unless it is given another `Measure`. Tests, bands, units, held columns,
+sentences and charts all follow it. Where their code says `topic`, it means one of the measure's columns.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from mixlda_core.analysis.groups.designs import Outcomes
+from mixlda_core.model.result import Result
+
+
+class Scale(NamedTuple):
+    """How proportions are shown: times a `factor`. Tables that are downloaded keep them as they are.
+
+    Attributes:
+        quantity: What one of them is called.
+        suffix: What follows a level in a sentence, and `tick` on an axis.
+        step: What a difference is counted in, and `long_step` the same in full.
+    """
+
+    factor: float
+    quantity: str
+    suffix: str
+    tick: str
+    step: str
+    long_step: str
+
+    def level(self, proportion: float) -> str:
+        """Write a share or a rate."""
+        return f"{self.factor * proportion:,.1f}{self.suffix}"
+
+    def signed(self, difference: float) -> str:
+        """Write a difference, with enough digits not to read as zero."""
+        shown = self.factor * difference
+        digits = 1 + (0 < abs(shown) < 0.095) + (0 < abs(shown) < 0.0095)
+        return f"{shown:+,.{digits}f}".replace("-", "−")
+
+    @property
+    def mean_title(self) -> str:
+        """What an axis of the documents' means is called."""
+        return f"Mean {self.quantity} of a document{'' if self.tick else f',{self.suffix}'}"
+
+
+SHARES = Scale(100, "share", "%", "%", "points", "percentage points")
+RATES = Scale(10_000, "rate", " per 10,000 tokens", "", "per 10,000 tokens", "uses per 10,000 tokens")
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """C proportions, from 0 to 1, of each of a corpus's D documents.
+
+    Attributes:
+        noun: What one of the C is called, such as "topic" or "word".
+        values: (D, C). A document with no token is never looked at.
+        names, hues: Each one's name and place in the palette.
+        keys: The columns with which a table names each one.
+        shown: Those that sentences and charts speak of. All are tested, and q allows for all.
+        by_word, tokens: What allows for the documents' lengths: see `Outcomes`.
+    """
+
+    noun: str
+    values: np.ndarray
+    names: Sequence[str]
+    hues: Sequence[int]
+    keys: Mapping[str, Sequence[object]]
+    shown: Sequence[int]
+    by_word: np.ndarray | None = None
+    tokens: np.ndarray | None = None
+    scale: Scale = SHARES
+
+    @property
+    def outcomes(self) -> Outcomes:
+        """What a design tests."""
+        return Outcomes(self.values, self.by_word, self.tokens)
+
+    def key_columns(self, topics: np.ndarray) -> dict[str, list[object]]:
+        """Return the first columns of a table that has a row for each of `topics`."""
+        return {name: [cells[topic] for topic in topics.tolist()] for name, cells in self.keys.items()}
+
+
+def shares_by_word(result: Result) -> np.ndarray:
+    """Return (D, K) shares that length cannot bias: each token is credited with its word's topics in the whole corpus.
+
+    A fitted share leans on the prior, and on the document's other words, more or less as the document is short.
+    """
+
+    def work() -> np.ndarray:
+        corpus = result.corpus
+        credit = result.fitted.word_counts / np.maximum(corpus.word_frequencies, 1)[:, None]
+        tokens = (np.ones(corpus.token_count, np.float32), corpus.token_word, corpus.document_offsets)
+        totals = sparse.csr_array(tokens, shape=(len(corpus.documents), len(credit))) @ credit
+        return totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-300)
+
+    return result.fitted.cached("shares by word", work)
+
+
+def topic_measure(result: Result) -> Measure:
+    """Measure each topic's share."""
+    keys: dict[str, Sequence[object]] = {"topic": range(1, result.topic_count + 1), "label": result.labels}
+    shown = result.visible_topics
+    return Measure("topic", result.document_shares, result.names, result.hues, keys, shown, shares_by_word(result))
+
+
+def family_measure(result: Result, names: Sequence[str], families: Sequence[Sequence[int]]) -> Measure:
+    """Measure the summed share of each of some families of topics."""
+    membership = np.zeros((result.topic_count, len(families)))
+    for place, family in enumerate(families):
+        membership[list(family), place] = 1
+    values = np.minimum(result.document_shares @ membership, 1)
+    places = range(len(names))
+    return Measure("theme", values, names, places, {"theme": names}, places, shares_by_word(result) @ membership)
+
+
+def rate_measure(noun: str, names: Sequence[str], uses: np.ndarray, tokens: np.ndarray) -> Measure:
+    """Measure the rates of words or lists of words, from their (D, C) `uses` among the documents' (D,) `tokens`."""
+    places = range(len(names))
+    tokens = np.maximum(tokens, 1)
+    return Measure(noun, uses / tokens[:, None], names, places, {noun: names}, places, tokens=tokens, scale=RATES)
