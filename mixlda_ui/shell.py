@@ -9,9 +9,10 @@ from mixlda_core.support import limits
 from mixlda_core.support.errors import InputError
 from mixlda_ui.server.site import SITE
 from mixlda_ui.state.links import follow_link
+from mixlda_ui.widgets.binding import drawing
 from mixlda_ui.widgets.display import load_charts_early
 from mixlda_ui.widgets.notices import notice, show_pending
-from mixlda_ui.widgets.session import workspace
+from mixlda_ui.widgets.session import open_view, workspace
 
 PAGES = ("Corpus", "Train", "Topics", "Read", "Groups", "Trends", "Compare", "Export", "Stream", "Projects")
 _TITLES = {"Compare": "Compare models"}
@@ -38,19 +39,25 @@ def show_page() -> None:
     ]
     st.session_state["pages"] = dict(zip(PAGES, pages, strict=True))
     page = st.navigation({"": pages[:-_FOLDED], "More": pages[-_FOLDED:]}, position="top")
-    st.session_state["page"] = page.title
     st.set_page_config(page_title=f"{page.title} · MixLDA", page_icon=_ICON, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_STYLE)
     load_charts_early()
-    try:
-        if st.query_params:
-            query = st.query_params.to_dict()
-            st.query_params.clear()
-            follow_link(workspace(), query)
-        with st.container():
-            show_pending()
-        with limits.within(workspace().limits):
-            page.run()
-    except InputError as error:
-        notice(str(error), "error")
+    with drawing(page.title):
+        try:
+            _run_page(page)
+        except InputError as error:
+            notice(str(error), "error")
+
+
+def _run_page(page: st.Page) -> None:
+    space = workspace()
+    open_view(space)
+    if st.query_params:
+        query = st.query_params.to_dict()
+        st.query_params.clear()
+        follow_link(space, query)
+    with st.container():
+        show_pending()
+    with limits.within(space.limits):
+        page.run()

@@ -36,12 +36,12 @@ def language_notices(corpus: Corpus) -> list[ReceiptLine]:
     """Return receipt lines for several languages, a language with no list of ours, and documents in another."""
     if corpus.options.pretokenized:
         return []
-    lines = [ReceiptLine("Language", "notice", detail) for detail in _stop_list_notices(corpus)]
+    lines = [ReceiptLine("Language", "notice", detail, "stop_lists") for detail in _stop_list_notices(corpus)]
     if corpus.is_mixed:
         column = corpus.options.language_column
         how = f"by the column '{column}'" if column else "as detected"
         detail = f"{describe_languages(corpus)}, {how}. Each has its own stop list, and its own words in every topic."
-        lines.insert(0, ReceiptLine("Languages", "notice", detail))
+        lines.insert(0, ReceiptLine("Languages", "notice", detail, "language"))
     return [*lines, *_foreign_notices(corpus)]
 
 
@@ -61,7 +61,7 @@ def _stop_list_notices(corpus: Corpus) -> Iterator[str]:
             outcome = f"It stops {' and '.join(sources)}. Read the list, and change it"
         else:
             outcome = "There is too little text to find its function words, which may lead the topics. Give a list"
-        yield f"MixLDA has no stop list of its own for {name}. {outcome} under Stop lists or with --stopwords FILE."
+        yield f"MixLDA has no stop list of its own for {name}. {outcome}."
 
 
 def _foreign_notices(corpus: Corpus) -> Iterator[ReceiptLine]:
@@ -80,8 +80,8 @@ def _foreign_notices(corpus: Corpus) -> Iterator[ReceiptLine]:
         by_language[code].append(name)
     for code, ids in by_language.items():
         seem = "seems" if len(ids) == 1 else "seem"
-        detail = f"{counted(len(ids), 'document')} {seem} to be in {language_name(code)}: {listed(ids, 50)}. {outcome}"
-        yield ReceiptLine(listed(ids, 2), "notice", detail)
+        detail = f"{counted(len(ids), 'document')} {seem} to be in {language_name(code)}: {listed(ids, 5)}. {outcome}"
+        yield ReceiptLine("Language", "notice", detail, "leave_out", tuple(ids))
 
 
 def _overruled(corpus: Corpus) -> dict[str, str]:

@@ -36,11 +36,12 @@ class TableSurvey:
 
 @dataclass(frozen=True)
 class Survey:
-    """The readable tables, the names of all files, and the folders that are named for languages."""
+    """The readable tables, the names of all files, the folders named for languages, and any metadata sheets."""
 
     tables: tuple[TableSurvey, ...] = ()
     files: tuple[str, ...] = ()
     language_folders: tuple[str, ...] = ()
+    sheets: tuple[TableSurvey, ...] = ()
 
     @property
     def has_xml(self) -> bool:
@@ -59,12 +60,13 @@ def survey_files(inputs: Sequence[Input], options: ReadOptions) -> Survey:
             own = options.for_file(file.name)
             with skipping(file.name, []):
                 if file.suffix in TABLE_SUFFIXES and isinstance(table := read_file(file, own), Table):
-                    tables.append(_survey_table(file.name, table))
+                    tables.append(survey_table(file.name, table))
     folders = dict.fromkeys(folder for file in files for folder in file.name.split("/")[:-1])
     return Survey(tuple(tables), tuple(file.name for file in files), _in_languages(list(folders)))
 
 
-def _survey_table(name: str, table: Table) -> TableSurvey:
+def survey_table(name: str, table: Table) -> TableSurvey:
+    """Describe one table."""
     texts = text_columns(table).chosen
     others = [column for column in table.columns if column not in texts]
     return TableSurvey(

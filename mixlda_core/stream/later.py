@@ -35,7 +35,12 @@ def _date_column_and_order(collection: Collection) -> tuple[str | None, str | No
 def read_later(
     earlier: Collection, inputs: Sequence[Input], reading: ReadOptions, progress: Progress = silent
 ) -> Collection:
-    """Read more documents for a stream, choosing the text column, date column and date order as for `earlier`.
+    """Read more documents for a stream, as `later_reading` says."""
+    return read_documents(inputs, later_reading(earlier, inputs, reading), progress)
+
+
+def later_reading(earlier: Collection, inputs: Sequence[Input], reading: ReadOptions) -> ReadOptions:
+    """Return the options for more documents, with the text column, date column and date order as for `earlier`.
 
     What `reading` sets is kept. The rest is worked out from the earlier documents themselves.
     """
@@ -50,4 +55,4 @@ def read_later(
         ]
         if len(left) == 1:
             reading = replace(reading, text_column=left[0])
-    return read_documents(inputs, replace(reading, date_order=reading.date_order or order), progress)
+    return replace(reading, date_order=reading.date_order or order)

@@ -65,7 +65,8 @@ def _with_flag(line: ReceiptLine) -> str:
     if not line.option or line.status != "notice":
         return text
     value = f" {line.values[0]}" if len(line.values) == 1 else ""
-    return f"{text} (--{line.option.replace('_', '-')}{value})"
+    flag = "stopwords FILE" if line.option == "stop_lists" else line.option.replace("_", "-")
+    return f"{text} (--{flag}{value})"
 
 
 def _as_text(corpus: Corpus, every_line: bool) -> str:

@@ -18,11 +18,11 @@ from mixlda_core.gibbs.themes import split_words
 from mixlda_core.model.result import Result
 from mixlda_core.model.stages import Action
 from mixlda_core.runs.run import Run
-from mixlda_ui.state.loading import adopt_sample
+from mixlda_ui.state import loading
 from mixlda_ui.state.models import adopt_corpus_of, check_current, is_corpus_of, keep_fresh_fit, keep_next_stage
 from mixlda_ui.state.sharing import shared_fits
 from mixlda_ui.state.streaming import play_stream
-from mixlda_ui.state.workspace import LOADING, TRAINING, Model, Workspace
+from mixlda_ui.state.workspace import TRAINING, Model, Workspace, has_same_documents
 
 
 def check_run(space: Workspace, corpus: Corpus, settings: Settings, models: int = 1) -> None:
@@ -58,10 +58,10 @@ def train_on_sample(space: Workspace, name: str) -> None:
     """Load a sample and find its topics."""
 
     def work(run: Run) -> None:
-        corpus = adopt_sample(space, name, run)
+        corpus = loading.load(space, run)
         keep_fresh_fit(space, run, _fit_unwatched(space, corpus, space.settings, run))
 
-    space.dismiss(LOADING)
+    loading.ask_for_sample(space, name)
     space.start(TRAINING, work)
 
 
@@ -115,8 +115,8 @@ def refit(space: Workspace, model: Model, options: CorpusOptions) -> None:
             refitted = _fit(space, corpus, settings, run)
             with space.changed_by(run):
                 keep_fresh_fit(space, run, refitted)
-                if space.corpus is shown:
-                    space.adopt_corpus(corpus, topics=settings.topics)
+                if shown and space.corpus is shown and has_same_documents(shown, corpus):
+                    space.adopt_corpus(corpus)
 
         space.start(TRAINING, work, whole=True)
 

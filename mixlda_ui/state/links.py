@@ -5,10 +5,12 @@ from dataclasses import asdict, replace
 from typing import Any
 from urllib.parse import urlencode
 
+from mixlda_core.corpus import CorpusOptions
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.reading.samples import samples
 from mixlda_core.support.errors import InputError
 from mixlda_ui.state import loading
+from mixlda_ui.state.sources import Sources
 from mixlda_ui.state.workspace import Workspace
 
 #: A value of each setting's type.
@@ -49,4 +51,6 @@ def follow_link(space: Workspace, query: Mapping[str, str]) -> None:
     if chosen:
         space.settings = replace(Settings(topics=space.settings.topics), **chosen)
     if sample:
+        if space.sample != sample or space.word_choices != CorpusOptions():
+            space.ask_for(Sources(sample=sample, is_lent=True))
         loading.load_sample(space, sample, **chosen)

@@ -1,87 +1,163 @@
-"""Load or rebuild a workspace's corpus in the background."""
+"""Change a workspace's sources or its choices about words, and rebuild its corpus in the background.
+
+A change is recorded at once, and the next one builds on it, so that none is lost while the page is busy. If it cannot
+be read, the corpus stays as it was, and `take_back` returns to that.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from mixlda_core.corpus import Corpus, CorpusOptions, build_corpus
-from mixlda_core.reading.inputs import leave_out, read_documents, survey_inputs
+from mixlda_core.reading.conditions import keep_where
+from mixlda_core.reading.inputs import input_name, read_documents
+from mixlda_core.reading.joining import read_onto
 from mixlda_core.reading.options import Input, ReadOptions
 from mixlda_core.reading.records import Collection
 from mixlda_core.reading.samples import samples
-from mixlda_core.runs.run import Run
+from mixlda_core.reading.survey import Survey
+from mixlda_core.runs.run import Cancelled, Run
+from mixlda_core.support.progress import Progress
 from mixlda_ui.state.sharing import shared_fits
+from mixlda_ui.state.sources import Loaded, Source, Sources, survey_sources
 from mixlda_ui.state.warm_up import sample_corpus
-from mixlda_ui.state.workspace import LOADING, Source, Workspace
+from mixlda_ui.state.workspace import LOADING, Workspace
 
 
-def adopt_sample(space: Workspace, name: str, run: Run, **settings: Any) -> Corpus:
-    """Make a sample the workspace's corpus from within a run, and apply any `settings` for the next fit."""
-    run.progress(0.2, "Reading the sample")
-    corpus = sample_corpus(name)
-    shared_fits.corpora.add(corpus)
+def _for_present_files(reading: ReadOptions, survey: Survey) -> ReadOptions:
+    """Return the options without those of files that have been removed."""
+    names = {*survey.files, *map(input_name, reading.sheets)}
+    return replace(
+        reading,
+        file_options={name: own for name, own in reading.file_options.items() if name in names},
+        file_encodings={name: own for name, own in reading.file_encodings.items() if name in names},
+    )
+
+
+def _read_whole(sources: Sources, survey: Survey, progress: Progress) -> Collection:
+    reading = replace(_for_present_files(sources.reading, survey), where=())
+    earlier = sample_corpus(sources.sample).collection if sources.sample else sources.saved
+    if earlier:
+        return read_onto(earlier, sources.inputs, reading, progress)
+    return read_documents(sources.inputs, reading, progress)
+
+
+def _read(space: Workspace, sources: Sources, run: Run) -> tuple[Loaded, Collection]:
+    """Read the sources, unless only their subset or the words have changed. Return the subset's documents too."""
+    before = space.loaded
+    corpus = space.corpus
+    if before and corpus and before.sources == sources:
+        return before, corpus.collection
+    if before and before.whole and before.sources.with_reading(where=sources.reading.where) == sources:
+        return replace(before, sources=sources), keep_where(before.whole, sources.reading.where)
+    run.progress(0, "Looking at the files")
+    survey = survey_sources(sources)
     with space.changed_by(run):
-        space.source = None
-        space.adopt_corpus(corpus, name, next(sample.topics for sample in samples() if sample.name == name))
+        space.survey = survey
+    whole = _read_whole(sources, survey, lambda share, phrase: run.progress(share / 2, phrase))
+    return Loaded(sources, whole, survey), keep_where(whole, sources.reading.where)
+
+
+def load(space: Workspace, run: Run, **settings: Any) -> Corpus:
+    """Make the workspace's corpus from its sources, from within a run, and apply any `settings` for the next fit."""
+    with space.changed_by(run):
+        sources = space.sources
+        options = space.word_choices
+    loaded, collection = _read(space, sources, run)
+    shared = sample_corpus(sources.sample) if sources.sample else None
+    if shared and shared.collection is collection and shared.options == options:
+        corpus = shared
+        shared_fits.corpora.add(corpus)
+    else:
+        corpus = build_corpus(collection, options, lambda share, phrase: run.progress((1 + share) / 2, phrase))
+    topics = next((sample.topics for sample in samples() if sample.name == sources.sample), None)
+    with space.changed_by(run):
+        if space.sources is not sources or space.word_choices is not options:
+            raise Cancelled
+        space.adopt_corpus(corpus, loaded, topics, by=run)
         space.settings = replace(space.settings, **settings)
     return corpus
 
 
+def reload(space: Workspace, **settings: Any) -> None:
+    """Start to make the corpus from the sources and the choices about words as they stand."""
+    if space.sources.has_texts:
+        space.start(LOADING, lambda run: load(space, run, **settings))
+
+
+def change_sources(space: Workspace, sources: Sources) -> None:
+    """Record other sources, and start to read them. With no texts left, the corpus goes."""
+    if space.sources.has_texts and not sources.has_texts:
+        return space.start_afresh()
+    space.ask_for(sources)
+    return reload(space)
+
+
+def add_inputs(space: Workspace, inputs: Sequence[Input]) -> None:
+    """Add files, folders or paths to the corpus."""
+    change_sources(space, space.sources.with_inputs(inputs))
+
+
+def add_sheets(space: Workspace, sheets: Sequence[Input]) -> None:
+    """Add metadata sheets. Before there are texts, they wait."""
+    change_sources(space, space.sources.with_sheets(sheets))
+
+
+def remove(space: Workspace, source: Source) -> None:
+    """Remove one source."""
+    change_sources(space, space.sources.without(source))
+
+
+def change_reading(space: Workspace, **changes: Any) -> None:
+    """Change fields of the `ReadOptions` that hold for all files."""
+    change_sources(space, space.sources.with_reading(**changes))
+
+
+def change_file(space: Workspace, name: str, **changes: Any) -> None:
+    """Change the options of one file, by its name in the receipt."""
+    change_sources(space, space.sources.with_file_options(name, **changes))
+
+
+def leave_documents_out(space: Workspace, ids: Sequence[str]) -> None:
+    """Leave out the documents that have these ids. They can be brought back."""
+    change_reading(space, leave_out=tuple(dict.fromkeys((*space.sources.reading.leave_out, *ids))))
+
+
+def choose_words(space: Workspace, options: CorpusOptions) -> None:
+    """Record other choices about words, and start to rebuild the corpus. No file is read again."""
+    space.word_choices = options
+    reload(space)
+
+
+def change_words(space: Workspace, **changes: Any) -> None:
+    """Change fields of the `CorpusOptions`."""
+    choose_words(space, replace(space.word_choices, **changes))
+
+
+def ask_for_sample(space: Workspace, name: str) -> None:
+    """Make a sample the source, in place of all others. The same sample keeps the choices that were made about it."""
+    space.dismiss(LOADING)
+    if space.sources.sample != name:
+        space.ask_for(Sources(sample=name, is_lent=True))
+
+
 def load_sample(space: Workspace, name: str, **settings: Any) -> None:
     """Start to load a sample in the background."""
-    space.start(LOADING, lambda run: adopt_sample(space, name, run, **settings))
+    ask_for_sample(space, name)
+    reload(space, **settings)
 
 
-def _continues(space: Workspace, inputs: Sequence[Input]) -> bool:
-    """Whether these are the files last given, or some of them, or more."""
-    return bool(space.source and not set(inputs).isdisjoint(space.source.inputs))
+def take_back(space: Workspace) -> None:
+    """Drop the changes that have not been read, and so return to what the present corpus was made from."""
+    space.dismiss(LOADING)
+    if space.loaded and space.corpus:
+        space.sources = space.loaded.sources
+        space.survey = space.loaded.survey
+        space.word_choices = space.corpus.options
 
 
-def load_files(space: Workspace, inputs: Sequence[Input], reading: ReadOptions | None = None) -> None:
-    """Start to read files and build their corpus in the background.
-
-    The choices about words stay when files are added or read again, and without `reading` so do the others.
-
-    On failure the loaded corpus stays, and so do the choices that made it, if the files are the same.
-    """
-    before = space.source if _continues(space, inputs) else None
-    options = space.corpus.options if space.corpus and before and not space.sample else CorpusOptions()
-    chosen = reading or (before.reading if before else ReadOptions())
-
-    def work(run: Run) -> None:
-        run.progress(0, "Looking at the files")
-        keeps_source = before and before.is_loaded
-        with space.changed_by(run):
-            space.source = before if keeps_source else None
-        source = Source(tuple(inputs), chosen, survey_inputs(inputs, chosen))
-        with space.changed_by(run):
-            space.source = before if keeps_source else source
-        collection = read_documents(inputs, chosen, lambda share, phrase: run.progress(share / 2, phrase))
-        corpus = build_corpus(collection, options, lambda share, phrase: run.progress((1 + share) / 2, phrase))
-        with space.changed_by(run):
-            space.source = replace(source, is_loaded=True)
-            space.adopt_corpus(corpus)
-
-    space.start(LOADING, work)
-
-
-def leave_documents_out(space: Workspace, corpus: Corpus, ids: Sequence[str]) -> None:
-    """Start to rebuild the corpus without the documents that have these ids.
-
-    While the files are at hand the choice is one of reading, and can be undone.
-    """
-    if (source := space.source) and source.is_loaded:
-        load_files(space, source.inputs, replace(source.reading, leave_out=(*source.reading.leave_out, *ids)))
-    else:
-        choose_words(space, leave_out(corpus.collection, ids), corpus.options)
-
-
-def choose_words(space: Workspace, collection: Collection, options: CorpusOptions) -> None:
-    """Start to rebuild the corpus from documents already read, with other choices about words."""
-
-    def work(run: Run) -> None:
-        corpus = build_corpus(collection, options, run.progress)
-        with space.changed_by(run):
-            space.adopt_corpus(corpus)
-
-    space.start(LOADING, work)
+def go_back(space: Workspace) -> None:
+    """Load the user's own texts that another corpus replaced, with the choices about their words."""
+    if earlier := space.replaced:
+        space.ask_for(replace(earlier.sources, identity=object()))
+        choose_words(space, earlier.word_choices)

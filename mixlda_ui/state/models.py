@@ -13,12 +13,13 @@ from mixlda_core.gibbs.settings import Settings
 from mixlda_core.model.metadata_edits import with_edits
 from mixlda_core.model.result import Result
 from mixlda_core.projects import history
-from mixlda_core.projects.manifest import Step, corpus_key
+from mixlda_core.projects.manifest import Step
 from mixlda_core.projects.project import read_project
 from mixlda_core.runs.run import Run
 from mixlda_core.stream.corpus import whole_corpus
 from mixlda_core.support.errors import InputError
-from mixlda_ui.state.workspace import LOADING, STREAMING, TRAINING, Model, Workspace
+from mixlda_ui.state.sources import Loaded
+from mixlda_ui.state.workspace import LOADING, STREAMING, TRAINING, Model, Workspace, has_same_documents
 
 STALE_WINDOW = (
     "Nothing was changed, because the project had moved on in another window. "
@@ -110,7 +111,7 @@ def adopt_corpus_of(space: Workspace, result: Result) -> None:
     options = corpus.options
     is_outdated = options != result.fitted.corpus_options and (options.phrases or options.max_vocabulary)
     if result.gibbs and not is_outdated:
-        space.adopt_corpus(corpus, space.sample, result.gibbs.topics)
+        space.adopt_corpus(corpus)
         return
 
     def work(run: Run) -> None:
@@ -119,23 +120,27 @@ def adopt_corpus_of(space: Workspace, result: Result) -> None:
         else:
             rebuilt = build_corpus(corpus.collection, options, run.progress)
         with space.changed_by(run):
-            space.adopt_corpus(rebuilt, topics=result.gibbs.topics if result.gibbs else None)
+            space.adopt_corpus(rebuilt)
 
     space.corpus = None
+    space.word_choices = options
     space.start(LOADING, work)
 
 
 def open_model(space: Workspace, model: Model) -> None:
-    """Make a saved model the current one, with its corpus, vectors and settings. Work on another is cancelled."""
+    """Make a saved model the current one, with its corpus, vectors and settings. Work on another is cancelled.
+
+    Within one project, sources that were added or removed since a step are left as they are.
+    """
     result = model.result
     corpus = model.result.fitted.corpus
     for name in (LOADING, TRAINING, STREAMING):
         space.dismiss(name)
     is_same_project = space.model and model.key and space.model.key == model.key
-    if not (is_same_project and space.corpus and corpus_key(space.corpus) == corpus_key(corpus)):
-        space.source = None
-        space.sample = ""
-    adopt_corpus_of(space, result)
+    if not (is_same_project and space.loaded):
+        space.adopt_sources(Loaded.of(corpus.collection))
+    if not space.corpus or has_same_documents(space.corpus, corpus):
+        adopt_corpus_of(space, result)
     if result.gibbs:
         space.settings = as_chosen(result.gibbs)
         space.vectors.add_kept(result.gibbs.embeddings, corpus, result.fitted.embeddings)

@@ -15,6 +15,7 @@ from mixlda_core.support.errors import InputError
 from mixlda_core.support.threads import core_count
 from mixlda_ui.state import caps
 from mixlda_ui.state.sharing import shared_fits
+from mixlda_ui.state.sources import Loaded
 from mixlda_ui.state.workspace import Workspace
 
 COOKIE = "mixlda_visitor"
@@ -69,7 +70,8 @@ class Room:
                 self._workspaces[token] = Workspace(self._queue, self._store)
                 if self.common_corpus:
                     shared_fits.corpora.add(self.common_corpus)
-                    self._workspaces[token].adopt_corpus(self.common_corpus)
+                    lent = Loaded.of(self.common_corpus.collection, is_lent=True)
+                    self._workspaces[token].adopt_corpus(self.common_corpus, lent)
             self._workspaces[token].last_seen = time.monotonic()
             return self._workspaces[token]
 

@@ -7,15 +7,16 @@ from typing import Any
 from mixlda_core.corpus import Corpus, CorpusOptions
 from mixlda_core.fitting.streams import StreamPlayer
 from mixlda_core.model.result import Result
-from mixlda_core.reading.inputs import survey_inputs
+from mixlda_core.reading.inputs import read_documents, survey_inputs
 from mixlda_core.reading.options import Input, ReadOptions
 from mixlda_core.reading.records import Collection
 from mixlda_core.runs.run import Run
 from mixlda_core.stream import StreamSettings, stream_corpus
 from mixlda_core.stream.corpus import is_stream_of, whole_corpus
-from mixlda_core.stream.later import read_later
+from mixlda_core.stream.later import later_reading
 from mixlda_ui.state.models import keep_fresh_fit, keep_next_stage
-from mixlda_ui.state.workspace import STREAMING, Model, Source, Workspace
+from mixlda_ui.state.sources import Loaded, Sources, survey_sources
+from mixlda_ui.state.workspace import STREAMING, Model, Workspace
 
 
 def stream_of(space: Workspace, corpus: Corpus) -> Model | None:
@@ -48,12 +49,15 @@ def play_stream(
     space.start(STREAMING, work, space.corpus, **controls)
 
 
-def _with_more(source: Source | None, inputs: Sequence[Input]) -> Source | None:
-    """Add inputs to the source, so that reading the files again keeps them. Return None if that cannot be done."""
-    if not source or not source.is_loaded or source.reading.paired_columns or source.reading.paired_folders:
-        return None
-    together = (*source.inputs, *inputs)
-    return replace(source, inputs=together, survey=survey_inputs(together, source.reading))
+def _with_more(sources: Sources, inputs: Sequence[Input], reading: ReadOptions, grown: Collection) -> Loaded:
+    """Record that the later documents are among the sources, so that reading the files again keeps them."""
+    if sources.is_lent or sources.reading.paired_columns or sources.reading.paired_folders:
+        return Loaded(Sources(saved=grown, identity=sources.identity), grown)
+    sources = sources.with_inputs(inputs)
+    for table in survey_inputs(inputs, reading).tables:
+        columns = {"text_column": reading.text_column, "date_column": reading.date_column}
+        sources = sources.with_file_options(table.name, **columns)
+    return Loaded(sources, None, survey_sources(sources))
 
 
 def continue_stream(
@@ -64,10 +68,9 @@ def continue_stream(
     The added documents join the workspace's corpus too, so that a replay and other models have them.
     """
     corpus = space.corpus
-    source = space.source
-    if source:
-        first = source.reading
-        reading = replace(reading, tei_unit=first.tei_unit, put_back=first.put_back, name_fields=first.name_fields)
+    sources = space.sources
+    first = sources.reading
+    reading = replace(reading, tei_unit=first.tei_unit, put_back=first.put_back, name_fields=first.name_fields)
 
     def go_on(run: Run, result: Result) -> None:
         with space.changed_by(run):
@@ -79,15 +82,15 @@ def continue_stream(
     def work(run: Run) -> None:
         if not inputs:
             return go_on(run, _play(space, StreamPlayer.resume(model.result), run))
-        added = read_later(model.result.fitted.corpus.collection, inputs, reading, run.progress)
+        like_earlier = later_reading(model.result.fitted.corpus.collection, inputs, reading)
+        added = read_documents(inputs, like_earlier, run.progress)
         player = StreamPlayer.resume(model.result, added, run.progress)
         grown = whole_corpus(player.corpus, corpus.options if corpus else None, run.progress)
-        sources = _with_more(source, inputs)
+        loaded = _with_more(sources, inputs, like_earlier, grown.collection)
         result = _play(space, player, run)
         with space.changed_by(run):
             go_on(run, result)
-            space.source = sources
-            space.adopt_corpus(grown, topics=space.settings.topics)
+            space.adopt_corpus(grown, loaded)
         return None
 
     space.start(STREAMING, work, corpus, **controls)

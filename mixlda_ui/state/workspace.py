@@ -10,14 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mixlda_core.corpus import Corpus
+from mixlda_core.corpus import Corpus, CorpusOptions
 from mixlda_core.gibbs.budget import most_topics
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.model.annotations import Annotations
 from mixlda_core.model.result import Result
 from mixlda_core.projects.manifest import within_limit
 from mixlda_core.projects.store import ProjectStore, data_folder
-from mixlda_core.reading.options import Input, ReadOptions
 from mixlda_core.reading.records import Collection
 from mixlda_core.reading.survey import Survey
 from mixlda_core.runs.queue import Queue
@@ -26,6 +25,7 @@ from mixlda_core.stream.settings import StreamSettings
 from mixlda_core.support import limits
 from mixlda_core.support.errors import InputError
 from mixlda_ui.state import caps
+from mixlda_ui.state.sources import Loaded, Sources
 from mixlda_ui.state.vectors import VectorSources
 
 #: The names of the runs that make the corpus, a Gibbs model and a stream.
@@ -33,13 +33,12 @@ LOADING, TRAINING, STREAMING = "loading", "training", "streaming"
 
 
 @dataclass(frozen=True)
-class Source:
-    """The files last given, kept so that they can be read again in another way."""
+class Replaced:
+    """The user's own texts that another corpus took the place of, kept so that they can go back to them."""
 
-    inputs: tuple[Input, ...]
-    reading: ReadOptions
-    survey: Survey
-    is_loaded: bool = False
+    name: str
+    sources: Sources
+    word_choices: CorpusOptions
 
 
 @dataclass(eq=False)
@@ -63,20 +62,26 @@ class Workspace:
     `store` is the user's own; a visitor to a classroom has none, and gets a temporary one and caps.
 
     Attributes:
-        sample: The name of the sample that `corpus` is made from, if it is.
+        sources, word_choices: What the user has asked for, which `corpus` follows as soon as it can.
+        survey: The files and tables among `sources`, known even if they could not be read.
+        loaded: What `corpus` was read from.
+        corpus_number: Counts the corpora, so that a browser tab can tell when its view is about one that has gone.
+        latest_view: The view of the tab that was drawn last, from which a reloaded or new tab starts.
         reference: Texts for comparisons to be scored against.
     """
 
     def __init__(self, queue: Queue, store: ProjectStore | None) -> None:
         self.in_class = store is None
         self.limits = caps.READING if self.in_class else limits.DEFAULT
-        self.source: Source | None = None
+        self.sources = Sources()
+        self.word_choices = CorpusOptions()
+        self.survey = Survey()
+        self.loaded: Loaded | None = None
         self.corpus: Corpus | None = None
-        self.sample = ""
-        self.reference: Collection | None = None
+        self.corpus_number = 0
+        self.replaced: Replaced | None = None
         self.settings = Settings()
-        self.stream_settings = StreamSettings()
-        self.vectors = VectorSources(may_download=not self.in_class)
+        self.latest_view: dict[str, Any] = {}
         self.model: Model | None = None
         self.last_seen = 0.0
         self.store = store or ProjectStore(self.scratch / "projects", caps.PROJECT_MEGABYTES * limits.MEGABYTE)
@@ -84,6 +89,20 @@ class Workspace:
         self._uploaded = 0
         self._runs: dict[str, tuple[Run, object]] = {}
         self._lock = threading.RLock()
+        self._forget_corpus()
+
+    @property
+    def sample(self) -> str:
+        """The name of the sample that `corpus` is made from, if it is all of one."""
+        sources = self.loaded.sources if self.loaded else Sources()
+        return sources.sample if sources.reading == Sources().reading else ""
+
+    @property
+    def has_unread_changes(self) -> bool:
+        """Whether the user has asked for sources or words that `corpus` does not have, or not yet."""
+        if not (self.loaded and self.corpus):
+            return self.sources.has_texts
+        return self.sources != self.loaded.sources or self.word_choices != self.corpus.options
 
     @cached_property
     def scratch(self) -> Path:
@@ -139,22 +158,77 @@ class Workspace:
                 if about is not None and about is not self.corpus and about is not self.model:
                     self.dismiss(name)
 
-    def adopt_corpus(self, corpus: Corpus, sample: str = "", topics: int | None = None) -> None:
+    def ask_for(self, sources: Sources) -> None:
+        """Record the sources that the corpus is to be read from. Another corpus starts with no choices about words."""
+        with self._lock:
+            if sources.identity is not self.sources.identity:
+                self.word_choices = CorpusOptions()
+            self.sources = sources
+
+    def _forget_corpus(self, by: Run | None = None) -> None:
+        """Drop all that is about one corpus, and cancel every run but the one `by` which this is done.
+
+        Whatever is about one corpus is given its first value here and nowhere else. A saved model stays in Projects.
+        """
+        for name, (run, _) in list(self._runs.items()):
+            if run is not by:
+                self.dismiss(name)
+        if self.loaded and self.corpus and self.loaded.sources.inputs:
+            self.replaced = Replaced(self.corpus.collection.name, self.loaded.sources, self.corpus.options)
+        if self.model and self.model.key:
+            self.model = None
+        self.corpus = None
+        self.loaded = None
+        self.corpus_number += 1
+        self.reference: Collection | None = None
+        self.vectors = VectorSources(may_download=not self.in_class)
+        self.stream_settings = StreamSettings()
+        self._suggested_topics = Settings.topics
+        self.settings = replace(self.settings, themes=(), embeddings=Settings.embeddings, topics=Settings.topics)
+
+    def start_afresh(self) -> None:
+        """Let the corpus go, with its sources and all that is about it."""
+        with self._lock:
+            self._forget_corpus()
+            self.ask_for(Sources())
+            self.survey = Survey()
+
+    def adopt_corpus(
+        self, corpus: Corpus, loaded: Loaded | None = None, topics: int | None = None, by: Run | None = None
+    ) -> None:
         """Make a corpus the current one, and dismiss the runs about the one before.
 
-        Other documents bring a number of topics that suits them. Seeded themes stay, but not for another sample.
+        `loaded` says what it was read from; without that, it is the present documents or else another corpus. The
+        number of topics follows the corpus, or `topics`, until the user chooses one or fits a model.
         """
-        if not self.corpus or corpus.documents is not self.corpus.documents:
-            themes = () if self.corpus and sample not in ("", self.sample) else self.settings.themes
-            topics = max(topics or _first_guess(corpus), len(themes))
-            self.settings = replace(self.settings, topics=topics, themes=themes)
-            self.sample = sample
-        self.corpus = corpus
-        self._dismiss_outdated()
+        with self._lock:
+            is_present = has_same_documents(self.corpus, corpus) if self.corpus else bool(self.loaded)
+            if not (loaded or is_present):
+                loaded = Loaded.of(corpus.collection)
+            if loaded:
+                self.adopt_sources(loaded, by)
+            if self.settings.topics == self._suggested_topics:
+                self._suggested_topics = max(topics or _first_guess(corpus), len(self.settings.themes))
+                self.settings = replace(self.settings, topics=self._suggested_topics)
+            self.corpus = corpus
+            self.word_choices = corpus.options
+            self._dismiss_outdated()
+
+    def adopt_sources(self, loaded: Loaded, by: Run | None = None) -> None:
+        """Record what the corpus is read from. If that is another corpus, all that was about the last one goes."""
+        with self._lock:
+            if self.loaded and self.loaded.sources.identity is not loaded.sources.identity:
+                self._forget_corpus(by)
+            if self.replaced and self.replaced.sources.inputs == loaded.sources.inputs:
+                self.replaced = None
+            self.loaded = loaded
+            self.sources = loaded.sources
+            self.survey = loaded.survey
 
     def adopt_model(self, model: Model) -> None:
         """Make a model the current one, and dismiss the runs about the one before."""
         self.model = model
+        self._suggested_topics = 0
         self._dismiss_outdated()
 
     def save(self, model: Model, parent: Model | None = None, change: str = "") -> None:
@@ -214,6 +288,13 @@ class Workspace:
             run.settle(5)
         if "scratch" in vars(self):
             shutil.rmtree(self.scratch, ignore_errors=True)
+
+
+def has_same_documents(one: Corpus, other: Corpus) -> bool:
+    """Tell whether two corpora have the same texts under the same ids, in any order."""
+    if one.documents is other.documents:
+        return True
+    return {each.id: each.text for each in one.documents} == {each.id: each.text for each in other.documents}
 
 
 def _first_guess(corpus: Corpus) -> int:

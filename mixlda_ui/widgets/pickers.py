@@ -4,11 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mixlda_core.corpus import Corpus
 from mixlda_core.reading.languages import language_name
 from mixlda_core.reading.options import ReadOptions, Upload
-from mixlda_ui.widgets.session import bound, select, view
+from mixlda_ui.widgets.binding import bound
+from mixlda_ui.widgets.notices import reporting
+from mixlda_ui.widgets.session import select, view
 
 _MOST_OPTIONS = 2500
 
@@ -16,6 +19,25 @@ _MOST_OPTIONS = 2500
 def as_uploads(files: Sequence[Any]) -> list[Upload]:
     """Turn Streamlit's uploaded files into inputs that the readers take."""
     return [Upload(file.name, file.getvalue()) for file in files]
+
+
+def inbox(label: str, name: str, take: Callable[[list[Upload]], object], folder: bool = False) -> None:
+    """Draw an uploader that hands each new file to `take`, once, and lists none.
+
+    What it holds is never the state: it is emptied by a reload or a visit to another page.
+    """
+    key = f"inbox-{name}"
+
+    def arrived() -> None:
+        taken = st.session_state.setdefault("files taken", set())
+        files = [file for file in st.session_state[key] or () if isinstance(file, UploadedFile)]
+        if new := [file for file in files if file.file_id not in taken]:
+            taken.update(file.file_id for file in new)
+            with reporting():
+                take(as_uploads(new))
+
+    many: Any = "directory" if folder else True
+    st.file_uploader(label, accept_multiple_files=many, key=key, on_change=arrived, label_visibility="collapsed")
 
 
 def more_documents(label: str, key: str, like: Corpus) -> tuple[list[Upload], ReadOptions]:

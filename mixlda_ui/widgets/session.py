@@ -8,8 +8,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mixlda_ui.state.room import COOKIE, room
 from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.widgets.binding import bound
 
 _UNSET = object()
+#: What a view keeps when its corpus goes. All else in it is taken to be about that corpus.
+_PREFERENCES = ("decimal comma", "pace", "sample")
 
 
 def workspace() -> Workspace:
@@ -26,9 +29,21 @@ def workspace() -> Workspace:
 def view() -> dict[str, Any]:
     """Return what this browser tab has chosen to look at, as a dictionary that may be changed.
 
-    Unlike a widget's own state, this survives a page switch and can be set from anywhere.
+    Unlike a widget's own state, this survives a page switch and a reload, and can be set from anywhere. It is emptied
+    when its corpus goes.
     """
-    return st.session_state.setdefault("view", {})
+    return st.session_state["view"]
+
+
+def open_view(space: Workspace) -> None:
+    """Make this tab's view ready for a page. A reloaded or new tab starts with a copy of the one drawn last."""
+    if "view" not in st.session_state:
+        st.session_state["view"] = dict(space.latest_view)
+    shown = space.latest_view = view()
+    if shown.setdefault("corpus number", space.corpus_number) != space.corpus_number:
+        for name in shown.keys() - set(_PREFERENCES):
+            del shown[name]
+        shown["corpus number"] = space.corpus_number
 
 
 def go_to(page: str, **shown: Any) -> NoReturn:
@@ -40,19 +55,6 @@ def go_to(page: str, **shown: Any) -> NoReturn:
 def page_link(page: str, label: str) -> None:
     """Draw a link to one of the app's pages, by its name in `PAGES`."""
     st.page_link(st.session_state["pages"][page], label=label, icon=":material/arrow_forward:")
-
-
-def bound(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str, Any]:
-    """Return keywords that make a widget show `value`, and report what the user changes it to.
-
-    On another page the same key is another widget, which starts at its default whatever the key holds.
-    """
-    page = st.session_state.get("page")
-    pages = st.session_state.setdefault("bound on", {})
-    if st.session_state.get(key, _UNSET) != value or pages.get(key) != page:
-        st.session_state[key] = value
-        pages[key] = page
-    return {"key": key, "on_change": lambda: changed(st.session_state[key])}
 
 
 def kept(name: str, default: Any, fits: Callable[[Any], bool] = lambda _: True, version: object = "") -> dict[str, Any]:

@@ -10,7 +10,7 @@ from starlette.websockets import WebSocketDisconnect
 
 from mixlda_core import InputError, Settings
 from mixlda_core.fitting import prepare_fit
-from mixlda_core.reading.options import ReadOptions, Upload
+from mixlda_core.reading.options import Upload
 from mixlda_core.support.progress import silent
 from mixlda_ui.server import gate
 from mixlda_ui.state import caps, jobs, loading, models
@@ -94,7 +94,7 @@ def test_a_visitors_runs_and_files_are_capped(classroom, town):
     model = trained(space, town.corpus)
     jobs.train(space, town.corpus, replace(QUICK, engine="exact", sweeps=100_000, topics=50, dimensions=200))
     assert "In a classroom a run may take" in error_of(space, TRAINING)
-    loading.load_files(space, [Upload("many.zip", zipped({f"{n}.txt": "sea" for n in range(5001)}))], ReadOptions())
+    loading.add_inputs(space, [Upload("many.zip", zipped({f"{n}.txt": "sea" for n in range(5001)}))])
     assert "limit of 5,000" in error_of(space, LOADING)
     for name in ("one", "two"):
         space.start(name, lambda run: run.drive(jobs.start_fit(prepare_fit(town.corpus, QUICK)), "Sweep"), paused=True)

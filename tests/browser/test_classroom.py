@@ -44,7 +44,7 @@ def test_a_link_gives_everyone_the_same_topics_and_work_stays_private(classroom,
     assert len(topics) == 3 and topics == second.table("topics.csv")
 
     first.go("Corpus")
-    first.unfold("Load other texts")
+    first.unfold("Add or remove texts")
     expect(first.page.get_by_text("A path on this computer")).to_have_count(0)
     first.upload("diary.txt", b"Secret lantern moonlight garden. " * 30)
     first.click("Find 2 topics")

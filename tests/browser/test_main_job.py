@@ -57,7 +57,7 @@ def test_upload_train_pause_refresh_compare_and_export(user):
 def test_bad_input_gets_a_sentence_and_loses_nothing(user):
     user.find_topics("town")
     user.go("Corpus")
-    user.unfold("Load other texts")
+    user.unfold("Add or remove texts")
     user.upload("empty.txt", b"")
     expect(user.page.get_by_role("alert").first).to_contain_text("There is no text")
     user.go("Train")

@@ -33,7 +33,7 @@ def test_a_check_of_stability_is_old_with_other_seeds_or_other_texts(window, tow
     window.open("compare", **{"compare tab": "Is this topic real?", "other seeds": 1})
     assert "is old" not in window.click("See which topics come back").text
     assert "changed the seeds" in window.set("number_input", "Other seeds", 2).text
-    window.space.adopt_corpus(bilingual.corpus)
+    window.space.adopt_corpus(bilingual.corpus, window.space.loaded)
     assert "This model is old" in window.draw().text
 
 

@@ -56,6 +56,6 @@ def test_students_work_apart_and_find_their_work_after_closing_the_browser(class
         student.open("export")
         assert re.findall(r"label of the \w+", student.download("topics.csv").decode()) == [f"label of the {name}"]
     students["second"].open()
-    students["second"].unfold("Load other texts")
+    students["second"].unfold("Add or remove texts")
     students["second"].upload("diary.txt", b"Lantern moonlight garden. " * 30)
     students["second"].sees("Find 2 topics")

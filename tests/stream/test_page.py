@@ -23,8 +23,10 @@ def table(first, last):
 @pytest.fixture
 def window():
     window = Window()
-    reading = ReadOptions(date_column="written", text_column="abstract")
-    loading.load_files(window.space, [Upload("early.csv", table(0, 60))], reading)
+    sources = window.space.sources.with_inputs([Upload("early.csv", table(0, 60))])
+    loading.change_sources(
+        window.space, sources.with_file_options("early.csv", date_column="written", text_column="abstract")
+    )
     window.space.stream_settings = StreamSettings(topics=3, batch_size=8)
     return window.open("stream").click("Play the stream")
 
@@ -40,7 +42,7 @@ def test_added_documents_are_read_like_the_first_and_stay_for_a_replay(window):
     replayed = window.click("Play the stream").space.model.result
     assert replayed is not continued and len(replayed.corpus.documents) == 100
     assert (replayed.fitted.word_counts == continued.fitted.word_counts).all()
-    assert window.space.corpus.options.min_count is None and len(window.space.source.inputs) == 3
+    assert window.space.corpus.options.min_count is None and len(window.space.sources.inputs) == 3
 
 
 def test_later_files_without_the_date_column_keep_their_own_dates(window):
@@ -49,10 +51,10 @@ def test_later_files_without_the_date_column_keep_their_own_dates(window):
 
 
 def test_another_corpus_does_not_show_the_old_stream(window, town):
-    own = window.space.corpus
+    key = window.space.model.key
     window.space.adopt_corpus(town.corpus)
     assert [tab.label for tab in window.draw().app.tabs] == ["Play"] and not window.app.subheader
-    window.space.adopt_corpus(own)
+    models.open_saved(window.space, key)
     assert window.draw().app.subheader and "is old" not in window.text
     assert "changed its settings" in window.set("number_input", "Topics", 5).text
     window.click("One batch").space.adopt_corpus(town.corpus)
@@ -60,8 +62,7 @@ def test_another_corpus_does_not_show_the_old_stream(window, town):
 
 
 def test_a_stream_is_old_once_other_words_are_chosen(window):
-    corpus = window.space.corpus
-    loading.choose_words(window.space, corpus.collection, CorpusOptions(extra_stop_words=("ship",)))
+    loading.choose_words(window.space, CorpusOptions(extra_stop_words=("ship",)))
     assert "changed the choice of words" in window.draw().text
 
 

@@ -45,11 +45,6 @@ def read_dates(cells: Sequence[str], order: str | None) -> ColumnDates:
         notices.append(f"Negative years were read as before our era: {negative} is {shown_date(dates[negative])}.")
     if ambiguous and order:
         notices.append(f"Dates such as {ambiguous[0]} were read {order}.")
-    elif ambiguous:
-        notices.append(
-            f"Dates such as {ambiguous[0]} could be day-first or month-first, so only their years are used. "
-            "Choose the date order to use them in full."
-        )
     if spans := [cell for cell, reading in readings.items() if reading.is_span and dates[cell]]:
         notices.append(
             f"A span of years is placed at its first, and a bound in its year: {spans[0]} is "

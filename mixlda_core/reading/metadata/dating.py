@@ -11,7 +11,7 @@ from mixlda_core.reading.metadata.date_cells import read_dates, serial_dates
 from mixlda_core.reading.metadata.date_words import month_named
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.metadata.iso_dates import date_parts, iso_date
-from mixlda_core.reading.options import ReadOptions
+from mixlda_core.reading.options import DATE_ORDERS, ReadOptions
 from mixlda_core.reading.records import Document, ReceiptLine
 from mixlda_core.reading.tables.table import DATE_NAMES, column_key, listed, match_name
 from mixlda_core.support.errors import InputError
@@ -83,6 +83,12 @@ def with_dates(
         notices.append(f"The month or day is not understood, so only the year is used: {listed(list(unjoined), 20)}.")
     if undated := dates.count(""):
         notices.append(f"{undated:,} of {len(documents):,} documents have no date.")
+    if found.ambiguous:
+        doubt = (
+            f"Dates such as {found.ambiguous} could be day-first or month-first, so only their years are used. "
+            "Choose the date order to use them in full."
+        )
+        receipt.append(ReceiptLine("Dates", "notice", doubt, "date_order", DATE_ORDERS))
     receipt += [ReceiptLine("Dates", "notice", notice) for notice in notices]
     dated = [
         replace(each, date=date, date_source=(date and origin) or "")

@@ -1,13 +1,14 @@
 """Show what was loaded: the totals, the documents, the receipt, and one passage before and after cleaning."""
 
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from mixlda_core.analysis.words.set_aside import thinning_receipt
-from mixlda_core.corpus import Corpus, describe_choices, full_receipt, preview_passage
+from mixlda_core.corpus import Corpus, describe_choices, preview_passage
 from mixlda_core.corpus.explain import first_look
 from mixlda_core.export.tables import metadata_table, receipt_table
 from mixlda_core.figures.markup import cleaning_preview, passage_name
@@ -16,20 +17,19 @@ from mixlda_core.reading.work import excerpt
 from mixlda_ui.state import jobs, loading
 from mixlda_ui.state.models import edited_corpus
 from mixlda_ui.state.workspace import LOADING, Workspace
+from mixlda_ui.views.corpus.changes import change
+from mixlda_ui.views.corpus.subset_choices import choose_subset
 from mixlda_ui.widgets.display import download_csv, show_table
 from mixlda_ui.widgets.fresh_fit import warn_of_fresh_fit
-from mixlda_ui.widgets.notices import notice, remark, reporting
-from mixlda_ui.widgets.running import give_a_moment
+from mixlda_ui.widgets.notices import remark
 from mixlda_ui.widgets.session import go_to, kept, page_link
 
-_STATUSES = {"skipped": "skipped", "empty": "empty", "duplicate": "repeated", "notice": "with a notice"}
 _PREVIEWED_WORDS = 800
-_NOTICES_SHOWN = 8
 _EXCERPT = 160
 
 
 def summary(space: Workspace, corpus: Corpus) -> None:
-    """Show a corpus's totals, the button that finds its topics, and what was left out or guessed."""
+    """Show a corpus's totals, the button that finds its topics, and how its first document begins."""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.metric("Documents", f"{len(corpus.documents):,}")
         st.metric(
@@ -40,27 +40,16 @@ def summary(space: Workspace, corpus: Corpus) -> None:
         st.metric("Tokens", f"{corpus.token_count:,}", help="The running words that are left after cleaning.")
         st.metric("Vocabulary", f"{len(corpus.vocabulary):,}", help="The distinct words among the tokens.")
         with st.container(width="content", gap="xsmall"):
-            if st.button(f"Find {space.settings.topics} topics", type="primary", icon=":material/play_arrow:"):
+            run = space.run(LOADING)
+            label = f"Find {space.settings.topics} topics"
+            if st.button(label, type="primary", icon=":material/play_arrow:", disabled=bool(run and run.active)):
                 jobs.find_topics(space, corpus)
                 go_to("Topics", **{"topics tab": "All topics"})
             page_link("Train", "Or choose a model and watch it")
     warn_of_fresh_fit(space, corpus)
-    remark(" · ".join(f"{choice.name}: {choice.value}" for choice in describe_choices(corpus)))
-    lines = full_receipt(corpus)
-    notices = [line for line in lines if line.status == "notice"][:_NOTICES_SHOWN]
-    counts = Counter(line.status for line in lines) - Counter(notice=len(notices))
-    if parts := [f"{counts[status]:,} {title}" for status, title in _STATUSES.items() if counts[status]]:
-        notice(
-            f"Files, rows or documents to know about: {', '.join(parts)}. The Receipt tab says why.",
-            "warning",
-        )
-    if notices:
-        with st.expander(f"What was left out or guessed ({len(notices)})", icon=":material/info:"):
-            for line in notices:
-                remark(f"{line.name}: {line.detail}")
-            if space.source:
-                st.caption("Put text back, or change a guess, under “Columns, dates, metadata sheet and encoding”.")
-    remark(first_look(edited_corpus(space, corpus).documents[0]))
+    with st.container(gap=None):
+        remark(" · ".join(f"{choice.name}: {choice.value}" for choice in describe_choices(corpus)))
+        remark(first_look(edited_corpus(space, corpus).documents[0]))
 
 
 def preview(corpus: Corpus) -> None:
@@ -81,6 +70,7 @@ def preview(corpus: Corpus) -> None:
 
 def documents(space: Workspace, corpus: Corpus) -> None:
     """Show the table of documents and their metadata, in which some can be ticked and left out."""
+    choose_subset(space, corpus.documents)
     own = {
         "id": [document.id for document in corpus.documents],
         "text as read": [excerpt(document.text, _EXCERPT) for document in corpus.documents],
@@ -94,18 +84,17 @@ def documents(space: Workspace, corpus: Corpus) -> None:
         table.insert(3, "date from", sources)
     shown = show_table(table, key=f"documents-{id(corpus)}", on_select="rerun", selection_mode="multi-row")
     ids = [corpus.documents[row].id for row in shown.selection.rows]
-    if st.button("Leave the ticked documents out", disabled=not ids):
-        with reporting():
-            loading.leave_documents_out(space, corpus, ids)
-            give_a_moment(space, LOADING)
-        st.rerun()
+    leave_out = partial(change, space, loading.leave_documents_out, ids)
+    st.button("Leave the ticked documents out", disabled=not ids, on_click=leave_out)
     if corpus.collection.credit:
         remark(corpus.collection.credit)
 
 
 def receipt(corpus: Corpus, thinned: pd.DataFrame) -> None:
-    """Show what became of each file or document, with those that were simply read last."""
+    """Show what became of each file or document, then a sheet's unused rows, and last what was simply read."""
     lines = receipt_table(corpus, thinning_receipt(corpus, thinned))
     titles = {"name": "File or document", "status": "What became of it", "detail": "How or why"}
-    show_table(lines.sort_values("status", key=lambda status: status == "read", kind="stable"), titles)
+    unused_rows = [line.name for line in corpus.collection.receipt if line.option == "metadata_key"]
+    place = 2 * (lines["status"] == "read") + lines["name"].isin(unused_rows)
+    show_table(lines.iloc[np.argsort(place, kind="stable")], titles)
     download_csv(lambda: lines, "receipt")

@@ -1,21 +1,25 @@
-"""Let the user choose how files are read: columns, dates, the metadata sheet, encodings, and what is left out."""
+"""Let the user choose how files are read: each table's columns, dates, encodings, and what is left out.
+
+A choice for all files is a widget with `reading_choice`, and one for a single file a widget with `file_choice`.
+"""
 
 import encodings.aliases
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from mixlda_core.reading.options import PUT_BACK, TEI_UNITS, ReadOptions
+from mixlda_core.reading.options import DATE_ORDERS, PUT_BACK, TEI_UNITS
 from mixlda_core.reading.survey import TableSurvey
-from mixlda_core.reading.tables.table import listed
-from mixlda_ui.state.workspace import LOADING, Source, Workspace
-from mixlda_ui.views.corpus.sources import load
-from mixlda_ui.widgets.notices import notice, remark, reporting
-from mixlda_ui.widgets.pickers import as_uploads
+from mixlda_ui.state import loading
+from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.views.corpus.changes import change, file_choice, reading_choice
+from mixlda_ui.widgets.binding import bound
+from mixlda_ui.widgets.notices import remark
+from mixlda_ui.widgets.session import select, view
 
+TITLE = "Columns and reading"
 _AUTOMATIC = "Choose for me"
 _USUAL_ENCODINGS = (
     "utf-8",
@@ -30,146 +34,130 @@ _USUAL_ENCODINGS = (
 _OTHER_ENCODINGS = sorted(
     name.replace("_", "-") for name in set(encodings.aliases.aliases.values()) if not re.search("codec|rot|mbcs", name)
 )
+_ENCODINGS = (*_USUAL_ENCODINGS, *_OTHER_ENCODINGS)
 _LISTED_FILES = 2000
 
 
-def _pick(label: str, options: Sequence[str], value: str | None, **more: Any) -> str | None:
-    choices = list(dict.fromkeys([None, *options, value]))
-    titles: dict[str | None, str] = {None: _AUTOMATIC, "": "None"}
-    return st.selectbox(label, choices, choices.index(value), lambda each: titles.get(each, each), **more)
+def _pick(label: str, options: Sequence[str], binding: dict[str, Any], guess: str | None = None) -> None:
+    """Draw a select box whose first choice, None, leaves the matter to MixLDA. `guess` is what that comes to."""
+    automatic = f"{_AUTOMATIC}: {guess}" if guess else _AUTOMATIC
+    titles: dict[str | None, str] = {None: automatic, "": "None"}
+    choices = list(dict.fromkeys([None, *options, st.session_state[binding["key"]]]))
+    st.selectbox(label, choices, format_func=lambda each: titles.get(each, each), placeholder=automatic, **binding)
 
 
-def _column_pickers(table: TableSurvey, reading: ReadOptions) -> dict[str, Any]:
+def _one_of(label: str, tables: Sequence[TableSurvey]) -> TableSurvey:
+    """Return the only table, or the one that the user picks, and show its first rows."""
+    by_name = {table.name: table for table in tables}
+    table = by_name[select(label, label, list(by_name), list(by_name), width=400)] if len(by_name) > 1 else tables[0]
     remark(f"The first rows of {table.name}, which has {table.row_count:,}:")
     st.dataframe([dict(zip(table.columns, row, strict=False)) for row in table.first_rows[:3]], hide_index=True)
+    return table
+
+
+def _table_choices(space: Workspace, table: TableSurvey) -> None:
+    def own(field: str) -> dict[str, Any]:
+        return file_choice(space, table.name, field)
+
     with st.container(horizontal=True):
-        chosen: dict[str, Any] = {
-            "text_column": _pick("Text column", table.columns, reading.text_column),
-            "id_column": _pick("Id column", ["", *table.columns], reading.id_column),
-            "date_column": _pick("Date column", ["", *table.columns], reading.date_column),
-        }
+        _pick("Text column", table.columns, own("text_column"), table.text_column)
+        _pick("Id column", ["", *table.columns], own("id_column"), table.id_column)
+        _pick("Date column", ["", *table.columns], own("date_column"), table.date_column)
         if len(table.sheets) > 1:
-            chosen["sheet"] = _pick("Worksheet", table.sheets, reading.sheet)
-    chosen["paired_columns"] = st.multiselect(
+            _pick("Worksheet", table.sheets, own("sheet"))
+    st.multiselect(
         "For texts with their translations: a column for each language",
-        list(dict.fromkeys([*table.language_columns, *reading.paired_columns, *table.columns])),
-        reading.paired_columns,
+        list(dict.fromkeys([*table.language_columns, *space.sources.reading.paired_columns, *table.columns])),
         accept_new_options=True,
         select_all=False,
         help="If a column is not named for its language, type its name and the language’s code: original=la.",
+        **_pairing(space, "paired_columns"),
     )
-    return chosen
 
 
-def _other_pickers(source: Source) -> dict[str, Any]:
-    reading = source.reading
-    chosen = {}
-    if folders := source.survey.language_folders:
+def _pairing(space: Workspace, field: str) -> dict[str, Any]:
+    """Bind a choice of languages. One language is no pair yet, so it waits in the view for a second."""
+    paired = getattr(space.sources.reading, field)
+    waiting = f"first of {field}"
+
+    def changed(chosen: list[str]) -> None:
+        view()[waiting] = chosen if len(chosen) == 1 else []
+        if len(chosen) > 1 or paired:
+            change(space, loading.change_reading, **{field: tuple(chosen) if len(chosen) > 1 else ()})
+
+    return bound(field, list(paired or view().get(waiting, ())), changed)
+
+
+def _sheet_choices(space: Workspace, sheet: TableSurvey) -> None:
+    with st.container(horizontal=True):
+        _pick("The sheet’s key column", sheet.columns, file_choice(space, sheet.name, "metadata_key"))
+        _pick("The sheet’s date column", sheet.columns, file_choice(space, sheet.name, "date_column"))
+        if len(sheet.sheets) > 1:
+            _pick("The sheet’s worksheet", sheet.sheets, file_choice(space, sheet.name, "sheet"))
+
+
+def _encoding_choices(space: Workspace, files: Sequence[str]) -> None:
+    file = select("Encoding of", "encoded file", ["", *files], ["All files", *files])
+    if not file:
+        return _pick("Encoding, if letters look wrong", _ENCODINGS, reading_choice(space, "encoding"))
+
+    def changed(encoding: str | None) -> None:
+        chosen = {**space.sources.reading.file_encodings, file: encoding}
+        change(space, loading.change_reading, file_encodings={name: each for name, each in chosen.items() if each})
+
+    binding = bound(f"encoding-{hash(file)}", space.sources.reading.file_encodings.get(file), changed)
+    return _pick("Encoding, if letters look wrong", _ENCODINGS, binding)
+
+
+def _choices_for_all(space: Workspace) -> None:
+    files = space.survey.files[:_LISTED_FILES]
+    if folders := space.survey.language_folders:
         label = "For texts with their translations: a folder for each language"
-        chosen["paired_folders"] = st.multiselect(label, folders, reading.paired_folders, select_all=False)
+        offered = list(dict.fromkeys([*folders, *space.sources.reading.paired_folders]))
+        st.multiselect(label, offered, select_all=False, **_pairing(space, "paired_folders"))
     with st.container(horizontal=True):
-        orders = ["day-first", "month-first"]
-        parts = st.text_input("Parts of file names", ",".join(reading.name_fields), placeholder="author,year,title")
-        key_column = st.text_input("The sheet’s key column", reading.metadata_key, placeholder=_AUTOMATIC)
-        picked = {
-            "name_fields": parts,
-            "metadata_key": key_column or None,
-            "date_order": _pick("Dates like 03/04/1848", orders, reading.date_order),
-        }
-        if not source.survey.tables:
-            column = st.text_input("The sheet’s date column", reading.date_column, placeholder=_AUTOMATIC)
-            picked["date_column"] = column or None
+        binding = reading_choice(space, "name_fields", ",".join)
+        st.text_input("Parts of file names", placeholder="author,year,title", **binding)
+        _pick("Dates like 03/04/1848", DATE_ORDERS, reading_choice(space, "date_order"))
+        _encoding_choices(space, files)
     with st.container(horizontal=True):
-        encoding = _pick(
-            "Encoding, if letters look wrong",
-            [*_USUAL_ENCODINGS, *_OTHER_ENCODINGS],
-            reading.encoding or next(iter(reading.file_encodings.values()), None),
+        st.multiselect(
+            "Put back",
+            PUT_BACK,
+            format_func=lambda kind: kind.replace("-", " "),
+            select_all=False,
+            placeholder="Nothing",
+            help="These are left out of the text. The receipt quotes what was.",
+            **reading_choice(space, "put_back", list),
         )
-        files = source.survey.files[:_LISTED_FILES]
-        only = st.multiselect(
-            "Of these files", files, list(reading.file_encodings), placeholder="All", select_all=False
+        st.multiselect(
+            "Leave out",
+            list(dict.fromkeys([*space.sources.reading.leave_out, *files])),
+            select_all=False,
+            placeholder="No file",
+            help="Single documents can be ticked in the Documents tab.",
+            **reading_choice(space, "leave_out", list),
         )
-    with st.container(horizontal=True):
-        chosen["put_back"] = st.multiselect(
-            "Put back", PUT_BACK, reading.put_back, lambda kind: kind.replace("-", " "), select_all=False,
-            placeholder="Nothing", help="These are left out of the text. The receipt quotes what was.",
-        )  # fmt: skip
-        chosen["leave_out"] = st.multiselect(
-            "Leave out", list(dict.fromkeys([*reading.leave_out, *files])), reading.leave_out, select_all=False,
-            placeholder="No file", help="Single documents can be ticked in the Documents tab.",
-        )  # fmt: skip
-    overrides = dict.fromkeys(only, encoding) if encoding else {}
-    return {**chosen, **picked, "encoding": None if only else encoding, "file_encodings": overrides}
 
 
-def _tei_unit(space: Workspace, source: Source) -> None:
-    def cut() -> None:
-        load(space, source.inputs, replace(source.reading, tei_unit=st.session_state[key]))
-
-    key = f"tei-unit-{id(space.run(LOADING))}"
-    st.segmented_control(
-        "In TEI files, a document for each",
-        TEI_UNITS,
-        default=source.reading.tei_unit,
-        required=True,
-        key=key,
-        on_change=cut,
-        help="A speaker’s speeches are joined, and bring the speaker’s sex. The column “work” says where each is from.",
-    )
+def tei_unit(space: Workspace) -> None:
+    """Ask what becomes a document of a TEI file, if there is such a file."""
+    if space.survey.has_xml:
+        reason = "A speaker’s speeches are joined, with the speaker’s sex. The column “work” says where each is from."
+        label = "In TEI files, a document for each"
+        st.segmented_control(label, TEI_UNITS, required=True, help=reason, **reading_choice(space, "tei_unit"))
 
 
 def reading_options(space: Workspace) -> None:
-    """Draw the choices about how the user's files are read, which read them again when changed.
-
-    Shown also when reading failed, since another column or encoding may mend that.
-    """
-    source = space.source
-    run = space.run(LOADING)
-    if not source or (run and run.active):
-        return
-    reading = source.reading
-    survey = source.survey
-    languages = next((table.language_columns for table in survey.tables), ())
-    if (languages or survey.language_folders) and not (reading.paired_columns or reading.paired_folders):
-        notice(f"These look like texts with their translations: {', '.join(languages or survey.language_folders)}.")
-        paired = replace(reading, paired_columns=languages, paired_folders=() if languages else survey.language_folders)
-        st.button("Pair the languages", on_click=load, args=(space, source.inputs, paired))
-    if survey.has_xml:
-        _tei_unit(space, source)
-    ambiguous = space.corpus.collection.ambiguous_date if space.corpus else ""
-    if ambiguous:
-        notice(
-            f"Is {ambiguous} day-first or month-first? Until you say so below, only years are kept.",
-            "warning",
-        )
-
-    # The uploader is emptied after each try, so that only the line below names the sheet in force.
-    sheet_key = f"sheet-{id(run)}"
-
-    def join_sheet() -> None:
-        if sheet := st.session_state[sheet_key]:
-            load(space, source.inputs, replace(reading, metadata=as_uploads([sheet])[0]))
-
-    has_failed = run and run.error
-    is_new_table = survey.tables and len(survey.files) == 1 and reading == ReadOptions()
-    is_open = bool(ambiguous or has_failed or is_new_table)
-    with st.expander("Columns, dates, metadata sheet and encoding", expanded=is_open):
-        with st.form(f"reading-{id(source)}", border=False):
-            chosen = _column_pickers(survey.tables[0], reading) if survey.tables else {}
-            chosen |= _other_pickers(source)
-            if st.form_submit_button("Read again"):
-                with reporting():
-                    load(space, source.inputs, replace(reading, **chosen))
-                st.rerun()
-        st.file_uploader("A metadata sheet, with a row about each document", key=sheet_key, on_change=join_sheet)
-    if reading.metadata:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            outcome = "The receipt lists any mismatch." if source.is_loaded else "It has not been joined."
-            remark(f"Metadata sheet: {getattr(reading.metadata, 'name', '')}. {outcome}")
-            without = replace(reading, metadata=None)
-            st.button("Remove the sheet", type="tertiary", on_click=load, args=(space, source.inputs, without))
-    if reading.leave_out:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            remark(f"Left out: {listed(reading.leave_out)}.")
-            whole = replace(reading, leave_out=())
-            st.button("Bring them back", type="tertiary", on_click=load, args=(space, source.inputs, whole))
+    """Draw the choices about how the user's files are read. They are shown too when reading failed."""
+    survey = space.survey
+    if survey.tables:
+        with st.container(border=True):
+            _table_choices(space, _one_of("Table", survey.tables))
+    if survey.sheets:
+        with st.container(border=True):
+            _sheet_choices(space, _one_of("Metadata sheet", survey.sheets))
+    if space.sources.inputs:
+        _choices_for_all(space)
+    elif not survey.sheets:
+        remark("These documents were read earlier, and their files are not at hand.")

@@ -1,13 +1,13 @@
 """Let the user choose which words are modelled. No choice here reads the files again."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from mixlda_core.corpus import (
     Corpus,
-    CorpusOptions,
     commonest_words,
     parse_replacements,
     parse_word_list,
@@ -18,88 +18,112 @@ from mixlda_core.corpus.language_checks import lemma_advice
 from mixlda_core.figures import topics as figures
 from mixlda_core.reading.formats.registry import read_text_file
 from mixlda_core.reading.languages import language_names
+from mixlda_core.support.errors import InputError
 from mixlda_ui.state import loading
-from mixlda_ui.state.workspace import LOADING, Workspace
+from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.views.corpus.changes import change, word_choice
+from mixlda_ui.widgets.binding import bound
 from mixlda_ui.widgets.display import chart, download
-from mixlda_ui.widgets.notices import notice, remark, reporting
-from mixlda_ui.widgets.pickers import as_uploads, select_language
-from mixlda_ui.widgets.running import give_a_moment
+from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.pickers import inbox, select_language
+from mixlda_ui.widgets.session import kept, view
 
 _AUTOMATIC = "Automatic"
 _NAMES = {None: "Drop in books only", True: "Drop", False: "Keep"}
 _PASSAGES = {"length": "By length", "paragraph": "By paragraph", "whole": "Whole documents"}
+_SWITCHES = {
+    "light_words": "Stop words that suit any theme (said, get, really)",
+    "archaic_words": "Stop old function words (thou, hath, unto)",
+    "repair": "Mend print and OCR (line-end hyphens, long s, ligatures)",
+    "lemmas": "Reduce words to their dictionary forms (lemmas)",
+    "phrases": "Join phrases (united_states)",
+}
 
 
-def _apply(space: Workspace, corpus: Corpus, **changes: Any) -> None:
-    with reporting():
-        loading.choose_words(space, corpus.collection, replace(corpus.options, **changes))
-        give_a_moment(space, LOADING)
-    st.rerun()
+def _word_list(space: Workspace, field: str) -> dict[str, Any]:
+    """Bind a field of words, set apart by commas or spaces. A phrase that is in it already stays one entry."""
+    present = getattr(space.word_choices, field)
+
+    def read(typed: str) -> tuple[str, ...]:
+        parts = map(str.strip, typed.split(","))
+        return tuple(word for part in parts for word in ([part] if part in present else parse_word_list(part)))
+
+    return word_choice(space, field, ", ".join, read)
 
 
-def _main_fields(corpus: Corpus) -> dict[str, Any]:
-    options = corpus.options
-    chosen = {}
-    stop = st.text_area(
-        "More words to stop", " ".join(options.extra_stop_words), height=80, placeholder="mr mrs chapter"
-    )
+def _passage_fields(space: Workspace) -> None:
+    options = space.word_choices
+    is_whole = options.passage_words == 0
+
+    def cut(mode: str) -> None:
+        if mode == "whole":
+            change(space, loading.change_words, passage_mode="length", passage_words=0)
+        else:
+            change(space, loading.change_words, passage_mode=mode, passage_words=options.passage_words or None)
+
     with st.container(horizontal=True):
-        if not corpus.collection.languages:
+        binding = bound("passage-mode", "whole" if is_whole else options.passage_mode, cut)
+        st.selectbox("Cut long texts", list(_PASSAGES), format_func=_PASSAGES.__getitem__, **binding)
+        binding = word_choice(space, "passage_words", lambda words: words or None)
+        st.number_input("Words in a passage", 10, None, None, 50, placeholder=_AUTOMATIC, disabled=is_whole, **binding)
+
+
+def _cleaning_fields(space: Workspace, corpus: Corpus) -> None:
+    with st.container(horizontal=True):
+        if not corpus.collection.is_paired:
             known = dict([(None, _AUTOMATIC), *language_names().items()])
-            known.setdefault(options.language, str(options.language))
-            codes = list(known)
-            chosen["language"] = st.selectbox("Language", codes, codes.index(options.language), known.__getitem__)
-        least = st.number_input(
-            "Minimum count", 1, None, options.min_count, placeholder=f"{_AUTOMATIC}: {corpus.min_count}",
-            help="Words used fewer times are dropped.",
-        )  # fmt: skip
-        names = st.selectbox(
-            "Characters’ names", list(_NAMES), list(_NAMES).index(options.drop_names), _NAMES.__getitem__
+            known.setdefault(space.word_choices.language, str(space.word_choices.language))
+            binding = word_choice(space, "language")
+            st.selectbox("Language", list(known), format_func=known.__getitem__, placeholder=_AUTOMATIC, **binding)
+        binding = word_choice(space, "drop_names")
+        st.selectbox(
+            "Characters’ names", list(_NAMES), format_func=_NAMES.__getitem__, placeholder=_NAMES[None], **binding
         )
-    with st.container(horizontal=True):
-        now = "whole" if options.passage_words == 0 else options.passage_mode
-        mode = st.selectbox("Cut long texts", list(_PASSAGES), list(_PASSAGES).index(now), _PASSAGES.__getitem__)
-        length = st.number_input(
-            "Words in a passage", 10, None, options.passage_words or None, 50, placeholder=_AUTOMATIC
-        )
-    switches = {
-        "light_words": "Stop words that suit any theme (said, get, really)",
-        "archaic_words": "Stop old function words (thou, hath, unto)",
-        "repair": "Mend print and OCR (line-end hyphens, long s, ligatures)",
-        "lemmas": "Reduce words to their dictionary forms (lemmas)",
-        "phrases": "Join phrases (united_states)",
-    }
-    return {
-        **chosen,
-        **{name: st.checkbox(label, getattr(options, name)) for name, label in switches.items()},
-        "extra_stop_words": parse_word_list(stop),
-        "min_count": least,
-        "drop_names": names,
-        "passage_mode": "length" if mode == "whole" else mode,
-        "passage_words": 0 if mode == "whole" else length,
-    }
+    _passage_fields(space)
+    for field, label in _SWITCHES.items():
+        st.checkbox(label, **word_choice(space, field))
 
 
-def _rarer_fields(options: CorpusOptions) -> tuple[dict[str, Any], str]:
-    keep = st.text_input("Words to keep, whatever else applies", " ".join(options.keep_words))
-    typed = "\n".join(f"{old} -> {new}" for old, new in options.replacements.items())
-    replacements = st.text_area("Spellings to change, one a line", typed, height=80, placeholder="Theil -> Teil")
+def _spellings(space: Workspace) -> None:
+    """Draw the field of spellings to change. Lines that cannot be read stay in it, above the reason."""
+    in_force = "\n".join(f"{old} -> {new}" for old, new in space.word_choices.replacements.items())
+
+    def changed(typed: str) -> None:
+        try:
+            replacements = parse_replacements(typed)
+        except InputError as error:
+            view()["unread spellings"] = typed, f"{error}. None of your changes to the spellings is in force yet."
+        else:
+            view().pop("unread spellings", None)
+            change(space, loading.change_words, replacements=replacements)
+
+    text, problem = view().get("unread spellings", (in_force, ""))
+    binding = bound("spellings", text, changed)
+    st.text_area("Spellings to change, one a line", height=80, placeholder="Theil -> Teil", **binding)
+    with st.container():
+        if problem:
+            notice(problem, "error")
+
+
+def _rarer_fields(space: Workspace, corpus: Corpus) -> None:
+    st.text_input("Words to keep, whatever else applies", **_word_list(space, "keep_words"))
+    _spellings(space)
     with st.container(horizontal=True):
-        documents = st.number_input("In at least so many documents", 1, None, options.min_documents)
-        share = st.number_input("In at most this % of passages", 0.0, 100.0, 100.0 * options.max_passage_share, 5.0)
-        largest = st.number_input("Largest vocabulary", 1, None, options.max_vocabulary, 1000, placeholder="No limit")
-    chosen = {"min_documents": documents, "max_passage_share": share / 100, "max_vocabulary": largest}
-    return {**chosen, "keep_words": parse_word_list(keep)}, replacements
+        automatic = f"{_AUTOMATIC}: {corpus.min_count}"
+        reason = "Words used fewer times are dropped."
+        binding = word_choice(space, "min_count")
+        st.number_input("Minimum count", 1, None, None, placeholder=automatic, help=reason, **binding)
+        st.number_input("In at least so many documents", 1, None, **word_choice(space, "min_documents"))
+    with st.container(horizontal=True):
+        binding = word_choice(space, "max_passage_share", lambda share: round(100.0 * share, 6), lambda per: per / 100)
+        st.number_input("In at most this % of passages", 0.0, 100.0, step=5.0, **binding)
+        binding = word_choice(space, "max_vocabulary")
+        st.number_input("Largest vocabulary", 1, None, None, 1000, placeholder="No limit", **binding)
 
 
 def choose_words(space: Workspace, corpus: Corpus) -> None:
-    """Show the commonest words beside the form that changes how texts are cut and cleaned."""
-    if advice := lemma_advice(corpus):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            remark(advice)
-            if st.button("Use lemmas"):
-                _apply(space, corpus, lemmas=True)
-    words, form = st.columns([2, 3], gap="large")
+    """Show the commonest words and a field to stop some. The other ways to cut and clean texts are folded away."""
+    words, choices = st.columns(2, gap="large")
     with words:
         side = select_language(corpus)
         chart(
@@ -107,32 +131,45 @@ def choose_words(space: Workspace, corpus: Corpus) -> None:
             "commonest-words",
             "A common word that says nothing about a theme will crowd every topic: stop it.",
         )
-    with form, st.form(f"words-{id(corpus)}", border=False):
-        chosen = _main_fields(corpus)
+    with choices:
+        reason = "They are stopped when you leave the field."
+        binding = _word_list(space, "extra_stop_words")
+        st.text_area("More words to stop", height=80, placeholder="mr, mrs, chapter", help=reason, **binding)
+        with st.container():
+            if advice := lemma_advice(corpus):
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    remark(advice)
+                    st.button("Use lemmas", on_click=partial(change, space, loading.change_words, lemmas=True))
+        with st.expander("Language, passages, lemmas and phrases"):
+            _cleaning_fields(space, corpus)
         with st.expander("Spellings, frequency limits and words to keep"):
-            rarer, replacements = _rarer_fields(corpus.options)
-        if st.form_submit_button("Apply"):
-            with reporting():
-                _apply(space, corpus, **chosen, **rarer, replacements=parse_replacements(replacements))
-            st.rerun()
+            _rarer_fields(space, corpus)
 
 
 def edit_stop_lists(space: Workspace, corpus: Corpus) -> None:
     """Show a language's stop list, for the user to edit, replace, reset or download."""
     side = select_language(corpus)
     code = corpus.languages[side]
-    lists = corpus.options.stop_lists
     listed = stop_list_text(replace(corpus, options=replace(corpus.options, extra_stop_words=())), side)
-    text = st.text_area("The stop list in force", " ".join(listed.split()), height=260, key=f"list-{id(corpus)}-{side}")
+    own = space.word_choices.stop_lists.get(code)
+    is_read = own == corpus.options.stop_lists.get(code)
+
+    def use(text: str) -> None:
+        change(space, loading.change_words, stop_lists={**space.word_choices.stop_lists, code: parse_word_list(text)})
+
+    def use_default() -> None:
+        others = {each: words for each, words in space.word_choices.stop_lists.items() if each != code}
+        change(space, loading.change_words, stop_lists=others)
+
+    shown = " ".join(listed.split() if is_read or own is None else own)
+    reason = "Your changes take effect when you leave the field."
+    st.text_area("The stop list in force", height=260, help=reason, **bound(f"stop-list-{side}", shown, use))
     if "~" in listed:
         st.caption("A word that ends in ~ is kept where it is a noun.")
-    file = st.file_uploader("Or upload a list to take its place", key=f"list-file-{id(corpus)}-{side}")
+    st.caption("Or upload a list to take its place:")
+    inbox("A stop list", "stop list", lambda files: use("\n".join(map(read_text_file, files))))
     with st.container(horizontal=True):
-        if st.button("Use this list"):
-            words = parse_word_list(read_text_file(as_uploads([file])[0]) if file else text)
-            _apply(space, corpus, stop_lists={**lists, code: words})
-        if st.button("Back to the default list", disabled=code not in lists):
-            _apply(space, corpus, stop_lists={key: each for key, each in lists.items() if key != code})
+        st.button("Back to the default list", disabled=own is None, on_click=use_default)
         download("Download all stop words", lambda: stop_list_text(corpus, side), f"stop-words-{code}.txt")
 
 
@@ -143,7 +180,6 @@ def review_names(space: Workspace, corpus: Corpus) -> None:
     if not found:
         return notice("No word looks like a name: capitalised in mid-sentence, and confined to a few works.")
     are_dropped = bool(corpus.dropped_names)
-    options = corpus.options
     listing, actions = st.columns([2, 3], gap="large")
     with listing:
         chart(figures.commonest_words(found[:25], f"Likely names: {len(found):,}"), "names")
@@ -152,10 +188,12 @@ def review_names(space: Workspace, corpus: Corpus) -> None:
             "These words are capitalised in mid-sentence and confined to a few works. Left in, characters’ names "
             f"tend to give one topic for each book. They are now **{'dropped' if are_dropped else 'kept'}**."
         )
-        if st.button("Keep them all" if are_dropped else "Drop them all"):
-            _apply(space, corpus, drop_names=not are_dropped)
+        switch = partial(change, space, loading.change_words, drop_names=not are_dropped)
+        st.button("Keep them all" if are_dropped else "Drop them all", on_click=switch)
         verb, field = ("Keep", "keep_words") if are_dropped else ("Stop", "extra_stop_words")
-        picked = st.multiselect(f"{verb} only some", [name for name, _ in found], select_all=False)
-        if st.button(f"{verb} these", disabled=not picked):
-            _apply(space, corpus, **{field: (*getattr(options, field), *picked)})
+        names = [name for name, _ in found]
+        binding = kept("picked names", [], set(names).issuperset)
+        picked = st.multiselect(f"{verb} only some", names, select_all=False, **binding)
+        more = {field: (*getattr(space.word_choices, field), *picked)}
+        st.button(f"{verb} these", disabled=not picked, on_click=partial(change, space, loading.change_words, **more))
     return None

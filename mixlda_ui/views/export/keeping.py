@@ -15,6 +15,7 @@ from mixlda_core.figures.quotations import figure_card, quotation_card
 from mixlda_core.figures.style import Figure
 from mixlda_core.model.annotations import KeptFigure, Quotation
 from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.widgets.binding import popover
 from mixlda_ui.widgets.display import OnPick, chart, chart_button, download, download_csv, paged
 from mixlda_ui.widgets.notices import notice, remark, reporting
 from mixlda_ui.widgets.session import bound, view
@@ -110,7 +111,7 @@ def quotations(space: Workspace, model: Model) -> None:
         key = f"quotation-{hash(quotation)}"
         st.html(quotation_card(corpus, quotation))
         with st.container(horizontal=True):
-            with st.popover("Shorten", type="tertiary", icon=":material/content_cut:"):
+            with popover("Shorten", f"shorten-{key}", type="tertiary", icon=":material/content_cut:"):
                 words = bound(key, quotation.words, partial(shorten, quotation))
                 st.text_area("Delete from its beginning and end, then click outside", height=240, width=560, **words)
             st.button(

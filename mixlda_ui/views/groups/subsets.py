@@ -10,6 +10,7 @@ from mixlda_core.analysis.groups.covariates import DATE, covariate, source_colum
 from mixlda_core.analysis.groups.subsets import MOST_HELD, Scope, Subset, checked_date, chosen_unit, units_by
 from mixlda_core.model.result import Result
 from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.widgets.binding import popover
 from mixlda_ui.widgets.notices import remark, reporting
 from mixlda_ui.widgets.session import bound, view
 
@@ -130,7 +131,7 @@ def scope_bar(space: Workspace, model: Model, with_unit: bool = False) -> Scope:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if with_unit:
             _select_unit(space, model)
-        with st.popover("Subset", icon=":material/filter_alt:"):
+        with popover("Subset", icon=":material/filter_alt:"):
             _conditions(result, drafted)
         if str(subset):
             st.button("All documents", icon=":material/close:", on_click=view().pop, args=(_place(result), None))

@@ -11,6 +11,7 @@ from mixlda_core.projects.store import Listing
 from mixlda_ui.state import models
 from mixlda_ui.state.workspace import Workspace
 from mixlda_ui.views.projects.project_steps import facts, open_step, step_list
+from mixlda_ui.widgets.binding import popover
 from mixlda_ui.widgets.display import download, paged
 from mixlda_ui.widgets.notices import notice, reporting
 from mixlda_ui.widgets.session import bound, go_to
@@ -47,7 +48,7 @@ def _row(space: Workspace, listing: Listing) -> None:
             notice(listing.problem, "warning")
     if st.button("Open", key=f"open-{key}", type="primary", disabled=bool(listing.problem)):
         open_step(space, key)
-    with st.popover("Rename", disabled=bool(listing.problem)):
+    with popover("Rename", f"rename-{key}", disabled=bool(listing.problem)):
         st.text_input(
             "Name", max_chars=120, **bound(f"name-{key}", manifest.name, lambda name: _rename(space, key, name))
         )

@@ -17,6 +17,7 @@ from mixlda_core.stream.trace import NEWCOMER_BATCHES
 from mixlda_ui.state import streaming
 from mixlda_ui.state.workspace import STREAMING, Model, Workspace
 from mixlda_ui.views.train.model_settings import setting
+from mixlda_ui.widgets.binding import popover
 from mixlda_ui.widgets.display import chart
 from mixlda_ui.widgets.headings import save_problem
 from mixlda_ui.widgets.notices import notice, remark
@@ -46,7 +47,7 @@ def choose_settings(space: Workspace) -> None:
         number("Passages in a batch", "batch_size", step=16, width=160)
         choice("Order", "order", _ORDERS, width=180)
         number("Seed", "seed", width=130)
-        with st.popover("Expert settings"):
+        with popover("Expert settings"):
             number("Scale", "scale", step=100.0, help="A larger one makes topics readier to take new words.")
             number("Decay of the learning rate", "learning_decay", step=0.1)
             number("Words kept in each topic (T)", "truncation", step=1000)

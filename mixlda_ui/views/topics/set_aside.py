@@ -102,7 +102,7 @@ def corpus_thinning(space: Workspace, corpus: Corpus) -> None:
 
     def apply(options: CorpusOptions) -> None:
         with reporting():
-            loading.choose_words(space, corpus.collection, options)
+            loading.choose_words(space, options)
             give_a_moment(space, LOADING)
 
     why_not = why_not_thinned(corpus, space.settings.thins_by_default)

@@ -17,11 +17,9 @@ def _field(space: Workspace, model: Model, topic: int, name: str) -> dict[str, A
     def change(value: Any) -> None:
         space.change_note(model, topic, **{name: _trimmed(value)})
 
-    key = f"{name}-{id(model)}-{topic}"
     saved = getattr(model.result.notes[topic], name)
     # A space that has just been typed is not saved, but must stay in the field.
-    typed = st.session_state.get(key)
-    return bound(key, typed if _trimmed(typed) == saved else saved, change)
+    return bound(f"{name}-{id(model)}-{topic}", saved, change, _trimmed)
 
 
 def label_fields(space: Workspace, model: Model, topic: int) -> None:

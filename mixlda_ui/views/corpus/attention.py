@@ -1,0 +1,160 @@
+"""Say what needs the user's attention in a corpus, each with the button that mends it.
+
+A line of the receipt gets its button from its `option`, by way of `_remedy`.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import streamlit as st
+
+from mixlda_core.corpus import Corpus, full_receipt
+from mixlda_core.reading.records import ReceiptLine
+from mixlda_core.reading.tables.table import listed
+from mixlda_core.support.wording import counted
+from mixlda_ui.state import loading
+from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.views.corpus import reading_choices
+from mixlda_ui.views.corpus.changes import change
+from mixlda_ui.widgets.notices import notice, remark
+from mixlda_ui.widgets.pickers import language_titles
+from mixlda_ui.widgets.session import kept, view
+
+_MOST_SHOWN = 4
+_MOST_FOLDED = 12
+_MOST_QUOTED = 3
+
+
+class Button(NamedTuple):
+    """A button beside a notice."""
+
+    label: str
+    click: Callable[[], object]
+
+
+class Matter(NamedTuple):
+    """One thing to know about the corpus. `kind` is "warning" where the topics are likely to suffer."""
+
+    text: str
+    buttons: Sequence[Button] = ()
+    kind: str = "info"
+
+
+def _open_tab(label: str, title: str) -> Button:
+    return Button(label, lambda: view().update({"corpus tab": title}))
+
+
+def _set_reading(space: Workspace, label: str, **changes: object) -> Button:
+    return Button(label, partial(change, space, loading.change_reading, **changes))
+
+
+def _one_language(space: Workspace, corpus: Corpus) -> list[Button]:
+    """Offer to keep only the documents of one of a mixed corpus's main languages."""
+    buttons = []
+    for side, title in enumerate(language_titles(corpus)[:_MOST_QUOTED]):
+        others = [document.id for document in corpus.documents if document.side != side]
+        buttons.append(Button(f"Keep only {title}", partial(change, space, loading.leave_documents_out, others)))
+    return buttons
+
+
+def _remedy(space: Workspace, line: ReceiptLine) -> list[Button]:
+    """Return the buttons that mend what a line of the receipt reports."""
+    reading = space.sources.reading
+    if line.option == "leave_out" and line.values:
+        return [Button("Leave them out", partial(change, space, loading.leave_documents_out, line.values))]
+    if line.option == "language" and space.corpus:
+        return _one_language(space, space.corpus)
+    if line.option == "stop_lists":
+        return [_open_tab("Open the stop list", "Stop lists")]
+    if line.option == "where":
+        return [_set_reading(space, "Use all documents", where=())] if reading.where else []
+    if not (line.option and space.sources.inputs):
+        return []
+    if line.option == "put_back":
+        return [_set_reading(space, "Put it back", put_back=tuple(dict.fromkeys((*reading.put_back, *line.values))))]
+    if line.option == "date_order":
+        return [_set_reading(space, order.replace("-", " ").capitalize(), date_order=order) for order in line.values]
+    return [_open_tab("Change it", reading_choices.TITLE)]
+
+
+def _of_line(space: Workspace, line: ReceiptLine) -> Matter:
+    is_harmful = line.option in ("leave_out", "date_order")
+    return Matter(f"{line.name}: {line.detail}", _remedy(space, line), "warning" if is_harmful else "info")
+
+
+def _skipped(lines: Sequence[ReceiptLine]) -> list[Matter]:
+    """Sum up what was not read. Files come apart from a sheet's rows, which can be hundreds."""
+    receipt = [_open_tab("See the receipt", "Receipt")]
+    matters = []
+    if files := [
+        line for line in lines if line.status == "skipped" and line.option not in ("metadata_key", "leave_out")
+    ]:
+        quoted = " ".join(f"{line.name}: {line.detail}" for line in files[:_MOST_QUOTED])
+        more = f" And {len(files) - _MOST_QUOTED:,} more." if len(files) > _MOST_QUOTED else ""
+        matters.append(Matter(f"Skipped: {quoted}{more}", receipt if more else (), "warning"))
+    if rows := [line.name for line in lines if line.status == "skipped" and line.option == "metadata_key"]:
+        matters.append(
+            Matter(f"Rows of a metadata sheet that were not used: {len(rows):,} ({listed(rows, 3)}).", receipt)
+        )
+    for status, title in (("empty", "with no word to model"), ("duplicate", "with the same text as another")):
+        if names := [line.name for line in lines if line.status == status]:
+            matters.append(Matter(f"{counted(len(names), 'document')} {title}: {listed(names, 3)}.", receipt))
+    return matters
+
+
+def _left_out(space: Workspace) -> list[Matter]:
+    names = space.sources.reading.leave_out
+    bring_back = _set_reading(space, "Bring them back", leave_out=())
+    return [Matter(f"You left out {len(names):,}: {listed(names, 3)}.", [bring_back])] if names else []
+
+
+def _draw(matter: Matter, is_quiet: bool = False) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if is_quiet:
+            remark(matter.text)
+        else:
+            notice(matter.text, matter.kind)
+        for button in matter.buttons:
+            st.button(button.label, f"mend-{hash((matter.text, button.label))}", on_click=button.click)
+
+
+def offer_pairing(space: Workspace) -> None:
+    """Offer to pair columns or folders that are named for languages. Of more than two, the user picks."""
+    reading = space.sources.reading
+    columns = next((table.language_columns for table in space.survey.tables), ())
+    found = columns or space.survey.language_folders
+    if not found or reading.paired_columns or reading.paired_folders:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        notice(f"These look like texts with their translations: {', '.join(found)}.")
+        chosen = list(found)
+        if len(found) > 2:
+            binding = kept("languages to pair", chosen[:2], set(found).issuperset)
+            chosen = st.multiselect("Languages to pair", found, label_visibility="collapsed", width=320, **binding)
+        button = _set_reading(
+            space, "Pair the languages", **{"paired_columns" if columns else "paired_folders": chosen}
+        )
+        st.button(button.label, on_click=button.click, disabled=len(chosen) < 2)
+
+
+def what_needs_attention(space: Workspace, corpus: Corpus) -> None:
+    """Show the warnings and the user's own omissions, then other notices. Routine cleaning is folded away."""
+    lines = full_receipt(corpus)
+    notices = list(dict.fromkeys(line for line in lines if line.status == "notice"))
+    own = [*(_of_line(space, line) for line in notices if line.option == "where"), *_left_out(space)]
+    routine = [_of_line(space, line) for line in notices if line.option == "put_back"]
+    others = [
+        *_skipped(lines),
+        *(_of_line(space, line) for line in notices if line.option not in ("where", "put_back")),
+    ]
+    others.sort(key=lambda matter: matter.kind != "warning")
+    shown = max(_MOST_SHOWN, min(sum(matter.kind == "warning" for matter in others), _MOST_FOLDED))
+    for matter in (*others[:shown], *own):
+        _draw(matter)
+    if folded := [*routine, *others[shown:]]:
+        with st.expander(f"What else was left out or guessed ({len(folded):,})", icon=":material/info:"):
+            for matter in folded[:_MOST_FOLDED]:
+                _draw(matter, is_quiet=True)
+            if len(folded) > _MOST_FOLDED:
+                st.caption("The Receipt tab has the rest.")
