@@ -6,6 +6,7 @@ import numpy as np
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.thinning import why_not_thinned
+from mixlda_core.embeddings.crossing import is_near_english
 from mixlda_core.embeddings.download import is_reachable
 from mixlda_core.embeddings.encoders import ENCODERS, WEIGHTS_FILE
 from mixlda_core.embeddings.encoding import MOST_SECONDS, workload
@@ -19,7 +20,7 @@ _LEAST_SHARE = 0.5
 
 def offline_source(corpus: Corpus) -> str:
     """Name the source that suits a corpus's language and needs no download."""
-    return "english" if corpus.languages == ("en",) else "corpus"
+    return "english" if corpus.languages == ("en",) or is_near_english(corpus) else "corpus"
 
 
 def suited_encoder(corpus: Corpus) -> str:
@@ -27,15 +28,16 @@ def suited_encoder(corpus: Corpus) -> str:
 
     The samples do without, so that a first try needs no download. So do long works, whose passages an encoder
     would group by their characters' names, and text that was cleaned elsewhere and is no longer sentences.
+    A mixed corpus takes one whatever its size, since nothing else links its languages as well.
     """
     is_sample = any(name.startswith(SAMPLE_PREFIX) for name in corpus.collection.inputs)
     has_long_works = any(corpus.dropped_names) or not why_not_thinned(corpus)
-    if is_sample or has_long_works or corpus.options.pretokenized:
+    if is_sample or (has_long_works and not corpus.is_mixed) or corpus.options.pretokenized:
         return ""
     for source, encoder in ENCODERS.items():
         if encoder.languages.issuperset(corpus.languages):
             is_affordable = _LEAST_SHARE * np.sum(workload(corpus, encoder).seconds) <= MOST_SECONDS
-            return source if is_affordable else ""
+            return source if is_affordable or corpus.is_mixed else ""
     return ""
 
 

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.cooccurrence import corpus_vectors
+from mixlda_core.embeddings.crossing import crossed_vectors, crossing_notices
 from mixlda_core.embeddings.records import Embeddings, Encodings, WordVectors, word_keys
 from mixlda_core.embeddings.reduction import centred, leading_axes, principal_components, unit_rows
 from mixlda_core.support.errors import InputError
@@ -34,28 +35,33 @@ def prepare_embeddings(corpus: Corpus, pretrained: WordVectors | None, dimension
     with serial_blas():
         wanted = _LEARNED_DIMENSIONS if pretrained else max(dimensions, _LEARNED_DIMENSIONS)
         learned = unit_rows(corpus_vectors(corpus, wanted))
+        passage_means = _mean_over_languages(_means_by_language(corpus.passage_words, learned, corpus.word_language))
+        if corpus.is_mixed:
+            learned, passage_means = crossed_vectors(corpus, _with_rare_words(corpus), passage_means)
         given = pretrained.look_up(word_keys(corpus)) if pretrained else learned
         has_vector = np.asarray(given[:size].any(axis=1))
         if not has_vector.any():
             raise InputError(_why_no_vector(corpus, pretrained))
         groups = np.where(has_vector, corpus.word_language, -1)
         vectors = principal_components(unit_rows(given[:size]), groups, dimensions)
-        passage_means = _mean_over_languages(_means_by_language(corpus.passage_words, learned, corpus.word_language))
         notices: tuple[str, ...] = ()
         if pretrained:
             languages = np.concatenate([corpus.word_language, corpus.rare_language])
             by_language = _means_by_language(_with_rare_words(corpus), given, languages)
-            passage_means = np.hstack([_mean_over_languages(by_language), _LEARNED_WEIGHT * passage_means])
+            # Shared spellings add only noise where the encoder has linked the languages.
+            weight = 0 if corpus.is_mixed and pretrained.encodings else _LEARNED_WEIGHT
+            passage_means = np.hstack([_mean_over_languages(by_language), weight * passage_means])
             if pretrained.encodings:
                 passage_means = beside_encodings(corpus, passage_means, pretrained.encodings)
             notices = (
                 *pretrained.notices,
+                *crossing_notices(corpus, pretrained.source),
                 *_coverage_notices(corpus, has_vector),
                 *_alignment_notices(corpus, by_language),
             )
         passages = passage_means @ leading_axes(passage_means, PASSAGE_DIMENSIONS)
     if not pretrained:
-        return Embeddings("corpus", vectors, has_vector, passages)
+        return Embeddings("corpus", vectors, has_vector, passages, crossing_notices(corpus, "corpus"))
     return Embeddings(pretrained.source, vectors, has_vector, passages, notices, encodings=pretrained.encodings)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.automatic import automatic_source, fetch_suited_encoder
+from mixlda_core.embeddings.crossing import is_near_english
 from mixlda_core.embeddings.encoders import ENCODERS, MULTILINGUAL_ENCODER
 from mixlda_core.embeddings.encoding import encode_corpus
 from mixlda_core.embeddings.files import read_vector_file
@@ -57,6 +58,8 @@ def load_vectors(
 
 
 def _language_notices(corpus: Corpus, source: str) -> tuple[str, ...]:
+    if source == "english" and is_near_english(corpus):
+        return ()
     if source != "multilingual" and corpus.languages != ("en",):
         return ("The English vectors know little of other languages: try corpus or multilingual ones.",)
     if lacking := [f"'{code}'" for code in corpus.languages if code not in MULTILINGUAL_ENCODER.languages]:

@@ -15,6 +15,7 @@ from mixlda_core.corpus import (
     suggested_names,
 )
 from mixlda_core.corpus.language_checks import lemma_advice
+from mixlda_core.corpus.languages import language_columns
 from mixlda_core.figures import topics as figures
 from mixlda_core.reading.formats.registry import read_text_file
 from mixlda_core.reading.languages import language_names
@@ -68,13 +69,27 @@ def _passage_fields(space: Workspace) -> None:
         st.number_input("Words in a passage", 10, None, None, 50, placeholder=_AUTOMATIC, disabled=is_whole, **binding)
 
 
+def _language_field(space: Workspace, corpus: Corpus) -> None:
+    """Ask whether each document's language is detected or read from a column, or all have one."""
+    options = space.word_choices
+    # Each choice is keyed by its language and its column, with a colon between them.
+    titles = {":": "Detect for each document"}
+    titles |= {f":{column}": f"From the column “{column}”" for column in language_columns(corpus.collection)}
+    titles |= {f"{code}:": name for code, name in sorted(language_names().items(), key=lambda pair: pair[1])}
+    now = f"{options.language or ''}:{options.language_column or ''}"
+    titles.setdefault(now, now.strip(":"))
+
+    def choose(key: str) -> None:
+        language, _, column = key.partition(":")
+        change(space, loading.change_words, language=language or None, language_column=column or None)
+
+    st.selectbox("Language", list(titles), format_func=titles.__getitem__, **bound("words-language", now, choose))
+
+
 def _cleaning_fields(space: Workspace, corpus: Corpus) -> None:
     with st.container(horizontal=True):
         if not corpus.collection.is_paired:
-            known = dict([(None, _AUTOMATIC), *language_names().items()])
-            known.setdefault(space.word_choices.language, str(space.word_choices.language))
-            binding = word_choice(space, "language")
-            st.selectbox("Language", list(known), format_func=known.__getitem__, placeholder=_AUTOMATIC, **binding)
+            _language_field(space, corpus)
         binding = word_choice(space, "drop_names")
         st.selectbox(
             "Characters’ names", list(_NAMES), format_func=_NAMES.__getitem__, placeholder=_NAMES[None], **binding
