@@ -28,7 +28,7 @@ DEALS = 200
 QUERIES = {
     "novels-tei.zip": {
         "hat": "hat",
-        "the": "the",
+        "the": "the(?!['’]ll)",
         "marri*": r"marri[^\W_]*",
         "my dear": r"my[^\S\n]*\s[^\S\n]*dear",
         "church | chapel | abbey": "church|chapel|abbey",

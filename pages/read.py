@@ -6,8 +6,7 @@ Why did this word go to this topic?
 
 from functools import partial
 
-from mixlda_ui.views.export import keeping
-from mixlda_ui.views.read import blind, lesson, reading, search, why
+from mixlda_ui.views.read import blind, lesson, quotations, reading, search, why
 from mixlda_ui.widgets.headings import current_model, point_to_training
 from mixlda_ui.widgets.session import open_tab, workspace
 
@@ -20,7 +19,7 @@ if model := current_model(space, "Read"):
         "A document": partial(reading.document, space, model),
         "Search a word": partial(search.search, space, model),
         blind.TITLE: partial(blind.read_blind, space, model),
-        keeping.QUOTATIONS: partial(keeping.quotations, space, model),
+        quotations.TITLE: partial(quotations.quotations, space, model),
         why.TITLE: partial(why.why_this_topic, result),
     }
     if result.corpus.collection.is_paired:

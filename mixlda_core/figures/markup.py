@@ -5,13 +5,22 @@ An element with `data-pick` can be clicked in the app, and reports that value.
 
 import re
 from collections.abc import Container, Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
 from markupsafe import Markup
 
 from mixlda_core.analysis.passages.citations import cite
-from mixlda_core.analysis.passages.selection import PART, Piece, part_count, part_span, passage_pieces, with_hits
+from mixlda_core.analysis.passages.selection import (
+    PART,
+    Piece,
+    part_count,
+    part_span,
+    passage_pieces,
+    with_hits,
+    with_speakers,
+)
 from mixlda_core.analysis.words.search import Hits
 from mixlda_core.corpus import Corpus, WordFate
 from mixlda_core.corpus.units import SOURCE_WORK
@@ -21,6 +30,8 @@ from mixlda_core.model.result import Result
 
 STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 _LINE_BREAKS = re.compile(r"\s*\n\s*")
+#: The characters in a line that a typewriter, a mail program or a printer has filled.
+_FULL_LINE = range(55, 130)
 _LONGEST_FACT = 80
 #: A column with so many characters is another text, not a fact about this one.
 _PROSE = 120
@@ -39,9 +50,21 @@ def in_columns(paragraphs: Iterable[str]) -> Markup:
     )
 
 
+def _is_hard_wrapped(text: str) -> bool:
+    """Tell wrapped prose from verse: most of its line breaks follow a full line, and come before no capital."""
+    lines = [line.strip() for line in text.split("\n")]
+    breaks = [len(line) in _FULL_LINE and not after[0].isupper() for line, after in pairwise(lines) if line and after]
+    return 2 * sum(breaks) >= len(breaks)
+
+
 def _flowed(text: str) -> str:
     """Keep paragraph breaks, and let the lines of hard-wrapped text flow."""
     return _LINE_BREAKS.sub(lambda gap: "\n" if gap[0].count("\n") > 1 else " ", text)
+
+
+def _in_lines(text: str) -> str:
+    """Keep line breaks, with one empty line between stanzas."""
+    return _LINE_BREAKS.sub(lambda gap: "\n\n" if gap[0].count("\n") > 1 else "\n", text)
 
 
 def marked_text(
@@ -54,13 +77,15 @@ def marked_text(
 ) -> Markup:
     """Render text with the words of `topics` highlighted. If `chosen` is given, even as -1, words can be picked.
 
-    Words that are in no topic are then grey.
+    Words that are in no topic are then grey. Verse keeps its lines, and a turn of speech has its speaker's name.
     """
+    pieces = list(pieces)
+    laid_out = _flowed if _is_hard_wrapped("".join(piece.text for piece in pieces)) else _in_lines
 
     def shown(piece: Piece) -> str:
         is_marked = piece.topic in topics and not piece.mark
         if piece.token < 0 or (not is_marked and chosen is None):
-            return _flowed(piece.text)
+            return laid_out(piece.text)
         if piece.mark:
             classes = _KINDS[piece.mark]
             hue = -1
@@ -77,12 +102,17 @@ def marked_text(
             title,
             Markup(f' data-topic="{piece.topic + 1:d}"') if numbered and is_marked else "",
             "" if chosen is None else Markup(f' data-pick="{piece.token:d}"'),
-            _flowed(piece.text),
+            laid_out(piece.text),
         )
 
-    return _joined(
-        Markup('<b class="hit">{}</b>').format(shown(each)) if each.is_hit else shown(each) for each in pieces
-    )
+    parts: list[str] = []
+    for piece in pieces:
+        if piece.speaker:
+            # The name begins a line of its own, so the break before it goes.
+            parts[-1:] = [part.rstrip() for part in parts[-1:]]
+            parts.append(Markup('<span class="speaker">{}</span>').format(piece.speaker))
+        parts.append(Markup('<b class="hit">{}</b>').format(shown(piece)) if piece.is_hit else shown(piece))
+    return _joined(parts)
 
 
 def passage_name(corpus: Corpus, passage: int) -> str:
@@ -134,9 +164,11 @@ def passage_card(
     paragraphs = []
     for side in languages:
         pieces = passage_pieces(result, passage, side, limit, part)
+        origin, _ = part_span(corpus, passage, part, side)
         if hits:
             spans = [(start, end) for _, language, start, end in hits.places() if language == side]
-            pieces = with_hits(pieces, part_span(corpus, passage, part, side)[0], spans)
+            pieces = with_hits(pieces, origin, spans)
+        pieces = with_speakers(pieces, document, origin, side)
         text = marked_text(pieces, names, set(topics), len(topics) > 1, chosen, result.hues)
         paragraphs.append(text or Markup('<span class="quiet">No text in this language.</span>'))
     return text_card(str(citation), filter(None, facts), paragraphs)

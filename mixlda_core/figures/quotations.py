@@ -4,19 +4,37 @@ from base64 import b64encode
 
 from markupsafe import Markup
 
-from mixlda_core.analysis.passages.citations import citation_of
-from mixlda_core.analysis.passages.selection import Piece
+from mixlda_core.analysis.passages.citations import citation_of, locate
+from mixlda_core.analysis.passages.selection import Piece, with_hits, with_speakers
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.figures.markup import marked_text, text_card
 from mixlda_core.model.annotations import KeptFigure, Quotation
 
+_AROUND = 60
+
+
+def _quoted(corpus: Corpus, quotation: Quotation, pieces: list[Piece], skipped: int = 0) -> Markup:
+    """Render pieces that begin `skipped` characters into a quotation, with their speakers if the corpus has them."""
+    if found := locate(corpus, quotation):
+        document, start = found
+        pieces = with_speakers(pieces, document, start + skipped, quotation.language)
+    return marked_text(pieces, (), (), numbered=False)
+
 
 def quotation_card(corpus: Corpus, quotation: Quotation) -> Markup:
     """Render a quotation under its citation, with the topic that it was kept for."""
-    text = quotation.words
-    citation = citation_of(corpus, quotation)
     facts = [f"kept for topic {quotation.topic}"] if quotation.topic else []
-    return text_card(str(citation), facts, [marked_text([Piece(text)], (), (), numbered=False)])
+    return text_card(str(citation_of(corpus, quotation)), facts, [_quoted(corpus, quotation, [Piece(quotation.words)])])
+
+
+def choice_card(corpus: Corpus, whole: Quotation, part: Quotation) -> Markup:
+    """Render one of the `shortenings` of a quotation among the words around it, under its own citation."""
+    origin = found[1] if (found := locate(corpus, whole)) else whole.start
+    start = part.start - origin
+    end = start + len(part.words)
+    first = max(start - _AROUND, 0)
+    pieces = with_hits([Piece(whole.words[first : end + _AROUND])], first, [(start, end)])
+    return text_card(part.citation, [], [_quoted(corpus, whole, pieces, first)])
 
 
 def figure_card(kept: KeptFigure) -> Markup:

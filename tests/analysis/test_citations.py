@@ -5,7 +5,7 @@ import pytest
 
 from mixlda_core import InputError, Settings, export_result, fit, result_table
 from mixlda_core.analysis.passages import selection
-from mixlda_core.analysis.passages.citations import citation_of, cite, shortened
+from mixlda_core.analysis.passages.citations import citation_of, cite, shortenings
 from mixlda_core.model.annotations import Annotations, KeptFigure
 from mixlda_core.model.metadata_edits import MetadataEdits
 from mixlda_core.reading.records import Document
@@ -31,10 +31,10 @@ def test_nothing_is_made_up_for_a_bare_text():
 def test_a_shortened_quotation_is_cited_at_its_own_place_and_keeps_the_original_spelling():
     corpus, whole = plays().corpus, selection.as_quotation(plays(), 7)
     text = corpus.passage_text(7)
-    short = shortened(corpus, whole, text[66:].upper().replace(" ", "\n "))
+    (short,) = shortenings(corpus, whole, text[66:].upper().replace(" ", "\n "))
     assert (short.words, citation_of(corpus, short).place) == (text[66:].strip(), "Act 2, Scene 1")
     with pytest.raises(InputError, match="do not stand together"):
-        shortened(corpus, whole, "words of my own")
+        shortenings(corpus, whole, "words of my own")
 
 
 def test_quotations_follow_corrections_into_the_table_and_the_report(tmp_path):
@@ -50,7 +50,7 @@ def test_quotations_follow_corrections_into_the_table_and_the_report(tmp_path):
 
 
 def test_a_quotation_keeps_its_words_when_its_document_is_read_otherwise_or_left_out():
-    quotation = shortened(plays().corpus, selection.as_quotation(plays(), 7), plays().corpus.passage_text(7)[:29])
+    (quotation,) = shortenings(plays().corpus, selection.as_quotation(plays(), 7), plays().corpus.passage_text(7)[:29])
     moved = with_documents(plays(), lambda _, each: replace(each, texts=("." * 60 + each.texts[0],)))
     gone = with_documents(plays(), lambda number, each: replace(each, id=str(number)))
     assert citation_of(moved.corpus, quotation).place == "Act 2, Scene 1"

@@ -1,15 +1,15 @@
 """Cite stretches of text, and make, shorten and tabulate the quotations that a scholar keeps."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from operator import itemgetter
 from typing import NamedTuple
 
 import pandas as pd
 
 from mixlda_core.analysis.groups.columns import cached
+from mixlda_core.analysis.passages.speakers import in_a_list, labels_between, speaker_names
+from mixlda_core.analysis.words.query import UNSPACED_LETTER
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.model.annotations import Quotation
 from mixlda_core.model.result import Result
@@ -39,31 +39,43 @@ class Citation(NamedTuple):
         return ", ".join(filter(None, (f"{work} ({self.date})" if self.date else work, self.place, self.speaker)))
 
 
-def _steps(label: str, speaker: str) -> list[str]:
-    """List a place's act, scene and page, without a speaker whom the citation names anyway, alone or among others."""
-    steps = f", {label}, ".replace(f", {speaker}, ", ", ").split(", ")[1:-1]
-    return [each for each in steps if not (speaker and " and " in each and (speaker in each or each.endswith("…")))]
+def _steps(label: str, speakers: Collection[str]) -> list[str]:
+    """List a place's act, scene and page, without the speakers, whom the citation names anyway."""
+    for speaker in speakers:
+        label = f", {label}, ".replace(f", {speaker}, ", ", ")[2:-2]
+
+    def is_chorus(step: str) -> bool:
+        return " and " in step and any(speaker in step or step.endswith("…") for speaker in speakers)
+
+    return [step for step in label.split(", ") if step and not is_chorus(step)]
 
 
-def _span(document: Document, start: int, end: int, speaker: str) -> str:
-    """Word a range from its first place to its last, without repeating what both begin with."""
-    places = document.places
-    offset = itemgetter(0)
-    inside = places[bisect_right(places, start, key=offset) : bisect_left(places, end, key=offset)]
-    labels = [label for label in (document.place_at(start), *(label for _, label in inside)) if label] or [""]
-    first = _steps(labels[0], speaker)
-    last = _steps(labels[-1], speaker)
-    same = next((at for at, pair in enumerate(zip(first, last, strict=False)) if pair[0] != pair[1]), 0)
+def _span(document: Document, start: int, end: int, speakers: Collection[str]) -> str:
+    """Word a range from its first place and line to its last, without repeating what both begin with."""
+    labels = [label for _, label in labels_between(document.places, start, end) if label] or [""]
+    first = _steps(labels[0], speakers)
+    last = _steps(labels[-1], speakers)
+    lines = [number for _, number in labels_between(document.line_numbers, start, end)]
+    numbered = list(filter(None, lines))
+    # An edition may number only every fifth line, and a speech may begin in prose.
+    near_first, near_last = ("" if number else "near " for number in (lines[0], lines[-1]))
     if first == last:
-        return ", ".join(first)
-    ends = ", ".join(first), ", ".join(last[same:])
-    return " – ".join(filter(None, ends))
+        if not numbered:
+            return ", ".join(first)
+        which = f"line {numbered[0]}" if numbered[0] == numbered[-1] else f"lines {numbered[0]}–{numbered[-1]}"
+        return ", ".join([*first, (near_first or near_last) + which])
+    same = next((at for at, pair in enumerate(zip(first, last, strict=False)) if pair[0] != pair[1]), 0)
+    last = last[same:]
+    if numbered:
+        first += [] if near_first else [f"line {lines[0]}"]
+        last += [] if near_last else [f"line {lines[-1]}"]
+    return " – ".join(filter(None, (", ".join(first), ", ".join(last))))
 
 
 def cite(document: Document, start: int, end: int, language: int = 0) -> Citation:
     """Cite the characters from `start` to `end` of a document, by its metadata and the places in it.
 
-    Places are known in a document's first language only.
+    Places, lines and turns of speech are known in a document's first language only.
     """
     metadata = document.metadata
     author, title, speaker = (
@@ -71,8 +83,11 @@ def cite(document: Document, start: int, end: int, language: int = 0) -> Citatio
     )
     if title and metadata.get("collection", title) != title:
         title = f"{title}, in {metadata['collection']}"
-    place = _span(document, start, end, speaker) if language == document.side else ""
-    return Citation(author, title, document.date, place, speaker, document.id)
+    words = document.texts[language][start:end]
+    start, end = end - len(words.lstrip()), start + len(words.rstrip())
+    speakers = speaker_names(document, start, end, language) or list(filter(None, [speaker]))
+    place = _span(document, start, end, speakers) if language == document.side else ""
+    return Citation(author, title, document.date, place, in_a_list(speakers), document.id)
 
 
 def quote(document: Document, start: int, end: int, language: int = 0, topic: str = "") -> Quotation:
@@ -84,7 +99,7 @@ def quote(document: Document, start: int, end: int, language: int = 0, topic: st
     return Quotation(document.id, start, words, language, topic, str(citation))
 
 
-def _located(corpus: Corpus, quotation: Quotation) -> tuple[Document, int] | None:
+def locate(corpus: Corpus, quotation: Quotation) -> tuple[Document, int] | None:
     """Find a quotation's document and where it begins there, if this corpus still has its words."""
     document = cached(corpus, "by id", lambda: {each.id: each for each in corpus.documents}).get(quotation.document)
     if not document or quotation.language >= len(document.texts):
@@ -97,25 +112,32 @@ def _located(corpus: Corpus, quotation: Quotation) -> tuple[Document, int] | Non
 
 def citation_of(corpus: Corpus, quotation: Quotation) -> Citation:
     """Cite a quotation with the metadata as it is now, or as it was when kept if the corpus has lost its words."""
-    if not (found := _located(corpus, quotation)):
+    if not (found := locate(corpus, quotation)):
         return Citation("", quotation.citation, "", "", "", quotation.document)
     document, start = found
     return cite(document, start, start + len(quotation.words), quotation.language)
 
 
-def _pattern(typed: str) -> re.Pattern[str]:
-    return re.compile(r"\s+".join(map(re.escape, typed.split())), re.IGNORECASE)
+def shortenings(corpus: Corpus, quotation: Quotation, words: str) -> list[Quotation]:
+    """Cut a quotation down to each place where it has these words, in any spacing and letter case, and cite each.
 
-
-def shortened(corpus: Corpus, quotation: Quotation, words: str) -> Quotation:
-    """Cut a quotation down to these words, whatever their spacing and letter case, and cite them at their own place."""
-    part = _pattern(words).search(quotation.words) if words.strip() else None
-    if not part:
+    If they stand anywhere as whole words, the places inside longer words are left out.
+    """
+    text = quotation.words
+    pattern = re.compile(r"\s+".join(map(re.escape, words.split())), re.IGNORECASE)
+    spans = [found.span() for found in pattern.finditer(text)] if words.strip() else []
+    if not spans:
         raise InputError("Those words do not stand together in the quotation. Cut it at its beginning or end only.")
-    if not (found := _located(corpus, quotation)):
-        return replace(quotation, start=quotation.start + part.start(), words=part[0])
-    document, start = found
-    return quote(document, start + part.start(), start + part.end(), quotation.language, quotation.topic)
+    spans = [span for span in spans if not any(_is_inside_a_word(text, edge) for edge in span)] or spans
+    if not (found := locate(corpus, quotation)):
+        return [replace(quotation, start=quotation.start + start, words=text[start:end]) for start, end in spans]
+    document, origin = found
+    return [quote(document, origin + start, origin + end, quotation.language, quotation.topic) for start, end in spans]
+
+
+def _is_inside_a_word(text: str, offset: int) -> bool:
+    letters = text[max(offset - 1, 0) : offset + 1]
+    return len(letters) == 2 and letters.isalnum() and not UNSPACED_LETTER.search(letters)
 
 
 def quotations_table(result: Result, quotations: Sequence[Quotation] | None = None) -> pd.DataFrame:

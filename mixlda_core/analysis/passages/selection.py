@@ -1,7 +1,7 @@
 """Go from topics back to the text: the strongest passages, their parts, and the pieces in which they are shown."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -10,12 +10,15 @@ import pandas as pd
 
 from mixlda_core.analysis.groups.subsets import project_units
 from mixlda_core.analysis.passages.citations import quote
+from mixlda_core.analysis.passages.speakers import shown_turns
 from mixlda_core.analysis.words.search import find_hits, hit_passages
 from mixlda_core.corpus import Corpus
 from mixlda_core.model.annotations import Quotation
 from mixlda_core.model.result import Result
+from mixlda_core.reading.records import Document
 
 _ENOUGH_TOKENS = 15
+_CUT_SHORT = " […]"
 #: A longer passage is read in parts of so many tokens of each language.
 PART = 1500
 
@@ -24,7 +27,7 @@ PART = 1500
 class Piece:
     """A stretch of original text. A modelled word has its token, topic and `Mark`; what lies between has -1.
 
-    `is_hit` says that a search has found it.
+    `is_hit` says that a search has found it. `speaker` names the one whose turn begins with it.
     """
 
     text: str
@@ -32,6 +35,7 @@ class Piece:
     topic: int = -1
     mark: int = 0
     is_hit: bool = False
+    speaker: str = ""
 
 
 def _tokens(corpus: Corpus, passage: int, language: int) -> np.ndarray:
@@ -94,22 +98,33 @@ def passage_pieces(
             Piece(text[start:stop], token, int(result.assignments[token]), result.fitted.mark(token)),
         ]
         place = stop
-    pieces.append(Piece(text[place:end] if len(tokens) <= limit else " […]"))
+    pieces.append(Piece(text[place:end] if len(tokens) <= limit else _CUT_SHORT))
     return [piece for piece in pieces if piece.text]
 
 
-def with_hits(pieces: Iterable[Piece], origin: int, spans: Iterable[tuple[int, int]]) -> list[Piece]:
-    """Cut pieces that begin at `origin` in their document at the ends of some ascending `spans`, and mark those."""
-    edges = [edge for span in spans for edge in span]
-    marked = []
+def _cut(pieces: Iterable[Piece], origin: int, edges: Sequence[int]) -> Iterator[tuple[int, Piece]]:
+    """Cut pieces that begin at `origin` in their document at some ascending offsets, and yield each with its own."""
     for piece in pieces:
         end = origin + len(piece.text)
         inside = edges[bisect_right(edges, origin) : bisect_left(edges, end)]
-        for start, stop in pairwise([origin, *inside, end]):
-            is_hit = bisect_right(edges, start) % 2 == 1
-            marked.append(replace(piece, text=piece.text[start - origin : stop - origin], is_hit=is_hit))
+        for start, stop in pairwise(dict.fromkeys([origin, *inside, end])):
+            yield start, replace(piece, text=piece.text[start - origin : stop - origin])
         origin = end
-    return [piece for piece in marked if piece.text]
+
+
+def with_hits(pieces: Iterable[Piece], origin: int, spans: Iterable[tuple[int, int]]) -> list[Piece]:
+    """Mark the ascending `spans` of a document in pieces that begin at `origin` there."""
+    edges = [edge for span in spans for edge in span]
+    return [replace(piece, is_hit=bisect_right(edges, start) % 2 == 1) for start, piece in _cut(pieces, origin, edges)]
+
+
+def with_speakers(pieces: Sequence[Piece], document: Document, origin: int, language: int = 0) -> list[Piece]:
+    """Name the speaker at each turn, in pieces that begin at `origin` in their document."""
+    end = origin + sum(len(piece.text) for piece in pieces if piece.text != _CUT_SHORT)
+    turns = dict(shown_turns(document, origin, end, language))
+    if not turns:
+        return list(pieces)
+    return [replace(piece, speaker=turns.get(start, "")) for start, piece in _cut(pieces, origin, list(turns))]
 
 
 def shortest_ranked(result: Result) -> int:

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from mixlda_core.analysis.passages.citations import cite
+from mixlda_core.analysis.passages.speakers import text_with_speakers
 from mixlda_core.model.blind_samples import BlindSample, DealtPassage, Stratum
 from mixlda_core.model.result import Result
 from mixlda_core.model.topics import make_id
@@ -44,7 +45,7 @@ def passage_strata(result: Result, topics: Sequence[int], language: int = 0) -> 
     """Give each passage a `Stratum`. The near one is twice the high one, but a tenth to a half of the others."""
     corpus = result.corpus
     starts, ends = corpus.passage_spans[:, language].T
-    can_be_dealt = (corpus.passage_lengths > 0) & (ends > starts)
+    can_be_dealt = (corpus.passage_lengths > 0) & ((ends > starts) | corpus.is_mixed)
     is_high = can_be_dealt & model_verdicts(result, topics)
     others = np.flatnonzero(can_be_dealt & ~is_high)
     others = others[np.argsort(-result.passage_shares[others][:, list(topics)].sum(axis=1), kind="stable")]
@@ -61,7 +62,8 @@ def deal(
 ) -> BlindSample:
     """Deal a sample for some topics, counted from 0 and taken as one. The theme is by default their labels.
 
-    The same model and topics give the same passages, and a larger sample begins with the smaller one.
+    The same model and topics give the same passages, and a larger sample begins with the smaller one. Of a
+    paired corpus, one `language` is read.
     """
     topics = sorted(set(topics))
     if not topics:
@@ -115,8 +117,9 @@ def dealing_order(strata: str, seed: int) -> Iterator[int]:
 def _item(result: Result, passage: int, language: int) -> DealtPassage:
     corpus = result.corpus
     document = corpus.documents[corpus.passage_document[passage]]
+    language = document.side if corpus.is_mixed else language
     start, end = corpus.passage_spans[passage, language].tolist()
-    text = document.texts[language][start:end].strip()
+    text = text_with_speakers(document, start, end, language)
     if len(text) > _LONGEST_TEXT:
         text = text[:_LONGEST_TEXT] + " […]"
     return DealtPassage(passage, document.id, text, str(cite(document, start, end, language)))

@@ -1,26 +1,21 @@
-"""Keep figures and quotations with the project, for the report, and show those that are kept."""
+"""Keep figures with the project, for the report, and show those that are kept."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
 
 from mixlda_core.analysis.groups.subsets import Scope
-from mixlda_core.analysis.passages.citations import quotations_table, shortened
 from mixlda_core.export.files import figure_writers, zip_bytes
 from mixlda_core.export.sheets import csv_bytes, file_stem
-from mixlda_core.figures.quotations import figure_card, quotation_card
+from mixlda_core.figures.quotations import figure_card
 from mixlda_core.figures.style import Figure
-from mixlda_core.model.annotations import KeptFigure, Quotation
+from mixlda_core.model.annotations import KeptFigure
 from mixlda_ui.state.workspace import Model, Workspace
-from mixlda_ui.widgets.binding import popover
 from mixlda_ui.widgets.display import OnPick, chart, chart_button, download, download_csv, paged
-from mixlda_ui.widgets.notices import notice, remark, reporting
-from mixlda_ui.widgets.session import bound, view
-
-QUOTATIONS = "Quotations"
+from mixlda_ui.widgets.notices import remark, reporting
+from mixlda_ui.widgets.session import view
 
 
 class Exhibit(NamedTuple):
@@ -83,42 +78,3 @@ def kept_figures(space: Workspace, model: Model) -> None:
     for column, (number, figure) in zip(st.columns(2) * 2, shown, strict=False):
         column.html(figure_card(figure))
         column.button("Remove this figure", f"remove-figure-{number}", type="tertiary", on_click=remove, args=(figure,))
-
-
-def change_quotation(space: Workspace, model: Model, new: Quotation | None, old: Quotation | None = None) -> None:
-    """Keep a `new` quotation, let an `old` one go, or put the one in the place of the other."""
-    with reporting():
-        space.annotate(model, lambda annotations: annotations.with_quotation(new, old))
-
-
-def quotations(space: Workspace, model: Model) -> None:
-    """Show the kept quotations, with buttons to download them all, and to shorten or drop each."""
-    result = model.result
-    corpus = model.result.corpus
-
-    def shorten(quotation: Quotation, words: str) -> None:
-        with reporting():
-            change_quotation(space, model, shortened(corpus, quotation, words), quotation)
-
-    if not (found := result.annotations.quotations):
-        notice("No quotation is kept yet. Under any passage, click “Keep as a quotation”.")
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        download_csv(partial(quotations_table, result), "quotations")
-        shown = paged(found, "quotations")
-        st.caption("They are saved with the project, and stand in its report.")
-    for quotation in shown:
-        key = f"quotation-{hash(quotation)}"
-        st.html(quotation_card(corpus, quotation))
-        with st.container(horizontal=True):
-            with popover("Shorten", f"shorten-{key}", type="tertiary", icon=":material/content_cut:"):
-                words = bound(key, quotation.words, partial(shorten, quotation))
-                st.text_area("Delete from its beginning and end, then click outside", height=240, width=560, **words)
-            st.button(
-                "Let it go",
-                f"drop-{key}",
-                icon=":material/bookmark_remove:",
-                type="tertiary",
-                on_click=change_quotation,
-                args=(space, model, None, quotation),
-            )

@@ -79,7 +79,7 @@ def _new_sample(space: Workspace, model: Model) -> None:
         st.number_input(
             "Passages", SMALLEST_SIZE, LARGEST_SIZE, step=12, width=150, help=reason, **kept("blind size", DEFAULT_SIZE)
         )
-        language = select_language(result.corpus)
+        language = select_language(result.corpus) if result.corpus.collection.is_paired else 0
 
         def start() -> None:
             with reporting():

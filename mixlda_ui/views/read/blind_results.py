@@ -8,11 +8,13 @@ from mixlda_core.analysis.validation.findings import Validation
 from mixlda_core.export.sheets import xlsx_bytes
 from mixlda_core.figures.validation import accuracy_chart, disagreement_card
 from mixlda_core.model.blind_samples import BlindSample
+from mixlda_core.reading.options import Upload
 from mixlda_core.support.wording import counted
 from mixlda_ui.state.class_samples import OpenSample, class_samples
+from mixlda_ui.widgets.binding import popover
 from mixlda_ui.widgets.display import chart, download, download_csv, paged
 from mixlda_ui.widgets.notices import notice, remark, reporting
-from mixlda_ui.widgets.pickers import as_uploads
+from mixlda_ui.widgets.pickers import inbox
 from mixlda_ui.widgets.session import view
 
 _MORE = 24
@@ -64,7 +66,7 @@ def _disagreements(validation: Validation, reader: str) -> None:
 
 def sample_tools(opened: OpenSample, sample: BlindSample, reader: str) -> None:
     """Draw the buttons that hand a sample to others, enlarge it and delete it."""
-    with st.popover("Coding sheet", icon=":material/table:"):
+    with popover("Coding sheet", icon=":material/table:"):
         _sheets(opened, sample)
     if opened.owner.in_class:
         if class_samples.is_dealt(opened):
@@ -72,29 +74,23 @@ def sample_tools(opened: OpenSample, sample: BlindSample, reader: str) -> None:
         else:
             reason = "Everyone in the room can then read these passages, under Read blind. Their answers come to you."
             st.button("Deal it to the class", help=reason, on_click=class_samples.deal, args=(opened,))
-    with st.popover("Change", icon=":material/tune:"):
+    with popover("Change", icon=":material/tune:"):
         _changes(opened, sample, reader)
 
 
 def _sheets(opened: OpenSample, sample: BlindSample) -> None:
-    uploads = view().get("coded sheets", 0)
-    key = f"coded-sheets-{uploads}"
-
-    def take_in() -> None:
-        files = as_uploads(st.session_state.get(key) or ())
-        view()["coded sheets"] = uploads + 1
-        with reporting():
-            sheets = [read_coded_sheet(file) for file in files]
-            opened.change(lambda saved: with_sheets(saved, sheets))
-            if sheets:
-                added = f"Read: {', '.join(sheet.name for sheet in sheets)}."
-                view()["coded sheets notice"] = (sample.id, " ".join([added, *(sheet.notice for sheet in sheets)]))
+    def take_in(files: list[Upload]) -> None:
+        sheets = [read_coded_sheet(file) for file in files]
+        opened.change(lambda saved: with_sheets(saved, sheets))
+        added = f"Read: {', '.join(sheet.name for sheet in sheets)}."
+        view()["coded sheets notice"] = (sample.id, " ".join([added, *(sheet.notice for sheet in sheets)]))
 
     st.caption("For a reader without the app. They write yes or no under **code**, and save the file.")
     with st.container(horizontal=True):
         download("coding_sheet.xlsx", lambda: xlsx_bytes({"coding_sheet": blank_sheet(sample)}), "coding_sheet.xlsx")
         download_csv(lambda: blank_sheet(sample), "coding_sheet")
-    st.file_uploader("Coded sheets, one for each reader", accept_multiple_files=True, key=key, on_change=take_in)
+    st.caption("Then upload the coded sheets, one for each reader.")
+    inbox("Coded sheets, one for each reader", "coded sheets", take_in)
     about, said = view().get("coded sheets notice", (None, ""))
     if about == sample.id:
         remark(said)

@@ -11,7 +11,7 @@ from mixlda_core.analysis.passages.selection import as_quotation, strongest_pass
 from mixlda_core.analysis.words.search import Hits, hits_by_passage
 from mixlda_core.figures.markup import passage_card
 from mixlda_ui.state.workspace import Model, Workspace
-from mixlda_ui.views.export.keeping import change_quotation
+from mixlda_ui.views.read.quotations import change_quotation
 from mixlda_ui.widgets.display import OnPick, download_csv, paged, pickable
 from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.session import kept

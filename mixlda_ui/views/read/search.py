@@ -6,7 +6,7 @@ import streamlit as st
 from mixlda_core.analysis.groups.columns import category_columns
 from mixlda_core.analysis.passages.selection import part_at
 from mixlda_core.analysis.words.concordance import Concordance, Order, make_concordance
-from mixlda_core.analysis.words.search import hit_passages, near_words
+from mixlda_core.analysis.words.search import full_text, hit_passages, near_words
 from mixlda_core.analysis.words.set_aside import uses_set_aside
 from mixlda_core.corpus.explain import find_words
 from mixlda_core.figures.markup import concordance_lines, topic_key
@@ -50,6 +50,9 @@ def search(space: Workspace, model: Model) -> None:
             download_csv(found.table, "concordance", disabled=not len(found.hits))
     if not found:
         st.caption(QUERY_HELP)
+        # The words are indexed while the user types.
+        for side in range(len(result.corpus.languages)):
+            full_text(result, side)
         return
     notice(found.summary)
     if not len(found.hits):

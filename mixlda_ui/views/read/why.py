@@ -9,10 +9,11 @@ from mixlda_core.figures import evidence as figures
 from mixlda_core.figures.markup import passage_card, topic_key
 from mixlda_core.model.fitted import Mark
 from mixlda_core.model.result import Result
+from mixlda_ui.widgets.binding import bound
 from mixlda_ui.widgets.display import chart, pickable
 from mixlda_ui.widgets.notices import notice
 from mixlda_ui.widgets.pickers import select_document
-from mixlda_ui.widgets.session import bound, view
+from mixlda_ui.widgets.session import view
 
 TITLE = "Why this topic?"
 _MOST_WORDS = 1500
