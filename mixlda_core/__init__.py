@@ -15,7 +15,7 @@ from mixlda_core.support.errors import InputError
 from mixlda_core.support.version import __version__
 
 if TYPE_CHECKING:
-    from mixlda_core.api import compare_groups, fit, infer, result_table, resume, revise, topic_trends
+    from mixlda_core.api import check_topics, compare_groups, fit, infer, result_table, resume, revise, topic_trends
     from mixlda_core.corpus import Corpus, load_corpus
     from mixlda_core.export.files import export_result
     from mixlda_core.gibbs.settings import Settings
@@ -31,6 +31,7 @@ __all__ = [
     "StreamModel",
     "StreamSettings",
     "__version__",
+    "check_topics",
     "compare_groups",
     "export_result",
     "fit",
@@ -46,7 +47,7 @@ __all__ = [
 
 # Loaded at first use, so that `mixlda inspect` and `mixlda --help` do not wait for numba and pandas.
 _NAMES_BY_MODULE = {
-    "api": ("compare_groups", "fit", "infer", "result_table", "resume", "revise", "topic_trends"),
+    "api": ("check_topics", "compare_groups", "fit", "infer", "result_table", "resume", "revise", "topic_trends"),
     "corpus": ("Corpus", "load_corpus"),
     "export.files": ("export_result",),
     "gibbs.settings": ("Settings",),

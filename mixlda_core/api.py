@@ -11,7 +11,9 @@ from mixlda_core.analysis.groups.group_query import Query, ask_differences, ask_
 from mixlda_core.analysis.groups.subsets import Where
 from mixlda_core.analysis.passages.inference import infer_shares
 from mixlda_core.analysis.topics.changes import waiting_notices
+from mixlda_core.analysis.topics.verdicts import checks_table
 from mixlda_core.comparison.other_choices import retest
+from mixlda_core.comparison.topic_checks import run_checks
 from mixlda_core.corpus import Corpus, CorpusOptions, prepare_like
 from mixlda_core.corpus.loading import split_options
 from mixlda_core.export import captions, claims
@@ -118,6 +120,11 @@ def check_cleaning(result: Result, options: CorpusOptions) -> None:
         if not is_its_language and all(value != each[name] for each in allowed):
             option = name.replace("_", " ")
             raise InputError(f"New documents are cleaned as the project's own were, so leave out '{option}'.")
+
+
+def check_topics(result: Result, *, progress: Progress = silent) -> pd.DataFrame:
+    """Say whether each topic holds in texts that its model never saw, laid out as topic_checks.csv."""
+    return checks_table(result, run_checks(result, progress))
 
 
 def compare_groups(

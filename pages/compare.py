@@ -1,11 +1,11 @@
 """The Compare models page: fit several models of one corpus, and score them against each other.
 
-Does ADAP beat DISC, GAUS and SMIX on my corpus? Which K? Which topics survive another seed?
+Does ADAP beat DISC, GAUS and SMIX on my corpus? Which K?
 """
 
 import streamlit as st
 
-from mixlda_ui.views.compare import four_models, questions, saved_runs, stability
+from mixlda_ui.views.compare import four_models, questions, saved_runs
 from mixlda_ui.views.compare.comparison_settings import settings_title, shared_settings
 from mixlda_ui.widgets.headings import corpus_page
 from mixlda_ui.widgets.session import open_tab, workspace
@@ -18,7 +18,6 @@ parts = {
     "Which embeddings?": questions.embeddings,
     "How many topics?": questions.topic_count,
     "Does size matter?": questions.corpus_size,
-    "Is this topic real?": stability.topic_stability_view,
     "Saved runs": saved_runs.saved_runs,
 }
 with st.expander(settings_title(space), key="comparison settings"):

@@ -7,7 +7,7 @@
 
 `model_differences`, `embedding_choice`, `topic_sweep` and `learning_curve` each turn `Comparison.runs` into
 an `Answer`. `Lockstep` steps the four models together, `score_table` scores any finished models, and
-`topic_stability` checks one model's topics against other seeds. For consensus topics, fit with
+`run_checks` says whether one model's topics hold. For consensus topics, fit with
 `Settings(consensus_runs=CONSENSUS_RUNS)`.
 """
 
@@ -17,7 +17,7 @@ from mixlda_core.comparison.grid import Comparison, run_grid
 from mixlda_core.comparison.lockstep import Lockstep, LockstepResult
 from mixlda_core.comparison.plan import MAX_RUNS, Grid
 from mixlda_core.comparison.scores import MEASURES, score_table
-from mixlda_core.comparison.stability import topic_stability
+from mixlda_core.comparison.topic_checks import run_checks
 from mixlda_core.gibbs.settings import CONSENSUS_RUNS
 
 __all__ = [
@@ -32,8 +32,8 @@ __all__ = [
     "embedding_choice",
     "learning_curve",
     "model_differences",
+    "run_checks",
     "run_grid",
     "score_table",
-    "topic_stability",
     "topic_sweep",
 ]

@@ -141,6 +141,8 @@ def replay_commands(result: Result, settings: Settings, lists_at: str = "") -> l
     commands += [
         [name, f"{folder}/project.mixlda", *rest] for (name, *rest), folder in zip(steps, folders, strict=False)
     ]
+    if result.checks:
+        commands[-1] += ["--export", "checks"]
     return [["mixlda", *command, "--out", folder] for command, folder in zip(commands, folders, strict=True)]
 
 

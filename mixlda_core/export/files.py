@@ -12,6 +12,7 @@ from typing import IO
 
 import pandas as pd
 
+from mixlda_core.comparison.topic_checks import run_checks
 from mixlda_core.export.commands import command_files, commands_text
 from mixlda_core.export.folder import PROJECT, write_files
 from mixlda_core.export.mallet import MalletFiles
@@ -26,8 +27,9 @@ from mixlda_core.projects.project import write_project
 from mixlda_core.reading.samples import SAMPLE_PREFIX
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.folder_manifest import MANIFEST, Entry, FolderManifest, data_digest
+from mixlda_core.support.progress import Progress, silent
 
-EXTRAS = ("xlsx", "mallet", "report")
+EXTRAS = ("xlsx", "mallet", "report", "checks")
 
 
 def workbook(result: Result) -> bytes:
@@ -74,6 +76,13 @@ def checked_extras(extras: str | Iterable[str]) -> set[str]:
     return names
 
 
+def with_asked_checks(result: Result, extras: str | Iterable[str], progress: Progress = silent) -> Result:
+    """Check a model's topics if the `extras` ask for that, and it has not been done."""
+    if "checks" in checked_extras(extras) and not result.checks:
+        return result.with_checks(run_checks(result, progress))
+    return result
+
+
 def csv_writers(tables: Mapping[str, pd.DataFrame], decimal_comma: bool = False) -> dict[str, Writer]:
     """Make a writer of NAME.csv for each table."""
     return {f"{name}.csv": partial(_write_table, table.copy, decimal_comma) for name, table in tables.items()}
@@ -107,6 +116,7 @@ def write_result(
 ) -> list[str]:
     """Do as `export_result` for a `command`, sparing its `inputs`. Returns a sentence on each file in the way."""
     extras = checked_extras(extras)
+    result = with_asked_checks(result, extras)
     lists = command_files(result)
     paths = [Path(each).expanduser() for each in inputs if isinstance(each, str | Path)]
     writers: dict[str, Writer] = {PROJECT: partial(write_project, result)}
@@ -126,8 +136,9 @@ def write_result(
 def export_result(
     result: Result, folder: str | Path, *, extras: str | Iterable[str] = (), decimal_comma: bool = False
 ) -> None:
-    """Write the project, the CSV tables, run.json and methods.txt; `extras` adds "xlsx", "mallet" or "report".
+    """Write the project, the CSV tables, run.json and methods.txt.
 
+    `extras` adds "xlsx", "mallet" or "report". With "checks" the topics are checked first, and the files say so.
     An earlier model's files there are replaced. Whatever has to be kept or named otherwise is logged as a warning.
     """
     for notice in write_result(result, Path(folder), "export_result", extras, decimal_comma):

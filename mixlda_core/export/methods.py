@@ -6,12 +6,15 @@ from dataclasses import asdict
 from typing import Any
 
 from mixlda_core.analysis.topics.diagnostics import mean_npmi
+from mixlda_core.analysis.topics.verdicts import method_sentences
 from mixlda_core.analysis.words.seed_words import theme_seeds, weak_themes
 from mixlda_core.analysis.words.set_aside import common_share, thinned_words, thinning_summary
 from mixlda_core.corpus import Corpus, CorpusOptions, describe_choices
 from mixlda_core.corpus.explain import normalise_word
+from mixlda_core.corpus.options import ANY_LANGUAGE
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
+from mixlda_core.model.checks import TopicChecks
 from mixlda_core.model.result import Result
 from mixlda_core.model.stages import Stage, counted_sweeps
 from mixlda_core.reading.conditions import subset_in_words
@@ -29,7 +32,10 @@ _LISTED_WORDS = 40
 
 def _spelled(value: object) -> str:
     if isinstance(value, Mapping):
-        return ", ".join(f"{key} → {_spelled(each)}" for key, each in value.items())
+        entries = (
+            _spelled(each) if key == ANY_LANGUAGE else f"{key} → {_spelled(each)}" for key, each in value.items()
+        )
+        return ", ".join(entries)
     if isinstance(value, tuple):
         if len(value) > _LISTED_WORDS:
             return f"{len(value):,} words"
@@ -131,12 +137,13 @@ def methods_paragraph(result: Result) -> str:
         model = _gibbs_sentences(result, result.gibbs)
     else:
         model = f"The model was {settings.title}, after {_STREAM_MODEL} ({_listed(asdict(settings))}). "
+    checks = method_sentences(result.checks) if result.checks else "The topics were not checked on unseen texts."
     return (
         f"Topics were modelled with MixLDA {result.fitted.version}. {_corpus_sentences(result.corpus)}{model}"
         "Topics are shown by their key words, which rank a word by its tf-idf in a topic’s passages, its share in the "
         "topic and how often it meets the topic’s other key words. "
         f"Mean coherence (NPMI of each topic’s ten commonest words, over the passages of the training text) "
-        f"was {mean_npmi(result):.3f}."
+        f"was {mean_npmi(result):.3f}. {checks}"
     )
 
 
@@ -186,8 +193,13 @@ def run_record(result: Result) -> dict[str, Any]:
         "thinned_tokens": int(result.fitted.thinned.sum()),
         "common_share": common_share(result),
         "revisions": [stage.describe() for stage in result.fitted.revisions],
+        "checks": result.checks and _checks_record(result.checks),
         "stages": [_stage_record(stage) for stage in result.fitted.stages],
     }
+
+
+def _checks_record(checks: TopicChecks) -> dict[str, Any]:
+    return asdict(checks) | {"topics": [check.verdict for check in checks.topics]}
 
 
 def _stage_record(stage: Stage) -> dict[str, Any]:

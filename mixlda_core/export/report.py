@@ -13,6 +13,7 @@ from markupsafe import Markup
 from mixlda_core.analysis.groups.trends import Trend, by_date, calendar_units
 from mixlda_core.analysis.passages.selection import strongest_passages
 from mixlda_core.analysis.topics.diagnostics import topic_measures
+from mixlda_core.analysis.topics.verdicts import evidence_sentence, summary_sentence
 from mixlda_core.export.methods import methods_paragraph
 from mixlda_core.figures.cards import topic_cards
 from mixlda_core.figures.markup import STYLE, passage_card
@@ -53,6 +54,7 @@ def report_html(result: Result, title: str = "") -> bytes:
     trend = by_date(result, unit) if unit else None
     is_dated = trend is not None and sum(len(members) > 0 for members in trend.members) > 1
     names = result.names
+    checks = result.checks
     measures = topic_measures(result).to_dict("records")
     words = [result.key_words(20, side) for side in range(len(result.corpus.languages))]
     topics = [
@@ -62,6 +64,8 @@ def report_html(result: Result, title: str = "") -> bytes:
             "colour": colour(result.hues[topic]),
             "note": result.notes[topic].note,
             "share": result.topic_shares[topic],
+            "verdict": checks and checks.topics[topic].verdict,
+            "evidence": checks and evidence_sentence(checks, topic),
             "measures": measures[topic],
             "words": [side[topic] for side in words],
             "trend": _bars(trend, topic) if trend and is_dated else None,
@@ -78,6 +82,7 @@ def report_html(result: Result, title: str = "") -> bytes:
         quotations=[quotation_card(result.corpus, each) for each in result.annotations.quotations],
         style=Markup(STYLE),
         methods=methods_paragraph(result),
+        summary=checks and summary_sentence(checks),
         cards=topic_cards(result),
         hidden=result.topic_count - len(topics),
         topics=topics,

@@ -9,6 +9,7 @@ import pandas as pd
 from mixlda_core.analysis.passages.citations import quotations_table
 from mixlda_core.analysis.topics.diagnostics import language_npmi, language_weights, topic_measures
 from mixlda_core.analysis.topics.streams import stream_words
+from mixlda_core.analysis.topics.verdicts import checks_table
 from mixlda_core.analysis.words.evidence import mixing_weights
 from mixlda_core.analysis.words.set_aside import common_words, thinned_words, thinning_lines
 from mixlda_core.corpus import Corpus, full_receipt
@@ -48,6 +49,7 @@ def topics_table(result: Result) -> pd.DataFrame:
         hidden=[note.hidden for note in notes],
         key_words=[" ".join(sides) for sides in zip(*keys, strict=True)],
         seed_words=[" ".join(theme.words) if theme else "" for theme in result.seeded_themes],
+        verdict=[check.verdict for check in result.checks.topics] if result.checks else "not checked",
     )
 
 
@@ -176,6 +178,8 @@ def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
         "document_topics": lambda: document_topics_table(result.corpus, result.document_shares),
         "passage_topics": lambda: passage_topics_table(result.corpus, result.passage_shares),
     }
+    if result.checks:
+        makers["topic_checks"] = partial(checks_table, result, result.checks)
     if result.gibbs:
         makers["trace"] = partial(trace_table, result)
     else:

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from mixlda_core.analysis.topics.cautions import topic_cautions
 from mixlda_core.analysis.topics.changes import revised_topics
 from mixlda_core.analysis.topics.topic_sources import Timeline, main_works, timeline, work_counts
+from mixlda_core.analysis.topics.verdicts import evidence_sentence
 from mixlda_core.analysis.words.seed_words import seeding_notes
 from mixlda_core.analysis.words.set_aside import common_share, common_words
 from mixlda_core.figures.markup import in_columns
@@ -68,6 +69,14 @@ def _where(result: Result, topic: int) -> Markup:
     return _quiet(Markup().join(entry.format(*work) for work in works), "where")
 
 
+def _verdict(result: Result, topic: int) -> Markup:
+    """Draw whether a topic holds, with the evidence as a tooltip; nothing until it has been checked."""
+    if not (checks := result.checks):
+        return Markup()
+    verdict = checks.topics[topic].verdict
+    return Markup('<span class="verdict {0}" title="{1}">{0}</span>').format(verdict, evidence_sentence(checks, topic))
+
+
 def topic_cards(
     result: Result, topics: Sequence[int] | None = None, *, pickable: bool = False, commonest: bool = False
 ) -> Markup:
@@ -87,7 +96,7 @@ def topic_cards(
         return card(
             result.hues[topic],
             names[topic],
-            f"{result.topic_shares[topic]:.1%}",
+            _verdict(result, topic) + f"{result.topic_shares[topic]:.1%}",
             [side[topic] for side in words],
             topic if pickable else None,
             _quiet(seeding[topic]),

@@ -11,6 +11,7 @@ from mixlda_core.corpus.records import Corpus
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.themes import Theme
 from mixlda_core.model.annotations import Annotations
+from mixlda_core.model.checks import TopicChecks
 from mixlda_core.model.fitted import FittedModel
 from mixlda_core.model.metadata_edits import with_edits
 from mixlda_core.model.topics import Topic, TopicNote, Topics, WaitingLabel, make_id
@@ -23,12 +24,14 @@ Found = TypeVar("Found")
 class Result:
     """What analysis, figures, exports and projects work from. docs/api.md lists its public attributes.
 
-    Arrays count topics from 0; names, tables and pages count them from 1.
+    Arrays count topics from 0; names, tables and pages count them from 1. `checks` is None until the topics
+    have been checked, and no later stage inherits it.
     """
 
     fitted: FittedModel
     topics: Topics = field(repr=False)
     annotations: Annotations = field(repr=False)
+    checks: TopicChecks | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, fitted: FittedModel) -> "Result":
@@ -43,7 +46,7 @@ class Result:
         return {}
 
     def cached(self, key: Hashable, work: Callable[[], Found]) -> Found:
-        """Compute something once, and again after the metadata or the unit changes. It must not depend on labels."""
+        """Compute something once, and again if the metadata or unit changes. Labels and checks must not matter."""
         if key not in self._cache:
             self._cache[key] = work()
         return self._cache[key]
@@ -54,6 +57,12 @@ class Result:
         if (annotations.edits, annotations.unit) == (self.annotations.edits, self.annotations.unit):
             vars(changed)["_cache"] = self._cache
         return changed
+
+    def with_checks(self, checks: TopicChecks) -> "Result":
+        """Return the same model with the checks of its topics, and the same cache."""
+        checked = replace(self, checks=checks)
+        vars(checked)["_cache"] = self._cache
+        return checked
 
     @property
     def corpus(self) -> Corpus:

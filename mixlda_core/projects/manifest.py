@@ -10,6 +10,7 @@ import numpy as np
 
 from mixlda_core.corpus import Corpus
 from mixlda_core.model.annotations import Annotations
+from mixlda_core.model.checks import TopicChecks
 from mixlda_core.model.result import Result
 from mixlda_core.model.topics import TopicNote, Topics
 from mixlda_core.projects.validation import require
@@ -32,6 +33,7 @@ class Step:
         parent: The step that it was made from, or 0.
         change: What was done to the parent.
         members: The members of the zip that hold the fitted model.
+        checks: Whether each topic holds; None if that has not been checked.
     """
 
     number: int
@@ -40,6 +42,7 @@ class Step:
     description: str
     topics: Topics
     members: tuple[str, ...] = ()
+    checks: TopicChecks | None = None
 
     @classmethod
     def of(cls, result: Result, parent: int = 0, change: str = FIRST_CHANGE) -> "Step":
@@ -51,7 +54,7 @@ class Step:
             f"{settings.title}, {result.topic_count} topics{sweeps}, seed {settings.seed}; "
             f"{len(corpus.documents):,} documents, {corpus.token_count:,} tokens"
         )
-        return cls(1, parent, change, description, result.topics)
+        return cls(1, parent, change, description, result.topics, checks=result.checks)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,6 +141,7 @@ def parse_manifest(data: Any) -> Manifest:
     for step in manifest.steps:
         require(step.parent in (0, *numbers) and step.parent < step.number)
         _check_topics(step.topics)
+        require(not step.checks or len(step.checks.topics) == len(step.topics.current))
     _check_annotations(manifest.annotations)
     return manifest
 

@@ -73,4 +73,4 @@ class ProjectReader:
     def result(self, number: int = 0) -> Result:
         """Read one step, by default the current one, with the project's annotations."""
         step = self.manifest.step(number)
-        return Result(self.model(step), step.topics, self.manifest.annotations)
+        return Result(self.model(step), step.topics, self.manifest.annotations, step.checks)

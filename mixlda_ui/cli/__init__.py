@@ -9,6 +9,7 @@ from typing import NoReturn
 import typer
 
 from mixlda_core.support.errors import InputError
+from mixlda_ui.cli.check import check
 from mixlda_ui.cli.compare import compare
 from mixlda_ui.cli.groups import groups
 from mixlda_ui.cli.inspect import inspect
@@ -19,7 +20,7 @@ from mixlda_ui.cli.trends import trends
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(serve)
-for command in (inspect, fit, resume, revise, infer, groups, trends, compare, stream):
+for command in (inspect, fit, resume, revise, check, infer, groups, trends, compare, stream):
     app.command()(command)
 
 

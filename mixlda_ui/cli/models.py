@@ -21,7 +21,7 @@ Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the resul
 Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="A .mixlda file.")]
 Topics = Annotated[int, typer.Option(metavar="K", help="The number of topics.")]
 Seed = Annotated[int, typer.Option(metavar="S", help="The same input, settings and seed give the same result.")]
-Export = Annotated[str, typer.Option(metavar="xlsx,mallet,report", help="Files to write besides the tables.")]
+Export = Annotated[str, typer.Option(metavar="xlsx,mallet,report,checks", help="Files to write besides the tables.")]
 DecimalComma = Annotated[bool, typer.Option("--decimal-comma", help="Write CSV as 0,5;0,25, for Excel in Europe.")]
 
 
@@ -43,15 +43,17 @@ def finish(command: str, result: "Result", out: Path, export: str, decimal_comma
     """Write the files, sparing the `inputs`, and say what was found."""
     from mixlda_core.analysis.topics.diagnostics import mean_npmi
     from mixlda_core.analysis.topics.remarks import model_remarks
-    from mixlda_core.export.files import write_result
+    from mixlda_core.export.files import with_asked_checks, write_result
     from mixlda_core.export.methods import coverage_sentence
     from mixlda_core.export.tables import topics_table
 
     with progress_bar() as progress:
+        result = with_asked_checks(result, export, progress)
         progress(1, "Writing the results")
         notices = write_result(result, out, command, export, decimal_comma, inputs)
     for row in topics_table(result).itertuples():
-        warning = f"  [{row.warning}]" if row.warning else ""
+        flags = [row.verdict if result.checks else "", row.warning]
+        warning = "".join(f"  [{flag}]" for flag in flags if flag)
         typer.echo(f"{row.topic:>3} {row.share:>6.1%}  {row.key_words}{warning}")
     for remark in model_remarks(result):
         typer.echo(remark)

@@ -18,6 +18,7 @@ from mixlda_core.projects.project import read_project
 from mixlda_core.runs.run import Run
 from mixlda_core.stream.corpus import whole_corpus
 from mixlda_core.support.errors import InputError
+from mixlda_ui.state.checking import check_topics
 from mixlda_ui.state.sources import Loaded
 from mixlda_ui.state.workspace import LOADING, STREAMING, TRAINING, Model, Workspace, has_same_documents
 
@@ -47,6 +48,11 @@ def edited_corpus(space: Workspace, corpus: Corpus) -> Corpus:
     return result.corpus if corpus is result.fitted.corpus else with_edits(corpus, result.annotations.edits)
 
 
+def _make_current(space: Workspace, model: Model) -> None:
+    space.adopt_model(model)
+    check_topics(space, model)
+
+
 def keep_fresh_fit(space: Workspace, run: Run, result: Result) -> None:
     """Save a run's model and make it the current one.
 
@@ -66,7 +72,7 @@ def keep_fresh_fit(space: Workspace, run: Run, result: Result) -> None:
             model = Model(result)
             space.save(model)
         topic_measures(model.result)
-        space.adopt_model(model)
+        _make_current(space, model)
 
 
 def keep_next_stage(space: Workspace, run: Run, old: Model, result: Result) -> None:
@@ -76,7 +82,7 @@ def keep_next_stage(space: Workspace, run: Run, old: Model, result: Result) -> N
         space.refresh(old)
         model = Model(result.with_annotations(old.result.annotations))
         space.save(model, old, describe_last_stage(result) if result.gibbs else describe_fresh_fit(old.result, result))
-        space.adopt_model(model)
+        _make_current(space, model)
 
 
 def check_current(space: Workspace, model: Model) -> None:
@@ -145,7 +151,7 @@ def open_model(space: Workspace, model: Model) -> None:
         space.settings = as_chosen(result.gibbs)
         space.vectors.add_kept(result.gibbs.embeddings, corpus, result.fitted.embeddings)
     space.stream_settings = result.stream or space.stream_settings
-    space.adopt_model(model)
+    _make_current(space, model)
 
 
 def open_saved(space: Workspace, key: str, step: int = 0) -> None:

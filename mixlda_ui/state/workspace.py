@@ -30,6 +30,8 @@ from mixlda_ui.state.vectors import VectorSources
 
 #: The names of the runs that make the corpus, a Gibbs model and a stream.
 LOADING, TRAINING, STREAMING = "loading", "training", "streaming"
+#: The run that checks the current model's topics. The user did not ask for it, so no cap counts it.
+CHECKING = "checking"
 
 
 @dataclass(frozen=True)
@@ -119,14 +121,16 @@ class Workspace:
         """The folder in which the runs of comparisons are saved."""
         return (self.scratch if self.in_class else data_folder()) / "comparisons"
 
-    def start(self, name: str, work: Callable[[Run], Any], about: object = None, **controls: Any) -> Run:
+    def start(
+        self, name: str, work: Callable[[Run], Any], about: object = None, queue: Queue | None = None, **controls: Any
+    ) -> Run:
         """Start work in place of any of that name. What is `about` a corpus or model is dropped with it."""
         with self._lock:
             self.dismiss(name)
-            busy = sum(run.active for run, _ in self._runs.values())
-            if self.in_class and busy >= caps.RUNS_AT_ONCE:
+            busy = sum(run.active for other, (run, _) in self._runs.items() if other != CHECKING)
+            if self.in_class and name != CHECKING and busy >= caps.RUNS_AT_ONCE:
                 work = _refuse_another
-            run = Run(limits.within(self.limits)(work), self._queue, **controls)
+            run = Run(limits.within(self.limits)(work), queue or self._queue, **controls)
             self._runs[name] = run, about
             return run
 

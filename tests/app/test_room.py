@@ -16,7 +16,7 @@ from mixlda_ui.server import gate
 from mixlda_ui.state import caps, jobs, loading, models
 from mixlda_ui.state.links import follow_link, link_query
 from mixlda_ui.state.room import Room
-from mixlda_ui.state.workspace import LOADING, TRAINING
+from mixlda_ui.state.workspace import CHECKING, LOADING, TRAINING
 from tests.reading.files import zipped
 
 QUICK = Settings(topics=4, sweeps=10, dimensions=4)
@@ -126,7 +126,8 @@ def test_abandoned_work_expires(classroom, town):
 
 def test_old_models_leave_memory(town):
     space = Room().workspace("a")
-    first = weakref.ref(trained(space, town.corpus).result)
+    first = weakref.ref(trained(space, town.corpus).result.fitted)
+    assert space.run(CHECKING).settle(60)
     trained(space, town.corpus)
     gc.collect()
     assert first() is None and len(space.store.manifest(space.model.key).steps) == 2

@@ -19,8 +19,6 @@ def test_a_second_window_shows_the_label_given_in_the_first_and_does_not_undo_it
     assert second.draw().widget("text_input", "Your label").value == "Harbour life"
     second.set("text_input", "Your label", "Docks")
     assert first.draw().widget("text_input", "Your label").value == "Docks"
-    first.open("compare", **{"compare tab": "Is this topic real?", "other seeds": 1}).click(
-        "See which topics come back"
-    )
+    first.open("topics", **{"topics tab": "Table"})
     second.set("text_input", "Your label", "Quays")
     assert first.draw().app.dataframe[0].value["Label"][0] == "Quays"

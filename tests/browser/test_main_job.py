@@ -96,9 +96,9 @@ def test_compare_answers_a_reviewers_questions(user):
     user.click("Find out")
     user.plot("sound_topics-by-topics")
     assert [row["topics"] for row in user.table("topic_sweep.csv")] == ["2", "3", "4", "6", "8"]
-    user.tab("Is this topic real?")
-    user.click("See which topics come back")
-    assert [float(row["stability"]) > 0.7 for row in user.table("stability.csv")] == [True] * 4
+    user.go("Topics")
+    user.sees("All 4 topics hold")
+    user.tab("Merge and split")
     user.click("Make consensus topics")
     user.sees("Step 2. Consensus runs: 1 → 24")
     user.go("Export")

@@ -1,4 +1,4 @@
-"""Consensus topics, and each topic's stability."""
+"""Consensus topics."""
 
 from dataclasses import replace
 
@@ -7,14 +7,13 @@ import pytest
 
 from mixlda_core.analysis.topics.diagnostics import mean_npmi
 from mixlda_core.analysis.topics.matching import kept_words
-from mixlda_core.comparison import Grid, run_grid, topic_stability
-from mixlda_core.comparison.stability import MAX_RERUNS
+from mixlda_core.comparison import Grid, run_grid
 from mixlda_core.fitting import prepare_fit, resume_fit, start_fit
 from mixlda_core.fitting.consensus import recurring_topics
 from mixlda_core.fitting.launch import derived_seeds
 from mixlda_core.gibbs.settings import MAX_CONSENSUS_RUNS, MAX_SEED, Settings
 from mixlda_core.support.errors import InputError
-from tests.support import corpus_of, planted, planted_embeddings, recovered, with_fitted
+from tests.support import corpus_of, planted, planted_embeddings, recovered
 
 CORPUS = planted(10, documents=150, length=20, words=20, sparseness=0.15)
 SINGLE = Settings(model="disc", preset="random", topics=10, sweeps=30)
@@ -65,7 +64,7 @@ def test_a_grid_can_compare_consensus_models():
 
 def test_derived_seeds_are_disjoint():
     seeds = [*range(200), MAX_SEED]
-    derived = [each for seed in seeds for each in derived_seeds(seed, 0, MAX_CONSENSUS_RUNS + MAX_RERUNS)]
+    derived = [each for seed in seeds for each in derived_seeds(seed, 0, 2 * MAX_CONSENSUS_RUNS)]
     assert len({*derived, *seeds}) == len(derived) + len(seeds)
     assert 0 <= min(derived) <= max(derived) <= MAX_SEED
 
@@ -73,17 +72,3 @@ def test_derived_seeds_are_disjoint():
 def test_too_large_a_consensus_is_refused():
     with pytest.raises(InputError, match="42 runs at most"):
         start_fit(prepare_fit(CORPUS, replace(SINGLE, topics=190, consensus_runs=50)))
-
-
-def test_stability_tells_planted_topics_from_one_that_no_run_finds():
-    corpus = planted()
-    result = start_fit(prepare_fit(corpus, Settings(topics=4, sweeps=40), planted_embeddings(corpus))).run()
-    counts = result.fitted.word_counts.copy()
-    counts[:, 0] = np.arange(len(counts)) % 4 == 0
-    table = topic_stability(with_fitted(result, word_counts=counts), 3)
-    assert table["stability"][0] < 0.5 < 0.85 < table["stability"][1:].min()
-    assert table["recurs"].tolist() == [0, 3, 3, 3]
-    assert table["similar_words"].tolist() == [False, True, True, True]
-    assert table["steady_words"][1].startswith(" ".join(result.key_words(5)[1]))
-    with pytest.raises(InputError, match="1 to 50 other seeds"):
-        topic_stability(result, 0)

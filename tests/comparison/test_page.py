@@ -4,7 +4,6 @@ import pytest
 
 from mixlda_core import Settings
 from mixlda_core.gibbs.presets import PRESETS
-from mixlda_ui.state.workspace import Model
 from tests.app.screens import Window
 
 
@@ -26,15 +25,6 @@ def test_an_answer_is_marked_as_old_while_the_settings_differ(window, town, tab,
     window.set("selectbox", "Start", "paper")
     assert "changed the start and reference corpus." in window.text and "Start: Random start." in window.text
     assert "is old" not in window.click(button).text and "Start: As in the paper." in window.text
-
-
-def test_a_check_of_stability_is_old_with_other_seeds_or_other_texts(window, town, bilingual):
-    window.space.adopt_model(Model(town))
-    window.open("compare", **{"compare tab": "Is this topic real?", "other seeds": 1})
-    assert "is old" not in window.click("See which topics come back").text
-    assert "changed the seeds" in window.set("number_input", "Other seeds", 2).text
-    window.space.adopt_corpus(bilingual.corpus, window.space.loaded)
-    assert "This model is old" in window.draw().text
 
 
 def test_models_meet_on_a_random_start_and_numbers_of_topics_on_the_users_own_without_seeded_themes(window):

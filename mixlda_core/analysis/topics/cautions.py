@@ -1,8 +1,6 @@
-"""The signs that a topic is not the theme that it seems."""
+"""Find the signs that a topic is not the theme that it seems."""
 
 from typing import NamedTuple
-
-import numpy as np
 
 from mixlda_core.analysis.topics.topic_sources import (
     formula_shares,
@@ -12,13 +10,8 @@ from mixlda_core.analysis.topics.topic_sources import (
     work_counts,
 )
 from mixlda_core.analysis.words.seed_words import weak_themes
-from mixlda_core.measures.coherence import Reference
 from mixlda_core.model.result import Result
 
-#: A topic looks like noise when most pairs of its top words meet no more often than by chance, or it is nearly
-#: empty. The mean would not do: in a small corpus, a few pairs that never meet drag a clear theme below zero.
-NOISE_NPMI = 0.0
-_NOISE_TOKENS = 10
 #: The share of its tokens in formulas that makes a topic boilerplate, and the spellings that make it an edition's.
 _BOILERPLATE = 0.5
 _SPELLINGS = 3
@@ -32,16 +25,9 @@ class Caution(NamedTuple):
 
 
 def _cautions(result: Result) -> list[Caution]:
-    reference, sides = Reference(result.corpus), range(len(result.corpus.languages))
-    pairs = np.hstack([reference.pair_scores(result.fitted.top_word_ids(10, side), side) for side in sides])
-    is_noise = (2 * (pairs > NOISE_NPMI).sum(axis=1) <= pairs.shape[1]) | (
-        result.fitted.word_counts.sum(0) < _NOISE_TOKENS
-    )
-    is_one_work, formulas, spellings = (
-        in_one_unit(work_counts(result)[1]),
-        formula_shares(result),
-        other_spellings(result),
-    )
+    is_one_work = in_one_unit(work_counts(result)[1])
+    formulas = formula_shares(result)
+    spellings = other_spellings(result)
 
     def caution(topic: int) -> Caution:
         if reason := weak_themes(result).get(topic):
@@ -54,13 +40,11 @@ def _cautions(result: Result) -> list[Caution]:
             return Caution("one edition’s spelling", f"Its works write {examples}. Replacements can even that out.")
         if formulas[topic] >= _BOILERPLATE:
             return Caution("boilerplate", f"{formulas[topic]:.0%} of it is in wording that recurs word for word.")
-        if is_noise[topic]:
-            return Caution("may be noise", "It is nearly empty, or most of its commonest words meet only by chance.")
         return Caution()
 
     return [caution(topic) for topic in range(result.topic_count)]
 
 
 def topic_cautions(result: Result) -> list[Caution]:
-    """The gravest for each topic."""
+    """Return the gravest caution for each topic."""
     return result.cached("cautions", lambda: _cautions(result))

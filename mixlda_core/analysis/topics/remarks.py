@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mixlda_core.analysis.topics.topic_sources import suggested_unit
+from mixlda_core.analysis.topics.verdicts import summary_sentence, things_to_try
 from mixlda_core.analysis.words.seed_words import theme_seeds, weak_themes
 from mixlda_core.analysis.words.set_aside import common_share, common_words, thinning_lines
 from mixlda_core.model.result import Result
@@ -20,7 +21,7 @@ def unit_advice(result: Result) -> str:
 
 
 def model_remarks(result: Result) -> Iterator[str]:
-    """Yield remarks on a model's common words, its thinning, any trouble with its seeded themes, and its unit."""
+    """Yield remarks on a model's common words, thinning, weak seeded themes, unit and checks."""
     if result.fitted.has_common_topic:
         words = ", ".join(common_words(result)["word"][:8])
         yield f"Common words, which are in no theme, make up {common_share(result):.0%} of the text: {words}."
@@ -32,3 +33,7 @@ def model_remarks(result: Result) -> Iterator[str]:
             yield f"Topic {result.names[topic]} is a weak theme. {reason}"
     if advice := unit_advice(result):
         yield f"{advice} The option is --unit."
+    if result.checks:
+        yield " ".join([summary_sentence(result.checks), *things_to_try(result, result.checks)])
+    else:
+        yield "The topics are not checked yet: mixlda check, or --export checks, says which of them hold."

@@ -12,6 +12,7 @@ from mixlda_core.model.result import Result
 from mixlda_core.model.stages import Action
 from mixlda_ui.state import jobs
 from mixlda_ui.state.workspace import TRAINING, Model, Workspace
+from mixlda_ui.views.topics.consensus import offer_consensus
 from mixlda_ui.views.train.seeding import set_themes
 from mixlda_ui.widgets.display import pickable
 from mixlda_ui.widgets.notices import notice, remark, reporting
@@ -101,7 +102,7 @@ def merge_and_split(space: Workspace, model: Model) -> None:
             remark("No topic falls clearly into two.")
         topic = select("Split", "split", range(result.topic_count), names)
         revise_button(space, model, "Split it", Action.SPLIT, (topic,))
-    return None
+    return offer_consensus(space, model)
 
 
 def mend_words(space: Workspace, model: Model, topic: int, shown: Sequence[str]) -> None:

@@ -23,6 +23,7 @@ from mixlda_core.figures.topics import topic_words
 from mixlda_core.model.result import Result
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.topics.mending import mend_topic, mend_words
+from mixlda_ui.views.topics.topic_checks import topic_evidence
 from mixlda_ui.views.topics.topic_notes import label_fields, note_field
 from mixlda_ui.views.topics.topic_overview import show_topic
 from mixlda_ui.widgets.display import chart, pickable
@@ -92,6 +93,8 @@ def one_topic(space: Workspace, model: Model) -> None:
         words = _words(result, topic)
         mend_words(space, model, topic, words)
     with right:
+        with st.container():
+            topic_evidence(space, model, topic)
         _measures(result, topic)
         note_field(space, model, topic)
         for passage in strongest_passages(result, topic, 1):

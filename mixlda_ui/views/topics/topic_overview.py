@@ -10,6 +10,7 @@ from mixlda_core.model.result import Result
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.topics import set_aside
 from mixlda_ui.views.topics.mending import what_changed
+from mixlda_ui.views.topics.topic_checks import checks_summary
 from mixlda_ui.widgets.display import chart, download_csv, pickable, show_table
 from mixlda_ui.widgets.notices import notice
 from mixlda_ui.widgets.session import kept, view
@@ -18,6 +19,7 @@ _TITLES = {
     "topic": "Topic",
     "label": "Label",
     "share": "Share",
+    "verdict": "Holds?",
     "npmi": "Coherence",
     "exclusivity": "Exclusivity",
     "embedding_weight": "Leans on embeddings",
@@ -46,11 +48,13 @@ def cards(space: Workspace, model: Model) -> None:
     result = model.result
     what_changed(result, show_topic)
     set_aside.offer_unit(space, model)
+    with st.container():
+        checks_summary(space, model)
     with st.container(horizontal=True, vertical_alignment="center"):
         commonest = st.toggle("Commonest words", **kept("commonest", False))
         st.caption(
             f"Each card has a topic’s {'commonest' if commonest else 'key'} words, its share of the corpus, and when "
-            "or where it lives. Click one to read it, name it and mend it. "
+            "or where it lives. Click one to see its evidence, read it, name it and mend it. "
             f"Mean coherence of the commonest words (NPMI on these texts): {mean_npmi(result):.3f}.",
             width="stretch",
         )
