@@ -13,6 +13,7 @@ from mixlda_core.corpus.languages import Sorted, sort_by_language, sort_like
 from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.corpus.passages import Passages, cut_passages
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.corpus.reprints import without_reprints
 from mixlda_core.corpus.words.cleaning import LONGEST_WORD, Cleaner
 from mixlda_core.corpus.words.names import find_names, is_book_length
 from mixlda_core.corpus.words.stop_lists import listed_stop_words
@@ -65,7 +66,13 @@ def draft_corpus(
 ) -> Corpus:
     """Build a corpus as `build_corpus` does, but return one with no token too, so that it can be looked into."""
     by_language = sort_by_language(collection, options, lambda _, text: progress(0, text))
-    return _draft(by_language, options, progress, stop_lists)
+    corpus = _draft(by_language, options, progress, stop_lists)
+    if not collection.has_reprints_to_drop:
+        return corpus
+    remaining = without_reprints(corpus)
+    if len(remaining.documents) == len(corpus.documents):
+        return replace(corpus, collection=remaining)
+    return _draft(by_language._replace(collection=remaining), options, progress, stop_lists)
 
 
 def _draft(

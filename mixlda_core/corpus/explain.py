@@ -9,6 +9,7 @@ from mixlda_core.corpus.build import droppable_names
 from mixlda_core.corpus.language_checks import describe_languages, language_notices
 from mixlda_core.corpus.passages import LONG_TEXT_WORDS, PASSAGE_WORDS
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.corpus.reprints import reprint_lines
 from mixlda_core.corpus.words import cleaning
 from mixlda_core.corpus.words.cleaning import Cleaner
 from mixlda_core.corpus.words.context_stops import stopped_in_context
@@ -70,11 +71,11 @@ def _describe_passages(corpus: Corpus) -> str:
 
 
 def full_receipt(corpus: Corpus) -> tuple[ReceiptLine, ...]:
-    """Return the collection's receipt, a line for each document that cleaning emptied, and any on its language."""
+    """Return the collection's receipt, and lines on emptied documents, reprints and languages."""
     emptied = (corpus.documents[index] for index in corpus.empty_documents.tolist())
     detail = "No word is left after cleaning, so it has no topics and is left out of averages."
     lines = (ReceiptLine(each.id, "empty", detail) for each in emptied if any(map(str.strip, each.texts)))
-    return (*corpus.collection.receipt, *lines, *language_notices(corpus))
+    return (*corpus.collection.receipt, *lines, *reprint_lines(corpus), *language_notices(corpus))
 
 
 def first_look(document: Document) -> str:

@@ -45,6 +45,8 @@ def _signatures(corpus: Corpus) -> np.ndarray:
 
 def first_linked(count: int, ends: np.ndarray, other_ends: np.ndarray) -> np.ndarray:
     """Return for each of `count` things the first one that it is linked to, directly or through others."""
+    if not len(ends):
+        return np.arange(count)
     from scipy.sparse.csgraph import connected_components
 
     links = sparse.coo_array((np.ones(len(ends)), (ends, other_ends)), shape=(count, count))
@@ -52,8 +54,11 @@ def first_linked(count: int, ends: np.ndarray, other_ends: np.ndarray) -> np.nda
     return np.unique(components, return_index=True)[1][components]
 
 
-def near_copies(corpus: Corpus) -> np.ndarray:
-    """Return for each document the first one that is nearly the same text; itself if there is no earlier one."""
+def near_copies(corpus: Corpus, resemblance: float = _RESEMBLANCE) -> np.ndarray:
+    """Return for each document the first one that is nearly the same text; itself if there is no earlier one.
+
+    `resemblance` is the share of all their runs that two such texts have in common.
+    """
     signatures = _signatures(corpus)
     filled = signatures != _EMPTY
     long_enough = filled.sum(axis=1) >= _FEWEST_RUNS
@@ -64,6 +69,6 @@ def near_copies(corpus: Corpus) -> np.ndarray:
         pairs = np.array([documents, documents[firsts[same]]])
         later, earlier = pairs[:, pairs[0] != pairs[1]]
         agreeing = np.sum((signatures[later] == signatures[earlier]) & filled[later], axis=1)
-        alike = agreeing >= _RESEMBLANCE * np.sum(filled[later] | filled[earlier], axis=1)
+        alike = agreeing >= resemblance * np.sum(filled[later] | filled[earlier], axis=1)
         links.append([later[alike], earlier[alike]])
     return first_linked(len(signatures), *np.concatenate(links, axis=1))

@@ -25,7 +25,10 @@ def read_documents(
 
     A file that cannot be read becomes a line of the receipt. `InputError` is raised if no document is found.
     """
-    return keep_where(_read_whole(_as_list(inputs), replace(options, where=()), progress), options.where)
+    collection = keep_where(_read_whole(_as_list(inputs), replace(options, where=()), progress), options.where)
+    if not options.drop_reprints:
+        return collection
+    return replace(collection, reading={**collection.reading, "drop_reprints": True}, has_reprints_to_drop=True)
 
 
 def _read_whole(inputs: Sequence[Input], options: ReadOptions, progress: Progress) -> Collection:

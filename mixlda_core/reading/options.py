@@ -59,6 +59,7 @@ class ReadOptions:
         tei_unit: What becomes a document of a TEI file: the work, or each speaker, act, scene, chapter or poem.
         put_back: The kinds of text in `PUT_BACK` to keep, such as "stage-directions".
         leave_out: Files, by their names in the receipt, and documents, by their ids.
+        drop_reprints: Leave out each document that is mostly the text of another.
         where: Conditions for the documents to keep: "genre=Comedy", "genre!=Farce" or "date=1800..1850".
     """
 
@@ -78,6 +79,7 @@ class ReadOptions:
     tei_unit: str = "work"
     put_back: tuple[str, ...] = ()
     leave_out: tuple[str, ...] = ()
+    drop_reprints: bool = False
     where: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

@@ -71,6 +71,7 @@ class Collection:
     Such dates keep only their year until `ReadOptions.date_order` is given.
     `inputs` names the files or the sample, and `reading` has the `ReadOptions` that the user set, so that the reading
     can be repeated. Neither holds a path.
+    `has_reprints_to_drop` says that the user wants them out, which building a corpus does, once.
     """
 
     name: str
@@ -83,6 +84,7 @@ class Collection:
     reading: Mapping[str, Any] = field(default_factory=dict)
     mixed_column: str = ""
     known_language: str = ""
+    has_reprints_to_drop: bool = False
 
     @property
     def is_mixed(self) -> bool:

@@ -68,6 +68,7 @@ _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
         ("tei_unit", str, "work", "UNIT", f"A document for each {', '.join(TEI_UNITS)} of a TEI file."),
         ("put_back", _Text, None, "A,B", f"Keep what is left out: {', '.join(PUT_BACK)}."),
         ("leave_out", _Texts, None, "NAME", "A file's name or a document's id to leave out. Repeatable."),
+        ("drop_reprints", bool, False, None, "Leave out each document that is mostly the text of another."),
         ("where", _Texts, None, "COLUMN=VALUE", "Keep only genre=Comedy, genre!=Farce or date=1800..1850. Repeatable."),
     ],
     _WORDS: [
