@@ -110,7 +110,7 @@ def reprint_lines(corpus: Corpus) -> list[ReceiptLine]:
     return [
         ReceiptLine("Reprints", "notice", summary, DROP_REPRINTS),
         *(
-            ReceiptLine(each.id, "duplicate", f"{_described(each)}; both are kept.")
+            ReceiptLine(each.id, "duplicate", f"{_described(each)}; both are kept.", DROP_REPRINTS)
             for each in reprints
             if each.id not in exact
         ),

@@ -27,6 +27,7 @@ from mixlda_core.corpus.units import SOURCE_WORK
 from mixlda_core.figures.style import colour
 from mixlda_core.model.fitted import Mark
 from mixlda_core.model.result import Result
+from mixlda_core.reading.metadata.iso_dates import shown_date
 
 STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 _LINE_BREAKS = re.compile(r"\s*\n\s*")
@@ -182,7 +183,8 @@ def word_card(result: Result, passage: int, word: str) -> Markup:
         for piece in passage_pieces(result, passage)
     )
     text = marked_text(pieces, result.names, range(result.topic_count), numbered=True)
-    return text_card(passage_name(corpus, passage), [corpus.documents[corpus.passage_document[passage]].date], [text])
+    date = shown_date(corpus.documents[corpus.passage_document[passage]].date)
+    return text_card(passage_name(corpus, passage), [date], [text])
 
 
 def topic_key(result: Result, topics: Iterable[int]) -> Markup:

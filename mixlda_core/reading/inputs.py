@@ -26,6 +26,11 @@ def read_documents(
     A file that cannot be read becomes a line of the receipt. `InputError` is raised if no document is found.
     """
     collection = keep_where(_read_whole(_as_list(inputs), replace(options, where=()), progress), options.where)
+    return marked_for_reprints(collection, options)
+
+
+def marked_for_reprints(collection: Collection, options: ReadOptions) -> Collection:
+    """Record in a collection that its reprints are to be left out, if the options say so."""
     if not options.drop_reprints:
         return collection
     return replace(collection, reading={**collection.reading, "drop_reprints": True}, has_reprints_to_drop=True)

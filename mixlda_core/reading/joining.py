@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mixlda_core.reading.collect import read_sheet
 from mixlda_core.reading.documents import text_problems, with_distinct_ids
-from mixlda_core.reading.inputs import input_name, leave_out, read_documents
+from mixlda_core.reading.inputs import input_name, leave_out, marked_for_reprints, read_documents
 from mixlda_core.reading.metadata.dating import with_dates
 from mixlda_core.reading.metadata.sheet import Sheet, join_sheets
 from mixlda_core.reading.options import Input, ReadOptions
@@ -27,6 +27,7 @@ def read_onto(
         collection = _joined(earlier, read_documents(inputs, of_files, progress))
     for source in options.sheets:
         collection = _with_sheet(collection, source, options)
+    collection = marked_for_reprints(collection, options)
     return leave_out(collection, options.leave_out) if options.leave_out else collection
 
 

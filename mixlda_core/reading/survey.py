@@ -27,7 +27,6 @@ class TableSurvey:
     row_count: int
     first_rows: tuple[tuple[str, ...], ...]
     sheets: tuple[str, ...]
-    text_column: str
     text_columns: tuple[str, ...]
     id_column: str | None
     date_column: str | None
@@ -75,7 +74,6 @@ def survey_table(name: str, table: Table) -> TableSurvey:
         row_count=len(table.rows),
         first_rows=tuple(tuple(cell[:_CELL_CHARACTERS] for cell in row) for _, row in table.rows[:_FIRST_ROWS]),
         sheets=table.sheets,
-        text_column=texts[0],
         text_columns=tuple(texts),
         id_column=table.guess_id_column(others),
         date_column=next(iter(date_columns(others)), None),

@@ -8,6 +8,7 @@ from mixlda_core import Settings
 from mixlda_ui.state import jobs, loading, models
 from mixlda_ui.state.workspace import LOADING, TRAINING
 from tests.app.screens import Window
+from tests.corpus.test_reprints import STORIES
 from tests.reading.files import upload
 
 FILES = [upload("a_1849.txt", "ship sea sail mast"), upload("b_1850.txt", "farm mill plough barn")]
@@ -64,9 +65,19 @@ def test_a_change_that_fails_leaves_the_corpus_and_can_be_taken_back(window):
 def test_a_second_table_has_its_own_columns():
     window = Window()
     loading.add_inputs(window.space, [upload("one.csv", "text,body\nship,sea sail")])
-    window.open("corpus", **{"corpus tab": "Columns and reading"}).set("selectbox", "Text column", "body")
+    window.open("corpus", **{"corpus tab": "Columns and reading"}).set("multiselect", "Text columns", ["body"])
     loading.add_inputs(window.space, [upload("two.csv", "letter\nfarm mill")])
     assert [each.texts[0] for each in window.draw().space.corpus.documents] == ["sea sail", "farm mill"]
+
+
+def test_one_click_leaves_out_the_reprints_and_one_brings_them_back():
+    window = Window()
+    rows = [*STORIES, f"Late news: {STORIES[0]}"]
+    loading.add_inputs(window.space, [upload("a.csv", "text\n" + "\n".join(rows))])
+    assert "1 document of 13 is mostly the text of another: 13." in window.open("corpus").text
+    assert "Reprints left out: 1 (13)" in window.click("Leave out the reprints").text
+    assert len(window.space.corpus.documents) == 12
+    assert len(window.click("Bring the reprints back").space.corpus.documents) == 13
 
 
 def test_a_reopened_project_takes_more_files_and_a_subset(window):

@@ -41,7 +41,7 @@ def pairs(corpus):
 def test_a_reprint_is_named_once_and_can_be_dropped(text):
     receipt = full_receipt(papers(("copy", "1851", text)))
     assert [line.name for line in receipt if line.status == "duplicate"] == ["copy"]
-    assert [line.name for line in receipt if line.option == "drop_reprints"] == ["Reprints"]
+    assert [line.name for line in receipt if (line.status, line.option) == ("notice", "drop_reprints")] == ["Reprints"]
     dropped = papers(("copy", "1851", text), drop_reprints=True)
     assert dropped.token_word.tolist() == papers().token_word.tolist()
     assert [(line.name, line.status) for line in full_receipt(dropped) if "reprint" in line.detail] == [

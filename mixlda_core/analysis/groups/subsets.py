@@ -18,6 +18,7 @@ from mixlda_core.corpus.units import SOURCE_WORK, Units, document_units
 from mixlda_core.model.result import Result
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.metadata.dating import date_columns
+from mixlda_core.reading.metadata.iso_dates import is_between, shown_date
 from mixlda_core.reading.samples import ADDRESS_COLUMN
 from mixlda_core.reading.tables.table import column_key, match_name
 from mixlda_core.support.errors import InputError
@@ -47,10 +48,11 @@ class Subset:
     def __str__(self) -> str:
         """Say it in words; empty for all documents."""
         parts = [f"{column} is {' or '.join(values)}" for column, values in self.values.items()]
-        if self.since and self.until:
-            parts.append(f"dated {self.since} to {self.until}")
-        elif self.since or self.until:
-            parts.append(f"dated {self.since} or later" if self.since else f"dated {self.until} or earlier")
+        since, until = shown_date(self.since), shown_date(self.until)
+        if since and until:
+            parts.append(f"dated {since} to {until}")
+        elif since or until:
+            parts.append(f"dated {since} or later" if since else f"dated {until} or earlier")
         if self.least_tokens:
             parts.append(f"at least {self.least_tokens:,} tokens")
         return "; ".join(parts)
@@ -64,19 +66,16 @@ class Subset:
             chosen = groups.documents[np.isin(groups.places, [groups.find(value) for value in values])]
             inside &= np.isin(np.arange(len(inside)), chosen)
         if self.since or self.until:
-            dates = cached(corpus, "dates", lambda: np.array([each.date for each in corpus.documents], "U10"))
-            for date in np.unique(dates).tolist():
-                last = "-12-31"[len(date) - 4 :]
-                early = date + "-01-01"[len(date) - 4 :] < self.since
-                if not date or early or (self.until and date + last > self.until + "-99"):
-                    inside &= dates != date
+            dates = cached(corpus, "dates", lambda: np.array([each.date for each in corpus.documents], str))
+            within = [date for date in np.unique(dates).tolist() if is_between(date, self.since, self.until)]
+            inside &= np.isin(dates, within)
         return inside
 
 
 def checked_date(written: str) -> str:
     """Return a typed date in ISO form, or "" for none."""
     if written.strip() and not parse_date(written.strip()):
-        raise InputError(f"'{written}' is not a date. Write it as 1848, 1848-12 or 1848-12-03.")
+        raise InputError(f"'{written}' is not a date. Write it as 1848, 1848-12, 1848-12-03, AD 55 or 350 BC.")
     return parse_date(written.strip())
 
 

@@ -13,6 +13,7 @@ from mixlda_core.analysis.words.query import UNSPACED_LETTER
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.model.annotations import Quotation
 from mixlda_core.model.result import Result
+from mixlda_core.reading.metadata.iso_dates import shown_date
 from mixlda_core.reading.records import Document
 from mixlda_core.reading.tables.table import usual_name
 from mixlda_core.support.errors import InputError
@@ -87,7 +88,7 @@ def cite(document: Document, start: int, end: int, language: int = 0) -> Citatio
     start, end = end - len(words.lstrip()), start + len(words.rstrip())
     speakers = speaker_names(document, start, end, language) or list(filter(None, [speaker]))
     place = _span(document, start, end, speakers) if language == document.side else ""
-    return Citation(author, title, document.date, place, in_a_list(speakers), document.id)
+    return Citation(author, title, shown_date(document.date), place, in_a_list(speakers), document.id)
 
 
 def quote(document: Document, start: int, end: int, language: int = 0, topic: str = "") -> Quotation:

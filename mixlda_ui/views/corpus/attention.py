@@ -10,6 +10,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from mixlda_core.corpus import Corpus, full_receipt
+from mixlda_core.corpus.reprints import DROP_REPRINTS
 from mixlda_core.reading.records import ReceiptLine
 from mixlda_core.reading.tables.table import listed
 from mixlda_core.support.wording import counted
@@ -69,6 +70,8 @@ def _remedy(space: Workspace, line: ReceiptLine) -> list[Button]:
         return [_open_tab("Open the stop list", "Stop lists")]
     if line.option == "where":
         return [_set_reading(space, "Use all documents", where=())] if reading.where else []
+    if line.option == DROP_REPRINTS:
+        return [_set_reading(space, "Leave out the reprints", drop_reprints=True)]
     if not (line.option and space.sources.inputs):
         return []
     if line.option == "put_back":
@@ -79,7 +82,7 @@ def _remedy(space: Workspace, line: ReceiptLine) -> list[Button]:
 
 
 def _of_line(space: Workspace, line: ReceiptLine) -> Matter:
-    is_harmful = line.option in ("leave_out", "date_order")
+    is_harmful = line.option in ("leave_out", "date_order", DROP_REPRINTS)
     return Matter(f"{line.name}: {line.detail}", _remedy(space, line), "warning" if is_harmful else "info")
 
 
@@ -88,7 +91,9 @@ def _skipped(lines: Sequence[ReceiptLine]) -> list[Matter]:
     receipt = [_open_tab("See the receipt", "Receipt")]
     matters = []
     if files := [
-        line for line in lines if line.status == "skipped" and line.option not in ("metadata_key", "leave_out")
+        line
+        for line in lines
+        if line.status == "skipped" and line.option not in ("metadata_key", "leave_out", DROP_REPRINTS)
     ]:
         quoted = " ".join(f"{line.name}: {line.detail}" for line in files[:_MOST_QUOTED])
         more = f" And {len(files) - _MOST_QUOTED:,} more." if len(files) > _MOST_QUOTED else ""
@@ -98,7 +103,7 @@ def _skipped(lines: Sequence[ReceiptLine]) -> list[Matter]:
             Matter(f"Rows of a metadata sheet that were not used: {len(rows):,} ({listed(rows, 3)}).", receipt)
         )
     for status, title in (("empty", "with no word to model"), ("duplicate", "with the same text as another")):
-        if names := [line.name for line in lines if line.status == status]:
+        if names := [line.name for line in lines if line.status == status and line.option != DROP_REPRINTS]:
             matters.append(Matter(f"{counted(len(names), 'document')} {title}: {listed(names, 3)}.", receipt))
     return matters
 
@@ -107,6 +112,13 @@ def _left_out(space: Workspace) -> list[Matter]:
     names = space.sources.reading.leave_out
     bring_back = _set_reading(space, "Bring them back", leave_out=())
     return [Matter(f"You left out {len(names):,}: {listed(names, 3)}.", [bring_back])] if names else []
+
+
+def _dropped_reprints(space: Workspace, lines: Sequence[ReceiptLine]) -> list[Matter]:
+    names = [line.name for line in lines if line.status == "skipped" and line.option == DROP_REPRINTS]
+    bring_back = _set_reading(space, "Bring the reprints back", drop_reprints=False)
+    buttons = [bring_back] if space.sources.reading.drop_reprints else []
+    return [Matter(f"Reprints left out: {len(names):,} ({listed(names, 3)}).", buttons)] if names else []
 
 
 def _draw(matter: Matter, is_quiet: bool = False) -> None:
@@ -143,6 +155,7 @@ def what_needs_attention(space: Workspace, corpus: Corpus) -> None:
     lines = full_receipt(corpus)
     notices = list(dict.fromkeys(line for line in lines if line.status == "notice"))
     own = [*(_of_line(space, line) for line in notices if line.option == "where"), *_left_out(space)]
+    own += _dropped_reprints(space, lines)
     routine = [_of_line(space, line) for line in notices if line.option == "put_back"]
     others = [
         *_skipped(lines),

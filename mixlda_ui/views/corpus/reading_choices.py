@@ -10,7 +10,7 @@ from typing import Any
 
 import streamlit as st
 
-from mixlda_core.reading.options import DATE_ORDERS, PUT_BACK, TEI_UNITS
+from mixlda_core.reading.options import DATE_ORDERS, PUT_BACK, TEI_UNITS, ReadOptions
 from mixlda_core.reading.survey import TableSurvey
 from mixlda_ui.state import loading
 from mixlda_ui.state.workspace import Workspace
@@ -55,12 +55,28 @@ def _one_of(label: str, tables: Sequence[TableSurvey]) -> TableSurvey:
     return table
 
 
+def _text_columns(space: Workspace, table: TableSurvey) -> None:
+    chosen = ReadOptions(text_column=space.sources.reading.for_file(table.name).text_column).text_columns
+
+    def changed(names: list[str]) -> None:
+        change(space, loading.change_file, table.name, text_column=tuple(names) or None)
+
+    st.multiselect(
+        "Text columns",
+        list(dict.fromkeys([*table.columns, *chosen])),
+        select_all=False,
+        placeholder=f"{_AUTOMATIC}: {', '.join(table.text_columns)}",
+        help="Several are joined into one text, in the order in which you choose them.",
+        **bound(f"text_column-{hash(table.name)}", chosen, changed),
+    )
+
+
 def _table_choices(space: Workspace, table: TableSurvey) -> None:
     def own(field: str) -> dict[str, Any]:
         return file_choice(space, table.name, field)
 
     with st.container(horizontal=True):
-        _pick("Text column", table.columns, own("text_column"), table.text_column)
+        _text_columns(space, table)
         _pick("Id column", ["", *table.columns], own("id_column"), table.id_column)
         _pick("Date column", ["", *table.columns], own("date_column"), table.date_column)
         if len(table.sheets) > 1:

@@ -9,6 +9,7 @@ from mixlda_core.analysis.groups.columns import category_columns, group_columns,
 from mixlda_core.analysis.groups.covariates import DATE, covariate, source_column
 from mixlda_core.analysis.groups.subsets import MOST_HELD, Scope, Subset, checked_date, chosen_unit, units_by
 from mixlda_core.model.result import Result
+from mixlda_core.reading.metadata.iso_dates import shown_date
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.widgets.binding import popover
 from mixlda_ui.widgets.notices import remark, reporting
@@ -69,8 +70,8 @@ def _conditions(result: Result, subset: Subset) -> None:
         values_of(column)
     with st.container(horizontal=True):
         if any(each.date for each in corpus.documents) or subset.since or subset.until:
-            since = bound("subset-since", subset.since, lambda written: change_date("since", written))
-            until = bound("subset-until", subset.until, lambda written: change_date("until", written))
+            since = bound("subset-since", shown_date(subset.since), lambda written: change_date("since", written))
+            until = bound("subset-until", shown_date(subset.until), lambda written: change_date("until", written))
             st.text_input("Dated from", placeholder="1800", width=130, **since)
             st.text_input("Dated to", placeholder="1848-12", width=130, **until)
         least = bound("subset-least", subset.least_tokens, lambda count: change(least_tokens=count))

@@ -12,6 +12,7 @@ from mixlda_core.corpus import parse_word_list
 from mixlda_core.figures import streams as figures
 from mixlda_core.figures.markup import word_card
 from mixlda_core.reading.formats.registry import read_text_file
+from mixlda_core.reading.metadata.iso_dates import shown_date
 from mixlda_core.runs.run import Run
 from mixlda_ui.state import streaming
 from mixlda_ui.state.workspace import Model, Workspace
@@ -72,7 +73,7 @@ def arrivals(_: Workspace, model: Model) -> None:
     listing, passages = st.columns([2, 3], gap="large")
     with listing:
         show_table(
-            rows,
+            rows.assign(date=rows["date"].map(shown_date)),
             {
                 "word": "First used in this period",
                 "date": "On",
