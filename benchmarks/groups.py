@@ -29,6 +29,7 @@ from mixlda_core.analysis.groups.measures import rate_measure
 from mixlda_core.analysis.groups.regression import Regression, Sample, Term
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.corpus import CorpusOptions, build_corpus
+from mixlda_core.model.metadata_edits import Edit
 from mixlda_core.reading.records import Collection, Document
 
 DEALS = 500
@@ -300,7 +301,7 @@ def length(_: argparse.Namespace) -> None:
 def _with_columns(result: Result, **columns: np.ndarray) -> Result:
     ids = [each.id for each in result.corpus.documents]
     cells = {name: dict(zip(ids, map(str, values), strict=True)) for name, values in columns.items()}
-    edits = replace(result.annotations.edits, cells=cells)
+    edits = result.annotations.edits.then(Edit("Columns were drawn at random.", cells))
     return result.with_annotations(replace(result.annotations, edits=edits))
 
 

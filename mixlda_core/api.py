@@ -133,6 +133,7 @@ def compare_groups(
     *,
     unit: str | None = None,
     metadata: Input | None = None,
+    date_column: str | None = None,
     where: Where = (),
     cut: str | Sequence[float] = (),
     adjust: str | Sequence[str] = (),
@@ -142,7 +143,7 @@ def compare_groups(
     A group with too few units has no interval, p or q. That, whatever was left out, and any other column that may
     account for a finding are logged as warnings.
     """
-    differences, notices = ask_differences(result, by, Query(unit, metadata, where, adjust), cut)
+    differences, notices = ask_differences(result, by, Query(unit, metadata, where, adjust, date_column), cut)
     table = differences.table()
     contrasts = (Contrast(differences, row) for row in range(len(differences.groups)))
     explained = [claims.verdict(contrast) for contrast in contrasts if contrast.explanations]
@@ -156,6 +157,7 @@ def topic_trends(
     by: str | None = None,
     unit: str | None = None,
     metadata: Input | None = None,
+    date_column: str | None = None,
     where: Where = (),
     adjust: str | Sequence[str] = (),
 ) -> pd.DataFrame:
@@ -163,7 +165,7 @@ def topic_trends(
 
     Warnings are logged as by `compare_groups`.
     """
-    slopes, notices = ask_slopes(result, by, Query(unit, metadata, where, adjust))
+    slopes, notices = ask_slopes(result, by, Query(unit, metadata, where, adjust, date_column))
     _warn(*notices, captions.slope_omissions(slopes), claims.doubt_about_units(slopes.scope))
     if slopes.tests < slopes.q.size or any(slopes.explanations):
         _warn(claims.rise_and_fall(slopes))

@@ -9,8 +9,9 @@ from mixlda_core.support import limits
 from mixlda_core.support.errors import InputError
 from mixlda_ui.server.site import SITE
 from mixlda_ui.state.links import follow_link
+from mixlda_ui.state.room import room
 from mixlda_ui.widgets.binding import drawing
-from mixlda_ui.widgets.display import load_charts_early
+from mixlda_ui.widgets.display import load_charts_early, rejoin_after_restart
 from mixlda_ui.widgets.notices import notice, show_pending
 from mixlda_ui.widgets.session import open_view, workspace
 
@@ -43,6 +44,8 @@ def show_page() -> None:
     st.logo(_LOGO, size="large")
     st.html(_STYLE)
     load_charts_early()
+    if room.access_code:
+        rejoin_after_restart()
     with drawing(page.title):
         try:
             _run_page(page)

@@ -41,7 +41,7 @@ def weight_trace(history: Sequence[Snapshot], mix: np.ndarray, planned: int, at:
     """Chart π over the sweeps, from a `mix_series`. A constant weight is shown on the whole scale."""
     moves = len(set(numbers(mix[:, 0])) - {None}) > 1
     y = axis(tickformat=".1%") if moves else axis(tickformat=".0%", range=[-0.03, 1.03])
-    return _over_sweeps("Weight on counts, π", [_mix_trace("π", history, mix[:, 0], 0)], planned, at, y)
+    return _over_sweeps("Weight on counts, mean π", [_mix_trace("π", history, mix[:, 0], 0)], planned, at, y)
 
 
 def evidence_trace(history: Sequence[Snapshot], mix: np.ndarray, planned: int, at: int | None = None) -> Figure:
@@ -50,7 +50,7 @@ def evidence_trace(history: Sequence[Snapshot], mix: np.ndarray, planned: int, a
     legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 0.5}
     right = axis("β", overlaying="y", side="right", showgrid=False, tickmode="auto")
     return _over_sweeps(
-        "Evidence, α and β", traces, planned, at, axis("α"), showlegend=True, legend=legend, yaxis2=right
+        "Mean α and mean β", traces, planned, at, axis("α"), showlegend=True, legend=legend, yaxis2=right
     )
 
 

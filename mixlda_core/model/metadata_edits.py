@@ -48,24 +48,54 @@ class Bins:
 
 
 @dataclass(frozen=True)
-class MetadataEdits:
-    """Metadata given after the fit: `cells` by column and document id, ISO `dates` by id, and binned columns."""
+class Edit:
+    """One thing that the user did to the metadata: `cells` by column and document id, ISO `dates` by id, or `bins`."""
 
+    description: str
     cells: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     dates: Mapping[str, str] = field(default_factory=dict)
-    bins: tuple[Bins, ...] = ()
+    bins: Bins | None = None
+
+
+@dataclass(frozen=True)
+class MetadataEdits:
+    """The edits `made` after the fit, in order. A later one covers an earlier one, but does not erase it."""
+
+    made: tuple[Edit, ...] = ()
+
+    def then(self, edit: Edit) -> "MetadataEdits":
+        """Add an edit."""
+        return MetadataEdits((*self.made, edit))
+
+    def without(self, edit: Edit) -> "MetadataEdits":
+        """Undo one edit, and no other. Of several that are alike, it is the latest."""
+        places = [place for place, each in enumerate(self.made) if each == edit]
+        return MetadataEdits(tuple(each for place, each in enumerate(self.made) if place not in places[-1:]))
+
+    @property
+    def bins(self) -> tuple[Bins, ...]:
+        """The binned columns in force: not those whose name later bins or cells have taken."""
+        by_name: dict[str, Bins] = {}
+        for edit in self.made:
+            by_name = {name: bins for name, bins in by_name.items() if name not in edit.cells}
+            if edit.bins:
+                by_name[edit.bins.name] = edit.bins
+        return tuple(by_name.values())
 
 
 def with_edits(corpus: Corpus, edits: MetadataEdits) -> Corpus:
     """Return the corpus with edited metadata and dates. Its texts and tokens are shared, not copied."""
-    if edits == MetadataEdits():
+    if not edits.made:
         return corpus
     rows = [dict(document.metadata) for document in corpus.documents]
-    dates = [edits.dates.get(document.id, document.date) for document in corpus.documents]
-    for column, cells in edits.cells.items():
-        for row, document in zip(rows, corpus.documents, strict=True):
-            if document.id in cells:
-                row[column] = cells[document.id]
+    dates = [document.date for document in corpus.documents]
+    places = {document.id: place for place, document in enumerate(corpus.documents)}
+    for edit in edits.made:
+        for name in edit.dates.keys() & places.keys():
+            dates[places[name]] = edit.dates[name]
+        for column, cells in edit.cells.items():
+            for name in cells.keys() & places.keys():
+                rows[places[name]][column] = cells[name]
     for bins in edits.bins:
         values = [row.get(bins.column, "") for row in rows] if bins.column else [cut_date(date, 1) for date in dates]
         for row, label in zip(rows, bins.cut(values), strict=True):

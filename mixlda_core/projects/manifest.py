@@ -155,9 +155,10 @@ def _check_topics(topics: Topics) -> None:
 
 
 def _check_annotations(annotations: Annotations) -> None:
-    np.array(list(annotations.edits.dates.values()), "M8[D]")
-    for bins in annotations.edits.bins:
-        require(bins.edges and np.isfinite(bins.edges).all() and (np.diff(bins.edges) > 0).all())
+    for edit in annotations.edits.made:
+        np.array(list(edit.dates.values()), "M8[D]")
+        if bins := edit.bins:
+            require(bins.edges and np.isfinite(bins.edges).all() and (np.diff(bins.edges) > 0).all())
     require(all(each.start >= 0 and each.language >= 0 for each in annotations.quotations))
     for sample in annotations.blind_samples:
         require(sample.is_whole)

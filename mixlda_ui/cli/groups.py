@@ -22,6 +22,9 @@ Unit = Annotated[
         help="Documents with one value belong together. By default the project's, or else author, folder or work.",
     ),
 ]
+DateColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Date the documents by this column. A sheet alone changes no date.")
+]
 Metadata = Annotated[Path | None, typer.Option(metavar="FILE", help="A sheet with more columns.")]
 Where = Annotated[
     list[str] | None,
@@ -73,6 +76,7 @@ def groups(
     ],
     unit: Unit = None,
     metadata: Metadata = None,
+    date_column: DateColumn = None,
     where: Where = None,
     adjust: Adjust = None,
     cut: Annotated[str, typer.Option(metavar="1800,1850", help="Cut the column's numbers or years here.")] = "",
@@ -86,7 +90,7 @@ def groups(
     from mixlda_core.export import captions, claims
 
     check_outputs(out)
-    query = Query(unit, metadata, where or (), adjust or ())
+    query = Query(unit, metadata, where or (), adjust or (), date_column)
     differences, notices = ask_differences(open_project(project), by, query, cut)
     tables = {"group_differences": differences.table()}
     contrasts = (Contrast(differences, row) for row in range(len(differences.groups)))

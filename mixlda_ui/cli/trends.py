@@ -4,7 +4,16 @@ from typing import Annotated
 
 import typer
 
-from mixlda_ui.cli.groups import Adjust, Metadata, OtherChoices, Unit, Where, under_other_choices, write_findings
+from mixlda_ui.cli.groups import (
+    Adjust,
+    DateColumn,
+    Metadata,
+    OtherChoices,
+    Unit,
+    Where,
+    under_other_choices,
+    write_findings,
+)
 from mixlda_ui.cli.models import DecimalComma, Out, Project, check_outputs
 
 
@@ -14,6 +23,7 @@ def trends(
     by: Annotated[str | None, typer.Option(metavar="COLUMN", help="A slope for each group of this column.")] = None,
     unit: Unit = None,
     metadata: Metadata = None,
+    date_column: DateColumn = None,
     where: Where = None,
     adjust: Adjust = None,
     other_choices: OtherChoices = False,
@@ -25,7 +35,9 @@ def trends(
     from mixlda_core.export import captions, claims
 
     check_outputs(out)
-    slopes, notices = ask_slopes(open_project(project), by, Query(unit, metadata, where or (), adjust or ()))
+    slopes, notices = ask_slopes(
+        open_project(project), by, Query(unit, metadata, where or (), adjust or (), date_column)
+    )
     sentences = [captions.slopes_caption(slopes), claims.rise_and_fall(slopes)]
     said = list(filter(None, (*sentences, *notices)))
     tables = {"topic_trends": slopes.table()}

@@ -17,6 +17,7 @@ from mixlda_core.support.errors import InputError
 from mixlda_ui.state.room import COOKIE, room
 
 _FORM = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
+_RESTARTED = "Your teacher has restarted MixLDA, so there is a new code, and your earlier work is gone."
 _FREE_GUESSES = 3
 _LONGEST_WAIT = 60
 _LONGEST_FORM = 200
@@ -105,7 +106,7 @@ class Gate:
         """
         length = request.headers.get("content-length", "")
         if request.method != "POST" or not length.isdecimal() or int(length) > _LONGEST_FORM:
-            return _form("", 401)
+            return _form(_RESTARTED if COOKIE in request.cookies else "", 401)
         guess = parse_qs((await request.body()).decode("latin-1")).get("code", [""])[0]
         address = request.client.host if request.client else ""
         now = monotonic()

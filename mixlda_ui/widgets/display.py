@@ -54,6 +54,11 @@ def load_charts_early() -> None:
     _mount("chart", "chart-loader", {"early": True, "plotly": url_path("plotly.js")}, None)
 
 
+def rejoin_after_restart() -> None:
+    """Have a student's browser go back to the form for the access code once the teacher has restarted."""
+    _mount("rejoin", "rejoin", {"health": url_path("_stcore/health")}, None)
+
+
 def pickable(html: Markup | Sequence[Markup], key: str, on_pick: OnPick) -> None:
     """Draw HTML in which a click on an element with `data-pick` calls `on_pick` with that value."""
     _mount("pickable", key, {"html": str(html if isinstance(html, Markup) else Markup().join(html))}, on_pick)

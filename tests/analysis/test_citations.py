@@ -7,7 +7,7 @@ from mixlda_core import InputError, Settings, export_result, fit, result_table
 from mixlda_core.analysis.passages import selection
 from mixlda_core.analysis.passages.citations import citation_of, cite, shortenings
 from mixlda_core.model.annotations import Annotations, KeptFigure
-from mixlda_core.model.metadata_edits import MetadataEdits
+from mixlda_core.model.metadata_edits import Edit, MetadataEdits
 from mixlda_core.reading.records import Document
 from tests.plays import plays
 from tests.support import corpus_of, with_documents
@@ -39,7 +39,9 @@ def test_a_shortened_quotation_is_cited_at_its_own_place_and_keeps_the_original_
 
 def test_quotations_follow_corrections_into_the_table_and_the_report(tmp_path):
     quotation, figure = selection.as_quotation(plays(), 7, 0), KeptFigure("gap", "The gap.", "<svg/>", "")
-    annotations = Annotations(edits=MetadataEdits({"author": {"play1#s7": "Gottsched"}}), figures=(figure,))
+    annotations = Annotations(
+        edits=MetadataEdits((Edit("", {"author": {"play1#s7": "Gottsched"}}),)), figures=(figure,)
+    )
     annotations = annotations.with_quotation(quotation).with_quotation(replace(quotation, topic="another"))
     result = plays().with_annotations(annotations)
     ((text, citation),) = result_table(result, "quotations")[["text", "citation"]].to_numpy()

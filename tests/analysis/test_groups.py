@@ -179,14 +179,16 @@ def test_a_sheet_may_name_works_authors_or_documents(sheet):
     pd.testing.assert_frame_equal(table.drop(columns="group"), expected.drop(columns="group"))
 
 
-def test_a_sheet_overrides_a_column_and_a_date_and_tells_what_matched_nothing():
+def test_a_sheet_overrides_a_column_but_no_date_and_tells_what_matched_nothing():
     sheet = Upload("fix.csv", b"work,GENRE,Date\nplay0,Farce,3 May 1901\nplay1,,\nplay99,Farce,1\n")
     change = metadata_edits.sheet_change(plays().corpus.documents, sheet)
     documents = with_change(plays(), change).corpus.documents
     assert [(each.metadata["genre"], each.date) for each in documents[5:7]] == [
-        ("Farce", "1901-05-03"),
+        ("Farce", plays().corpus.documents[5].date),
         ("Tragedy", "1756"),
     ]
+    assert "other dates for 6 documents" in change.notices[2]
+    assert set(metadata_edits.dates_change(documents, "date").edit.dates.values()) == {"1901-05-03"}
     assert "12 of 144" in change.notices[0] and "play99" in change.notices[1]
     with pytest.raises(InputError, match="No row of other"):
         metadata_edits.sheet_change(documents, Upload("other.csv", b"a,b\nx,y\n"))
@@ -201,7 +203,7 @@ def test_a_corrected_date_moves_to_its_bin_and_can_be_taken_back():
     assert grouping(binned, "period").labels == ("1750–1799", "1800–1849")
     corrected = with_change(binned, metadata_edits.cell_change(documents, [0], "Date", "1749"))
     assert grouping(corrected, "period").labels == ("before 1750", "1750–1799", "1800–1849")
-    assert metadata_edits.without_column(corrected.annotations.edits, "date") == edits
+    assert corrected.annotations.edits.without(corrected.annotations.edits.made[-1]) == edits
     with pytest.raises(InputError, match="not a clear date"):
         metadata_edits.cell_change(documents, [0], "date", "3/4/1850")
     with pytest.raises(InputError, match="no other column has"):

@@ -13,7 +13,7 @@ from mixlda_core import InputError, Settings, fit
 from mixlda_core.analysis.groups.subsets import parse_subset
 from mixlda_core.analysis.words.concordance import make_concordance
 from mixlda_core.analysis.words.search import count_hits, find_hits, hit_passages, near_words
-from mixlda_core.model.metadata_edits import MetadataEdits
+from mixlda_core.model.metadata_edits import Edit, MetadataEdits
 from tests.support import corpus_of, with_documents
 
 FRENCH = (
@@ -175,7 +175,9 @@ def test_a_concordance_sorts_without_regard_to_case_accents_or_punctuation(sort,
 
 def test_a_concordance_respects_the_subset_and_cites_with_corrected_metadata():
     result = letters()
-    result = result.with_annotations(replace(result.annotations, edits=MetadataEdits({"author": {"d2": "Bea"}})))
+    result = result.with_annotations(
+        replace(result.annotations, edits=MetadataEdits((Edit("", {"author": {"d2": "Bea"}}),)))
+    )
     found = make_concordance(result, "my | fig", parse_subset(result, "author=Bea"))
     table = found.table()
     assert table[["left", "match", "right"]].to_numpy().tolist() == [["apple ", "MY", " Fig"], ["apple MY ", "Fig", ""]]

@@ -86,7 +86,7 @@ def test_bins_and_corrections_become_groups_and_can_be_taken_back():
     window.set("text_input", "New value", "1852").click("Correct it")
     compared = {"groups tab": "What sets a group apart", "groups column": "period"}
     assert "before 1800 (11 works) apart from 1800 or later (13)" in window.open("groups", **compared).text
-    window.open("groups", **{"groups tab": "Metadata"}).click("Take it back")
+    window.open("groups", **{"groups tab": "Metadata"}).click("Undo edit 2")
     assert "before 1800 has 4 authors and 1800 or later has 4" in window.open("groups", **compared).text
 
 

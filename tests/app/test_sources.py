@@ -140,6 +140,14 @@ def test_notices_offer_buttons_and_no_flags_and_a_sheets_rows_bury_nothing():
     assert dates(window.click("Day first")) == ["1848-04-03", "1848-06-05"]
 
 
+def test_a_paused_run_is_shown_with_its_own_settings_and_corpus(window):
+    jobs.train(window.space, window.space.corpus, replace(QUICK, seed=9), paused=True)
+    loading.add_inputs(window.space, [ONE_MORE])
+    text = window.draw().open("train").text
+    window.space.dismiss(TRAINING)
+    assert "2 topics, seed 9, on a_1849.txt and 1 more" in text and "has changed since this run began" in text
+
+
 def test_of_five_language_columns_two_are_paired():
     window = Window()
     loading.add_inputs(window.space, [upload("t.csv", "en,es,fr,de,it\nship,barco,navire,Schiff,nave")])

@@ -95,13 +95,56 @@ class Visitor:
         field.blur()
         self.rest()
 
-    def choose(self, label, option):
-        box = self.page.get_by_role("combobox", name=label).first
+    def _open_list(self, label, exact):
+        box = self.page.get_by_role("combobox", name=label, exact=exact).first
         box.scroll_into_view_if_needed()
         self.rest()  # Scrolling closes an open list.
         box.click()
-        self.page.get_by_role("option", name=option).first.click()
+
+    def choose(self, label, option, exact=False):
+        self._open_list(label, exact)
+        self.page.get_by_role("option", name=option, exact=exact).first.click()
         self.page.keyboard.press("Escape")
+        self.rest()
+
+    def options(self, label):
+        self._open_list(label, exact=True)
+        self.rest()
+        titles = self.page.get_by_role("option").all_inner_texts()
+        self.page.keyboard.press("Escape")
+        return [title.strip() for title in titles]
+
+    def add_to(self, label, option):
+        """Add an option to the last multiselect of this label, and leave open any popover that it is in."""
+        box = self.page.get_by_role("combobox", name=label).last
+        box.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.rest()
+        if box.get_attribute("aria-expanded") == "true" or self.page.get_by_role("listbox").count():
+            self.page.keyboard.press("Tab")
+        self.rest()
+
+    def close_popover(self):
+        self.page.get_by_role("heading", level=1, include_hidden=True).click(force=True)
+        expect(self.page.locator("[data-testid=stPopoverBody]")).to_have_count(0)
+        self.rest()
+
+    def tick(self, label):
+        self.page.locator("[data-testid=stCheckbox]").get_by_text(label, exact=True).click()
+        self.rest()
+
+    def pick(self, option):
+        """Click one of a row of options."""
+        self.page.locator("[data-testid=stButtonGroup]").get_by_text(option, exact=True).click()
+        self.rest()
+
+    def remove(self, source):
+        row = self.page.locator(".st-key-source-list [data-testid=stHorizontalBlock]", has_text=source)
+        row.get_by_role("button").click()
+        self.rest()
+
+    def upload_folder(self, folder):
+        self.page.locator("input[type=file][webkitdirectory]").set_input_files(folder)
         self.rest()
 
     def upload(self, name, data, place=0):
@@ -124,6 +167,11 @@ class Visitor:
         found = self.page.locator(f'.plot[data-name="{name}"]')
         expect(found.locator(".main-svg").first).to_be_visible()
         return found
+
+    def find_own_topics(self):
+        self.page.get_by_role("button", name=re.compile(r"Find \d+ topics")).click()
+        self.sees("Each card has")
+        self.rest()
 
     def find_topics(self, sample):
         self.choose("Sample", sample)

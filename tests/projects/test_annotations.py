@@ -8,7 +8,7 @@ import pytest
 from mixlda_core import InputError, open_project, result_table, resume, save_project
 from mixlda_core.analysis.groups.subsets import project_units
 from mixlda_core.model.annotations import Annotations, KeptFigure, Quotation
-from mixlda_core.model.metadata_edits import Bins, MetadataEdits
+from mixlda_core.model.metadata_edits import Bins, Edit, MetadataEdits
 from mixlda_core.projects import manifest
 from mixlda_core.projects.manifest import Manifest, parse_manifest
 from mixlda_core.projects.store import ProjectStore
@@ -21,7 +21,7 @@ from tests.support import with_fitted
 @pytest.fixture
 def annotations(town):
     first = town.corpus.documents[0].id
-    edits = MetadataEdits({"hand": {first: "A"}}, {first: "1848-12"}, (Bins("period", "", (1850.0,)),))
+    edits = MetadataEdits((Edit("All.", {"hand": {first: "A"}}, {first: "1848-12"}, Bins("period", "", (1850.0,))),))
     figure = KeptFigure("differences", "A caption.", "<svg/>", "a,b\n1,2\n")
     return Annotations("Town", unit="hand", edits=edits, quotations=(Quotation(first, 4, "river"),), figures=(figure,))
 

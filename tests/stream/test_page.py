@@ -50,6 +50,14 @@ def test_later_files_without_the_date_column_keep_their_own_dates(window):
     assert added.documents[0].date == "1901"
 
 
+def test_every_known_word_is_followed_and_an_unknown_one_is_named(window):
+    words = window.space.model.result.corpus.vocabulary[:10]
+    window.open("stream", **{"stream tab": "A word’s rank"})
+    window.set("text_input", "Words to follow", ", ".join(["zeppelin", *words])).click("Follow them")
+    assert "'zeppelin' is not among" in window.text
+    assert len(words) == 10 and set(window.space.run("ranks").outcome.outcome["word"]) == set(words)
+
+
 def test_another_corpus_does_not_show_the_old_stream(window, town):
     key = window.space.model.key
     window.space.adopt_corpus(town.corpus)

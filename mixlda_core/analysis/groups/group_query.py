@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mixlda_core.analysis.groups.differences import MOST_LEVELS, Differences, each_against_rest, groups_of
-from mixlda_core.analysis.groups.metadata_edits import bin_notices, make_bins, sheet_change, with_bins
+from mixlda_core.analysis.groups.metadata_edits import bin_notices, dates_change, make_bins, sheet_change, with_bins
 from mixlda_core.analysis.groups.slopes import Slopes, fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope, Where, parse_subset
 from mixlda_core.corpus.units import find_column, metadata_columns
@@ -17,12 +17,16 @@ from mixlda_core.support.errors import InputError
 
 @dataclass(frozen=True)
 class Query:
-    """What both kinds of question may say: the `unit`, a sheet of `metadata`, a subset, and columns to `adjust` for."""
+    """What both kinds of question may say: the `unit`, a sheet of `metadata`, a subset, and columns to `adjust` for.
+
+    A sheet changes no date. With `date_column`, the documents are dated by that column, the sheet's or their own.
+    """
 
     unit: str | None = None
     metadata: Input | None = None
     where: Where = ()
     adjust: str | Sequence[str] = ()
+    date_column: str | None = None
 
     def annotated(self, result: Result) -> tuple[Result, tuple[str, ...]]:
         """Return the model with the sheet and the unit, and what to say about the sheet."""
@@ -31,6 +35,10 @@ class Query:
             change = sheet_change(result.corpus.documents, self.metadata)
             result = _changed(result, edits=change.onto(result.annotations.edits))
             notices = change.notices
+        if self.date_column:
+            change = dates_change(result.corpus.documents, self.date_column)
+            result = _changed(result, edits=change.onto(result.annotations.edits))
+            notices += change.notices
         if self.unit is not None:
             result = _changed(result, unit=_unit_column(result, self.unit))
         return result, notices

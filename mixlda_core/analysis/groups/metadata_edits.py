@@ -1,14 +1,14 @@
 """Metadata attached, corrected or binned after the fit. Nothing is sampled again."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mixlda_core.analysis.groups.cut_points import parse_edges
 from mixlda_core.corpus.units import SOURCE_WORK, find_column, metadata_columns
-from mixlda_core.model.metadata_edits import Bins, MetadataEdits
+from mixlda_core.model.metadata_edits import Bins, Edit, MetadataEdits
 from mixlda_core.reading.collect import read_sheet
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.metadata.dating import date_columns, with_dates
@@ -19,23 +19,21 @@ from mixlda_core.reading.options import Input, ReadOptions
 from mixlda_core.reading.records import Document, ReceiptLine
 from mixlda_core.reading.tables.table import ID_NAMES, Table, listed, match_name, usual_name
 from mixlda_core.support.errors import InputError
+from mixlda_core.support.wording import counted
 
 MOST_BINS = 200
 
 
 @dataclass(frozen=True)
 class Change:
-    """New cells by column and document id, new ISO dates by id, and what to tell the user about them."""
+    """An edit, and what to tell the user about it."""
 
-    cells: Mapping[str, Mapping[str, str]]
-    dates: Mapping[str, str] = field(default_factory=dict)
+    edit: Edit
     notices: tuple[str, ...] = ()
 
     def onto(self, edits: MetadataEdits) -> MetadataEdits:
-        """Add the change to earlier edits. A column that is given outright is no longer binned from another."""
-        cells = {name: {**edits.cells.get(name, {}), **new} for name, new in self.cells.items()}
-        bins = tuple(each for each in edits.bins if each.name not in cells)
-        return MetadataEdits({**edits.cells, **cells}, {**edits.dates, **self.dates}, bins)
+        """Add the edit to earlier ones."""
+        return edits.then(self.edit)
 
 
 def _keys(documents: Sequence[Document], column: str) -> list[str]:
@@ -65,7 +63,10 @@ def _best_join(documents: Sequence[Document], sheet: Table, key: str | None) -> 
 
 
 def sheet_change(documents: Sequence[Document], source: Input, options: ReadOptions | None = None) -> Change:
-    """Join a sheet whose rows name documents, works, or a shared column's values. Empty cells change nothing."""
+    """Join a sheet whose rows name documents, works, or a shared column's values.
+
+    Empty cells change nothing, and neither is a date changed: `dates_change` does that.
+    """
     options = options or ReadOptions()
     name, sheet = read_sheet(source, options)
     if len(sheet.columns) < 2:
@@ -87,19 +88,43 @@ def sheet_change(documents: Sequence[Document], source: Input, options: ReadOpti
     notices = [f"{name} was joined by '{theirs}' to {len(found):,} of {len(documents):,} documents."]
     if unmatched:
         notices.append(f"Rows that match no document, or repeat another: {listed(unmatched)}.")
-    dates = {document.id: row.date for document, row in found if row.date and row.date != document.date}
+    dates = {document.id: row.date for document, row in found if row.date and not document.date}
     if dates:
-        notices.append(f"Documents that take a new date from it: {len(dates):,}.")
-    notices += [line.detail for line in on_dates if "have no date" not in line.detail]
-    return Change(cells, dates, tuple(notices))
+        notices.append(f"Documents that had no date, and take one from it: {len(dates):,}.")
+        notices += [line.detail for line in on_dates if "have no date" not in line.detail]
+    if differing := sum(bool(row.date and document.date) and row.date != document.date for document, row in found):
+        notices.append(
+            f"It has other dates for {counted(differing, 'document')}. They keep theirs until dated by its column."
+        )
+    description = f"{name} gave {counted(len(found), 'document')} {listed(list(cells))}."
+    return Change(Edit(description, cells, dates), tuple(notices))
 
 
-def cell_change(documents: Sequence[Document], chosen: Sequence[int], column: str, value: str) -> Change:
+def dates_change(documents: Sequence[Document], column: str) -> Change:
+    """Date the documents by a column. Those with no date in it keep theirs."""
+    column = find_column(documents, column)
+    receipt: list[ReceiptLine] = []
+    dated, _ = with_dates(list(documents), ReadOptions(date_column=column), (), receipt)
+    dates = {new.id: new.date for old, new in zip(documents, dated, strict=True) if new.date and new.date != old.date}
+    if not any(each.date for each in dated):
+        raise InputError(f"The column '{column}' holds no dates.")
+    description = f"The column {column} gave {counted(len(dates), 'document')} another date."
+    notices = [description, *(line.detail for line in receipt if "have no date" not in line.detail)]
+    if others := sum(not each.date for each in dated):
+        notices.append(f"Documents that have no date in it, and stay as they were: {others:,}.")
+    return Change(Edit(description, dates=dates), tuple(notices))
+
+
+def cell_change(
+    documents: Sequence[Document], chosen: Sequence[int], column: str, value: str, bins: Sequence[Bins] = ()
+) -> Change:
     """Give some documents one value, in an old column or a new one. In the column of dates, it is their date."""
     columns = metadata_columns(documents)
     value = value.strip()
     if not (column := match_name(column.strip(), columns) or column.strip()):
         raise InputError("Give the column a name.")
+    if binned := next((each for each in bins if each.name == column), None):
+        raise InputError(f"{column} is cut from {binned.column or 'the dates'}. Correct that, and {column} follows.")
     dated = [each for each in documents if each.date][:50]
     agrees = [year_of(parse_date(each.metadata.get(column, ""))) == year_of(each.date) for each in dated]
     is_date = 2 * sum(agrees) > len(agrees) if dated else bool(date_columns([column]))
@@ -107,7 +132,10 @@ def cell_change(documents: Sequence[Document], chosen: Sequence[int], column: st
     if is_date and value and (not date or parse_date(value, "day-first") != parse_date(value, "month-first")):
         raise InputError(f"'{value}' is not a clear date. Write it as 1848, 1848-12 or 1848-12-03.")
     ids = [documents[each].id for each in chosen]
-    return Change({column: dict.fromkeys(ids, value)}, dict.fromkeys(ids, date) if is_date else {})
+    subject = ids[0] if len(ids) == 1 else counted(len(ids), "document")
+    description = f"The {column} of {subject} was " + (f"set to “{value}”." if value else "emptied.")
+    edit = Edit(description, {column: dict.fromkeys(ids, value)}, dict.fromkeys(ids, date) if is_date else {})
+    return Change(edit, (description,))
 
 
 def _numbers(documents: Sequence[Document], column: str) -> Numbers:
@@ -157,19 +185,5 @@ def with_bins(edits: MetadataEdits, documents: Sequence[Document], bins: Bins) -
     taken = match_name(bins.name, metadata_columns(documents))
     if not bins.name or bins.name == bins.column or (taken and taken not in [each.name for each in edits.bins]):
         raise InputError("Give the new column a name that no other column has.")
-    return replace(edits, bins=(*(each for each in edits.bins if each.name != taken), bins))
-
-
-def without_column(edits: MetadataEdits, column: str) -> MetadataEdits:
-    """Take back what was given in a column, with the dates that it gave and the bins that were cut from it."""
-    given = edits.cells.get(column, {})
-    is_date = bool(date_columns([column]))
-
-    def stays(document: str, date: str) -> bool:
-        return document not in given or not (is_date or parse_date(given[document]) == date)
-
-    return MetadataEdits(
-        {name: cells for name, cells in edits.cells.items() if name != column},
-        {document: date for document, date in edits.dates.items() if stays(document, date)},
-        tuple(each for each in edits.bins if column not in (each.name, each.column)),
-    )
+    bins = replace(bins, name=taken or bins.name)
+    return edits.then(Edit(f"{bins.name} was cut from {bins.column or 'the dates'}.", bins=bins))

@@ -45,5 +45,5 @@ def what_moved(history: Sequence[Snapshot], series: np.ndarray, subject: str) ->
             f"{'rose' if change > 0 else 'fell'} from {weight:.1%} to {new_weight:.1%}, "
             f"mostly by sweep {history[mostly].sweep:,}"
         )
-    why = f": α went from {alpha:,.1f} to {new_alpha:,.1f}, and β from {beta:.2f} to {new_beta:.2f}"
+    why = f". Mean α went from {alpha:,.1f} to {new_alpha:,.1f}, and mean β from {beta:.2f} to {new_beta:.2f}"
     return f"For {subject} the weight on counts {moved}{'' if np.isnan(alpha) else why}."

@@ -78,6 +78,18 @@ def _topics(step: Data, record: Data, inherited: Mapping[int, str], notes: dict[
     return {"current": list(current.values()), "former": list(former.values())}
 
 
+def _edits(amendments: Mapping[str, Any]) -> dict[str, Any]:
+    """Make an edit of each column that was given, of the dates, and of each binned column."""
+    made: list[dict[str, Any]] = [
+        {"description": f"Cells were given in {column}.", "cells": {column: cells}}
+        for column, cells in amendments.get("cells", {}).items()
+    ]
+    if dates := amendments.get("dates"):
+        made.append({"description": "Dates were given or corrected.", "dates": dates})
+    made += [{"description": f"{bins['name']} was cut into bins.", "bins": bins} for bins in amendments.get("bins", ())]
+    return {"made": made}
+
+
 def migrate_manifest(data: Data, read_record: RecordReader) -> dict[str, Any]:
     """Move the steps' labels to their topics, and put them with the project's other annotations."""
     notes: dict[str, Data] = {}
@@ -91,7 +103,7 @@ def migrate_manifest(data: Data, read_record: RecordReader) -> dict[str, Any]:
             inherited = {topic: parent["topics"]["current"][other]["id"] for topic, other in forerunners.items()}
         steps[step["number"]] = {**step, "topics": _topics(step, record, inherited, notes)}
     argument = data.get("argument", {})
-    annotations = {**argument, "name": data["name"], "notes": notes, "edits": argument.get("amendments", {})}
+    annotations = {**argument, "name": data["name"], "notes": notes, "edits": _edits(argument.get("amendments", {}))}
     return {**data, "steps": list(steps.values()), "annotations": annotations}
 
 

@@ -1,6 +1,6 @@
-"""Metadata attached, corrected or binned after the fit."""
+"""Attach, correct and bin metadata after the fit, and undo any such edit by itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -8,12 +8,14 @@ import streamlit as st
 from mixlda_core.analysis.groups import metadata_edits
 from mixlda_core.analysis.groups.columns import category_columns, grouping, value_counts
 from mixlda_core.export.tables import metadata_table
-from mixlda_core.model.metadata_edits import MetadataEdits
+from mixlda_core.model.metadata_edits import Edit, MetadataEdits
+from mixlda_core.reading.options import Upload
+from mixlda_core.support.errors import InputError
 from mixlda_ui.state.workspace import Model, Workspace
-from mixlda_ui.widgets.display import download_csv, show_table
+from mixlda_ui.widgets.display import download_csv, paged, show_table
 from mixlda_ui.widgets.notices import notice, remark, reporting
-from mixlda_ui.widgets.pickers import as_uploads, kept_document
-from mixlda_ui.widgets.session import select, view
+from mixlda_ui.widgets.pickers import inbox, kept_document
+from mixlda_ui.widgets.session import kept, select, view
 
 TITLE = "Metadata"
 _MOST_VALUES = 2500
@@ -25,16 +27,25 @@ def _amend(space: Workspace, model: Model, change: Callable[[MetadataEdits], Met
     view()[_SAID] = said
 
 
+def _apply(space: Workspace, model: Model, change: metadata_edits.Change) -> None:
+    _amend(space, model, change.onto, *change.notices)
+
+
 def _attach(space: Workspace, model: Model) -> None:
-    def attach() -> None:
+    def attach(sheets: Sequence[Upload]) -> None:
+        for sheet in sheets:
+            _apply(space, model, metadata_edits.sheet_change(model.result.corpus.documents, sheet))
+
+    def redate(column: str) -> None:
         with reporting():
-            for upload in as_uploads(list(filter(None, [st.session_state["later sheet"]]))):
-                change = metadata_edits.sheet_change(model.result.corpus.documents, upload)
-                _amend(space, model, change.onto, *change.notices)
+            _apply(space, model, metadata_edits.dates_change(model.result.corpus.documents, column))
 
     st.subheader("Attach a sheet", anchor=False)
-    st.file_uploader("A table, such as CSV or XLSX", key="later sheet", on_change=attach)
+    inbox("A table, such as CSV or XLSX", "later sheet", attach)
     st.caption("One of its columns must name the documents or works, or be one that they have, such as author.")
+    if columns := list(value_counts(model.result.corpus)):
+        column = select("Date the documents by", "dating column", [None, *columns], ["Choose a column", *columns])
+        st.button("Take the dates from it", disabled=not column, on_click=redate, args=(column,))
 
 
 def _correct(space: Workspace, model: Model) -> None:
@@ -50,19 +61,24 @@ def _correct(space: Workspace, model: Model) -> None:
         groups = grouping(result, by)
         label = select("Namely", f"correct in {by}", groups.labels, groups.labels)
         chosen = groups.group(groups.labels.index(label)).tolist()
-    column = st.selectbox("Column, old or new", list(counts), None, accept_new_options=True, key="correct column")
+    binding = kept("correct column", None)
+    offered = list(dict.fromkeys(filter(None, [*counts, view().get("correct column")])))
+    column = st.selectbox("Column, old or new", offered, None, accept_new_options=True, **binding)
     old = {corpus.documents[each].metadata.get(column or "", "") for each in chosen}
-    st.text_input("New value", placeholder=old.pop()[:80] if len(old) == 1 else "", key="correct value")
+    st.text_input("New value", placeholder=min(old)[:80] if len(old) == 1 else "", **kept("correct value", ""))
 
-    def correct() -> None:
-        name = st.session_state["correct column"] or ""
-        value = st.session_state["correct value"]
+    def correct(empties: bool) -> None:
+        name = view().get("correct column") or ""
+        value = "" if empties else view().get("correct value", "")
         with reporting():
-            change = metadata_edits.cell_change(corpus.documents, chosen, name, value)
-            done = f"is now “{value.strip()}”" if value.strip() else "is now empty"
-            _amend(space, model, change.onto, f"Documents whose {name} {done}: {len(chosen):,}.")
+            if not (empties or value.strip()):
+                raise InputError("Type the new value. To take a value away, click “Empty it”.")
+            bins = model.result.annotations.edits.bins
+            _apply(space, model, metadata_edits.cell_change(corpus.documents, chosen, name, value, bins))
 
-    st.button("Correct it", on_click=correct)
+    with st.container(horizontal=True):
+        st.button("Correct it", on_click=correct, args=(False,))
+        st.button("Empty it", type="tertiary", disabled=not any(old), on_click=correct, args=(True,))
 
 
 def _bin(space: Workspace, model: Model) -> None:
@@ -70,15 +86,16 @@ def _bin(space: Workspace, model: Model) -> None:
     columns = category_columns(model.result.corpus)
     st.subheader("Cut into bins", anchor=False)
     column = select("Numbers or dates in", "bin column", ["", *columns], ["The documents’ dates", *columns])
-    st.text_input("Cut at", placeholder="1800, 1850", key="bin edges")
-    st.number_input("Or else every", 0.0, value=None, placeholder="25", format="%g", key="bin width")
-    st.text_input("Name of the new column", "period", key="bin name")
+    st.text_input("Cut at", placeholder="1800, 1850", **kept("bin edges", ""))
+    st.number_input("Or else every", 0.0, value=None, placeholder="25", format="%g", **kept("bin width", None))
+    st.text_input("Name of the new column", **kept("bin name", "period"))
 
     def cut() -> None:
-        written, width, name = (st.session_state[f"bin {each}"] for each in ("edges", "width", "name"))
+        written = view().get("bin edges", "")
+        width = view().get("bin width")
         with reporting():
             edges = written if written.strip() or not width else ()
-            bins = metadata_edits.make_bins(documents, name, column, edges, width or 0)
+            bins = metadata_edits.make_bins(documents, view().get("bin name", "period"), column, edges, width or 0)
             _amend(
                 space,
                 model,
@@ -90,17 +107,22 @@ def _bin(space: Workspace, model: Model) -> None:
     st.button("Make the column", on_click=cut)
 
 
-def _take_back(space: Workspace, model: Model) -> None:
-    edits = model.result.annotations.edits
-    if given := list(dict.fromkeys([*edits.cells, *(each.name for each in edits.bins)])):
-        column = select("Added or corrected", "taken back", given, given, width=260)
+def _list_edits(space: Workspace, model: Model) -> None:
+    """List the edits, the latest first, each with its own Undo."""
+    made = model.result.annotations.edits.made
 
-        def take_back() -> None:
-            with reporting():
-                said = f"What was given in {column} is taken back."
-                _amend(space, model, lambda old: metadata_edits.without_column(old, column), said)
+    def undo(edit: Edit) -> None:
+        with reporting():
+            _amend(space, model, lambda old: old.without(edit), f"Undone: {edit.description}")
 
-        st.button("Take it back", on_click=take_back)
+    with st.container(gap=None):
+        for number, edit in paged(list(enumerate(made, 1))[::-1], f"edits-{len(made)}"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                remark(f"{number}. {edit.description}")
+                key = f"undo-edit-{number}-{hash(edit.description)}"
+                st.button(
+                    f"Undo edit {number}", key, type="tertiary", icon=":material/undo:", on_click=undo, args=(edit,)
+                )
 
 
 def amend(space: Workspace, model: Model) -> None:
@@ -112,10 +134,9 @@ def amend(space: Workspace, model: Model) -> None:
     for column, part in zip(st.columns(3, border=True), (_attach, _correct, _bin), strict=True):
         with column:
             part(space, model)
+    _list_edits(space, model)
     corpus = model.result.corpus
     table = metadata_table(corpus, ["id"])
     table.insert(0, "id", [each.id for each in corpus.documents])
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        download_csv(table.copy, "metadata")
-        _take_back(space, model)
+    download_csv(table.copy, "metadata")
     show_table(table)

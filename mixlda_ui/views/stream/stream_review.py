@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from mixlda_core.analysis.groups.trends import calendar_units
-from mixlda_core.analysis.topics.streams import new_words, saved_stream, stream_snapshots, word_passages
+from mixlda_core.analysis.topics.streams import new_words, saved_stream, stream_snapshots, word_passages, word_place
 from mixlda_core.comparison.replays import SWEPT, compare_baselines, sensitivity_sweep, word_ranks
 from mixlda_core.corpus import parse_word_list
 from mixlda_core.figures import streams as figures
@@ -14,6 +14,7 @@ from mixlda_core.figures.markup import word_card
 from mixlda_core.reading.formats.registry import read_text_file
 from mixlda_core.reading.metadata.iso_dates import shown_date
 from mixlda_core.runs.run import Run
+from mixlda_core.support.errors import InputError
 from mixlda_ui.state import streaming
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.widgets.answers import answer_button
@@ -23,7 +24,9 @@ from mixlda_ui.widgets.pickers import as_uploads, more_documents
 from mixlda_ui.widgets.running import chosen_pace
 from mixlda_ui.widgets.session import kept, select, view
 
-_MOST_WORDS = 8
+_MOST_WORDS = 80
+#: As many as there are colours that can be told apart.
+_WORDS_IN_A_CHART = 8
 _LISTED_ARRIVALS = 300
 
 
@@ -38,7 +41,19 @@ def ranks(space: Workspace, model: Model) -> None:
     arrived = new_words(model.result).dropna(subset="topic")
     examples = arrived[arrived["batch"] > arrived["batch"].median()].nlargest(3, "uses")["word"]
     typed = st.text_input("Words to follow", **kept(f"followed-{id(model)}", ", ".join(examples)))
-    words = parse_word_list(typed)[:_MOST_WORDS]
+    words = []
+    problems = []
+    for word in parse_word_list(typed):
+        try:
+            word_place(model.result, word)
+            words.append(word)
+        except InputError as error:
+            problems.append(str(error))
+    with st.container():
+        if problems:
+            notice(" ".join(problems), "warning")
+    if len(words) > _MOST_WORDS:
+        return notice(f"Follow {_MOST_WORDS} words at most at a time: these are {len(words)}.", "error")
     if not words:
         return notice("Type a word or a few.")
     table = _replayed(
@@ -51,7 +66,11 @@ def ranks(space: Workspace, model: Model) -> None:
     )
     if table is not None:
         how = "A line starts when its word enters the topic, and climbs as the word catches on. Rank 1 is the top word."
-        chart(figures.ranks_over_time(table, stream_snapshots(model.result)), "word-ranks", how)
+        followed = table["word"].unique()
+        for first in range(0, len(followed), _WORDS_IN_A_CHART):
+            rows = table[table["word"].isin(followed[first : first + _WORDS_IN_A_CHART])]
+            name = f"word-ranks-from-{first + 1}" if first else "word-ranks"
+            chart(figures.ranks_over_time(rows, stream_snapshots(model.result)), name, "" if first else how)
         download_csv(table.copy, "word_ranks")
     return None
 

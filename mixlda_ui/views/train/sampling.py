@@ -23,7 +23,9 @@ from mixlda_ui.widgets.fresh_fit import warn_of_fresh_fit
 from mixlda_ui.widgets.headings import save_problem
 from mixlda_ui.widgets.notices import notice, remark, reporting
 from mixlda_ui.widgets.running import chosen_pace, controls, give_a_moment, replay
-from mixlda_ui.widgets.session import page_link, select
+from mixlda_ui.widgets.session import kept, page_link, select, view
+
+_MORE_SWEEPS = 100
 
 
 def _followed(corpus: Corpus, topics: int) -> tuple[int | None, int | None, str]:
@@ -71,7 +73,8 @@ def _charts(
             (
                 figures.evidence_trace(history, mix, planned, at),
                 "evidence",
-                "α speaks for the counts, and β for the embeddings: π = α / (α + β).",
+                "α speaks for the counts, and β for the embeddings. Each token has π = α / (α + β), "
+                "but these lines are means over tokens, and do not give the mean π.",
             )
         )
     for column, part in zip(st.columns(len(parts)), parts, strict=True):
@@ -95,7 +98,7 @@ def _afterwards(space: Workspace, model: Model, settings: Settings) -> None:
 
     def go_on() -> None:
         with reporting():
-            jobs.train_more(space, model, st.session_state["more sweeps"], pace=chosen_pace())
+            jobs.train_more(space, model, view().get("more sweeps", _MORE_SWEEPS), pace=chosen_pace())
             give_a_moment(space, TRAINING)
 
     if fitted.revisions:
@@ -106,11 +109,19 @@ def _afterwards(space: Workspace, model: Model, settings: Settings) -> None:
         page_link("Topics", "**Read the topics**")
         with st.container():
             remark(f"{settings.title}, {fitted.sweeps_done:,} sweeps. {state}")
-        st.number_input(
-            "More sweeps", 1, MAX_SWEEPS, 100, 100, width=130, label_visibility="collapsed", key="more sweeps"
-        )
+        binding = kept("more sweeps", _MORE_SWEEPS)
+        st.number_input("More sweeps", 1, MAX_SWEEPS, step=100, width=130, label_visibility="collapsed", **binding)
         st.button("Run more sweeps", on_click=go_on)
     save_problem(space, model)
+
+
+def _name_the_run(chain: _Chain, corpus: Corpus) -> None:
+    """Say what a run was started with, since the settings and the corpus above it can be changed meanwhile."""
+    settings = chain.settings
+    name = chain.corpus.collection.name
+    remark(f"This run: {settings.title}, {len(chain.hues)} topics, seed {settings.seed}, on {name}.")
+    if chain.corpus.options != corpus.options or chain.corpus.documents != corpus.documents:
+        notice("The corpus has changed since this run began. Cancel it and click Start to model the corpus as it is.")
 
 
 def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
@@ -131,6 +142,8 @@ def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
     if sampler:
         trace = list(sampler.history)
         chain = _Chain(trace, sampler.steps_planned, sampler.settings, sampler.corpus, sampler.hues, sampler.embeddings)
+        with finish:
+            _name_the_run(chain, corpus)
     elif model and model.result.fitted.trace and (settings := model.result.gibbs):
         fitted = model.result.fitted
         chain = _Chain(

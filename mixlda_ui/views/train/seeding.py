@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -13,11 +14,12 @@ from mixlda_core.figures.cards import word_buttons
 from mixlda_core.gibbs.themes import Theme, theme_of
 from mixlda_core.support.progress import silent
 from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.widgets.binding import bound
 from mixlda_ui.widgets.display import pickable
 from mixlda_ui.widgets.notices import notice, remark, reporting
-from mixlda_ui.widgets.session import bound
+from mixlda_ui.widgets.session import view
 
-_NEW_NAME, _NEW_WORDS = "new-theme-name", "new-theme-words"
+_NEW_NAME, _NEW_WORDS, _UNNAMED = "new theme’s name", "new theme’s words", "unnamed theme"
 
 
 def set_themes(space: Workspace, themes: Sequence[Theme]) -> None:
@@ -34,13 +36,40 @@ def _change(space: Workspace, place: int, label: str | None, words: str | Sequen
         set_themes(space, themes)
 
 
-def _add(space: Workspace) -> None:
-    """Leaving the field adds the theme too, so that none is typed and then passed over by Start."""
-    if not (st.session_state[_NEW_NAME] + st.session_state[_NEW_WORDS]).strip():
-        return
-    with reporting():
-        set_themes(space, [*space.settings.seeded, theme_of(st.session_state[_NEW_NAME], st.session_state[_NEW_WORDS])])
-        st.session_state.update({_NEW_NAME: "", _NEW_WORDS: ""})
+def _unnamed(space: Workspace) -> tuple[Theme, ...]:
+    """The last theme, if it is still in the fields for a new one and waits for its name."""
+    return tuple(theme for theme in space.settings.seeded[-1:] if str(theme) == view().get(_UNNAMED))
+
+
+def _take_draft(space: Workspace, typed: dict[str, str], is_done: bool = False) -> None:
+    """Seed a new theme as soon as it has words, so that Start passes over none. Its name may come first or last."""
+    view().update(typed)
+    name = view().get(_NEW_NAME, "").strip()
+    words = view().get(_NEW_WORDS, "").strip()
+    others = [theme for theme in space.settings.seeded if theme not in _unnamed(space)]
+    if not (words or (name and is_done)):
+        return set_themes(space, others)
+    theme = theme_of(name, words)
+    set_themes(space, [*others, theme])
+    if name or is_done:
+        view().update({_NEW_NAME: "", _NEW_WORDS: "", _UNNAMED: ""})
+    else:
+        view()[_UNNAMED] = str(theme)
+    return None
+
+
+def _new_theme(space: Workspace) -> None:
+    def field(name: str) -> dict[str, Any]:
+        return bound(name, view().get(name, ""), lambda typed: _take_draft(space, {name: typed}))
+
+    def add() -> None:
+        with reporting():
+            _take_draft(space, {}, is_done=True)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("New theme", max_chars=120, placeholder="Marriage", width=240, **field(_NEW_NAME))
+        st.text_area("Its words", placeholder="wife, husband, wedding", height=68, **field(_NEW_WORDS))
+        st.button("Add the theme", on_click=add)
 
 
 def _theme(space: Workspace, corpus: Corpus, place: int, theme: Theme) -> None:
@@ -64,25 +93,17 @@ def _theme(space: Workspace, corpus: Corpus, place: int, theme: Theme) -> None:
 
 
 def seeded_themes(space: Workspace, corpus: Corpus) -> None:
+    """Draw the seeded themes, and the fields for a new one."""
     themes = space.settings.seeded
     with st.expander("Seed a theme that you are looking for", expanded=bool(themes), key="seeding"):
         st.caption(
             "Name a theme and give a few words that these texts would use for it. Seeded themes become the first "
             "topics, and draw in passages that have none of the words. The other topics stay free."
         )
-        for place, theme in enumerate(themes):
-            with st.container(border=True, gap="xsmall"):
-                _theme(space, corpus, place, theme)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.text_input("New theme", max_chars=120, placeholder="Marriage", width=240, key=_NEW_NAME)
-            st.text_area(
-                "Its words",
-                placeholder="wife, husband, wedding",
-                height=68,
-                key=_NEW_WORDS,
-                on_change=_add,
-                args=(space,),
-            )
-            st.button("Add the theme", on_click=_add, args=(space,))
+        with st.container():
+            for place, theme in enumerate(themes[: len(themes) - len(_unnamed(space))]):
+                with st.container(border=True, gap="xsmall"):
+                    _theme(space, corpus, place, theme)
+        _new_theme(space)
         if len(themes) == space.settings.topics:
             notice("Every topic is seeded, so every passage must go to one of these. Add topics to leave some free.")
