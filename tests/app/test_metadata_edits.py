@@ -2,7 +2,7 @@
 
 import pytest
 
-from mixlda_core import compare_groups
+from mixlda_core import InputError, compare_groups
 from mixlda_core.reading.options import Upload
 from tests.app.screens import window_on
 from tests.plays import plays
@@ -53,6 +53,8 @@ def test_bins_outlast_a_correction_and_the_column_that_they_were_cut_from(window
 
 
 def test_a_script_names_the_column_that_redates():
-    sheet = Upload("fix.csv", b"work,printed\n" + b"".join(b"play%d,1900\n" % number for number in range(12)))
-    table = compare_groups(plays(), "genre", metadata=sheet, date_column="printed", where="date=1900..1900")
-    assert table["documents"].max() == 36
+    sheet = Upload("fix.csv", b"work,year\n" + b"".join(b"play%d,1900\n" % number for number in range(12)))
+    question = {"metadata": sheet, "where": "date=1900..1900"}
+    assert len(compare_groups(plays(), "genre", date_column="year", **question))
+    with pytest.raises(InputError, match="No document"):
+        compare_groups(plays(), "genre", **question)

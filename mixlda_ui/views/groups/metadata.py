@@ -129,7 +129,7 @@ def amend(space: Workspace, model: Model) -> None:
     """Draw the tab on which metadata is attached, corrected and binned."""
     remark("Changes are saved with the project, and reach every page and table. The topics stay as they are.")
     with st.container():
-        if said := view().pop(_SAID, ()):
+        if said := view().get(_SAID, ()):
             notice(" ".join(said))
     for column, part in zip(st.columns(3, border=True), (_attach, _correct, _bin), strict=True):
         with column:
