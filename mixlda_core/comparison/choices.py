@@ -88,16 +88,16 @@ def topic_sweep(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
     """How many topics? A row for each model and setting, by number of topics.
 
     Columns: model, topics, embeddings, dimensions, size, seeds; the means of the measure, diversity,
-    stability and sound_topics, each with a column NAME_sd; mean_alpha, mean_beta and mean_pi;
+    stability, sound_topics and holding_topics, each with a column NAME_sd; mean_alpha, mean_beta and mean_pi;
     `suggested`, which is true in each model's suggested range; and dimensions_kept.
 
     Mean coherence, diversity and stability all favour very few topics. So the range rests on how many topics
-    are sound by all three. It holds only numbers that give nearly the most sound topics: the smallest such
+    hold and are sound by all three. It has only numbers that give nearly the most sound topics: the smallest such
     number, and those that follow it without a gap, up to twice that.
     """
     check_measure(measure)
     columns = {"seeds": ("seed", "size")}
-    for name in (measure, "diversity", "stability", "sound_topics"):
+    for name in (measure, "diversity", "stability", "sound_topics", "holding_topics"):
         columns |= {name: (name, "mean"), f"{name}_sd": (name, "std")}
     columns |= {name: (name, "mean") for name in ("mean_alpha", "mean_beta", "mean_pi")}
     groups = runs.assign(dimensions_kept=used_dimensions(runs)).groupby(SETTING, dropna=False, sort=False)
@@ -121,13 +121,13 @@ def _suggestion(curve: pd.DataFrame, model: str) -> str:
     chosen, peak = curve[curve["suggested"]], curve.loc[curve["sound_topics"].idxmax()]
     if len(curve) < 2:
         return "Only one number of topics was tried. Give several to get a suggested range."
-    sound = "coherent, distinct and stable" if curve["stability"].notna().any() else "coherent and distinct"
+    sound = "distinct and stable" if curve["stability"].notna().any() else "distinct"
     if chosen.empty:
-        return f"No number of topics is suggested, since no topic was {sound}; more text may help."
+        return f"No number of topics is suggested, since no topic holds and is {sound}; more text may help."
     points = listed([f"{row.sound_topics:.1f} of {row.topics}" for row in chosen.itertuples()])
     sentence = (
         f"For {model}, try {'about ' * (len(chosen) == 1)}{span(chosen['topics'])} topics: "
-        f"on average, {points} are {sound}. "
+        f"on average, {points} hold in unseen texts and are {sound}. "
     )
     most = f"{peak['sound_topics']:.1f} of {peak['topics']}"
     if peak["suggested"]:

@@ -33,8 +33,8 @@ class Comparison:
 
     Attributes:
         runs: A row for each finished run: model, topics, seed, npmi, diversity, seconds, embeddings,
-            dimensions, size, the measures of `score_table`, dimensions_kept, passages, tokens, stability,
-            sound_topics and reference.
+            dimensions, size, the measures of `score_table`, dimensions_kept, passages, tokens, holding_topics,
+            stability, sound_topics and reference.
         failures: A row for each failed run, with its `error`.
         side_by_side: The first seed's topics, matched across the models, as in `side_by_side`.
             It is for the first of the grid's topics, embeddings and dimensions, at the largest size.
@@ -135,7 +135,7 @@ def _runs(finished: Mapping[Cell, Outcome]) -> pd.DataFrame:
     outcomes = list(finished.values())
     scores = pd.DataFrame([outcome.scores for outcome in outcomes], dtype=float)
     runs = pd.DataFrame(map(_describe, finished)).join(scores)
-    whole = ["dimensions", "similar_word_topics", "dimensions_kept", "passages", "tokens"]
+    whole = ["dimensions", "similar_word_topics", "dimensions_kept", "passages", "tokens", "holding_topics"]
     runs = runs.astype(dict.fromkeys(whole, "Int64"))
     runs["stability"] = runs["sound_topics"] = np.nan
     for _, group in runs.groupby(SETTING, dropna=False):
@@ -145,7 +145,7 @@ def _runs(finished: Mapping[Cell, Outcome]) -> pd.DataFrame:
 
 
 def _across_seeds(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
-    """Each run's stability, and its sound topics: those that are coherent, distinct and recurring."""
+    """Each run's stability, and its sound topics: those that are promising and recur under other seeds."""
     tops, found = [_top_words(outcome) for outcome in outcomes], []
     for run, (own, outcome) in enumerate(zip(tops, outcomes, strict=True)):
         others = tops[max(run - _NEIGHBOURS, 0) : run] + tops[run + 1 : run + 1 + _NEIGHBOURS]

@@ -16,12 +16,13 @@ MAX_RUNS = 2000
 
 @dataclass(frozen=True)
 class Cell:
-    """One run: its settings, and the `split_corpus` arguments that choose its text."""
+    """One run: its settings, the `split_corpus` arguments that choose its text, and whether its topics are checked."""
 
     settings: Settings
     split: int
     held_out: float
     size: float
+    checked: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +78,11 @@ class Grid:
         return self.embeddings if any(map(self._uses_vectors, self.models)) else ()
 
     @property
+    def checks_topics(self) -> bool:
+        """Whether each run's topics are checked. That doubles its time, and is for choosing among numbers of topics."""
+        return len(self.topics) > 1
+
+    @property
     def run_count(self) -> int:
         variants = len(self.embeddings) * len(self.dimensions)
         models = sum(variants if self._uses_vectors(model) else 1 for model in self.models)
@@ -94,5 +100,5 @@ class Grid:
                 settings = replace(settings, embeddings=source, dimensions=dimensions)
             else:
                 settings = replace(settings, embeddings=Settings.embeddings, dimensions=Settings.dimensions)
-            cells.append(Cell(settings, seed, self.held_out, size))
+            cells.append(Cell(settings, seed, self.held_out, size, self.checks_topics))
         return list(dict.fromkeys(cells))

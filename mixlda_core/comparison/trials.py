@@ -11,6 +11,7 @@ from typing import Any
 from mixlda_core.comparison.plan import Cell
 from mixlda_core.comparison.scores import TOP_WORDS, coherent_and_distinct, measure
 from mixlda_core.comparison.split import split_corpus
+from mixlda_core.comparison.topic_checks import run_checks
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.thinning import corpus_works
 from mixlda_core.corpus.units import SOURCE_WORK
@@ -36,7 +37,8 @@ class Outcome:
     """What is kept of one run, as plain JSON data; or why it failed.
 
     `words` and `key_words` have each topic's words under each language code, `shares` its share of the tokens, and
-    `promising` whether it is coherent and distinct. `main_topics` has the largest topic of evenly spaced passages.
+    `promising` whether it is coherent and distinct and, if it was checked, holds. `main_topics` has the largest topic
+    of evenly spaced passages.
     """
 
     scores: dict[str, float | None] = field(default_factory=dict)
@@ -133,17 +135,23 @@ class Trials:
         sampler.history.append(Recorder(sampler.engine, reference).snapshot(sampler.steps_done))
         result = sampler.result()
         embeddings = prepared.embeddings
+        # One deal is enough, since the seeds of a comparison give several.
+        checks = run_checks(result, progress, jobs=1, deals=1) if cell.checked else None
+        promising = coherent_and_distinct(result, reference)
+        if checks:
+            promising &= [check.holds for check in checks.topics]
         scores = {
             **measure(result, reference),
             "dimensions_kept": embeddings.dimensions if embeddings else math.nan,
             "passages": training.passage_count,
             "tokens": training.token_count,
+            "holding_topics": checks.holding if checks else math.nan,
         }
         return Outcome(
             {name: None if math.isnan(value) else value for name, value in scores.items()},
             {code: result.top_words(TOP_WORDS, side) for side, code in enumerate(training.languages)},
             result.topic_shares.tolist(),
-            coherent_and_distinct(result, reference).tolist(),
+            promising.tolist(),
             {code: result.key_words(language=side) for side, code in enumerate(training.languages)},
             _main_topics(result),
         )

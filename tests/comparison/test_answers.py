@@ -145,6 +145,7 @@ def test_the_suggested_range_holds_the_planted_number_of_topics(true, words):
     answer = topic_sweep(run_grid(corpus, grid, {"auto": planted_vectors(corpus)}).runs)
     table = answer.table
     suggested = table["topics"][table["suggested"]].tolist()
+    assert table.set_index("topics")["holding_topics"][true] > 0.8 * true
     assert true in suggested and not {2, 20} & set(suggested)
     assert f"try {suggested[0]} to {suggested[-1]} topics" in answer.sentence or len(suggested) == 1
     assert table["mean_alpha"].is_monotonic_decreasing and table["mean_pi"].between(0, 1).all()
@@ -154,5 +155,5 @@ def test_no_number_is_suggested_for_text_without_topics():
     corpus = planted(1, documents=60, words=400)
     grid = Grid(settings=Settings(preset="random", sweeps=20), models=("disc",), topics=(4, 8), seeds=3)
     answer = topic_sweep(run_grid(corpus, grid, {}).runs)
-    assert not answer.table["suggested"].any()
+    assert not answer.table["suggested"].any() and not answer.table["holding_topics"].any()
     assert answer.sentence.startswith("No number of topics is suggested")

@@ -24,7 +24,7 @@ TOPICS = (4, 6, 8, 12, 16)
 def sweep_of(sound):
     others = dict.fromkeys(["diversity", "stability", "mean_alpha", "mean_beta", "mean_pi"], 0.5)
     parts = (
-        runs_of("adap", BASE[:3], topics=topics).assign(sound_topics=counts, **others)
+        runs_of("adap", BASE[:3], topics=topics).assign(sound_topics=counts, holding_topics=counts, **others)
         for topics, counts in zip(TOPICS, sound, strict=True)
     )
     return topic_sweep(joined(*parts))
@@ -34,8 +34,8 @@ def test_a_dip_is_not_suggested_and_each_number_has_its_own_average():
     answer = sweep_of([2, 4, 1, 4, 3])
     assert answer.table["suggested"].tolist() == [False, True, False, False, False]
     assert sweep_of([2, [4, 4, 3], 4, 1, 1]).sentence == (
-        "For ADAP, try 6 to 8 topics: on average, 3.7 of 6 and 4.0 of 8 are coherent, distinct and stable. "
-        "No number tried gives more."
+        "For ADAP, try 6 to 8 topics: on average, 3.7 of 6 and 4.0 of 8 hold in unseen texts and are distinct and "
+        "stable. No number tried gives more."
     )
 
 

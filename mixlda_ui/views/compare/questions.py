@@ -65,7 +65,8 @@ def _ask(
 ) -> tuple[pd.DataFrame, pd.DataFrame, str] | None:
     """Offer to run a grid. Once it has run: state the answer, and return the runs, its table and the measure."""
     grid = Grid(settings=compared_settings(space, as_trained), **varied)
-    each = [estimate_seconds(corpus, replace(grid.settings, topics=topics)) for topics in grid.topics]
+    fits = 2 if grid.checks_topics else 1
+    each = [fits * estimate_seconds(corpus, replace(grid.settings, topics=topics)) for topics in grid.topics]
     seconds = grid.run_count * (1 - grid.held_out) * sum(each) / len(each) * sum(grid.sizes) / len(grid.sizes)
 
     def work(run: Run) -> Comparison:
@@ -172,15 +173,16 @@ def topic_count(space: Workspace, corpus: Corpus) -> None:
         (
             {
                 "sound_topics": "Sound topics",
+                "holding_topics": "Topics that hold",
                 measure: MEASURES[measure],
-                "diversity": "Diversity",
                 "stability": "Stability",
             },
-            "The shaded range is suggested: the fewest topics that give nearly the most sound ones, which are "
-            "coherent, distinct and stable. Stability is the share of top words that survive another seed.",
+            "The shaded range is suggested: the fewest topics that give nearly the most sound ones, which hold "
+            "in unseen texts and are distinct and stable. Stability is the share of top words that survive another "
+            "seed.",
         ),
         (
-            {"mean_alpha": "E[α]", "mean_beta": "E[β]", "mean_pi": "E[π]"},
+            {"diversity": "Diversity", "mean_alpha": "E[α]", "mean_beta": "E[β]", "mean_pi": "E[π]"},
             "More topics leave fewer counts for each (α), and change the embeddings’ say (β) and the weight on "
             "counts (π).",
         ),
