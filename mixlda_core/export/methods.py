@@ -12,6 +12,7 @@ from mixlda_core.analysis.words.set_aside import common_share, thinned_words, th
 from mixlda_core.corpus import Corpus, CorpusOptions, describe_choices
 from mixlda_core.corpus.explain import normalise_word
 from mixlda_core.corpus.options import ANY_LANGUAGE
+from mixlda_core.embeddings.crossing import crossing_notices
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
 from mixlda_core.model.checks import TopicChecks
@@ -81,6 +82,8 @@ def _gibbs_sentences(result: Result, settings: Settings) -> str:
             f"{embeddings.dimensions} dimensions and covered {embeddings.coverage(result.corpus).tokens:.1%} "
             "of the tokens. "
         )
+        if crossing_notices(result.corpus, embeddings.source):
+            text += "The languages were linked by the runs of letters that their words share. "
     if embeddings and (encodings := embeddings.encodings):
         text += f"The guide also had the encodings of {len(encodings.digests):,} passages by {encodings.model}. "
     text += _set_aside_sentences(result) + _seeding_sentences(result, settings) + _later_stage_sentences(result)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.passages.citations import quotations_table
+from mixlda_core.analysis.passages.typical import typical_sentences
 from mixlda_core.analysis.topics.diagnostics import language_npmi, language_weights, topic_measures
 from mixlda_core.analysis.topics.streams import stream_words
 from mixlda_core.analysis.topics.verdicts import checks_table
@@ -22,7 +23,7 @@ WORDS_LISTED = 100
 def topics_table(result: Result) -> pd.DataFrame:
     """Tabulate each topic's label, share, measures, words and note.
 
-    In a paired corpus `top_words` and `key_words` have ten of each language in turn.
+    With several languages `top_words` and `key_words` have ten of each language in turn.
     """
     languages = result.corpus.languages
     topics = range(result.topic_count)
@@ -34,7 +35,7 @@ def topics_table(result: Result) -> pd.DataFrame:
             "label": result.labels,
             "share": result.topic_shares,
             "npmi": measures["npmi"],
-            "top_words": [" ".join(sides) for sides in zip(*words, strict=True)],
+            "top_words": [" ".join(filter(None, sides)) for sides in zip(*words, strict=True)],
         }
     )
     if len(languages) > 1:
@@ -44,13 +45,22 @@ def topics_table(result: Result) -> pd.DataFrame:
     table = table.join(measures.drop(columns="npmi"))
     notes = [result.notes[topic] for topic in topics]
     keys = [[" ".join(row) for row in result.key_words(10, side)] for side in range(len(languages))]
-    return table.assign(
+    table = table.assign(
         note=[note.note for note in notes],
         hidden=[note.hidden for note in notes],
-        key_words=[" ".join(sides) for sides in zip(*keys, strict=True)],
+        key_words=[" ".join(filter(None, sides)) for sides in zip(*keys, strict=True)],
         seed_words=[" ".join(theme.words) if theme else "" for theme in result.seeded_themes],
         verdict=[check.verdict for check in result.checks.topics] if result.checks else "not checked",
     )
+    if len(languages) > 1:
+        for side, code in enumerate(languages):
+            table[f"key_words_{code}"] = keys[side]
+            if result.corpus.is_mixed:
+                table[f"share_{code}"] = result.fitted.language_shares[side]
+    typical = typical_sentences(result)
+    table["typical_sentence"] = [each.text if each else "" for each in typical]
+    table["typical_document"] = [result.corpus.documents[each.document].id if each else "" for each in typical]
+    return table
 
 
 def topic_words_table(result: Result) -> pd.DataFrame:
@@ -73,7 +83,8 @@ def topic_words_table(result: Result) -> pd.DataFrame:
             "pi": mixing_weights(result)[words, topics],
             "label": labels[topics],
         }
-        parts.append(pd.DataFrame(columns))
+        part = pd.DataFrame(columns)
+        parts.append(part[part["tokens"] > 0] if corpus.is_mixed else part)
     return pd.concat(parts).sort_values("topic", kind="stable", ignore_index=True)
 
 

@@ -8,6 +8,8 @@ from collections.abc import Container, Iterable, Sequence
 import numpy as np
 from markupsafe import Markup
 
+from mixlda_core.analysis.passages.citations import cite
+from mixlda_core.analysis.passages.typical import typical_sentences
 from mixlda_core.analysis.topics.cautions import topic_cautions
 from mixlda_core.analysis.topics.changes import revised_topics
 from mixlda_core.analysis.topics.topic_sources import Timeline, main_works, timeline, work_counts
@@ -18,6 +20,7 @@ from mixlda_core.figures.markup import in_columns
 from mixlda_core.figures.style import colour
 from mixlda_core.model.result import Result
 from mixlda_core.model.stages import Action
+from mixlda_core.reading.languages import language_name
 
 #: What a click on the common words' card reports.
 COMMON_CARD = -1
@@ -77,6 +80,28 @@ def _verdict(result: Result, topic: int) -> Markup:
     return Markup('<span class="verdict {0}" title="{1}">{0}</span>').format(verdict, evidence_sentence(checks, topic))
 
 
+def _named_sides(result: Result, words: Sequence[Iterable[str]], topic: int | None = None) -> Sequence[Iterable[str]]:
+    """Lead each language's words by its name, and by its share of the `topic`, if the corpus is mixed."""
+    if not result.corpus.is_mixed:
+        return words
+    line = Markup('<span class="language quiet">{}{}</span> <bdi>{}</bdi>')
+    lines = []
+    for side, code in enumerate(result.corpus.languages):
+        share = "" if topic is None else f" {result.fitted.language_shares[side, topic]:.0%}"
+        lines.append([line.format(language_name(code), share, ", ".join(words[side]) or "no word")])
+    return lines
+
+
+def _typical(result: Result, topic: int) -> Markup:
+    """Draw a topic's most typical sentence, with its source as a tooltip."""
+    if not (sentence := typical_sentences(result)[topic]):
+        return Markup()
+    source = cite(result.corpus.documents[sentence.document], sentence.start, sentence.end, sentence.language)
+    return Markup('<blockquote class="typical" dir="auto" title="{}">{}</blockquote>').format(
+        str(source), sentence.text
+    )
+
+
 def topic_cards(
     result: Result, topics: Sequence[int] | None = None, *, pickable: bool = False, commonest: bool = False
 ) -> Markup:
@@ -97,8 +122,9 @@ def topic_cards(
             result.hues[topic],
             names[topic],
             _verdict(result, topic) + f"{result.topic_shares[topic]:.1%}",
-            [side[topic] for side in words],
+            _named_sides(result, [side[topic] for side in words], topic),
             topic if pickable else None,
+            _typical(result, topic),
             _quiet(seeding[topic]),
             _quiet(flag and f"⚠ {flag}", "caution"),
             _when(line, topic) if line else "",
@@ -118,7 +144,7 @@ def _common_card(result: Result, pickable: bool) -> Markup:
     pick = COMMON_CARD if pickable else None
     words = [table["word"][table["language"] == code][:10] for code in result.corpus.languages]
     about = _quiet("No theme: these go with every topic, and count in no share.")
-    return card(-1, "Common words", f"{common_share(result):.0%} of the text", words, pick, about)
+    return card(-1, "Common words", f"{common_share(result):.0%} of the text", _named_sides(result, words), pick, about)
 
 
 def before_and_after(result: Result) -> tuple[Markup, Markup]:

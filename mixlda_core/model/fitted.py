@@ -144,6 +144,19 @@ class FittedModel:
         return sizes / sizes.sum()
 
     @cached_property
+    def language_shares(self) -> np.ndarray:
+        """(L, K) each language's share of each topic's text, in a mixed corpus.
+
+        Rare words count too, since a small language has a lower minimum count and so keeps more of its tokens.
+        """
+        corpus = self.corpus
+        words = corpus.passage_lengths + np.bincount(corpus.rare_tokens[:, 0], minlength=corpus.passage_count)
+        scale = words / np.maximum(corpus.passage_lengths, 1)
+        text = np.zeros((len(corpus.languages), self.topic_count))
+        np.add.at(text, corpus.passage_sides, self.passage_counts * scale[:, None])
+        return text / np.maximum(text.sum(axis=0), 1e-9)
+
+    @cached_property
     def word_probabilities(self) -> np.ndarray:
         """(V, K) probability of each word in each topic; sums to 1 within each language."""
         weights = self.word_counts.astype(np.float64) + self.word_prior

@@ -18,6 +18,8 @@ from mixlda_core.model.topics import Topic, TopicNote, Topics, WaitingLabel, mak
 from mixlda_core.stream.settings import StreamSettings
 
 Found = TypeVar("Found")
+#: A word with fewer tokens in a topic, on average over the draws, is not one of its words.
+_LEAST_TOKENS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,16 +121,29 @@ class Result:
         """(N,) 0 for a token in a topic, 1 for a common one and 2 for a thinned one; empty if all are 0."""
         return self.fitted.marks
 
-    def top_words(self, count: int = 10, language: int = 0) -> list[list[str]]:
-        """List each topic's commonest words in one language, given as an index into `corpus.languages`."""
-        return self._spelled(self.fitted.top_word_ids(count, language))
+    def top_words(self, count: int = 10, language: int | None = None) -> list[list[str]]:
+        """List each topic's commonest words in one language, given as an index into `corpus.languages`.
 
-    def key_words(self, count: int = 10, language: int = 0) -> list[list[str]]:
+        By default that is the first, or in a mixed corpus the one that has most of the topic.
+        """
+        return self._listed(self.fitted.top_word_ids, count, language)
+
+    def key_words(self, count: int = 10, language: int | None = None) -> list[list[str]]:
         """List the words that mark each topic: dense in its passages, mostly its own, and often found together."""
-        return self._spelled(self.fitted.key_word_ids(count, language))
+        return self._listed(self.fitted.key_word_ids, count, language)
 
-    def _spelled(self, word_ids: np.ndarray) -> list[list[str]]:
-        return [[self.fitted.corpus.vocabulary[word] for word in row] for row in word_ids.tolist()]
+    def _listed(self, ranked: Callable[[int, int], np.ndarray], count: int, language: int | None) -> list[list[str]]:
+        """Spell ranked words. A topic of a mixed corpus may have few in one language, and lists only those it has."""
+        fitted = self.fitted
+        vocabulary = fitted.corpus.vocabulary
+        if not fitted.corpus.is_mixed:
+            return [[vocabulary[word] for word in row] for row in ranked(count, language or 0).tolist()]
+        listed = []
+        for topic, main_language in enumerate(fitted.language_shares.argmax(axis=0).tolist()):
+            words = ranked(count, main_language if language is None else language)[topic]
+            is_its_own = fitted.word_counts[words, topic] >= _LEAST_TOKENS
+            listed.append([vocabulary[word] for word in (words if language is None else words[is_its_own])])
+        return listed
 
     @property
     def seeded_themes(self) -> list[Theme | None]:

@@ -21,7 +21,18 @@ def language_npmi(result: Result, reference: Reference | None = None) -> np.ndar
 
 def mean_npmi(result: Result, reference: Reference | None = None) -> float:
     """Average the NPMI over all topics and languages for which it is known."""
+    if result.corpus.is_mixed:
+        return float(mean_of_known(_over_languages(result, language_npmi(result, reference))))
     return float(mean_of_known(language_npmi(result, reference)))
+
+
+def _over_languages(result: Result, scores: np.ndarray) -> np.ndarray:
+    """Average (L, K) scores for each topic. In a mixed corpus a language weighs by its share of the topic."""
+    if not result.corpus.is_mixed:
+        return mean_of_known(scores, axis=0)
+    weights = result.fitted.language_shares * ~np.isnan(scores)
+    with np.errstate(invalid="ignore"):
+        return np.nansum(scores * weights, axis=0) / weights.sum(axis=0)
 
 
 def language_weights(result: Result) -> np.ndarray:
@@ -41,7 +52,7 @@ def _measures(result: Result) -> pd.DataFrame:
     np.add.at(by_document, corpus.passage_document, result.fitted.passage_counts)
     main = by_document.argmax(axis=0)
     main_share = by_document[main, topics] / np.maximum(by_document.sum(axis=0), 1e-9)
-    npmi = mean_of_known(language_npmi(result), axis=0)
+    npmi = _over_languages(result, language_npmi(result))
     leaning = ((1 - mixing_weights(result)) * result.fitted.word_counts).sum(axis=0) / np.maximum(sizes, 1e-9)
     return pd.DataFrame(
         {

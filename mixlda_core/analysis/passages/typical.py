@@ -1,0 +1,101 @@
+"""Find each topic's most typical sentence: the one, in its strongest passages, that is richest in its key words."""
+
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from icu4py.breakers import SentenceBreaker
+
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.model.fitted import FittedModel
+from mixlda_core.model.result import Result
+
+#: The sentences of so many passages are tried, as far as so many characters into each.
+_PASSAGES = 15
+_SEARCHED_CHARACTERS = 5000
+#: Tokens added to a passage's length when ranking, so that a passage of one word is not the strongest.
+_SHRINKAGE = 5
+#: A shorter sentence is joined to the next, and a longer one is cut. A Chinese character counts as two letters.
+_FEWEST_LETTERS = 50
+_MOST_LETTERS = 220
+#: What a word of another topic takes from a sentence's score, where the first key word adds 1.
+_OTHER_TOPIC_COST = 0.1
+
+
+class Sentence(NamedTuple):
+    """A stretch of a document, by the characters from `start` to `end`. `text` has … where a sentence was cut."""
+
+    text: str
+    document: int
+    language: int
+    start: int
+    end: int
+
+
+def typical_sentences(result: Result) -> list[Sentence | None]:
+    """Return each topic's most typical sentence; None for a topic with no token."""
+    fitted = result.fitted
+    return fitted.cached("typical", lambda: [_typical(fitted, topic) for topic in range(fitted.topic_count)])
+
+
+def _typical(fitted: FittedModel, topic: int) -> Sentence | None:
+    corpus = fitted.corpus
+    counts = fitted.passage_counts[:, topic]
+    shares = np.nan_to_num(fitted.passage_shares[:, topic])
+    strength = shares * counts / (corpus.passage_lengths + _SHRINKAGE)
+    passages = np.argsort(-strength, kind="stable")[: min(_PASSAGES, np.count_nonzero(counts))]
+    scores = fitted.key_scores[:, topic]
+    weights = np.sqrt(scores / max(scores.max(), 1e-12))
+    scored = [each for passage in passages.tolist() for each in _scored_sentences(fitted, topic, passage, weights)]
+    return max(scored, key=lambda pair: pair[0])[1] if scored else None
+
+
+def _scored_sentences(
+    fitted: FittedModel, topic: int, passage: int, weights: np.ndarray
+) -> Iterator[tuple[float, Sentence]]:
+    """Score a passage's sentences by the (V,) `weights` of their distinct words, and by the passage's share."""
+    corpus = fitted.corpus
+    language = int(corpus.passage_sides[passage])
+    tokens = np.arange(*corpus.passage_offsets[passage : passage + 2])
+    tokens = tokens[corpus.word_language[corpus.token_word[tokens]] == language]
+    for sentence in _sentences(corpus, passage, language):
+        own = tokens[slice(*np.searchsorted(corpus.token_spans[tokens, 0], [sentence.start, sentence.end]))]
+        in_topic = fitted.assignments[own] == topic
+        if in_topic.any():
+            score = weights[np.unique(corpus.token_word[own[in_topic]])].sum()
+            score /= 1 + _OTHER_TOPIC_COST * np.sum(~in_topic)
+            # Prose is preferred to lists and tables, and a whole sentence to a cut one.
+            prose = sum(each.islower() or (each.isalpha() and not each.isupper()) for each in sentence.text)
+            score *= min(1, prose / (0.75 * len(sentence.text))) ** 2 * 0.7 ** sentence.text.count("…")
+            yield float(score * fitted.passage_shares[passage, topic]), sentence
+
+
+def _sentences(corpus: Corpus, passage: int, language: int) -> Iterator[Sentence]:
+    """Cut a passage into sentences of a length that suits a card."""
+    document = int(corpus.passage_document[passage])
+    origin = int(corpus.passage_spans[passage, language, 0])
+    whole = corpus.passage_text(passage, language)
+    # ICU would end a sentence at each line break, and takes no broken character.
+    text = "".join(each if each.isprintable() else " " for each in whole[:_SEARCHED_CHARACTERS])
+    wide = sum(unicodedata.east_asian_width(each) == "W" for each in text[:100]) > len(text[:100]) / 2
+    fewest, most = (letters // (2 if wide else 1) for letters in (_FEWEST_LETTERS, _MOST_LETTERS))
+    start = 0
+    for end in np.cumsum([len(piece) for piece in SentenceBreaker(text, "en")]).tolist():
+        if end - start < fewest and end < len(text):
+            continue
+        first = start
+        while start < end:
+            cut = end if end - start <= most else _last_break(text, start + most // 2, start + most)
+            words = " ".join(whole[start:cut].split())
+            shown = f"{'… ' if start > first else ''}{words}{' …' if cut < end else ''}"
+            yield Sentence(shown, document, language, origin + start, origin + cut)
+            start = cut
+
+
+def _last_break(text: str, low: int, high: int) -> int:
+    """Return the place after the last clause that ends in a range; failing that after its last word, or its end."""
+    for signs in (";:；", ",，、", " "):
+        if (place := max(text.rfind(sign, low, high) for sign in signs)) >= 0:
+            return place + 1
+    return high
