@@ -9,7 +9,12 @@ import pandas as pd
 from mixlda_core.analysis.groups.differences import Contrast
 from mixlda_core.analysis.groups.group_query import Query, ask_differences, ask_slopes
 from mixlda_core.analysis.groups.subsets import Where
-from mixlda_core.analysis.passages.inference import infer_shares
+from mixlda_core.analysis.passages.known_words import (
+    LITTLE_KNOWN,
+    known_words_sentence,
+    known_words_table,
+    new_documents_receipt,
+)
 from mixlda_core.analysis.topics.changes import waiting_notices
 from mixlda_core.analysis.topics.verdicts import checks_table
 from mixlda_core.comparison.other_choices import retest
@@ -17,8 +22,9 @@ from mixlda_core.comparison.topic_checks import run_checks
 from mixlda_core.corpus import Corpus, CorpusOptions, prepare_like
 from mixlda_core.corpus.loading import split_options
 from mixlda_core.export import captions, claims
-from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_table, table_makers
+from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_lines_table, table_makers
 from mixlda_core.fitting import prepare_fit, resume_fit, start_fit
+from mixlda_core.fitting.new_documents import infer_new_passages
 from mixlda_core.fitting.requests import ONE_CHANGE, topics_and_words, with_labels
 from mixlda_core.fitting.revisions import revise_fit
 from mixlda_core.fitting.streams import infer_stream
@@ -32,6 +38,9 @@ from mixlda_core.reading.options import Input
 from mixlda_core.reading.records import Collection
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
+
+#: A sentence may have no word in common with a model, but more words than this are in another language or column.
+_MOST_UNKNOWN_WORDS = 50
 
 
 def fit(corpus: Corpus, settings: Settings | None = None, *, progress: Progress = silent) -> Result:
@@ -89,27 +98,45 @@ def revise(
     return result
 
 
-def inferred_tables(result: Result, collection: Collection, progress: Progress = silent) -> dict[str, pd.DataFrame]:
-    """Make document_topics, passage_topics and the receipt for documents that the model has not seen."""
+def inferred_tables(
+    result: Result, collection: Collection, progress: Progress = silent
+) -> tuple[dict[str, pd.DataFrame], list[str]]:
+    """Make the tables for documents that the model has not seen, and the sentences that go with them."""
+    notices: tuple[str, ...] = ()
     if result.gibbs:
         corpus = prepare_like(collection, result.corpus, progress)
-        shares = infer_shares(result, corpus)
+        shares, notices = infer_new_passages(result, corpus, progress)
     else:
         corpus, shares = infer_stream(result, collection, progress)
-    if pd.isna(shares).all():
+    known = known_words_table(corpus, result.corpus)
+    is_foreign = not known["known_words"].any() and known["words"].sum() > _MOST_UNKNOWN_WORDS
+    if is_foreign or pd.isna(shares).all():
         raise InputError("The new documents have no word that the model knows. Check their language and text column.")
-    return {
-        "document_topics": document_topics_table(corpus, document_shares(corpus, shares)),
+    by_document = document_shares(corpus, shares)
+    receipt = new_documents_receipt(corpus, known, pd.notna(by_document[:, 0]))
+    tables = {
+        "document_topics": document_topics_table(corpus, by_document),
         "passage_topics": passage_topics_table(corpus, shares),
-        "receipt": receipt_table(corpus),
+        "known_words": known,
+        "receipt": receipt_lines_table(receipt),
     }
+    return tables, [known_words_sentence(known), *notices]
 
 
 def infer(result: Result, *inputs: Input, **reading: Any) -> pd.DataFrame:
-    """Infer the topic shares of new documents, laid out as document_topics.csv. Keywords say how files are read."""
+    """Infer the topic shares of new documents, laid out as document_topics.csv. Keywords say how files are read.
+
+    `attrs["known_share"]` gives, by id, the share of each document's words that the model knows. If some are little
+    known, or the model's sentence encoder is missing, that is logged as a warning.
+    """
     options, cleaning = split_options(**reading)
     check_cleaning(result, cleaning)
-    return inferred_tables(result, read_documents(inputs, options))["document_topics"]
+    tables, (summary, *notices) = inferred_tables(result, read_documents(inputs, options))
+    known = tables["known_words"].set_index("id")["known_share"]
+    for notice in (summary, *notices) if (known < LITTLE_KNOWN).any() else notices:
+        logging.getLogger("mixlda").warning(notice)
+    tables["document_topics"].attrs["known_share"] = known.to_dict()
+    return tables["document_topics"]
 
 
 def check_cleaning(result: Result, options: CorpusOptions) -> None:

@@ -74,6 +74,19 @@ class WordVectors:
         """Return a float32 row for each key; zeros where there is no vector."""
         return _rows_of(self.rows, keys, self.matrix)
 
+    def joined_with(self, other: "WordVectors") -> "WordVectors":
+        """Add the same source's vectors and encodings for another corpus."""
+        rows = {**{key: row + len(self.matrix) for key, row in other.rows.items()}, **self.rows}
+        encodings = self.encodings
+        if encodings and other.encodings:
+            encodings = Encodings(
+                encodings.model,
+                np.concatenate([encodings.digests, other.encodings.digests]),
+                np.vstack([encodings.places, other.encodings.places]),
+                np.vstack([encodings.matrix, other.encodings.matrix]),
+            )
+        return WordVectors(self.source, rows, np.vstack([self.matrix, other.matrix]), self.notices, encodings)
+
 
 @dataclass(frozen=True)
 class Coverage:

@@ -176,7 +176,12 @@ def traces_table(results: Mapping[str, Result]) -> pd.DataFrame:
 
 def receipt_table(corpus: Corpus, more: Sequence[ReceiptLine] = ()) -> pd.DataFrame:
     """Tabulate what was done with the inputs as they were read and cleaned, and then any `more` lines."""
-    rows = [(line.name, line.status, line.detail) for line in (*full_receipt(corpus), *more)]
+    return receipt_lines_table([*full_receipt(corpus), *more])
+
+
+def receipt_lines_table(lines: Sequence[ReceiptLine]) -> pd.DataFrame:
+    """Tabulate the lines of a receipt."""
+    rows = [(line.name, line.status, line.detail) for line in lines]
     return pd.DataFrame(rows, columns=["name", "status", "detail"])
 
 

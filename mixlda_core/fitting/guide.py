@@ -54,14 +54,37 @@ def passage_leanings(
         return softmax(_SHARPNESS * points @ centres[places].T, axis=1)
 
 
+def new_leanings(
+    meanings: np.ndarray, lengths: np.ndarray, shares: np.ndarray, new_meanings: np.ndarray, new_lengths: np.ndarray
+) -> np.ndarray:
+    """Compute the (n, K) leanings of new passages, given a model's own `meanings`, `lengths` and (P, K) `shares`.
+
+    Each topic's centre is found again from its passages, so that merged, split and seeded topics have one too.
+    """
+    topics = shares.shape[1]
+    leading = _smoothed(meanings, lengths, topics)
+    spreads = (leading.std(axis=0) + 1e-9) ** _WHITENING
+    memberships = np.nan_to_num(shares) ** 2 * np.minimum(lengths, _FULL_WEIGHT)[:, None]
+    centres = unit_rows(memberships.T @ unit_rows(leading / spreads))
+    points = unit_rows(_moved_towards(new_meanings, new_lengths, _candidates(meanings, lengths), topics) / spreads)
+    return softmax(_SHARPNESS * points @ centres.T, axis=1)
+
+
 def _evenly(passages: np.ndarray, most: int) -> np.ndarray:
     return passages[np.linspace(0, len(passages) - 1, min(most, len(passages))).astype(int)]
 
 
 def _smoothed(meanings: np.ndarray, lengths: np.ndarray, topics: int) -> np.ndarray:
     """Each row plus the mean of its nearest rows. The longer a passage, the less it needs their help."""
+    return _moved_towards(meanings, lengths, _candidates(meanings, lengths), topics)
+
+
+def _candidates(meanings: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     filled = np.flatnonzero(lengths)
-    candidates = meanings[filled[:: -(-len(filled) // _CANDIDATES)]]
+    return meanings[filled[:: -(-len(filled) // _CANDIDATES)]]
+
+
+def _moved_towards(meanings: np.ndarray, lengths: np.ndarray, candidates: np.ndarray, topics: int) -> np.ndarray:
     directions = unit_rows(candidates).T
     # In a small corpus, a neighbourhood must stay well inside one topic.
     count = 1 + min(_NEIGHBOURS, len(candidates) // (4 * topics))

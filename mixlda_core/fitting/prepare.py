@@ -104,6 +104,12 @@ def kept_vectors(corpus: Corpus, embeddings: Embeddings) -> WordVectors:
     return embeddings.from_file or WordVectors(embeddings.source, rows, embeddings.vectors, (notice,))
 
 
+def has_source_at_hand(embeddings: Embeddings) -> bool:
+    """Tell whether the source of some embeddings can give any word's vector, without a download or a file."""
+    is_built_in = embeddings.source in SOURCE_TITLES and not embeddings.from_file
+    return is_built_in and (embeddings.source != "multilingual" or multilingual_is_downloaded())
+
+
 def pretrained_vectors(result: Result, progress: Progress = silent) -> WordVectors | None:
     """Return the pretrained vectors behind a model, for fitting its texts again; None if it learned its own.
 
@@ -114,8 +120,7 @@ def pretrained_vectors(result: Result, progress: Progress = silent) -> WordVecto
         return load_vectors(corpus, "english", progress) if corpus.languages == ("en",) else None
     if not embeddings or embeddings.source == "corpus":
         return None
-    is_built_in = embeddings.source in SOURCE_TITLES and not embeddings.from_file
-    if is_built_in and (embeddings.source != "multilingual" or multilingual_is_downloaded()):
+    if has_source_at_hand(embeddings):
         vectors = load_vectors(corpus, embeddings.source, progress, guided=False)
     else:
         vectors = kept_vectors(corpus, embeddings)

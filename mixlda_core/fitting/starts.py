@@ -32,7 +32,7 @@ def choose_start(prepared: PreparedFit) -> Start:
     meanings = prepared.embeddings.passage_vectors
     densities = seed_densities(corpus, prepared.seed_words)
     leanings = passage_leanings(meanings, corpus.passage_lengths, settings.topics, random, densities)
-    even = np.minimum(corpus.passage_lengths / 10, _MOST_EVEN)[:, None] / settings.topics
+    even = even_prior(corpus.passage_lengths, settings.topics)
     prior = (flat + even + GUIDE_STRENGTH * leanings).astype(np.float32)
     start = Start(leanings.argmax(axis=1)[corpus.token_passage], prior)
     if not settings.has_common_topic:
@@ -41,6 +41,11 @@ def choose_start(prepared: PreparedFit) -> Start:
     start = replace(start, rules=tuple(Rule(word, COMMON, False) for word in wanted))
     overlaps = _overlaps(corpus, start.assignments, settings.topics)
     return with_common_topic(corpus, start, overlaps**2, common_prior(corpus.passage_lengths), random)
+
+
+def even_prior(lengths: np.ndarray, topics: int) -> np.ndarray:
+    """Return the (P, 1) prior tokens that every topic has in a guided passage, beside the guide's own."""
+    return np.minimum(lengths / 10, _MOST_EVEN)[:, None] / topics
 
 
 def _overlaps(corpus: Corpus, assignments: np.ndarray, topics: int) -> np.ndarray:

@@ -215,8 +215,8 @@ def passage_shares(corpus: Corpus, weights: np.ndarray) -> np.ndarray:
 
 
 def document_shares(corpus: Corpus, shares: np.ndarray) -> np.ndarray:
-    """Roll (P, K) passage shares up to documents, each passage weighing by its tokens."""
+    """Roll (P, K) passage shares up to documents, each passage weighing by its tokens, and one with none as one."""
     totals = np.zeros((len(corpus.documents), shares.shape[1]))
-    np.add.at(totals, corpus.passage_document, np.nan_to_num(shares) * corpus.passage_lengths[:, None])
+    np.add.at(totals, corpus.passage_document, np.nan_to_num(shares) * np.maximum(corpus.passage_lengths, 1)[:, None])
     with np.errstate(invalid="ignore"):
         return totals / totals.sum(axis=1, keepdims=True)

@@ -148,9 +148,10 @@ def infer(project: Project, request: CorpusRequest, out: Out, decimal_comma: Dec
     result = open_project(project)
     api.check_cleaning(result, request.options)
     with progress_bar() as progress:
-        tables = api.inferred_tables(result, request.read(progress), progress)
+        tables, sentences = api.inferred_tables(result, request.read(progress), progress)
     for notice in write_files(out, "infer", csv_writers(tables, decimal_comma), request.paths):
         typer.echo(notice)
+    typer.echo("\n".join(sentences))
     typer.echo(f"The topic shares of {len(tables['document_topics']):,} documents are in {out}.")
 
 

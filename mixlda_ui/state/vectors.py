@@ -12,7 +12,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from mixlda_core.corpus import Corpus
-from mixlda_core.embeddings.encoders import ENCODERS
+from mixlda_core.embeddings.automatic import fetch_suited_encoder, suited_encoder
+from mixlda_core.embeddings.download import is_offline
+from mixlda_core.embeddings.encoders import ENCODERS, Encoder
 from mixlda_core.embeddings.records import Embeddings, Encodings, WordVectors
 from mixlda_core.embeddings.sources import SOURCE_TITLES, choose_source, load_vectors, vectors_from_files
 from mixlda_core.fitting import PreparedFit, prepare_fit
@@ -20,6 +22,7 @@ from mixlda_core.fitting.prepare import kept_vectors
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress
+from mixlda_ui.state.downloads import download_answer
 
 _CACHE_SIZE = 4
 #: The latest vectors of each corpus that is still in use. A class shares its corpus, and so these.
@@ -88,6 +91,18 @@ class VectorSources:
         if embeddings and source not in SOURCE_TITLES:
             self._kept = {source: kept_vectors(corpus, embeddings)}
 
+    def _missing_encoder(self, corpus: Corpus, settings: Settings) -> Encoder | None:
+        """Return the encoder that "auto" would take for this fit, if it is not here and may be downloaded."""
+        if not (self._may_download and settings.embeddings == "auto" and settings.is_guided) or is_offline():
+            return None
+        encoder = ENCODERS.get(suited_encoder(corpus))
+        return encoder if encoder and not encoder.is_downloaded else None
+
+    def encoder_to_offer(self, corpus: Corpus, settings: Settings) -> Encoder | None:
+        """Return the encoder whose download the user should be asked about before this fit, if any."""
+        encoder = self._missing_encoder(corpus, settings)
+        return encoder if encoder and download_answer(encoder) is None else None
+
     def _identity(self, corpus: Corpus, source: str, guided: bool) -> Hashable:
         paths = self._files.get(source)
         if source not in self.titles() or (paths and not set(corpus.languages) <= set(paths)):
@@ -114,6 +129,9 @@ class VectorSources:
 
     def prepare_fit(self, corpus: Corpus, settings: Settings, progress: Progress) -> PreparedFit:
         """Prepare a fit with these sources, reusing the embeddings of a like one."""
+        encoder = self._missing_encoder(corpus, settings)
+        if encoder and download_answer(encoder):
+            fetch_suited_encoder(corpus, progress)
 
         def cache(key: Hashable, make: Callable[[], Embeddings]) -> Embeddings:
             identity = self._identity(corpus, settings.embeddings, settings.is_guided)

@@ -6,11 +6,10 @@ from mixlda_core.analysis.words.evidence import word_likelihoods
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.reduction import unit_rows
 from mixlda_core.gibbs.mixing import common_prior
-from mixlda_core.model.fitted import passage_shares
 from mixlda_core.model.result import Result
 from mixlda_core.support.compiling import kernel
 
-#: The prior count of each topic in a new passage. The guide's prior belongs to the training passages alone.
+#: The prior count of each topic in a new passage. It serves where no guide places the passage.
 NEW_PASSAGE_PRIOR = 0.1
 #: A held-out passage looks for its translation among this many.
 RETRIEVAL_POOL = 1000
@@ -38,28 +37,29 @@ def _fold_in(token_word: np.ndarray, offsets: np.ndarray, likelihood: np.ndarray
     return np.maximum(counts, 0)
 
 
-def infer_counts(result: Result, corpus: Corpus, language: int | None = None) -> np.ndarray:
+def is_mostly_thinned(result: Result) -> np.ndarray:
+    """Mark the words, (V,), that were left with too few tokens to say which topic they belong to."""
+    return 2 * result.fitted.sampled.word_frequencies < result.corpus.word_frequencies
+
+
+def infer_counts(
+    result: Result, corpus: Corpus, language: int | None = None, prior: np.ndarray | float = NEW_PASSAGE_PRIOR
+) -> np.ndarray:
     """Infer the topic counts, (P, K), of a corpus's passages from the words that the model knows.
 
-    With a `language`, only that language's words count.
+    With a `language`, only that language's words count. The `prior` is one number, or (P, K).
     """
     places = np.array([result.corpus.word_index.get(key, -1) for key in corpus.word_index], np.int32)
     if language is not None:
         places[corpus.word_language != language] = -1
-    # A word that was mostly thinned has too few tokens to say which topic it belongs to.
-    is_name = 2 * result.fitted.sampled.word_frequencies < result.corpus.word_frequencies
-    words = np.where(is_name[places], -1, places)[corpus.token_word]
+    words = np.where(is_mostly_thinned(result)[places], -1, places)[corpus.token_word]
     offsets = np.append(0, np.cumsum(words >= 0))[corpus.passage_offsets]
     likelihoods = word_likelihoods(result)
     topics = result.topic_count
-    prior = np.full((corpus.passage_count, likelihoods.shape[1]), NEW_PASSAGE_PRIOR)
-    prior[:, topics:] = common_prior(np.diff(offsets))[:, None]
-    return _fold_in(words[words >= 0], offsets, likelihoods, prior)[:, :topics]
-
-
-def infer_shares(result: Result, corpus: Corpus) -> np.ndarray:
-    """Infer the topic shares, (P, K), of a corpus's passages; NaN where a passage has no token."""
-    return passage_shares(corpus, infer_counts(result, corpus) + NEW_PASSAGE_PRIOR)
+    whole_prior = np.empty((corpus.passage_count, likelihoods.shape[1]))
+    whole_prior[:, :topics] = prior
+    whole_prior[:, topics:] = common_prior(np.diff(offsets))[:, None]
+    return _fold_in(words[words >= 0], offsets, likelihoods, whole_prior)[:, :topics]
 
 
 def retrieval_accuracy(result: Result, held_out: Corpus) -> float:

@@ -20,12 +20,18 @@ from mixlda_ui.state.workspace import LOADING, Workspace
 from mixlda_ui.views.corpus.changes import change
 from mixlda_ui.views.corpus.subset_choices import choose_subset
 from mixlda_ui.widgets.display import download_csv, show_table
+from mixlda_ui.widgets.encoder_offer import start_or_offer
 from mixlda_ui.widgets.fresh_fit import warn_of_fresh_fit
 from mixlda_ui.widgets.notices import remark
 from mixlda_ui.widgets.session import go_to, kept, page_link
 
 _PREVIEWED_WORDS = 800
 _EXCERPT = 160
+
+
+def _find_topics(space: Workspace, corpus: Corpus) -> None:
+    jobs.find_topics(space, corpus)
+    go_to("Topics", **{"topics tab": "All topics"})
 
 
 def summary(space: Workspace, corpus: Corpus) -> None:
@@ -43,8 +49,7 @@ def summary(space: Workspace, corpus: Corpus) -> None:
             run = space.run(LOADING)
             label = f"Find {space.settings.topics} topics"
             if st.button(label, type="primary", icon=":material/play_arrow:", disabled=bool(run and run.active)):
-                jobs.find_topics(space, corpus)
-                go_to("Topics", **{"topics tab": "All topics"})
+                start_or_offer(space, corpus, partial(_find_topics, space, corpus))
             page_link("Train", "Or choose a model and watch it")
     warn_of_fresh_fit(space, corpus)
     with st.container(gap=None):

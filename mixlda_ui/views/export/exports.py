@@ -129,9 +129,12 @@ def new_documents(space: Workspace, model: Model) -> None:
     asked = {"files": inputs, "way of reading them": reading}
     if not (inputs or space.run("inferring")):
         return
-    tables = answer_button(space, "inferring", "Work out their topics", work, model, asked)
-    if tables:
-        show_table(tables["document_topics"])
+    if answer := answer_button(space, "inferring", "Work out their topics", work, model, asked):
+        tables, sentences = answer
+        notice(" ".join(sentences))
+        shown = tables["document_topics"].copy()
+        shown.insert(1, "share of words known", tables["known_words"]["known_share"], allow_duplicates=True)
+        show_table(shown)
         if unusual := int((tables["receipt"]["status"] != "read").sum()):
             notice(f"Skipped, empty or otherwise notable: {unusual:,}. The receipt says why.", "warning")
         with st.container(horizontal=True):

@@ -31,8 +31,9 @@ _MODEL_HELP = (
     "**DISC** is plain LDA. **GAUS** uses embeddings alone, and **SMIX** mixes the two in fixed shares."
 )
 _EMBEDDINGS_HELP = (
-    "Vectors that say which words are alike. **Automatic** takes the English ones for English, and otherwise "
-    "learns them from your corpus. **Multilingual** covers some 50 languages, after one download of 480 MB."
+    "Vectors that say which words and texts are alike. **Automatic** takes a sentence encoder for a small "
+    "collection, and asks before its one download: 90 MB for **English**, or 480 MB for **Multilingual**, which "
+    "covers some 50 languages. Otherwise it takes the built-in English vectors, or learns them from your corpus."
 )
 _START_HELP = (
     "**Guided** starts from clusters of passages that mean much the same. **Themes** does so too, gives the common "

@@ -1,6 +1,7 @@
 """Show the sampler at work, and replay a finished run."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -19,6 +20,7 @@ from mixlda_ui.state import jobs
 from mixlda_ui.state.models import is_corpus_of
 from mixlda_ui.state.workspace import TRAINING, Model, Workspace
 from mixlda_ui.widgets.display import chart
+from mixlda_ui.widgets.encoder_offer import start_or_offer
 from mixlda_ui.widgets.fresh_fit import warn_of_fresh_fit
 from mixlda_ui.widgets.headings import save_problem
 from mixlda_ui.widgets.notices import notice, remark, reporting
@@ -26,6 +28,8 @@ from mixlda_ui.widgets.running import chosen_pace, controls, give_a_moment, repl
 from mixlda_ui.widgets.session import kept, page_link, select, view
 
 _MORE_SWEEPS = 100
+
+_WAITING_START = "start that waits for an answer"
 
 
 def _followed(corpus: Corpus, topics: int) -> tuple[int | None, int | None, str]:
@@ -128,7 +132,12 @@ def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
     """Show the run in progress or, when there is none, the current model's."""
 
     def start(**run_controls: Any) -> None:
-        jobs.train(space, corpus, space.settings, **run_controls)
+        train = partial(jobs.train, space, corpus, space.settings, **run_controls)
+        if space.vectors.encoder_to_offer(corpus, space.settings):
+            # A button's callback cannot open a dialog.
+            st.session_state[_WAITING_START] = train
+        else:
+            train()
 
     sampler = run.stepper if run else None
     model = space.model
@@ -137,6 +146,8 @@ def watch(space: Workspace, corpus: Corpus, run: Run | None) -> None:
         if not is_active:
             warn_of_fresh_fit(space, corpus)
     controls(space, TRAINING, start, ("Start", "One sweep"))
+    if waiting := st.session_state.pop(_WAITING_START, None):
+        start_or_offer(space, corpus, waiting)
     finish = st.container()
     replaying = st.container()
     if sampler:

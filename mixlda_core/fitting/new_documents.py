@@ -1,0 +1,73 @@
+"""Apply a Gibbs model to documents that it has not seen, as it treated its own: with the guide, and then the words."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mixlda_core.analysis.passages.inference import NEW_PASSAGE_PRIOR, infer_counts, is_mostly_thinned
+from mixlda_core.corpus.records import Corpus
+from mixlda_core.corpus.subset import without_tokens
+from mixlda_core.embeddings.encoders import ENCODERS
+from mixlda_core.embeddings.encoding import encode_corpus
+from mixlda_core.embeddings.meanings import place_new_passages
+from mixlda_core.embeddings.records import Embeddings, WordVectors
+from mixlda_core.embeddings.sources import load_vectors
+from mixlda_core.fitting.guide import new_leanings
+from mixlda_core.fitting.prepare import has_source_at_hand, pretrained_vectors
+from mixlda_core.fitting.starts import GUIDE_STRENGTH, even_prior
+from mixlda_core.model.fitted import passage_shares
+from mixlda_core.model.result import Result
+from mixlda_core.support.progress import Progress, silent
+from mixlda_core.support.threads import serial_blas
+
+
+class Inferred(NamedTuple):
+    """New passages' (P, K) shares, NaN where nothing places one; and what the user should know about them."""
+
+    shares: np.ndarray
+    notices: tuple[str, ...] = ()
+
+
+def infer_new_passages(result: Result, new: Corpus, progress: Progress = silent) -> Inferred:
+    """Infer the topic shares of a corpus that `prepare_like` made. Nothing is downloaded."""
+    fitted, settings = result.fitted, result.gibbs
+    embeddings = fitted.embeddings
+    if not (settings and settings.is_guided and embeddings):
+        return Inferred(passage_shares(new, infer_counts(result, new) + NEW_PASSAGE_PRIOR))
+    pretrained = _vectors_for_both(result, embeddings, new, progress)
+    progress(1, "Working out the topics")
+    own = fitted.sampled
+    sampled = without_tokens(new, is_mostly_thinned(result)[new.token_word])
+    # The guide saw two axes for each topic that was asked for.
+    meanings = embeddings.passage_vectors[:, : 2 * settings.topics]
+    with serial_blas():
+        placed = place_new_passages(own, meanings, sampled, pretrained)
+        leanings = new_leanings(meanings, own.passage_lengths, fitted.passage_shares, placed, sampled.passage_lengths)
+    prior = settings.priors[0] + even_prior(sampled.passage_lengths, result.topic_count) + GUIDE_STRENGTH * leanings
+    weights = infer_counts(result, new, prior=prior) + prior
+    shares = weights / weights.sum(axis=1, keepdims=True)
+    shares[(new.passage_lengths == 0) & ~placed.any(axis=1)] = np.nan
+    return Inferred(shares, _encoder_notices(embeddings))
+
+
+def _vectors_for_both(result: Result, embeddings: Embeddings, new: Corpus, progress: Progress) -> WordVectors | None:
+    """Gather the pretrained vectors and encodings of the model's own text and the new, as far as they are at hand."""
+    own = pretrained_vectors(result, progress)
+    if not own or not has_source_at_hand(embeddings):
+        return own
+    added = load_vectors(new, embeddings.source, progress, guided=False)
+    encoder = ENCODERS.get(embeddings.source)
+    if added and own.encodings and encoder and encoder.is_downloaded:
+        added = replace(added, encodings=encode_corpus(new, encoder, progress, own.encodings))
+    return own.joined_with(added) if added else own
+
+
+def _encoder_notices(embeddings: Embeddings) -> tuple[str, ...]:
+    encoder = ENCODERS.get(embeddings.source)
+    if not (embeddings.encodings and encoder) or encoder.is_downloaded:
+        return ()
+    return (
+        "The model was fitted with a sentence encoder that this computer lacks, so the new documents were placed by "
+        f"their words alone, which is less exact. Any fit with the embeddings “{embeddings.source}” downloads it.",
+    )
