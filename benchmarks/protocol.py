@@ -83,6 +83,8 @@ def run_parts(description: str | None, parts: Mapping[str, Callable[[argparse.Na
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--data", type=Path, help="the folder of corpora; see docs/benchmarks.md")
     parser.add_argument("--mallet", default=shutil.which("mallet"), help="the path of bin/mallet")
+    parser.add_argument("--bertopic", help="the Python of an environment that has BERTopic")
+    parser.add_argument("--keep", type=Path, default=Path("build/bertopic"), help="a folder for BERTopic's results")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"there is no part {unknown.pop()}")

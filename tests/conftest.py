@@ -6,7 +6,7 @@ import pytest
 
 from mixlda_core import Settings, fit, load_corpus
 
-# No test downloads, or depends on what this computer has downloaded. The library reads these when it is imported.
+# No test downloads, or depends on what this computer has downloaded. huggingface_hub reads these when it is imported.
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["HF_HUB_CACHE"] = str(Path(__file__).parent / "no-downloads")
 

@@ -10,12 +10,14 @@ from mixlda_core.embeddings.crossing import is_near_english
 from mixlda_core.embeddings.download import is_reachable
 from mixlda_core.embeddings.encoders import ENCODERS, WEIGHTS_FILE
 from mixlda_core.embeddings.encoding import MOST_SECONDS, workload
+from mixlda_core.embeddings.meanings import has_short_passages
 from mixlda_core.reading.samples import SAMPLE_PREFIX
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress
 
-#: The encoder is not worth starting for a smaller share of the passages than this.
+#: The encoder is not worth starting for a smaller share of the passages than this. Short ones need it more.
 _LEAST_SHARE = 0.5
+_LEAST_SHARE_IF_SHORT = 0.1
 
 
 def offline_source(corpus: Corpus) -> str:
@@ -36,7 +38,8 @@ def suited_encoder(corpus: Corpus) -> str:
         return ""
     for source, encoder in ENCODERS.items():
         if encoder.languages.issuperset(corpus.languages):
-            is_affordable = _LEAST_SHARE * np.sum(workload(corpus, encoder).seconds) <= MOST_SECONDS
+            least_share = _LEAST_SHARE_IF_SHORT if has_short_passages(corpus) else _LEAST_SHARE
+            is_affordable = least_share * np.sum(workload(corpus, encoder).seconds) <= MOST_SECONDS
             return source if is_affordable or corpus.is_mixed else ""
     return ""
 

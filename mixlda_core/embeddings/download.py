@@ -74,14 +74,15 @@ def is_reachable(model: str, name: str) -> bool:
 
     # The timeout does not cover looking up the server's address, so the thread is not waited for any longer.
     thread = threading.Thread(target=ask, daemon=True)
-    thread.start()
-    thread.join(_PROBE_SECONDS)
+    with _quiet_http_transport():
+        thread.start()
+        thread.join(_PROBE_SECONDS)
     return answered.is_set()
 
 
 @contextmanager
 def _quiet_http_transport() -> Iterator[None]:
-    """Have the library download by plain HTTP, and log only errors.
+    """Have the library download by plain HTTP, tell nothing about this computer, and log only errors.
 
     Its other transport, Xet, cannot be cancelled from a progress bar.
     """
@@ -89,13 +90,16 @@ def _quiet_http_transport() -> Iterator[None]:
 
     log = logging.getLogger("huggingface_hub")
     was_xet_disabled = constants.HF_HUB_DISABLE_XET
+    was_telemetry_disabled = constants.HF_HUB_DISABLE_TELEMETRY
     log_level = log.level
     constants.HF_HUB_DISABLE_XET = True
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     log.setLevel(logging.ERROR)
     try:
         yield
     finally:
         constants.HF_HUB_DISABLE_XET = was_xet_disabled
+        constants.HF_HUB_DISABLE_TELEMETRY = was_telemetry_disabled
         log.setLevel(log_level)
 
 

@@ -27,7 +27,13 @@ _HALF_WEIGHT_TOKENS = 25
 #: projection, which has no noise.
 _PREDICTING_PENALTY = 0.3
 _PROJECTING_PENALTY = 0.01
+_SHORT_PASSAGE_TOKENS = 20
 _ALL = slice(None)
+
+
+def has_short_passages(corpus: Corpus) -> bool:
+    """Tell whether most passages are a sentence or two, so that counts can say little about them."""
+    return bool(np.median(corpus.passage_lengths) <= _SHORT_PASSAGE_TOKENS)
 
 
 def with_rare_words(corpus: Corpus) -> sparse.csr_array:

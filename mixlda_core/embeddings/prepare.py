@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from mixlda_core.embeddings.meanings import (
     LEARNED_DIMENSIONS,
     centred_sides,
     encoded_sides,
+    has_short_passages,
     joined_meanings,
     merged_sides,
     with_rare_words,
@@ -23,6 +25,7 @@ from mixlda_core.support.errors import InputError
 from mixlda_core.support.threads import serial_blas
 
 PASSAGE_DIMENSIONS = 128
+_MEANING_DIMENSIONS = 192
 #: The user is told when a smaller share of a language's tokens has a vector.
 _LOW_COVERAGE = 0.7
 #: A passage should be nearer to its translation than to this share of the others; chance is one half.
@@ -66,7 +69,12 @@ def prepare_embeddings(corpus: Corpus, pretrained: WordVectors | None, dimension
         passages = passage_means @ leading_axes(passage_means, PASSAGE_DIMENSIONS)
     if not pretrained:
         return Embeddings("corpus", vectors, has_vector, passages, crossing_notices(corpus, "corpus"))
-    return Embeddings(pretrained.source, vectors, has_vector, passages, notices, encodings=pretrained.encodings)
+    embeddings = Embeddings(pretrained.source, vectors, has_vector, passages, notices, encodings=pretrained.encodings)
+    if not (pretrained.encodings and has_short_passages(corpus)):
+        return embeddings
+    with serial_blas():
+        meanings = principal_components(unit_rows(given[:size]), groups, _MEANING_DIMENSIONS)
+    return replace(embeddings, word_meanings=unit_rows(meanings).astype(np.float16))
 
 
 def _coverage_notices(corpus: Corpus, has_vector: np.ndarray) -> Iterator[str]:

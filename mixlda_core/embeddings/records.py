@@ -1,7 +1,7 @@
 """Word vectors and passages' encodings as a source gives them, and as a model uses them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
@@ -109,6 +109,8 @@ class Embeddings:
         notices: What the user should know about these vectors, in plain sentences.
         from_file: What was read from the user's file, which may not be at hand when the model is fitted again.
         encodings: What the sentence encoder made of the passages, so that it need not read them again.
+        word_meanings: (V, n) float16 fuller vectors of length 1, by which key words are ranked where the passages
+            are too short for words to meet. Elsewhere it has no rows.
     """
 
     source: str
@@ -118,11 +120,17 @@ class Embeddings:
     notices: tuple[str, ...] = ()
     from_file: WordVectors | None = None
     encodings: Encodings | None = None
+    word_meanings: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.float16))
 
     @property
     def dimensions(self) -> int:
         """The length M of a word's vector."""
         return int(self.vectors.shape[1])
+
+    def of_words(self, kept: np.ndarray) -> "Embeddings":
+        """Return these embeddings for only the words that the (V,) mask picks."""
+        meanings = self.word_meanings[kept] if len(self.word_meanings) else self.word_meanings
+        return replace(self, vectors=self.vectors[kept], has_vector=self.has_vector[kept], word_meanings=meanings)
 
     def coverage(self, corpus: Corpus, listed: int = 20) -> Coverage:
         """Measure how much of a corpus has vectors, and name the `listed` commonest words that have none."""

@@ -11,6 +11,7 @@ from safetensors import safe_open
 from mixlda_core.embeddings.model_files import BERT_TABLE, table_rows
 from mixlda_core.support.threads import core_count
 
+PRECISION = "int8"
 _MOST_THREADS = 8
 _LAYER_NORM_EPSILON = 1e-12
 
@@ -60,10 +61,10 @@ def _load_network(weights: str, heads: int, pieces: np.ndarray, threads: int) ->
     model.config.unk_token = str(pieces[0])
     model.config.layer_norm_epsilon = _LAYER_NORM_EPSILON
     model.validate()
-    model.optimize(quantization="int8")
+    model.optimize(quantization=PRECISION)
     with TemporaryDirectory() as folder:
         model.save(folder)
-        return ctranslate2.Encoder(folder, compute_type="auto", inter_threads=threads, intra_threads=1)
+        return ctranslate2.Encoder(folder, inter_threads=threads, intra_threads=1)
 
 
 def mean_outputs(weights: str, heads: int, texts: Sequence[Sequence[int]]) -> Generator[np.ndarray]:

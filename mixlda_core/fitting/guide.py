@@ -60,6 +60,7 @@ def new_leanings(
     """Compute the (n, K) leanings of new passages, given a model's own `meanings`, `lengths` and (P, K) `shares`.
 
     Each topic's centre is found again from its passages, so that merged, split and seeded topics have one too.
+    A passage that has little to do with any topic lies near the middle of the space, and leans the less.
     """
     topics = shares.shape[1]
     leading = _smoothed(meanings, lengths, topics)
@@ -67,7 +68,9 @@ def new_leanings(
     memberships = np.nan_to_num(shares) ** 2 * np.minimum(lengths, _FULL_WEIGHT)[:, None]
     centres = unit_rows(memberships.T @ unit_rows(leading / spreads))
     points = unit_rows(_moved_towards(new_meanings, new_lengths, _candidates(meanings, lengths), topics) / spreads)
-    return softmax(_SHARPNESS * points @ centres.T, axis=1)
+    usual_length = np.median(np.linalg.norm(meanings[lengths > 0], axis=1)) + 1e-9
+    relevance = np.minimum(np.linalg.norm(new_meanings, axis=1, keepdims=True) / usual_length, 1)
+    return softmax(_SHARPNESS * relevance * points @ centres.T, axis=1)
 
 
 def _evenly(passages: np.ndarray, most: int) -> np.ndarray:

@@ -103,10 +103,9 @@ def stopped_start(
     thinned = fitted.thinned[~is_stopped[old.token_word]]
     embeddings = fitted.embeddings
     if embeddings:
-        vectors, has_vector = embeddings.vectors[~is_stopped], embeddings.has_vector[~is_stopped]
-        if not has_vector.any():
+        embeddings = embeddings.of_words(~is_stopped)
+        if not embeddings.has_vector.any():
             raise InputError("That would leave no word with a vector. Stop fewer words.")
-        embeddings = replace(embeddings, vectors=vectors, has_vector=has_vector)
     start = last_draw(fitted)
     new_places = (np.cumsum(~is_stopped) - 1).tolist()
     rules = tuple(rule._replace(word=new_places[rule.word]) for rule in start.rules if not is_stopped[rule.word])

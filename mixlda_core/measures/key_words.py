@@ -5,11 +5,17 @@ from scipy import sparse
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.measures.coherence import Reference
+from mixlda_core.support.threads import serial_blas
 
 #: So many of the best words are ranked again by how well they go with one another.
 _CANDIDATES = 30
 #: Added to a word's mean NPMI with the other candidates, so that where none co-occur the first ranking stands.
 _COHERENCE_FLOOR = 0.01
+#: In ranking by meaning: the power of a word's score from counts, the factor on a word that is used once, and the
+#: least nearness that a word is given.
+_COUNTS_POWER = 0.6
+_USED_ONCE = 0.6
+_NEARNESS_FLOOR = 0.02
 
 
 def top_rows(weights: np.ndarray, count: int) -> np.ndarray:
@@ -42,8 +48,7 @@ def key_scores(corpus: Corpus, shares: np.ndarray, word_counts: np.ndarray, uses
         word_counts: (V, K) N_kw.
         uses: (V,) N_w, with the tokens that were not sampled.
     """
-    density = tfidf(corpus.passage_words).T @ np.nan_to_num(shares).astype(np.float32) ** 2
-    scores = density * np.sqrt(word_counts / np.maximum(uses, 1)[:, None]).astype(np.float32)
+    scores = _dense_and_exclusive(corpus, shares, word_counts, uses)
     reference = Reference(corpus)
     topics = np.arange(scores.shape[1])[:, None]
     ranked = scores * _COHERENCE_FLOOR
@@ -56,3 +61,26 @@ def key_scores(corpus: Corpus, shares: np.ndarray, word_counts: np.ndarray, uses
         others = np.maximum(own.sum(axis=1, keepdims=True) - own, 1e-12)
         ranked[best, topics] += own * (positive_npmi * own[:, None, :]).sum(axis=2) / others
     return ranked
+
+
+def key_scores_by_meaning(
+    corpus: Corpus, shares: np.ndarray, word_counts: np.ndarray, uses: np.ndarray, meanings: np.ndarray
+) -> np.ndarray:
+    """Score words as `key_scores` does, but by how near their (V, n) `meanings` are to the topic's other words.
+
+    In short texts, words that meet are mostly from one and the same sentence, and say little about the topic.
+    """
+    scores = _dense_and_exclusive(corpus, shares, word_counts, uses)
+    meanings = meanings.astype(np.float32)
+    with serial_blas():
+        centres = scores.T @ meanings
+        centres -= centres.mean(axis=0)
+        # A word's own part in a centre does not count for it.
+        nearness = (meanings @ centres.T - scores) / (np.linalg.norm(centres, axis=1) + 1e-9)
+    trust = np.where(uses > 1, 1, _USED_ONCE).astype(np.float32)[:, None]
+    return scores**_COUNTS_POWER * np.maximum(nearness, _NEARNESS_FLOOR) * trust
+
+
+def _dense_and_exclusive(corpus: Corpus, shares: np.ndarray, word_counts: np.ndarray, uses: np.ndarray) -> np.ndarray:
+    density = tfidf(corpus.passage_words).T @ np.nan_to_num(shares).astype(np.float32) ** 2
+    return density * np.sqrt(word_counts / np.maximum(uses, 1)[:, None]).astype(np.float32)

@@ -16,7 +16,7 @@ from mixlda_core.gibbs.checkpoint import GibbsCheckpoint
 from mixlda_core.gibbs.rules import Rule
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.trace import Snapshot
-from mixlda_core.measures.key_words import key_scores, top_rows
+from mixlda_core.measures.key_words import key_scores, key_scores_by_meaning, top_rows
 from mixlda_core.model.stages import Stage
 from mixlda_core.stream.settings import StreamSettings
 from mixlda_core.stream.state import StreamCheckpoint
@@ -178,7 +178,10 @@ class FittedModel:
     @cached_property
     def key_scores(self) -> np.ndarray:
         """(V, K) how well each word marks each topic."""
-        return key_scores(self.sampled, self.passage_shares, self.word_counts, self.corpus.word_frequencies)
+        evidence = (self.sampled, self.passage_shares, self.word_counts, self.corpus.word_frequencies)
+        if self.embeddings and len(self.embeddings.word_meanings):
+            return key_scores_by_meaning(*evidence, self.embeddings.word_meanings)
+        return key_scores(*evidence)
 
     def top_word_ids(self, count: int = 10, language: int = 0) -> np.ndarray:
         """Return the (K, count) places in the vocabulary of each topic's commonest words in one language."""

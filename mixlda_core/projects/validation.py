@@ -114,6 +114,8 @@ def check_model(fitted: FittedModel) -> None:
         _check(embeddings.vectors, "f", (words, embeddings.dimensions), -1e6, 1e6)
         _check(embeddings.has_vector, "b", (words,))
         _check(embeddings.passage_vectors, "f", (passages, embeddings.passage_vectors.shape[1]), -1e6, 1e6)
+    if embeddings and len(embeddings.word_meanings):
+        _check(embeddings.word_meanings, "f", (words, embeddings.word_meanings.shape[1]), -2, 2)
     if embeddings and (encodings := embeddings.encodings):
         count = len(encodings.digests)
         require(encodings.digests.dtype == np.int64 and encodings.digests.ndim == 1)

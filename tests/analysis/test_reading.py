@@ -95,7 +95,7 @@ def test_a_topic_of_one_work_is_flagged():
 
 
 def test_new_documents_go_to_their_topics(town):
-    texts = {"a.txt": b"The judge and the jury heard the trial.", "b.txt": b"Xylophagous quux."}
+    texts = {"a.txt": b"The judge and the jury heard the trial.", "b.txt": b"And so it was."}
     table = infer(town, *(Upload(name, text) for name, text in texts.items())).filter(like="topic_")
     assert table.iloc[0].argmax() == topic_of(town, "judge") and table.iloc[1].isna().all()
 

@@ -1,7 +1,6 @@
 """A stand-in for huggingface.co and a SOCKS proxy, both on loopback."""
 
 import hashlib
-import json
 import select
 import socket
 import socketserver
@@ -9,21 +8,7 @@ import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import numpy as np
-from safetensors.numpy import save
-
-PIECES = ["<s>", "<pad>", "</s>", "<unk>", "ship", "barco", "king", "rey"]
-TABLE = np.random.default_rng(0).normal(size=(4096, 8)).astype(np.float32)
-_TOKENIZER = {
-    "version": "1.0",
-    "added_tokens": [],
-    "pre_tokenizer": {"type": "WhitespaceSplit"},
-    "model": {"type": "Unigram", "unk_id": 3, "vocab": [[piece, -1.0] for piece in PIECES]},
-}
-FILES = {
-    "tokenizer.json": json.dumps(_TOKENIZER).encode(),
-    "model.safetensors": save({"embeddings.word_embeddings.weight": TABLE}),
-}
+from tests.embeddings.tiny_encoder import FILES
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -46,8 +31,8 @@ class Hub(BaseHTTPRequestHandler):
             if self.manner == "whole":
                 self.wfile.write(self.data)
             elif self.manner == "slow":
-                for start in range(0, len(self.data), 1024):
-                    self.wfile.write(self.data[start : start + 1024])
+                for start in range(0, len(self.data), 4096):
+                    self.wfile.write(self.data[start : start + 4096])
                     self.server.released.wait(0.05)
             else:
                 self.wfile.write(self.data[:100])

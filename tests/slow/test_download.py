@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from mixlda_core import load_corpus
 from tests.browser.driving import Server
-from tests.embeddings.mock_hub import FILES, PIECES, Hub, serving
+from tests.embeddings.mock_hub import Hub, serving
+from tests.embeddings.tiny_encoder import FILES, PIECES
 
 
 @pytest.fixture
@@ -67,7 +68,7 @@ def test_a_failure_names_a_remedy_and_another_try_succeeds(user, hub, manner):
 def test_cancelling_frees_the_page_and_another_try_succeeds(user, hub, manner):
     hub.manner = manner
     user.click("Start")
-    user.sees("Downloading multilingual vectors")
+    user.sees("Downloading the sentence encoder")
     user.click("Cancel")
     user.sees("Click Start")
     expect(user.page.get_by_role("alert")).to_have_count(0)
