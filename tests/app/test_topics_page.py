@@ -11,6 +11,7 @@ from mixlda_core.figures.style import colour
 from mixlda_core.model.fitted import Mark
 from tests.app.screens import window_on
 from tests.fitting.library import SETTINGS, library
+from tests.plays import plays
 from tests.support import with_documents
 
 FIXTURES = Path(__file__).parents[1] / "projects" / "fixtures"
@@ -76,3 +77,22 @@ def test_a_column_of_works_is_offered_as_the_unit():
 
 def test_a_renumbered_topic_keeps_its_colour(result):
     assert colour(3) in topic_cards(revise(result, merge=(1, 2)), [1])
+
+
+def test_a_corrected_date_reaches_the_cards_and_the_list_of_documents():
+    window = window_on(plays())
+    assert "1499" not in topic_cards(window.space.model.result)
+    window.open("groups", **{"groups tab": "Metadata"})
+    window.set("selectbox", "Column, old or new", "date").set("text_input", "New value", "1499").click("Correct it")
+    assert "from 1499 to" in topic_cards(window.space.model.result)
+    window.open("corpus", **{"corpus tab": "Documents"})
+    assert any("1499" in table.value.to_csv() for table in window.app.dataframe)
+
+
+def test_a_fresh_fit_says_first_what_mending_it_would_drop(result):
+    window = window_on(result)
+    for page in ("train", "topics"):
+        assert "starts afresh" not in window.open(page, **{"topics tab": "Merge and split"}).text
+    window.click("Merge them")
+    for page in ("train", "topics"):
+        assert "without your mending: you merged" in window.open(page, **{"topics tab": "Merge and split"}).text
