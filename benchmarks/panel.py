@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.stats import ttest_rel
 from sklearn.metrics import normalized_mutual_info_score
 
-from benchmarks.panel_protocol import PANEL, held_out_npmi, panel_split, spoiled_topics, whole_corpus
+from benchmarks.panel_protocol import PANEL, disjoint_halves, held_out_npmi, panel_split, spoiled_topics, whole_corpus
 from benchmarks.peers import Fitted, mallet_fit, nmf_fit, tomotopy_fit
 from benchmarks.protocol import Split, print_table, run_parts
 from mixlda_core import Corpus, Settings, fit
@@ -41,15 +41,19 @@ def peer(run: Callable[..., Fitted], corpus: Corpus, seed: int, topics: int) -> 
 
 
 def programs(arguments: Namespace) -> dict[str, Callable]:
-    found = {OURS: ours, "MixLDA, guided": partial(ours, preset="guided"), "NMF": partial(peer, nmf_fit)}
+    """Name each program that can be run here."""
+    found = {OURS: ours, "NMF": partial(peer, nmf_fit)}
     found["tomotopy"] = partial(peer, tomotopy_fit)
     return found | ({"MALLET": partial(peer, partial(mallet_fit, arguments.mallet))} if arguments.mallet else {})
 
 
 def measure(program: Callable, split: Split, topics: int) -> Iterator[dict[str, object]]:
-    """For each ranking, the means over two seeds and the stability between them."""
-    runs, reference = [program(split.training, seed, topics) for seed in _SEEDS], Reference(split.held_out)
-    filled, nmi = split.training.passage_lengths > 0, np.nan
+    """Yield, for each ranking, the means over two seeds, and the stability between two halves of the texts."""
+    runs = [program(split.training, seed, topics) for seed in _SEEDS]
+    halves = [program(half, seed, topics) for seed, half in zip(_SEEDS, disjoint_halves(split.training), strict=True)]
+    reference = Reference(split.held_out)
+    filled = split.training.passage_lengths > 0
+    nmi = np.nan
     if split.classes is not None:
         nmi = np.mean([normalized_mutual_info_score(split.classes[filled], run[2][filled].argmax(1)) for run in runs])
     for place, ranking in enumerate(("own", "key words")):
@@ -59,7 +63,7 @@ def measure(program: Callable, split: Split, topics: int) -> Iterator[dict[str, 
             "NPMI": np.mean([held_out_npmi(each, reference) for each in words]),
             "NMI": nmi,
             "Diversity": np.mean([diversity(each) for each in words]),
-            "Stability": kept_words(*words).mean(),
+            "Stability": kept_words(*(half[place] for half in halves)).mean(),
         }
 
 
@@ -84,12 +88,14 @@ def _print_corpora(scores: pd.DataFrame) -> None:
 
 
 def labelled(arguments: Namespace) -> None:
+    """Score the three corpora with labels, which give the README's figures."""
     scores = _scores(arguments, _THREE, 3)
     _print_corpora(scores)
     _print_means("Means of the three", scores)
 
 
 def newsgroups(arguments: Namespace) -> None:
+    """Score the newsgroups over 8 splits, with an interval for our lead."""
     scores = _scores(arguments, ["Newsgroups"], 8)
     _print_corpora(scores)
     groups = dict(list(scores.groupby(["Program", "Ranking"], sort=False)))
@@ -104,6 +110,7 @@ def newsgroups(arguments: Namespace) -> None:
 
 
 def works(arguments: Namespace) -> None:
+    """Score the corpora of long works, which have no labels."""
     _print_corpora(_scores(arguments, [name for name, entry in PANEL.items() if not entry.label], 1))
 
 

@@ -73,6 +73,15 @@ def panel_split(name: str, data: Path | None, seed: int, size: int | None = None
     return Split(training, held_out, labels[training.passage_document])
 
 
+def disjoint_halves(corpus: Corpus) -> list[Corpus]:
+    """Deal a corpus's works at random into two halves, each with the words that are frequent enough in it."""
+    works = corpus_works(corpus)
+    sides = np.random.default_rng(0).permutation(len(works.names)) % 2
+    of_passage = sides[works.of_document[corpus.passage_document]]
+    min_count = max(2, (corpus.min_count + 1) // 2)
+    return [select_passages(corpus, np.flatnonzero(of_passage == side), min_count) for side in (0, 1)]
+
+
 def held_out_npmi(topics: list[list[str]], reference: Reference) -> float:
     """Return the topics' mean NPMI, as the app scores it. A topic with no pair of words counts as 0."""
     return float(np.nan_to_num(reference.npmi(topics)).mean())
