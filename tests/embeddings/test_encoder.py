@@ -26,7 +26,7 @@ from mixlda_core.reading.records import Collection, Document
 from mixlda_core.support.progress import silent
 from mixlda_ui.state.downloads import keep_download_answer
 from mixlda_ui.state.vectors import VectorSources
-from tests.embeddings.tiny_encoder import PIECES, SUBJECTS, WORDS, install, sentences, tensors
+from tests.embeddings.tiny_encoder import PIECES, SUBJECTS, install, sentences, tensors
 
 SETTINGS = Settings(topics=SUBJECTS, sweeps=20, dimensions=6)
 FIRST_HALF, SECOND_HALF = slice(300), slice(300, None)
@@ -113,13 +113,15 @@ def test_subjects_are_found_in_sentences_that_share_no_words_and_the_encoder_is_
 
 
 def test_key_words_of_short_texts_leave_out_words_of_another_meaning(encoded):
-    intruder = WORDS[-1]
     texts = sentences(part=slice(20))
-    texts[::8] = [f"{text} {intruder}" for text in texts[::8]]
-    result = fit(corpus_of(texts, "de"), replace(SETTINGS, model="disc"))
-    topic = result.document_shares[0].argmax()
-    assert intruder in result.top_words(5)[topic] and intruder not in result.key_words()[topic]
-    assert len(set(revise(result, stop=intruder).key_words()[topic]) & set(result.key_words()[topic])) >= 7
+    fitted = (result := fit(corpus_of(texts, "de"), SETTINGS)).fitted
+    first = fitted.key_word_ids()[0, 0]
+    estranged = fitted.embeddings.word_meanings.copy()
+    estranged[first] = estranged[fitted.key_word_ids()[1, 0]]
+    changed = replace(fitted, embeddings=replace(fitted.embeddings, word_meanings=estranged))
+    assert first in changed.top_word_ids(20)[0] and first not in changed.key_word_ids()[0]
+    stopped = revise(result, stop=result.key_words()[0][0])
+    assert len(set(stopped.key_words()[0]) & set(result.key_words()[0])) >= 7
 
 
 def test_nothing_is_encoded_twice(encoded, tmp_path):
