@@ -7,6 +7,7 @@ import re
 from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 from markupsafe import Markup
@@ -33,6 +34,9 @@ STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 _LINE_BREAKS = re.compile(r"\s*\n\s*")
 #: The characters in a line that a typewriter, a mail program or a printer has filled.
 _FULL_LINE = range(55, 130)
+#: So many lines of so few characters are set in columns.
+_TALL_LINES = 14
+_SHORT_LINE = 70
 _LONGEST_FACT = 80
 #: A column with so many characters is another text, not a fact about this one.
 _PROSE = 120
@@ -81,7 +85,8 @@ def marked_text(
     Words that are in no topic are then grey. Verse keeps its lines, and a turn of speech has its speaker's name.
     """
     pieces = list(pieces)
-    laid_out = _flowed if _is_hard_wrapped("".join(piece.text for piece in pieces)) else _in_lines
+    text = "".join(piece.text for piece in pieces)
+    laid_out = _flowed if _is_hard_wrapped(text) else _in_lines
 
     def shown(piece: Piece) -> str:
         is_marked = piece.topic in topics and not piece.mark
@@ -113,6 +118,9 @@ def marked_text(
             parts[-1:] = [part.rstrip() for part in parts[-1:]]
             parts.append(Markup('<span class="speaker">{}</span>').format(piece.speaker))
         parts.append(Markup('<b class="hit">{}</b>').format(shown(piece)) if piece.is_hit else shown(piece))
+    lines = laid_out(text).split("\n")
+    if len(lines) > _TALL_LINES and median(map(len, lines)) < _SHORT_LINE:
+        return Markup('<span class="verse">{}</span>').format(_joined(parts))
     return _joined(parts)
 
 
