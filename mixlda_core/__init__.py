@@ -15,7 +15,19 @@ from mixlda_core.support.errors import InputError
 from mixlda_core.support.version import __version__
 
 if TYPE_CHECKING:
-    from mixlda_core.api import check_topics, compare_groups, fit, infer, result_table, resume, revise, topic_trends
+    from mixlda_core.api import (
+        check_topics,
+        coding_sheet,
+        compare_groups,
+        concordance,
+        fit,
+        infer,
+        result_table,
+        resume,
+        revise,
+        topic_trends,
+        validate_topic,
+    )
     from mixlda_core.corpus import Corpus, load_corpus
     from mixlda_core.export.files import export_result
     from mixlda_core.gibbs.settings import Settings
@@ -32,7 +44,9 @@ __all__ = [
     "StreamSettings",
     "__version__",
     "check_topics",
+    "coding_sheet",
     "compare_groups",
+    "concordance",
     "export_result",
     "fit",
     "infer",
@@ -43,11 +57,24 @@ __all__ = [
     "revise",
     "save_project",
     "topic_trends",
+    "validate_topic",
 ]
 
 # Loaded at first use, so that `mixlda inspect` and `mixlda --help` do not wait for numba and pandas.
 _NAMES_BY_MODULE = {
-    "api": ("check_topics", "compare_groups", "fit", "infer", "result_table", "resume", "revise", "topic_trends"),
+    "api": (
+        "check_topics",
+        "coding_sheet",
+        "compare_groups",
+        "concordance",
+        "fit",
+        "infer",
+        "result_table",
+        "resume",
+        "revise",
+        "topic_trends",
+        "validate_topic",
+    ),
     "corpus": ("Corpus", "load_corpus"),
     "export.files": ("export_result",),
     "gibbs.settings": ("Settings",),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from mixlda_core.analysis.groups.differences import Contrast
 from mixlda_core.analysis.groups.group_query import Query, ask_differences, ask_slopes
-from mixlda_core.analysis.groups.subsets import Where
+from mixlda_core.analysis.groups.subsets import Where, parse_subset
 from mixlda_core.analysis.passages.known_words import (
     LITTLE_KNOWN,
     known_words_sentence,
@@ -17,6 +17,10 @@ from mixlda_core.analysis.passages.known_words import (
 )
 from mixlda_core.analysis.topics.changes import waiting_notices
 from mixlda_core.analysis.topics.verdicts import checks_table
+from mixlda_core.analysis.validation.coding_sheets import blank_sheet, read_coded_sheet
+from mixlda_core.analysis.validation.findings import Validation
+from mixlda_core.analysis.validation.requests import ask_sample
+from mixlda_core.analysis.words.concordance import make_concordance
 from mixlda_core.comparison.other_choices import retest
 from mixlda_core.comparison.topic_checks import run_checks
 from mixlda_core.corpus import Corpus, CorpusOptions, prepare_like
@@ -214,6 +218,36 @@ def retest_trends(
 ) -> pd.DataFrame:
     """Do for `topic_trends` what `retest_groups` does for `compare_groups`."""
     return retest(ask_slopes(result, by, Query(**question))[0], progress).table()
+
+
+def concordance(result: Result, query: str, *, where: Where = (), sort: str = "text") -> pd.DataFrame:
+    """List every use of a word or phrase in the full text, laid out as concordance.csv."""
+    return make_concordance(result, query, parse_subset(result, where), sort).table()
+
+
+def coding_sheet(
+    result: Result, topic: int | Sequence[int], *, size: int | None = None, theme: str = ""
+) -> pd.DataFrame:
+    """Deal passages to be read blind, laid out as coding_sheet.csv. Topics count from 1; several are taken as one."""
+    return blank_sheet(ask_sample(result, topic, size, theme))
+
+
+def validate_topic(
+    result: Result,
+    topic: int | Sequence[int],
+    codes: Input | pd.DataFrame | Sequence[Input | pd.DataFrame] = (),
+    *,
+    size: int | None = None,
+    theme: str = "",
+) -> pd.DataFrame:
+    """Set coded sheets, and any codes that the project has, against a topic; laid out as validation.csv."""
+    sources = codes if isinstance(codes, list | tuple) else [codes]
+    sheets = [read_coded_sheet(source, f"Table {number}") for number, source in enumerate(sources, 1)]
+    validation = Validation.of(result, ask_sample(result, topic, size, theme, sheets))
+    if not validation.coded:
+        raise InputError("There are no codes for this topic. Fill in its coding sheet, and give that as `codes`.")
+    _warn(*(sheet.notice for sheet in sheets))
+    return validation.table()
 
 
 def _warn(*notices: str) -> None:

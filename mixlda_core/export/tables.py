@@ -11,6 +11,7 @@ from mixlda_core.analysis.passages.typical import typical_sentences
 from mixlda_core.analysis.topics.diagnostics import language_npmi, language_weights, topic_measures
 from mixlda_core.analysis.topics.streams import stream_words
 from mixlda_core.analysis.topics.verdicts import checks_table
+from mixlda_core.analysis.validation.findings import saved_validations
 from mixlda_core.analysis.words.evidence import mixing_weights
 from mixlda_core.analysis.words.set_aside import common_words, thinned_words, thinning_lines
 from mixlda_core.corpus import Corpus, full_receipt
@@ -209,4 +210,7 @@ def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
         makers["thinned_words"] = lambda: thinned_words(result).copy()
     if result.annotations.quotations:
         makers["quotations"] = partial(quotations_table, result)
+    if validations := saved_validations(result):
+        makers["validation"] = lambda: pd.concat([each.table() for each in validations], ignore_index=True)
+        makers["codes"] = lambda: pd.concat([each.codes_table() for each in validations], ignore_index=True)
     return makers

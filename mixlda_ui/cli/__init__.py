@@ -17,10 +17,12 @@ from mixlda_ui.cli.models import fit, infer, resume, stream
 from mixlda_ui.cli.revise import revise
 from mixlda_ui.cli.serve import serve
 from mixlda_ui.cli.trends import trends
+from mixlda_ui.cli.validate import validate
+from mixlda_ui.cli.words import words
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(serve)
-for command in (inspect, fit, resume, revise, check, infer, groups, trends, compare, stream):
+for command in (inspect, fit, resume, revise, check, infer, groups, trends, words, validate, compare, stream):
     app.command()(command)
 
 
