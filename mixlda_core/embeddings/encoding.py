@@ -11,7 +11,7 @@ from mixlda_core.embeddings.encoders import Encoder
 from mixlda_core.embeddings.encoding_cache import read_cached, write_cached
 from mixlda_core.embeddings.model_files import load_tokenizer
 from mixlda_core.embeddings.records import Encodings, passage_places, text_digest
-from mixlda_core.embeddings.transformer import mean_outputs
+from mixlda_core.embeddings.transformer import mean_outputs, thread_count
 from mixlda_core.support.progress import Progress, silent
 
 #: A corpus that would keep one core busy for longer than this has only a sample of its passages encoded.
@@ -41,6 +41,11 @@ def workload(corpus: Corpus, encoder: Encoder) -> Workload:
     passages, languages = np.nonzero(words)
     pieces = np.minimum(_PIECES_PER_WORD * words[passages, languages], encoder.most_pieces)
     return Workload(passages, languages, (pieces + _OVERHEAD) / encoder.pieces_per_second)
+
+
+def first_encoding_seconds(corpus: Corpus, encoder: Encoder) -> float:
+    """Estimate the wait for a corpus's encodings on this computer, if none is cached."""
+    return min(float(workload(corpus, encoder).seconds.sum()), MOST_SECONDS) / thread_count()
 
 
 def encode_corpus(

@@ -11,6 +11,8 @@ from platformdirs import user_cache_path
 
 #: The oldest encodings make way beyond this many, which take about 50 MB.
 MOST_CACHED = 50_000
+#: A classroom switches this off, so that nothing of its visitors' texts outlasts it.
+is_writable = True
 
 
 def cache_path() -> Path:
@@ -40,6 +42,8 @@ def read_cached(model: str, digests: Iterable[int]) -> dict[int, np.ndarray]:
 
 def write_cached(model: str, encodings: Mapping[int, np.ndarray]) -> None:
     """Add float16 encodings to the cache. If it cannot be written, they are only made again next time."""
+    if not is_writable:
+        return
     rows = [(model, digest, vector.tobytes()) for digest, vector in encodings.items()]
     with suppress(OSError, sqlite3.Error), _database() as database:
         database.executemany("INSERT OR REPLACE INTO encodings VALUES (?, ?, ?)", rows)

@@ -9,14 +9,15 @@ from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.automatic import automatic_source, fetch_suited_encoder
 from mixlda_core.embeddings.crossing import is_near_english
 from mixlda_core.embeddings.encoders import ENCODERS, MULTILINGUAL_ENCODER
-from mixlda_core.embeddings.encoding import encode_corpus
+from mixlda_core.embeddings.encoding import encode_corpus, first_encoding_seconds
 from mixlda_core.embeddings.files import read_vector_file
 from mixlda_core.embeddings.pretrained import english_vectors, multilingual_vectors
 from mixlda_core.embeddings.records import Encodings, WordVectors, word_keys
 from mixlda_core.embeddings.reduction import unit_rows
 from mixlda_core.support.errors import InputError
-from mixlda_core.support.progress import Progress, silent
+from mixlda_core.support.progress import Progress, rough_duration, silent
 
+_NOTICEABLE_SECONDS = 5
 SOURCE_TITLES = {
     "auto": "Automatic",
     "english": "English (built in)",
@@ -29,6 +30,13 @@ SOURCE_TITLES = {
 def choose_source(corpus: Corpus, source: str, guided: bool = True) -> str:
     """Replace "auto" by the best source for the corpus that needs no further download."""
     return automatic_source(corpus, guided) if source == "auto" else source
+
+
+def encoding_wait(corpus: Corpus, source: str, guided: bool) -> str:
+    """Word the time that the encoder adds to a first fit, to follow a duration; "" if there is none to speak of."""
+    encoder = ENCODERS.get(choose_source(corpus, source, guided))
+    seconds = first_encoding_seconds(corpus, encoder) if encoder and guided else 0
+    return f", and the first time {rough_duration(seconds)} for the encoder" if seconds > _NOTICEABLE_SECONDS else ""
 
 
 def load_vectors(

@@ -16,6 +16,11 @@ _MOST_THREADS = 8
 _LAYER_NORM_EPSILON = 1e-12
 
 
+def thread_count() -> int:
+    """Return how many texts are encoded at a time."""
+    return min(core_count(), _MOST_THREADS)
+
+
 def _layers_spec(weights: str, heads: int, pieces: np.ndarray) -> Any:
     """Describe a BERT model to CTranslate2, with a token table of only these `pieces`."""
     from ctranslate2.specs import Activation, TransformerEncoderSpec
@@ -72,7 +77,7 @@ def mean_outputs(weights: str, heads: int, texts: Sequence[Sequence[int]]) -> Ge
 
     Each text goes through alone, on one core. In a batch its vector would depend a little on the other texts.
     """
-    threads = min(core_count(), _MOST_THREADS)
+    threads = thread_count()
     network = _load_network(weights, heads, np.unique(np.concatenate(texts)), threads)
 
     def mean_output(pieces: Sequence[int]) -> np.ndarray:

@@ -36,7 +36,7 @@ def compare(
     seeds: Annotated[int, _option("N", "Repeat over so many seeds, each with its own held-out text.")] = 5,
     seed: Annotated[int, _option("S", "The first seed.")] = 0,
     embeddings: Annotated[
-        list[str] | None, _option("A,B", "auto, english, corpus, multilingual or a path. Repeatable.")
+        list[str] | None, _option("A,B", "auto, english, english-encoder, corpus, multilingual or a path. Repeatable.")
     ] = None,
     dimensions: Annotated[str, _option("M,M", "Dimensions of the vectors.")] = str(Settings.dimensions),
     sizes: Annotated[str, _option("A,B", "Shares of the corpus to train on, such as 0.25,0.5,1.")] = "1",
@@ -55,6 +55,7 @@ def compare(
     """Compare models on held-out text over several seeds, and say whether the differences are real."""
     from mixlda_core.comparison import Grid, run_grid
     from mixlda_core.comparison.differences import check_measure
+    from mixlda_core.embeddings.automatic import fetch_suited_encoder
     from mixlda_core.embeddings.sources import choose_source, load_vectors
 
     measure = measure.strip().lower()
@@ -72,8 +73,11 @@ def compare(
     )
     with progress_bar() as progress:
         corpus = request.load(progress)
-        grid = replace(grid, embeddings=tuple(choose_source(corpus, source) for source in grid.embeddings))
-        vectors = {source: load_vectors(corpus, source, progress) for source in grid.sources}
+        guided = grid.settings.is_guided
+        if guided and "auto" in grid.sources:
+            fetch_suited_encoder(corpus, progress)
+        grid = replace(grid, embeddings=tuple(choose_source(corpus, source, guided) for source in grid.embeddings))
+        vectors = {source: load_vectors(corpus, source, progress, guided=guided) for source in grid.sources}
         against = _reference(reference, reference_column, request, corpus, progress) if reference else None
         comparison = run_grid(
             corpus,

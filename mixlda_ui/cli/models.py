@@ -101,6 +101,7 @@ def fit(
 ) -> None:
     """Fit a topic model, and write its tables and its project."""
     from mixlda_core import api
+    from mixlda_core.embeddings.sources import encoding_wait
     from mixlda_core.gibbs.budget import check_size, estimate_seconds
     from mixlda_core.support.progress import rough_duration
 
@@ -114,8 +115,9 @@ def fit(
     with progress_bar() as progress:
         corpus = request.load(progress)
     check_size(corpus, settings)
+    wait = encoding_wait(corpus, settings.embeddings, settings.is_guided)
     duration = rough_duration(estimate_seconds(corpus, settings))
-    typer.echo(f"{settings.title} on {corpus.token_count:,} tokens should take {duration}.")
+    typer.echo(f"{settings.title} on {corpus.token_count:,} tokens should take {duration}{wait}.")
     with progress_bar() as progress:
         result = api.fit(corpus, settings, progress=progress)
     finish("fit", result, out, export, decimal_comma, *request.paths, embeddings)

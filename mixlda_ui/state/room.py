@@ -9,6 +9,7 @@ import threading
 import time
 
 from mixlda_core.corpus import Corpus
+from mixlda_core.embeddings import encoding_cache
 from mixlda_core.projects.store import ProjectStore, data_folder
 from mixlda_core.runs.queue import Queue
 from mixlda_core.support.errors import InputError
@@ -49,6 +50,7 @@ class Room:
         # One core is left for the pages.
         self._queue = Queue(max(core_count() - 1, 1))
         self._store = None
+        encoding_cache.is_writable = False
 
     def _signed(self, name: str) -> str:
         return f"{name}.{hmac.new(self._secret, name.encode(), 'sha256').hexdigest()[:32]}"

@@ -125,7 +125,10 @@ class VectorSources:
                 corpus, chosen, progress, guided=guided, known=self._encodings
             )
 
-        return _cached(corpus, self._identity(corpus, source, guided), work, progress)
+        vectors: WordVectors | None = _cached(corpus, self._identity(corpus, source, guided), work, progress)
+        if vectors and vectors.encodings:
+            self._encodings = vectors.encodings
+        return vectors
 
     def prepare_fit(self, corpus: Corpus, settings: Settings, progress: Progress) -> PreparedFit:
         """Prepare a fit with these sources, reusing the embeddings of a like one."""

@@ -25,6 +25,7 @@ from mixlda_core.reading.options import Upload
 from mixlda_core.reading.records import Collection, Document
 from mixlda_core.support.progress import silent
 from mixlda_ui.state.downloads import keep_download_answer
+from mixlda_ui.state.room import Room
 from mixlda_ui.state.vectors import VectorSources
 from tests.embeddings.tiny_encoder import PIECES, SUBJECTS, install, sentences, tensors
 
@@ -51,6 +52,7 @@ CORPUS = corpus_of(sentences(part=FIRST_HALF))
 def encoded(tmp_path, monkeypatch):
     """Has both encoders downloaded, and lists the texts' pieces as they are encoded."""
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(encoding_cache, "is_writable", True)
     for encoder in ENCODERS.values():
         install(tmp_path / "hub", encoder.model)
     seen, run = [], encoding.mean_outputs
@@ -137,6 +139,14 @@ def test_nothing_is_encoded_twice(encoded, tmp_path):
     sources.add_kept("auto", opened.corpus, opened.fitted.embeddings)
     assert sources.prepare_fit(opened.corpus, SETTINGS, silent).embeddings.encodings
     assert len(encoded) == CORPUS.passage_count
+
+
+def test_a_classroom_keeps_no_encodings_on_disk_but_still_reuses_them(encoded):
+    Room().open_to_class()
+    sources = VectorSources(may_download=False)
+    for corpus in (CORPUS, corpus_of(sentences(part=FIRST_HALF), lemmas=True)):
+        encodings = sources.prepare_fit(corpus, SETTINGS, silent).embeddings.encodings
+    assert len(encoded) == 120 and not encoding_cache.read_cached(encodings.model, encodings.digests.tolist())
 
 
 def test_a_part_of_a_corpus_finds_its_encodings_with_or_without_its_texts(encoded):

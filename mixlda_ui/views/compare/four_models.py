@@ -53,7 +53,7 @@ def _start(space: Workspace, corpus: Corpus, **steering: Any) -> None:
 
     def work(run: Run) -> Answered:
         jobs.check_run(space, corpus, settings, len(MODEL_TITLES))
-        vectors = space.vectors.load(corpus, settings.embeddings, run.progress)
+        vectors = space.vectors.load(corpus, settings.embeddings, run.progress, settings.is_guided)
         lockstep = Lockstep(corpus, settings, vectors, run.progress, reference=reference_corpus(space, corpus, run))
         run.drive(lockstep, "Sweep")
         run.phrase = "Scoring the four models"

@@ -71,7 +71,8 @@ def _ask(
 
     def work(run: Run) -> Comparison:
         space.check_run(corpus, max(grid.topics), seconds)
-        vectors = {source: space.vectors.load(corpus, source, run.progress) for source in grid.sources}
+        guided = grid.settings.is_guided
+        vectors = {source: space.vectors.load(corpus, source, run.progress, guided) for source in grid.sources}
         reference, jobs = reference_corpus(space, corpus, run), 1 if space.in_class else None
         return comparison.run_grid(
             corpus, grid, vectors, run.progress, reference=reference, folder=space.grid_folder, jobs=jobs

@@ -12,6 +12,7 @@ from typing import Any
 import streamlit as st
 
 from mixlda_core.corpus import Corpus
+from mixlda_core.embeddings.sources import encoding_wait
 from mixlda_core.export.sheets import file_stem
 from mixlda_core.gibbs import settings as choices
 from mixlda_core.gibbs.budget import estimate_seconds
@@ -141,7 +142,8 @@ def choose_settings(space: Workspace, corpus: Corpus) -> None:
         _select(space, "Model", "model", choices.MODEL_TITLES, help=_MODEL_HELP, width=240)
         common_settings(space)
         with st.container(width="content"):
-            st.caption(f"Takes {rough_duration(estimate_seconds(corpus, space.settings))}")
+            wait = encoding_wait(corpus, space.settings.embeddings, space.settings.is_guided)
+            st.caption(f"Takes {rough_duration(estimate_seconds(corpus, space.settings))}{wait}")
     seeded_themes(space, corpus)
     with st.expander("Expert settings, your own vectors, and a link to share"):
         expert, vectors, link = st.tabs(["Expert settings", "Your own vectors", "Link"])
