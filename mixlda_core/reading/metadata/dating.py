@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mixlda_core.reading.metadata.cells import missing_codes
 from mixlda_core.reading.metadata.date_cells import read_dates, serial_dates
-from mixlda_core.reading.metadata.date_words import month_named
+from mixlda_core.reading.metadata.date_words import month_named, plain_spelling
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.metadata.iso_dates import date_parts, iso_date
 from mixlda_core.reading.options import DATE_ORDERS, ReadOptions
@@ -32,7 +32,7 @@ _PARTS = (
     # Web of Science has "MAR 15" in one column and the year in another.
     *(("year", "date", ""), ("py", "pd", "")),
 )
-_WHOLE_NUMBER = re.compile(r"([0-9]{1,2})(?:\.0?|st|nd|rd|th)?")
+_SMALL_NUMBER = re.compile(r"(\d{1,2}(?:[.,]\d{0,15})?(?:e\+0[01])?)(?:st|nd|rd|th|[月日])?")
 
 
 class _Source(NamedTuple):
@@ -114,12 +114,18 @@ def _written(metadata: Mapping[str, str], source: _Source, unjoined: dict[str, N
 
 
 def _joined(year: str, month: str, day: str) -> str:
-    month_number = _WHOLE_NUMBER.fullmatch(month)
-    day_number = _WHOLE_NUMBER.fullmatch(day or "0")
-    number = int(month_number[1]) if month_number else month_named(month)
-    if day_number and (number or month_number):
-        return iso_date(int(year), number, int(day_number[1]))
-    return parse_date(f"{day} {month} {year}")
+    month_number = month_named(month) or _whole_number(month)
+    day_number = _whole_number(day or "0")
+    if month_number is None or day_number is None:
+        return parse_date(f"{day} {month} {year}")
+    return iso_date(int(year), month_number, day_number)
+
+
+def _whole_number(cell: str) -> int | None:
+    """Read a month's or day's number, however a spreadsheet has formatted it."""
+    match = _SMALL_NUMBER.fullmatch(plain_spelling(cell))
+    number = float(match[1].replace(",", ".")) if match else None
+    return int(number) if number is not None and number.is_integer() else None
 
 
 def _chosen_sources(documents: list[Document], options: ReadOptions, preferred: Sequence[str]) -> list[_Source]:

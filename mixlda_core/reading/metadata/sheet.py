@@ -54,10 +54,10 @@ class DocumentIndex:
 
 
 def _endings(key: str) -> list[str]:
-    """Return the whole path, and then without each leading folder. Spreadsheets drop the zeros of 007."""
+    """Return the whole path, and then without each leading folder. Spreadsheets make 7 or 7.0 of 007."""
     key = _EXTENSIONS.sub("", unicodedata.normalize("NFKC", key).casefold().strip())
     parts = re.split(r"[/\\]", key)[-20:]
-    parts[-1] = re.sub(r"^0+(?=\d+$)", "", parts[-1])
+    parts[-1] = re.sub(r"^0+(?=\d+(?:\.0)?$)|(?<=\d)\.0$", "", parts[-1])
     return ["/".join(parts[start:]) for start in range(len(parts))]
 
 

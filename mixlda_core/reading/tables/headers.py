@@ -169,6 +169,6 @@ def _is_like(cell: str, column: list[str]) -> bool:
 
 
 def _heads_figures(cell: str, column: list[str]) -> bool:
-    filled = list(filter(None, column))
+    filled = [each for each in column if each and each[0] not in "([" and not missing_codes([each])]
     is_name = any(map(str.isalpha, cell)) and not missing_codes([cell]) and not _FIGURES.fullmatch(cell)
     return is_name and len(filled) > 1 and all(map(_FIGURES.fullmatch, filled))

@@ -22,7 +22,10 @@ _APPARATUS = re.compile(
 )
 #: These are the text only if no other column is.
 _SECONDARY = re.compile(r"(?i)title|headline|^subject$|\bnotes?\b|summary|translat|traduc|übersetz|^TI$")
-_PATH = re.compile(r"[a-z]+://|[A-Za-z]:[\\/]|[~.]{0,2}[\\/]{1,2}[^\\/]+[\\/]")
+#: An address, a path, or a day and its time.
+_NO_TEXT = re.compile(
+    r"[a-z]+://|[A-Za-z]:[\\/]|[~.]{0,2}[\\/]{1,2}[^\\/]+[\\/]|[\d./-]{6,10}[ T][\d:]{4,8}[ A-Z\d:+.-]{0,20}$"
+)
 #: In scripts without spaces, about two characters.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|[^\W\d_]{2,}")
 _SAMPLE_ROWS = 200
@@ -47,7 +50,7 @@ class _Column:
     def __init__(self, table: Table, index: int) -> None:
         self.name = table.columns[index]
         rows = table.rows[:: len(table.rows) // _SAMPLE_ROWS + 1]
-        self.cells = ["" if _PATH.match(cells[index]) else cells[index][:_SAMPLE_CHARACTERS] for _, cells in rows]
+        self.cells = ["" if _NO_TEXT.match(cells[index]) else cells[index][:_SAMPLE_CHARACTERS] for _, cells in rows]
         self.words = [_WORD.findall(cell) for cell in self.cells]
         self.letters = sum(len("".join(words)) for words in self.words)
         wording = table.questions.get(self.name, self.name)
