@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 #: Without accents: English, German, French, Spanish, Italian, Portuguese, Dutch, Latin and the Nordic languages; then
@@ -127,7 +128,10 @@ _TOKEN = re.compile(
     r"|(?P<digits>\d+)|(?P<word>[^\W\d_]+)|(?P<until> -+ |(?<=\d)\.\.(?=[\d-]))|(?P<sign>[-/]|(?<=\d)\.(?=\d))"
     r"|(?P<bracket>[\[\]])|(?P<break>[,;:()|])|(?P<stop>(?<=[^\W\d]{4})\. )"
 )
-_DASHES = str.maketrans("‐‑‒–—―−_", "--------")
+#: A date of only figures and these has no era, bound or other number, which are slow to look for.
+_EVERYDAY = {*_MONTHS, *_ABBREVIATIONS, "mon", "tue", "wed", "thu", "fri", "sat", "sun"}
+_NOT_FIGURES = re.compile(r"\.\.|[^\d\s.,/-]+")
+_DASHES = str.maketrans("‐‑‒–—―−", "-------")
 
 
 class Token(NamedTuple):
@@ -143,8 +147,8 @@ def plain_spelling(written: str) -> str:
     letters = written.casefold()
     if not letters.isascii():
         letters = "".join(each for each in unicodedata.normalize("NFKD", letters) if not unicodedata.combining(each))
-        letters = unicodedata.normalize("NFC", letters).lower()
-    return " ".join(letters.translate(_DASHES).split())
+        letters = unicodedata.normalize("NFC", letters).lower().translate(_DASHES)
+    return " ".join(letters.replace("_", "-").split())
 
 
 def month_named(word: str, strictly: bool = False) -> int:
@@ -156,19 +160,14 @@ def month_named(word: str, strictly: bool = False) -> int:
 
 def date_tokens(text: str) -> tuple[list[Token], bool]:
     """Cut a text in `plain_spelling` into tokens, and say whether it gives only a bound, as "before 1848" does."""
-    text = _TIME.sub(" ", text)
-    text = re.sub(r"(?<=\d)[\[\]](?=\d)", "", text)
-    text = re.sub(r"\b([ano])\. ?([hs])\b\.?", r"\1\2", text)
-    for era, sign in _ERAS:
-        text = era.sub(rf" {sign}\1~{sign}\2 ", text).replace(f"~{sign} ", " ").replace(f"~{sign}", f" to {sign}")
-    text = _OTHER_NUMBER.sub(",", text)
-    text = _DECADE.sub(r"\g<1>0 to \g<1>9", text)
-    text, bounds = _BOUND.subn(" ", text)
+    bounds = 0
+    if not _EVERYDAY.issuperset(_NOT_FIGURES.findall(text)):
+        text, bounds = _BOUND.subn(" ", _with_phrases_rewritten(text))
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
         if match["stop"] and (not tokens or tokens[-1].kind != WORD):
             continue
-        token = _token(match)
+        token = _token(match.lastgroup or "", match[match.lastgroup or 0])
         if token.digits and _ends_in_minus(tokens) and text[match.start() - 1] == "-":
             tokens[-1] = Token(YEAR, -token.number)
         elif token.kind:
@@ -176,9 +175,27 @@ def date_tokens(text: str) -> tuple[list[Token], bool]:
     return _tidied(tokens), bool(bounds)
 
 
-def _token(match: re.Match[str]) -> Token:
-    kind = match.lastgroup or ""
-    written = match[kind]
+def without_time(text: str) -> str:
+    """Return a text in `plain_spelling` without its time of day and zone."""
+    return _TIME.sub(" ", text) if ":" in text else text
+
+
+def _with_phrases_rewritten(text: str) -> str:
+    """Give years the sign of their era, spell out a decade, and drop the numbers of volumes and the like."""
+    text = re.sub(r"(?<=\d)[\[\]](?=\d)", "", text)
+    text = re.sub(r"\b([ano])\. ?([hs])\b\.?", r"\1\2", text)  # A.H., N.S. and O.S.
+    for era, sign in _ERAS:
+        text = era.sub(partial(_signed_years, sign), text)
+    text = _OTHER_NUMBER.sub(",", text)
+    return _DECADE.sub(r"\g<1>0 to \g<1>9", text)
+
+
+def _signed_years(sign: str, years: re.Match[str]) -> str:
+    return f" {sign}{years[1]} to {sign}{years[2]} " if years[2] else f" {sign}{years[1]} "
+
+
+@lru_cache(maxsize=4096)
+def _token(kind: str, written: str) -> Token:
     if kind == "era":
         return Token(YEAR, int(written[1:]) * (-1 if written[0] == "⊖" else 1))
     if kind == "month":

@@ -11,7 +11,14 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from mixlda_core.reading.metadata.date_words import OTHER_CALENDAR, WORD, Token, date_tokens, plain_spelling
+from mixlda_core.reading.metadata.date_words import (
+    OTHER_CALENDAR,
+    WORD,
+    Token,
+    date_tokens,
+    plain_spelling,
+    without_time,
+)
 from mixlda_core.reading.metadata.iso_dates import FIRST_PLAIN_YEAR, cut_date, date_parts, iso_date
 
 #: y is the year, d the day, and the month is a name (M), a number (m) or a Roman numeral (R). a and b are the day and
@@ -80,7 +87,6 @@ def parse_date(written: str, order: str | None = None) -> str:
     return read_date(written).date(order)
 
 
-@lru_cache(maxsize=4096)
 def read_date(written: str) -> Reading:
     """Read a date under both orders of day and month."""
     if len(written) > _LONGEST or written.startswith(_NO_DAY):
@@ -88,7 +94,13 @@ def read_date(written: str) -> Reading:
     if day := _ISO.fullmatch(written):
         date = iso_date(*map(int, day.groups()))
         return Reading(date, date)
-    text = _without_machine_spelling(plain_spelling(written))
+    return _read_day(without_time(plain_spelling(written)))
+
+
+@lru_cache(maxsize=4096)
+def _read_day(text: str) -> Reading:
+    """Read a date with no time of day, which many rows of a table may share."""
+    text = _without_machine_spelling(text.strip())
     if _OPEN_DECADE.search(text) and not text.endswith(("bc", "bce", "ad", "ce")):
         return Reading()
     tokens, is_bound = date_tokens(text)
@@ -104,7 +116,7 @@ def read_date(written: str) -> Reading:
         date = cut_date(date, 1) if is_bound else date
         return Reading(date, date, is_span or is_bound)
     day_first, is_span = _date(fields, {"a": "d", "b": "m"})
-    month_first, is_other_span = _date(fields, {"a": "m", "b": "d"})
+    month_first, is_other_span = _date(fields, {"a": "m", "b": "d"}) if "a" in form else (day_first, is_span)
     if is_bound or shape[places[-1] + 1 :] in ("-", "/", "~"):
         return Reading(cut_date(day_first, 1), cut_date(month_first, 1), True)
     return Reading(day_first, month_first, is_span or is_other_span)
@@ -157,7 +169,7 @@ def _date(fields: list[tuple[str, Token]], order: dict[str, str]) -> tuple[str, 
         numbers[order.get(field) or (field if field in numbers else "m")].append(token.number)
     years, months, days = (numbers[field] or [0] for field in "ymd")
     first = iso_date(years[0], months[0], days[0])
-    last = iso_date(years[-1], months[-1], days[-1])
+    last = iso_date(years[-1], months[-1], days[-1]) if len(years + months + days) > 3 else first
     if numbers["x"] and not str(years[0] + 1).endswith(str(numbers["x"][0])):
         return "", False
     if first == last:
