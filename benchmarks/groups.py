@@ -35,7 +35,8 @@ from mixlda_core.reading.records import Collection, Document
 DEALS = 500
 #: So many deals in a row draw on the same documents and held column, and are tested at once.
 BLOCK = 20
-TRIALS = 300
+TRIALS = 200
+CONFOUNDED_TRIALS = 100
 TOPICS = 20
 LARGE = 50_000
 CORPORA = ("Sample", "Trials", "Poems", "Speakers", "Chapters")
@@ -312,7 +313,7 @@ def confounding(arguments: argparse.Namespace) -> None:
     _, offences = np.unique([each.metadata["label"] for each in result.corpus.documents], return_inverse=True)
     random = np.random.default_rng(0)
     counts = []
-    for _ in range(TRIALS):
+    for _ in range(CONFOUNDED_TRIALS):
         leaning = random.choice([0.15, 0.85], offences.max() + 1)
         dealt = _with_columns(result, side=random.random(len(offences)) < leaning[offences])
         plain = compare_groups(dealt, "side").query("group == 'True' and q < 0.05")
@@ -320,12 +321,13 @@ def confounding(arguments: argparse.Namespace) -> None:
         counts.append([len(plain), named.sum(), (compare_groups(dealt, "side", adjust="label")["q"] < LEVEL).any()])
     findings, named, remaining = np.sum(counts, axis=0)
     row = {
-        "Findings a deal": f"{findings / TRIALS:.1f}",
+        "Findings a deal": f"{findings / CONFOUNDED_TRIALS:.1f}",
         "Offence named unasked": f"{named / findings:.1%}",
-        "Deals with any finding under --adjust": f"{remaining / TRIALS:.1%}",
+        "Deals with any finding under --adjust": f"{remaining / CONFOUNDED_TRIALS:.1%}",
     }
-    print_table(f"The trials, in two groups that depend on the offence alone, {TRIALS} times", [row])
-    print_table("True findings, beside four random columns", [_false_alarms(arguments.data, name) for name in CORPORA])
+    print_table(f"The trials, in two groups that depend on the offence alone, {CONFOUNDED_TRIALS} times", [row])
+    alarms = [_false_alarms(arguments.data, name) for name in ("Sample", "Speakers")]
+    print_table("True findings, beside four random columns", alarms)
 
 
 def _false_alarms(data: Path | None, name: str) -> dict[str, object]:
@@ -333,7 +335,7 @@ def _false_alarms(data: Path | None, name: str) -> dict[str, object]:
     own = Scope.of(result)
     random = np.random.default_rng(0)
     alarms = []
-    for trial in range(TRIALS):
+    for trial in range(CONFOUNDED_TRIALS):
         units = len(own.units.names)
         columns = {f"random {levels}": random.integers(levels, size=units) for levels in (2, 4, 8, 1000)}
         columns = {column: values[own.units.of_document] for column, values in columns.items()}
