@@ -134,7 +134,15 @@ def _later_stage_sentences(result: Result) -> str:
 
 
 def methods_paragraph(result: Result) -> str:
-    """Write the paragraph that says how the model was made, for a paper."""
+    """Say for a paper how the model was made, and which tests lie behind the kept figures."""
+    tests = result.annotations.figure_methods
+    if not tests:
+        return _model_sentences(result)
+    opening = "The figures, each with the model that its caption names, rest on these tests."
+    return " ".join([_model_sentences(result), opening, *tests])
+
+
+def _model_sentences(result: Result) -> str:
     settings = result.settings
     if result.gibbs:
         model = _gibbs_sentences(result, result.gibbs)

@@ -6,10 +6,9 @@ from functools import cache
 import numpy as np
 import pytest
 
-from mixlda_core import InputError
+from mixlda_core import InputError, retest_groups, retest_trends
 from mixlda_core.analysis.groups.group_query import Query, ask_differences
 from mixlda_core.analysis.topics.matching import TopicProfiles
-from mixlda_core.api import retest_groups, retest_trends
 from mixlda_core.comparison.other_choices import Retests, counterpart_families, other_choices, refit
 from mixlda_core.export.survival import survival_claim
 from mixlda_core.figures.other_choices import under_other_choices
