@@ -90,6 +90,17 @@ def test_a_first_answer_is_no_header(rows):
     assert said({"a.csv": as_csv(*rows)})[0] == "Is the mill open?"
 
 
+@pytest.mark.parametrize(
+    "header", [[["Q1", "Q2"], ["Who are you?", ASKED]], [["Name", "Thoughts on the mill and on its new owners"]]]
+)
+def test_a_header_needs_no_column_of_figures(header):
+    assert said({"a.csv": as_csv(*header, *zip(["Ann", "Tom", "Bo"], MILL, strict=True))}) == MILL
+
+
+def test_a_markdown_tables_rule_is_no_row():
+    assert said({"a.csv": "| id | text |\n|---|:--|\n| 1 | ship |\n| 2 | farm |"}) == ["ship", "farm"]
+
+
 def test_a_question_alone_is_a_header_and_the_receipt_doubts_it():
     collection = read({"a.csv": as_csv([ASKED], *zip(MILL))})
     assert list(texts(collection).values()) == MILL and "taken for the names" in notices(collection)

@@ -82,8 +82,24 @@ _KINDS = {
         "c ca cca circa about around approx approximately probably prob perhaps possibly um etwa wohl vers env hacia "
         "verso ок около early mid late end beginning anfang mitte ende debut fin from between von vom zwischen entre "
         "the day of in on at de del di du da den dem am im le en el il year anno an ano annee jahr jahre г гг год года "
-        "р року r roku 年 년 日 일 written dated printed published composed copyright cop fl os ns"
+        "р року r roku 年 년 日 일 written dated printed published composed copyright cop fl fy os ns"
     ),
+}
+#: These set a date off from the words before it, as a comma does.
+_BEFORE_A_DATE = {
+    "of",
+    "in",
+    "from",
+    "dated",
+    "written",
+    "printed",
+    "published",
+    "c",
+    "ca",
+    "circa",
+    "um",
+    "von",
+    "vom",
 }
 _KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words.split()}
 _BOUND = re.compile(
@@ -172,6 +188,8 @@ def date_tokens(text: str) -> tuple[list[Token], bool]:
             tokens[-1] = Token(YEAR, -token.number)
         elif token.kind:
             tokens.append(token)
+        elif match[0] in _BEFORE_A_DATE and tokens and tokens[-1].kind == WORD:
+            tokens.append(Token(BREAK))
     return _tidied(tokens), bool(bounds)
 
 
@@ -186,6 +204,7 @@ def _with_phrases_rewritten(text: str) -> str:
     text = re.sub(r"\b([ano])\. ?([hs])\b\.?", r"\1\2", text)  # A.H., N.S. and O.S.
     for era, sign in _ERAS:
         text = era.sub(partial(_signed_years, sign), text)
+    text = re.sub(r"(?<=\d{4})[a-f]$|(?:-(?:xx|uu|\?\?))+$", "", text)  # 2015a and 1848-06-XX
     text = _OTHER_NUMBER.sub(",", text)
     return _DECADE.sub(r"\g<1>0 to \g<1>9", text)
 

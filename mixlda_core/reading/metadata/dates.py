@@ -125,6 +125,7 @@ def _read_day(text: str) -> Reading:
 def _without_machine_spelling(text: str) -> str:
     if stamp := _TIMESTAMP.fullmatch(text):
         return datetime.datetime.fromtimestamp(int(stamp[1]), datetime.UTC).date().isoformat()
+    text = re.sub(r"^00\.(?=\d\d\.\d{4}$)", "", text)  # a catalogue's unknown day
     if compact := _COMPACT.fullmatch(text):
         return "-".join(compact.groups())
     if ris := _RIS.fullmatch(text):

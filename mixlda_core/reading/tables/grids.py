@@ -62,7 +62,7 @@ def make_table(grid: Iterable[Row], how: str, wanted: Sequence[str], ragged_is_e
 
 def _is_units(cells: list[str]) -> bool:
     """Return whether a row only annotates the header, as "(kg)" does. A row with an id is a document."""
-    return cells[0] in ("", "-") and all(re.fullmatch(r"[(\[]\S{1,12}[)\]]|[$£€%-]?", cell) for cell in cells)
+    return not cells[0].strip(":-") and all(re.fullmatch(r"[(\[]\S{1,12}[)\]]|[$£€%]?|:?-+:?", cell) for cell in cells)
 
 
 def _is_total(cells: list[str]) -> bool:

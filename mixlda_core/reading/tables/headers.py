@@ -11,6 +11,7 @@ from mixlda_core.reading.tables.table import HEADER_SEARCH_ROWS, column_key, nam
 _QUESTION = re.compile(
     r"(?i)[?？؟](?:\s*[(\[].*[)\]])?[\s*]*$|^(?:q?\d+[.):]\s*)?"
     r"(?:please|describe|tell us|explain|any other|additional comments|bitte|veuillez|por favor)\b"
+    r"|^(?:what|which|how|why|when|where)\b.{0,40}\b(?:do|did|would|are|were|have) you\b"
 )
 #: A number, date or time.
 _FIGURES = re.compile(r"[-+]?\d[\d.,:/ TZ+-]*(?:[AP]M.*)?")
@@ -19,6 +20,9 @@ _IMPORT_ID = re.compile(r"""\{["']ImportId["']""")
 #: What SurveyMonkey's second row says under a question with one answer.
 _ANSWER_KINDS = ("openendedresponse", "response")
 _CODE = re.compile(r"V\d+")
+_QUESTION_CODE = re.compile(r"(?i)Q\d+(?:[._]\w+)*")
+#: What heads the other columns of a survey that was typed by hand.
+_ABOUT_PEOPLE = ("name", "respondent", "participant", "person", "student", "age", "gender", "sex", "email", "group")
 _LONGEST_NAME = 60
 _MOST_NAME_WORDS = 5
 _TITLE_ROWS = 5
@@ -40,8 +44,8 @@ class Header(NamedTuple):
 
 
 def is_question(name: str) -> bool:
-    """Return whether a cell is worded as a survey's question."""
-    return bool(_QUESTION.search(name[-300:]) or _QUESTION.match(name[:300]))
+    """Return whether a cell is worded or numbered as a survey's question."""
+    return bool(_QUESTION_CODE.fullmatch(name[:300]) or _QUESTION.search(name[-300:]) or _QUESTION.match(name[:300]))
 
 
 def find_header(rows: Rows, wanted: Sequence[str]) -> Header:
@@ -132,6 +136,9 @@ def _repeats_in_words(codes: list[str], worded: list[str], body: Rows) -> bool:
         return False
     same = sum(bool(code) and column_key(code) == column_key(cell) for code, cell in zip(codes, worded, strict=False))
     body = [cells for cells in body if not any(map(_IMPORT_ID.match, cells))]
+    coded = [place for place, code in enumerate(codes[: len(worded)]) if _QUESTION_CODE.fullmatch(code[:300])]
+    if len(coded) > 1 and all(is_question(worded[place]) for place in coded):
+        return True
     figures = [worded[place] for place in _columns_of_figures(body) if place < len(worded)]
     has_words = bool(figures) and all(figures) and not missing_codes(figures)
     is_short = all(len(code.split()) <= 2 for code in codes)
@@ -144,10 +151,10 @@ def _unknown_header(start: int, cells: list[str], below: Rows) -> Header:
     others = [row for row in below if row != cells and len(row) == len(cells)]
     pairs = list(zip(cells, _columns(others), strict=False))
     alike = sum(_is_like(cell, column) for cell, column in pairs) or cells[0].isdigit()
-    words_over_figures = sum(_heads_figures(cell, column) for cell, column in pairs)
+    known = sum(column_key(cell) in _ABOUT_PEOPLE or _heads_figures(cell, column) for cell, column in pairs)
     questions = sum(is_question(cell) and not any(map(is_question, column[:5])) for cell, column in pairs)
-    if words_over_figures + questions > alike:
-        return Header(start, 1, cells, {}, is_doubtful=words_over_figures + questions < 2 and _is_long(cells))
+    if known + questions > alike:
+        return Header(start, 1, cells, {}, is_doubtful=known + questions < 2 and _is_long(cells))
     is_prose = any(len(cell.split()) >= max(4, *(len(each.split()) / 2 for each in column)) for cell, column in pairs)
     if alike or is_prose or _is_long(cells):
         return Header(start, 0, [], {})

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mixlda_core.reading.pairing import named_language
+from mixlda_core.reading.tables.abstracts import is_no_abstract
 from mixlda_core.reading.tables.headers import is_question
 from mixlda_core.reading.tables.table import TEXT_NAMES, Table, column_key, usual_name
 
@@ -88,7 +89,9 @@ def text_columns(table: Table, named: Sequence[str] = ()) -> TextColumns:
     columns = {name: _Column(table, index) for index, name in enumerate(table.columns)}
     chosen = _as_named(table, named) or _guessed(table, columns)
     others = [
-        name for name, each in columns.items() if name not in chosen and not each.is_apparatus and each.is_prose()
+        name
+        for name, each in columns.items()
+        if name not in chosen and not each.is_apparatus and each.is_prose(_LEAST_WORDS - 1)
     ]
     return TextColumns(chosen, others)
 
@@ -118,8 +121,11 @@ def _guessed(table: Table, columns: dict[str, _Column]) -> list[str]:
     nested = (name for name in filled if column_key(name.rpartition(".")[2]) in TEXT_NAMES)
     main = usual_name(TEXT_NAMES, table.columns) or usual_name(_POST_NAMES, filled) or next(nested, None)
     abstract = abstract_column(table)
-    if not main and abstract and any(cells[table.column(abstract)] for _, cells in table.rows):
-        return [abstract]
+    if not main and abstract:
+        index = table.column(abstract)
+        if not all(is_no_abstract(cells[index]) for _, cells in table.rows):
+            return [abstract]
+        main = title_column(table)
     chosen = [main] if main else _all_prose(table, ranked)
     title = title_column(table)
     if title and title not in chosen and _belongs_above(columns[title], columns[chosen[0]]):
