@@ -68,7 +68,7 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 
 def open_package(data: bytes) -> io.BytesIO:
-    """Return an unpacked copy of a DOCX, XLSX, EPUB or the like, which another library can read without limits."""
+    """Return an unpacked copy of an XLSX or ODS, which another library can read without limits."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as plain:
         files = members(archive, limits.current().file_bytes)
@@ -76,6 +76,24 @@ def open_package(data: bytes) -> io.BytesIO:
             plain.writestr(name, read_member(archive, member))
     copy.seek(0)
     return copy
+
+
+class Package:
+    """The parts of a DOCX, ODT or EPUB."""
+
+    def __init__(self, data: bytes) -> None:
+        self._archive = zipfile.ZipFile(io.BytesIO(data))
+        files = members(self._archive, limits.current().file_bytes)
+        self._parts = dict(zip(member_names(files)[0], files, strict=True))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._parts
+
+    def read(self, name: str) -> bytes:
+        """Read a part that the file must have."""
+        if name not in self._parts:
+            raise InputError(f"It is damaged: its part {name[:80]} is missing.")
+        return read_member(self._archive, self._parts[name])
 
 
 def gunzip(data: bytes) -> bytes:

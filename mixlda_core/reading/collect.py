@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mixlda_core.reading.cleanup.boilerplate import without_boilerplate
+from mixlda_core.reading.contents import read_file
 from mixlda_core.reading.documents import (
     FROM_NAME,
     LEFT_OUT,
@@ -14,15 +15,16 @@ from mixlda_core.reading.documents import (
     without_documents,
     work_documents,
 )
-from mixlda_core.reading.files import File, list_files, natural_key, single_file, skipping
-from mixlda_core.reading.formats.epub import EBOOK_DATE
-from mixlda_core.reading.formats.registry import read_file
+from mixlda_core.reading.failures import skipping
+from mixlda_core.reading.files import File, is_hidden, list_files, natural_key, single_file
+from mixlda_core.reading.formats.registry import check_formats
+from mixlda_core.reading.left_out import BOILERPLATE
 from mixlda_core.reading.metadata.dating import date_columns
 from mixlda_core.reading.metadata.name_dates import dates_in_names
 from mixlda_core.reading.metadata.own_dates import with_own_dates
 from mixlda_core.reading.metadata.sheet import Sheet, find_sheets, join_sheets
 from mixlda_core.reading.notices import merge_repeated_notices, reader_notices
-from mixlda_core.reading.options import BOILERPLATE, Input, ReadOptions, Upload
+from mixlda_core.reading.options import Input, ReadOptions, Upload
 from mixlda_core.reading.pairing import pair_folders, paired_languages
 from mixlda_core.reading.records import Collection, Document, ReceiptLine
 from mixlda_core.reading.tables.table import Table, distinct
@@ -34,6 +36,7 @@ from mixlda_core.support.progress import Progress
 
 def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress) -> Collection:
     """Read the inputs into a collection: files first, by name, and then the rows of tables, in their order."""
+    check_formats(options)
     receipt: list[ReceiptLine] = []
     given = [Sheet(*read_sheet(source, options)) for source in options.sheets]
     unwanted = set(options.leave_out)
@@ -64,7 +67,7 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
     receipt.sort(key=lambda line: (natural_key(line.name), line.detail))
     if not documents:
         raise InputError(_why_nothing(receipt))
-    receipt += reader_notices([(file.name, works) for file, works in read])
+    receipt += reader_notices([(file.name, works) for file, works in read], options)
     if options.paired_folders:
         documents = pair_folders(documents, options.paired_folders, receipt)
     documents = with_distinct_ids(documents, receipt)
@@ -85,8 +88,8 @@ def read_sheet(source: Input, options: ReadOptions) -> tuple[str, Table]:
     file = single_file(source)
     problems: list[ReceiptLine] = []
     with skipping(file.name, problems):
-        table_file = replace(file, name=f"{file.stem}.tsv") if file.suffix == ".txt" else file
-        if isinstance(table := read_file(table_file, replace(options, sheet=None).for_file(file.name)), Table):
+        own = replace(options, sheet=None, format="csv" if file.suffix == ".txt" else None).for_file(file.name)
+        if isinstance(table := read_file(file, own), Table):
             return file.name, table
         raise InputError("A metadata sheet must be a table, such as a CSV or XLSX file.")
     raise InputError(f"{file.name}: {problems[0].detail}")
@@ -129,8 +132,7 @@ def _clean_across_files(
     read: list[tuple[File, list[Work]]], options: ReadOptions, receipt: list[ReceiptLine]
 ) -> list[tuple[File, list[Work]]]:
     """Remove boilerplate and take dates from file names, both of which only show among many files."""
-    # An edition marks what is not its author's, and an article is dated by its own fields.
-    single = [place for place, (_, works) in enumerate(read) if len(works) == 1 and not works[0].how.startswith("TEI")]
+    single = [place for place, (_, works) in enumerate(read) if len(works) == 1 and not works[0].is_edition]
     if BOILERPLATE not in options.put_back:
         folders = [read[place][0].stem.rpartition("/")[0] for place in single]
         stripped = without_boilerplate([read[place][1][0] for place in single], folders)
@@ -146,10 +148,10 @@ def _clean_across_files(
 
 
 def _lacks_date(works: list[Work]) -> bool:
-    if " download" in works[0].how:
-        return False
+    if works[0].date_standing:
+        return works[0].date_standing == "weak"
     filled = [name for work in works for name, value in work.metadata.items() if value]
-    return works[0].date_source == EBOOK_DATE or not filled or not date_columns(list(dict.fromkeys(filled)))
+    return not filled or not date_columns(list(dict.fromkeys(filled)))
 
 
 def _file_documents(
@@ -169,7 +171,7 @@ def _file_documents(
 def _why_nothing(receipt: Sequence[ReceiptLine]) -> str:
     if not receipt:
         return "There is no file to read. Give text files, a table, a folder or a zip."
-    first = min(receipt, key=lambda line: (line.status != "skipped", "hidden" in line.detail))
+    first = min(receipt, key=lambda line: (line.status != "skipped", is_hidden(line.name)))
     others = f" ({len(receipt) - 1:,} more could not be read either.)" if len(receipt) > 1 else ""
     return f"{first.name}: {first.detail}{others}"
 

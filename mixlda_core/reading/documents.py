@@ -40,6 +40,8 @@ def work_documents(file: File, name: str, works: Sequence[Work], options: ReadOp
                 (work.text,),
                 {column: value for column, value in metadata.items() if column and value},
                 places=work.places,
+                speakers=work.speakers,
+                line_numbers=work.line_numbers,
                 date_source=FROM_NAME if "date" in from_name else work.date_source,
             )
         )
@@ -83,7 +85,7 @@ def table_documents(file: File, table: Table, options: ReadOptions, among_others
     how += ", ".join(f"'{table.columns[index]}'{remark}" for index, (_, remark, _) in zip(texts, sides, strict=True))
     if id_index is not None:
         how += f", ids from '{table.columns[id_index]}'"
-    removed = {kind: quotation for _, _, each in sides for kind, quotation in each.items()}
+    removed = tuple(account for _, _, accounts in sides for account in accounts)
     return documents, Work("", how, removed=removed, notices=table.notices)
 
 

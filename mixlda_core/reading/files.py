@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from mixlda_core.reading import archives
+from mixlda_core.reading.failures import skipping
 from mixlda_core.reading.options import Input, Upload
 from mixlda_core.reading.records import ReceiptLine
 from mixlda_core.support import limits
@@ -53,16 +54,9 @@ class File:
         return archives.gunzip(data) if data.startswith(b"\x1f\x8b") else data
 
 
-@contextmanager
-def skipping(name: str, receipt: list[ReceiptLine]) -> Iterator[None]:
-    """Turn a failure into a line of the receipt, so that one bad file never stops the rest."""
-    try:
-        yield
-    except InputError as error:
-        receipt.append(ReceiptLine(name, "skipped", str(error)))
-    except Exception as error:  # the format libraries raise errors of many kinds on damaged files
-        cause = " ".join(str(error).split())[:120] or type(error).__name__
-        receipt.append(ReceiptLine(name, "skipped", f"It is damaged or cannot be opened ({cause})."))
+def is_hidden(name: str) -> bool:
+    """Return whether a path is that of a hidden or system file."""
+    return bool(_HIDDEN.search(name))
 
 
 def natural_key(name: str) -> tuple[list[str], str]:

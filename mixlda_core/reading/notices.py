@@ -1,33 +1,76 @@
 """The receipt's notices of what the readers left out or doubted. Notices that say the same are merged."""
 
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 
+from mixlda_core.reading.cleanup.turns import INTERVIEWER, interviewers
+from mixlda_core.reading.left_out import TURNS
+from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.records import ReceiptLine
 from mixlda_core.reading.tables.table import listed
-from mixlda_core.reading.work import Work
+from mixlda_core.reading.work import Advice, Removed, Work
+from mixlda_core.support.wording import counted
 
 _QUOTATIONS = 3
 _MOST_ALIKE = 10
 _MOST_NAMED = 100
 
 
-def reader_notices(files: Sequence[tuple[str, Sequence[Work]]]) -> list[ReceiptLine]:
+def reader_notices(files: Sequence[tuple[str, Sequence[Work]]], options: ReadOptions) -> list[ReceiptLine]:
     """Return a notice for each kind of text that was left out, and for each remark, with the files concerned."""
-    removed: dict[str, dict[str, str]] = {}
-    noticed: dict[str, dict[str, None]] = {}
+    removed: dict[str, dict[str, list[Removed]]] = {}
+    noticed: dict[str | Advice, dict[str, None]] = {}
     for name, works in files:
         for work in works:
-            for kind, quotation in work.removed.items():
-                if quotation:
-                    removed.setdefault(kind, {}).setdefault(name, quotation)
+            for account in work.removed:
+                removed.setdefault(account.kind, {}).setdefault(name, []).append(account)
             for notice in work.notices:
                 noticed.setdefault(notice, {})[name] = None
-    lines = [ReceiptLine(listed(list(names)), "notice", notice) for notice, names in noticed.items()]
-    for kind, found in removed.items():
-        quoted = ", ".join(f"“{quotation}”" for quotation in list(dict.fromkeys(found.values()))[:_QUOTATIONS])
-        detail = f"{kind.replace('-', ' ').capitalize()} left out, such as {quoted}. "
-        detail += "To keep such text, put it back."
-        lines.append(ReceiptLine(listed(list(found), 2), "notice", detail, "put_back", (kind,)))
+    lines = []
+    for notice, names in noticed.items():
+        advice = Advice(notice) if isinstance(notice, str) else notice
+        lines.append(ReceiptLine(listed(list(names)), "notice", *advice))
+    lines += _turn_notices(removed.pop(TURNS, {}), files, options.leave_out_speakers)
+    return lines + [_removal_notice(kind, by_file) for kind, by_file in removed.items()]
+
+
+def _removal_notice(kind: str, by_file: dict[str, list[Removed]]) -> ReceiptLine:
+    accounts = [account for each in by_file.values() for account in each]
+    # Each file's first quotation comes before any file's second.
+    ranks = zip_longest(*(account.quotations for account in accounts))
+    quotations = list(dict.fromkeys(filter(None, chain.from_iterable(ranks))))[:_QUOTATIONS]
+    detail = f"{kind.replace('-', ' ').capitalize()} left out: {counted(sum(each.words for each in accounts), 'word')}"
+    if quotations:
+        detail += ", such as " + ", ".join(f"“{quotation}”" for quotation in quotations)
+    else:
+        detail += ", not quoted here in case they were meant to stay private"
+    detail += ". To keep such text, put it back."
+    return ReceiptLine(listed(list(by_file), 2), "notice", detail, "put_back", (kind,))
+
+
+def _turn_notices(
+    by_file: dict[str, list[Removed]], files: Sequence[tuple[str, Sequence[Work]]], unwanted: Sequence[str]
+) -> list[ReceiptLine]:
+    """Say whose turns were left out, and where none were. If none were asked for, offer the interviewer's."""
+    if not unwanted:
+        names = [name for name, works in files if any(not work.is_edition and interviewers(work) for work in works)]
+        detail = "The interviewer's turns are modelled with the answers. They can be left out."
+        return [ReceiptLine(listed(names), "notice", detail, "leave_out_speakers", (INTERVIEWER,))] if names else []
+    accounts = [account for each in by_file.values() for account in each]
+    speakers = list(dict.fromkeys(speaker for account in accounts for speaker in account.quotations))
+    lines = []
+    if speakers:
+        words = counted(sum(account.words for account in accounts), "word")
+        detail = f"You left out the turns of {listed(speakers, 10)}: {words}."
+        lines.append(ReceiptLine(listed(list(by_file)), "notice", detail))
+    found = {speaker.casefold() for speaker in speakers} | ({INTERVIEWER} if speakers else set())
+    absent = [name for name in unwanted if name.strip().casefold() not in found]
+    lines += [ReceiptLine(name, "notice", "No such speaker is there to leave out.") for name in absent]
+    untouched = [name for name, works in files if name not in by_file and any(work.speakers for work in works)]
+    if untouched and speakers:
+        lines.append(
+            ReceiptLine(listed(untouched), "notice", "None of the speakers that you left out was found in it.")
+        )
     return lines
 
 

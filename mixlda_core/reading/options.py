@@ -6,24 +6,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from mixlda_core.reading.left_out import PUT_BACK
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.validation import Checks
 
 DATE_ORDERS = ("day-first", "month-first")
 TEI_UNITS = ("work", "speaker", "act", "scene", "chapter", "poem")
-#: The kinds of text that are left out unless they are put back.
-PUT_BACK = (
-    "stage-directions",
-    "headings",
-    "speaker-labels",
-    "running-heads",
-    "boilerplate",
-    "quoted-replies",
-    "handles",
-)
-STAGE_DIRECTIONS, HEADINGS, SPEAKER_LABELS, RUNNING_HEADS, BOILERPLATE, QUOTED_REPLIES, HANDLES = PUT_BACK
 #: The options that one file may have for itself, in `ReadOptions.file_options`.
-FILE_OPTIONS = ("text_column", "id_column", "date_column", "sheet", "metadata_key")
+FILE_OPTIONS = ("text_column", "id_column", "date_column", "sheet", "metadata_key", "format")
 
 
 @dataclass(frozen=True)
@@ -48,9 +38,10 @@ class ReadOptions:
         date_column: The column, of a table or the metadata sheet, that holds the date; "" reads none.
         date_order: "day-first" or "month-first", for dates such as 03/04/1848.
         sheet: The worksheet to read in a workbook.
+        format: The format of every file, by its name in `formats/registry.py`.
         encoding: The encoding of every text file.
         file_encodings: The encoding of single files, by their names in the receipt.
-        file_options: By a table's name in the receipt, the options of `FILE_OPTIONS` that hold for it alone.
+        file_options: By a file's name in the receipt, the options of `FILE_OPTIONS` that hold for it alone.
         metadata: A table with a row about each document, or several. Later ones prevail.
         metadata_key: Its column of file names or ids.
         name_fields: Names for the parts of file names between underscores; "" passes over a part.
@@ -58,6 +49,7 @@ class ReadOptions:
         paired_folders: A folder for each language, named likewise, with matching file names in each.
         tei_unit: What becomes a document of a TEI file: the work, or each speaker, act, scene, chapter or poem.
         put_back: The kinds of text in `PUT_BACK` to keep, such as "stage-directions".
+        leave_out_speakers: Those whose turns are left out, by name; "interviewer" for whoever asks.
         leave_out: Files, by their names in the receipt, and documents, by their ids.
         drop_reprints: Leave out each document that is mostly the text of another.
         where: Conditions for the documents to keep: "genre=Comedy", "genre!=Farce" or "date=1800..1850".
@@ -68,6 +60,7 @@ class ReadOptions:
     date_column: str | None = None
     date_order: str | None = None
     sheet: str | None = None
+    format: str | None = None
     encoding: str | None = None
     file_encodings: Mapping[str, str] = field(default_factory=dict)
     file_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -79,11 +72,14 @@ class ReadOptions:
     tei_unit: str = "work"
     put_back: tuple[str, ...] = ()
     leave_out: tuple[str, ...] = ()
+    leave_out_speakers: tuple[str, ...] = ()
     drop_reprints: bool = False
     where: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         Checks(self).tuples("name_fields", "paired_columns", "paired_folders", "put_back", "leave_out")
+        Checks(self).tuples("leave_out_speakers")
+        Checks(self).set("format", self.format and self.format.strip().lower())
         Checks(self).set("where", (self.where,) if isinstance(self.where, str) else tuple(self.where))
         if unknown := [name for own in self.file_options.values() for name in own if name not in FILE_OPTIONS]:
             raise InputError(f"'{unknown[0]}' cannot be set for one file. These can: {', '.join(FILE_OPTIONS)}.")

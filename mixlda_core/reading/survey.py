@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mixlda_core.reading.files import list_files, skipping
-from mixlda_core.reading.formats.registry import TABLE_SUFFIXES, read_file
+from mixlda_core.reading.contents import read_file
+from mixlda_core.reading.failures import skipping
+from mixlda_core.reading.files import list_files
+from mixlda_core.reading.formats.registry import TABLE_SUFFIXES
 from mixlda_core.reading.metadata.dating import date_columns
 from mixlda_core.reading.options import Input, ReadOptions
 from mixlda_core.reading.pairing import named_language
@@ -58,7 +60,9 @@ def survey_files(inputs: Sequence[Input], options: ReadOptions) -> Survey:
         for file in files:
             own = options.for_file(file.name)
             with skipping(file.name, []):
-                if file.suffix in TABLE_SUFFIXES and isinstance(table := read_file(file, own), Table):
+                if (file.suffix in TABLE_SUFFIXES or own.format == "csv") and isinstance(
+                    table := read_file(file, own), Table
+                ):
                     tables.append(survey_table(file.name, table))
     folders = dict.fromkeys(folder for file in files for folder in file.name.split("/")[:-1])
     return Survey(tuple(tables), tuple(file.name for file in files), _in_languages(list(folders)))

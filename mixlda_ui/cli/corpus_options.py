@@ -12,9 +12,11 @@ import typer
 from mixlda_core.corpus import Corpus, CorpusOptions, build_corpus, parse_replacements, parse_word_list
 from mixlda_core.corpus.loading import split_options
 from mixlda_core.corpus.options import ANY_LANGUAGE
-from mixlda_core.reading.formats.registry import read_text_file
+from mixlda_core.reading.contents import read_text_file
+from mixlda_core.reading.formats.registry import FORMAT_TITLES
 from mixlda_core.reading.inputs import read_documents
-from mixlda_core.reading.options import PUT_BACK, TEI_UNITS, ReadOptions
+from mixlda_core.reading.left_out import PUT_BACK
+from mixlda_core.reading.options import TEI_UNITS, ReadOptions
 from mixlda_core.reading.records import Collection
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
@@ -58,6 +60,7 @@ _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
         ("date_column", _Text, None, "NAME", "The column that holds the date, or three: year,month,day."),
         ("date_order", _Text, None, "ORDER", "day-first or month-first, for dates such as 03/04/1848."),
         ("sheet", _Text, None, "NAME", "The worksheet to read in a workbook."),
+        ("format", _Texts, None, "NAME", f"The format of all files, or FILE=NAME for one: {', '.join(FORMAT_TITLES)}."),
         ("encoding", _Texts, None, "NAME", "The encoding of all files, or FILE=NAME for one. Repeatable."),
         ("for_file", _Texts, None, "FILE:OPTION=NAME", "One table's own column: b.csv:text-column=body. Repeatable."),
         ("metadata", _Texts, None, "FILE", "A table with a row about each document. Repeatable."),
@@ -68,6 +71,7 @@ _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
         ("tei_unit", str, "work", "UNIT", f"A document for each {', '.join(TEI_UNITS)} of a TEI file."),
         ("put_back", _Text, None, "A,B", f"Keep what is left out: {', '.join(PUT_BACK)}."),
         ("leave_out", _Texts, None, "NAME", "A file's name or a document's id to leave out. Repeatable."),
+        ("leave_out_speakers", _Text, None, "A,B", "Speakers whose turns are left out; interviewer for whoever asks."),
         ("drop_reprints", bool, False, None, "Leave out each document that is mostly the text of another."),
         ("where", _Texts, None, "COLUMN=VALUE", "Keep only genre=Comedy, genre!=Farce or date=1800..1850. Repeatable."),
     ],
@@ -134,6 +138,10 @@ def _request(inputs: tuple[str, ...], chosen: dict[str, Any]) -> CorpusRequest:
     encodings = dict(entry.rpartition("=")[::2] for entry in chosen["encoding"] or ())
     chosen |= {"encoding": encodings.pop("", None), "file_encodings": encodings}
     chosen["file_options"] = _file_options(chosen.pop("for_file") or ())
+    formats = dict(entry.rpartition("=")[::2] for entry in chosen["format"] or ())
+    chosen["format"] = formats.pop("", None)
+    for file, name in formats.items():
+        chosen["file_options"].setdefault(file, {})["format"] = name
     chosen["text_column"] = _one_or_several(chosen["text_column"] or ())
     chosen["metadata"] = tuple(chosen["metadata"] or ()) or None
     if chosen["replacements"]:

@@ -8,7 +8,7 @@ import typer
 
 from mixlda_core.corpus import full_receipt, parse_word_list
 from mixlda_core.gibbs.settings import CONSENSUS_RUNS, Settings
-from mixlda_core.reading.formats.registry import read_text_file
+from mixlda_core.reading.contents import read_text_file
 from mixlda_core.support.errors import InputError
 from mixlda_ui.cli.corpus_options import CorpusRequest, with_corpus_options
 from mixlda_ui.cli.progress import progress_bar

@@ -71,6 +71,7 @@ def continue_stream(
     sources = space.sources
     first = sources.reading
     reading = replace(reading, tei_unit=first.tei_unit, put_back=first.put_back, name_fields=first.name_fields)
+    reading = replace(reading, leave_out_speakers=first.leave_out_speakers)
 
     def go_on(run: Run, result: Result) -> None:
         with space.changed_by(run):

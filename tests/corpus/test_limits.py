@@ -51,10 +51,10 @@ def test_zips_inside_zips():
     assert "zips inside one another" in refusal("a.zip", packed)
 
 
-@pytest.mark.parametrize("name", ["a.xml", "a.html"])
-def test_deep_markup_is_refused(name):
-    assert "limit of 256 levels" in refusal(name, "<div>" * 5000 + "sea" + "</div>" * 5000)
-    assert texts(read({name: "<div>" * 200 + "sea" + "</div>" * 200})) == {"a": "sea"}
+def test_deep_xml_is_refused_and_deep_html_is_read_as_in_a_browser():
+    deep = "<div>" * 5000 + "sea" + "</div>" * 5000
+    assert "limit of 256 levels" in refusal("a.xml", deep)
+    assert texts(read({"a.xml": "<div>" * 200 + "sea" + "</div>" * 200, "b.html": deep})) == {"a": "sea", "b": "sea"}
 
 
 def test_deep_json_is_refused():

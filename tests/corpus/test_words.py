@@ -16,8 +16,8 @@ from mixlda_core.corpus import (
 )
 from mixlda_core.corpus.words import tokens
 from mixlda_core.corpus.words.stop_lists import LISTS
+from mixlda_core.reading.contents import read_text_file
 from mixlda_core.reading.detection import suggest_language
-from mixlda_core.reading.formats.registry import read_text_file
 from mixlda_core.reading.languages import language_names
 from mixlda_core.support.errors import InputError
 from tests.reading.files import load, read, upload, words, workbook

@@ -4,9 +4,10 @@ import io
 from collections.abc import Callable
 
 from mixlda_core.reading.cleanup import boilerplate, posts, running_heads
+from mixlda_core.reading.cleanup.removal import remove_marked
+from mixlda_core.reading.contents import read_file
 from mixlda_core.reading.files import single_file
 from mixlda_core.reading.formats import news
-from mixlda_core.reading.formats.registry import read_file
 from mixlda_core.reading.metadata import name_dates
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.options import ReadOptions, Upload
@@ -46,7 +47,8 @@ def is_within(part, whole):
 
 def pages(text):
     given = text.split("|")
-    for bare in (running_heads.without_running_heads(given)[0], news.download_pages(given) or given):
+    for marked in (running_heads.mark_running_heads(given), news.download_pages(given) or list(map(Work, given))):
+        bare = [remove_marked(page).text for page in marked]
         assert len(bare) == len(given) and all(map(is_within, bare, given))
 
 

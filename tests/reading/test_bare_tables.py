@@ -48,7 +48,7 @@ def test_other_labels_and_columns(row):
 @pytest.mark.parametrize("row", ["d{n} Lincoln {text}", "{n} en {text}"])
 def test_what_may_be_a_table_is_one_text_with_a_way_out(row):
     collection = read({"a.txt": table(row)})
-    assert len(collection.documents) == 1 and "give the file the extension .csv" in remarks(collection)
+    assert len(collection.documents) == 1 and "choose the format csv" in remarks(collection)
     assert list(texts(read({"a.csv": table(row)})).values()) == SAID
 
 

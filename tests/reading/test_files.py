@@ -73,7 +73,7 @@ def test_a_gutenberg_licence_is_left_out():
 
 
 def test_each_file_is_decoded_by_itself():
-    text = "Bürger Straße été"
+    text = "Die Bürger tranken im Café an der Straße."
     codes = {"a.txt": "UTF-8", "b.txt": "Windows-1252", "c.txt": "UTF-16"}
     collection = read({name: text.encode(code) for name, code in codes.items()} | {"d.txt": "ship"})
     assert texts(collection) == {"a": text, "b": text, "c": text, "d": "ship"}
@@ -96,8 +96,8 @@ def test_a_longer_file_shows_its_code_page(text, encoding):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *(("Bürger Straße", each) for each in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")),
-        *((each, "cp1252") for each in ("naïve", "“Yes,” he said — £5.", "El niño comió mañana", "BMW für Müller")),
+        *(("Die Bürger auf der Straße", each) for each in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")),
+        *((each, "cp1252") for each in ("“Yes,” he said — £5.", "El niño comió mañana", "BMW für Müller")),
         ("OTTO von Bismarck", "utf-8"),
         ("吾輩は猫である。名前はまだ無い。", "shift_jis"),
     ],

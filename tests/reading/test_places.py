@@ -3,6 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mixlda_core.reading.cleanup.removal import remove_marked
 from mixlda_core.reading.work import Work
 from tests.reading.files import SEEDED, epub, notices, pdf, read, tei, texts, words
 
@@ -55,5 +56,5 @@ def test_a_page_begins_at_its_first_word(gaps):
 def test_places_move_with_their_words_when_text_is_cut(cuts):
     text = "a b c d e f g h i j "
     work = Work(text, "", places=tuple((text.index(word), word) for word in text.split()))
-    cut = work.without([tuple(cuts[:2]), tuple(cuts[2:])])
+    cut = remove_marked(work.marked([tuple(cuts[:2]), tuple(cuts[2:])], "notes"))
     assert all(dict(cut.places)[cut.text.index(word)] == word for word in cut.text.replace(" ", ""))

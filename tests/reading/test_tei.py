@@ -49,10 +49,10 @@ def test_scenes_and_acts():
         ["1", "2"],
         [None, "Evening"],
     ]
-    assert "belongs to no scene was left out" in notices(scenes)
+    assert "Text outside units left out: 1 word, such as “welcome”" in notices(scenes)
     acts = read({"a.xml": PLAY}, tei_unit="Act")
     assert column(acts, "heading") == ["Prologue", "First act"]
-    assert "belongs to no" not in notices(acts)
+    assert "outside units" not in notices(acts)
 
 
 def test_each_source_work_has_its_own_name():
@@ -91,7 +91,7 @@ def test_a_work_without_the_unit_stays_whole_and_a_wrong_unit_is_refused():
     with pytest.raises(InputError, match="Choose work, speaker"):
         read({"a.xml": PLAY}, tei_unit="page")
     with pytest.raises(InputError, match="cannot be put back"):
-        read({"a.xml": PLAY}, put_back="notes")
+        read({"a.xml": PLAY}, put_back="margins")
 
 
 REPRINT = "<sourceDesc><bibl><date when='1970'/></bibl></sourceDesc>"

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
-from mixlda_core.reading.options import BOILERPLATE
-from mixlda_core.reading.work import Work, excerpt
+from mixlda_core.reading.cleanup.removal import remove_marked
+from mixlda_core.reading.left_out import BOILERPLATE
+from mixlda_core.reading.work import Work
 
 _LEAST_FILES = 5
 _LEAST_SHARE = 0.5
@@ -34,15 +34,13 @@ def without_boilerplate(works: Sequence[Work], folders: Sequence[str]) -> list[W
             continue
         for at_end in (False, True):
             shared = _shared_stretches([result[number].text for number in members], at_end, least)
-            for place, (span, line) in shared.items():
-                work = result[members[place]]
-                removed = work.removed | {BOILERPLATE: excerpt(line)}
-                result[members[place]] = replace(work.without([span]), removed=removed)
+            for place, span in shared.items():
+                result[members[place]] = remove_marked(result[members[place]].marked([span], BOILERPLATE))
     return result
 
 
-def _shared_stretches(texts: list[str], at_end: bool, least: float) -> dict[int, tuple[tuple[int, int], str]]:
-    """Return, by text, the stretch to remove at one end and one of its lines.
+def _shared_stretches(texts: list[str], at_end: bool, least: float) -> dict[int, tuple[int, int]]:
+    """Return, by text, the stretch to remove at one end.
 
     A line that may be the author's goes only on the way to one that looks like boilerplate.
     """
@@ -63,7 +61,7 @@ def _shared_stretches(texts: list[str], at_end: bool, least: float) -> dict[int,
                 length = len(texts[place])
                 rest = len(rests[place])
                 span = (rest, length) if at_end else (0, length - rest)
-                stretches[place] = (span, line)
+                stretches[place] = span
     return stretches
 
 

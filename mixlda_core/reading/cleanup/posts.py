@@ -1,16 +1,19 @@
-"""Remove what the web leaves in a table's texts: HTML, and the handles of posts."""
+"""Clean what the web and transcribers leave in a table's texts: HTML, the handles of posts, and sounds in brackets."""
 
 import html
 import re
 from collections.abc import Sequence
 
+from mixlda_core.reading.cleanup.removal import remove_marked
 from mixlda_core.reading.formats.markup import parse_html
-from mixlda_core.reading.formats.running_text import html_text
-from mixlda_core.reading.options import HANDLES, ReadOptions
-from mixlda_core.reading.work import excerpt
+from mixlda_core.reading.formats.running_text import html_work
+from mixlda_core.reading.formats.transcripts import sound_remarks
+from mixlda_core.reading.left_out import CHAT_NOTICES, HANDLES, REMARKS
+from mixlda_core.reading.options import ReadOptions
+from mixlda_core.reading.work import Removed, Work
 
 _TAG = re.compile(r"</(?:p|a|div|span|b|i|em|strong|li|h\d|td|blockquote)>|<(?:p|br ?/?)>|<img ", re.IGNORECASE)
-_HANDLE = re.compile(r"(?:\bRT )?(?<![\w@.])@\w{2,30}(?:@[\w-]+)?(?:\.[a-z][\w-]+)*:? ?|(?<![\w/])/?u/[\w-]{3,20} ?")
+_HANDLE = re.compile(r"(?:\bRT )?(?<![\w@.])@\w{2,30}(?:@[\w-]+)?(?:\.[a-z][\w-]+)*:?|(?<![\w/])/?u/[\w-]{3,20}")
 #: What Reddit leaves in place of a post.
 _GONE = ("[deleted]", "[removed]")
 #: Among fewer texts, such signs are what somebody wrote about.
@@ -18,16 +21,29 @@ _LEAST_SHARE = 0.05
 _SAMPLE = 1000
 
 
-def clean_posts(texts: Sequence[str], options: ReadOptions) -> tuple[Sequence[str], str, dict[str, str]]:
-    """Strip HTML and handles where many texts have them. Return the texts, a remark and what was removed."""
+def clean_posts(texts: Sequence[str], options: ReadOptions) -> tuple[Sequence[str], str, tuple[Removed, ...]]:
+    """Strip HTML, handles and sounds where many texts have them. Return the texts, a remark and what was removed."""
     sample = texts[:: len(texts) // _SAMPLE + 1]
-    how = ""
-    removed = {}
-    if sum("<" in text and bool(_TAG.search(text)) for text in sample) >= _LEAST_SHARE * len(sample):
-        texts = [html_text(parse_html(text)) if _TAG.search(text) else html.unescape(text) for text in texts]
-        how = ", without its HTML"
-    handles = [match[0] for text in sample if ("@" in text or "u/" in text) and (match := _HANDLE.search(text))]
-    if len(handles) >= _LEAST_SHARE * len(sample) and HANDLES not in options.put_back:
-        texts = [_HANDLE.sub("", text if how else html.unescape(text)).strip() for text in texts]
-        removed[HANDLES] = excerpt(handles[0])
-    return ["" if text in _GONE else text for text in texts], how, removed
+    least = _LEAST_SHARE * len(sample)
+    has_html = sum("<" in text and bool(_TAG.search(text)) for text in sample) >= least
+    has_handles = sum(("@" in text or "u/" in text) and bool(_HANDLE.search(text)) for text in sample) >= least
+    has_sounds = sum(bool(sound_remarks(text[:5000])) for text in sample) >= least
+    cleaned = []
+    removed: list[Removed] = []
+    for text in texts:
+        if has_html or has_handles or has_sounds or text in _GONE:
+            if has_html and _TAG.search(text):
+                work = html_work(parse_html(text))
+            else:
+                work = Work(html.unescape(text) if has_html or has_handles else text)
+            if has_handles:
+                work = work.marked((handle.span() for handle in _HANDLE.finditer(work.text)), HANDLES)
+            if has_sounds:
+                work = work.marked(sound_remarks(work.text), REMARKS)
+            if text in _GONE:
+                work = work.marked([(0, len(text))], CHAT_NOTICES)
+            work = remove_marked(work, options.put_back)
+            text = work.text
+            removed += work.removed
+        cleaned.append(text)
+    return cleaned, ", without its HTML" if has_html else "", tuple(removed)

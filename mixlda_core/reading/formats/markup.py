@@ -14,6 +14,7 @@ from mixlda_core.support.errors import InputError
 Element: TypeAlias = etree._Element
 
 _LONGEST_ENTITY = 200
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def parse_xml(data: bytes, encoding: str | None = None) -> Element:
@@ -40,13 +41,30 @@ def parse_xml(data: bytes, encoding: str | None = None) -> Element:
 
 
 def parse_html(text: str) -> Element:
-    """Parse a web page, however untidy, and return its root."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = etree.fromstring(text.encode(), parser) if text.strip() else None
+    """Parse a web page as a browser does, however untidy it is, and return its root.
+
+    The HTML5 parser mends the page, and lxml builds the tree that the readers walk.
+    """
+    import turbohtml
+
+    tidy = turbohtml.parse(text, positions=False).html
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root = etree.fromstring(_CONTROLS.sub(" ", tidy).encode(errors="replace"), parser)
     for error in parser.error_log.filter_from_fatals():
-        _check_depth(error.message)
         raise InputError(f"Its HTML is broken at line {error.line}: {error.message.strip()}.")
     return etree.Element("html") if root is None else root
+
+
+def missing_parts(root: Element) -> tuple[str, ...]:
+    """Return a notice for each other file that the XML includes, since none is ever fetched."""
+    included = [each.get("href", "") for each in root.iter("{http://www.w3.org/2001/XInclude}include")]
+    own = root.getroottree().docinfo.internalDTD
+    entities = own.iterentities() if own else ()
+    included += [each.system_url for each in entities if (each.system_url or "").endswith((".xml", ".tei", ".txt"))]
+    names = dict.fromkeys(name.rpartition("/")[2][:80] for name in included if name)
+    return tuple(
+        f"It includes {name}, whose text is read only where that is given as a file of its own." for name in names
+    )
 
 
 def tag_name(element: Element) -> str:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from mixlda_core.reading.formats.markup import Element, tag_name
-from mixlda_core.reading.formats.running_text import html_text
-from mixlda_core.reading.options import RUNNING_HEADS, ReadOptions
-from mixlda_core.reading.work import Work, excerpt, joined
+from mixlda_core.reading.formats.running_text import shown_text
+from mixlda_core.reading.left_out import RUNNING_HEADS
+from mixlda_core.reading.work import PLACES, Work, WorkBuilder, excerpt
 
 _MARGINS = ("{*}TopMargin", "{*}BottomMargin")
 #: PAGE's types of region, and SegmOnto's, which eScriptorium writes in both formats.
@@ -23,7 +23,7 @@ _REJECTED = (
 _PAGE_NUMBER = re.compile(r'lpageno "?([^;"]++)')
 
 
-def read_alto(root: Element, options: ReadOptions) -> Work:
+def read_alto(root: Element) -> Work:
     """Read ALTO: the blocks in the file's `ReadingOrder`, or else as `IDNEXT` chains them, or else as they come."""
     named = (key for each in root.iterfind("{*}ReadingOrder//{*}ElementRef") for key in each.get("REF", "").split())
     order = {key: place for place, key in enumerate(dict.fromkeys(named))}
@@ -44,7 +44,7 @@ def read_alto(root: Element, options: ReadOptions) -> Work:
         )
         for page, blocks in pages
     ]
-    return _work(texts, "ALTO", options)
+    return _work(texts, "ALTO")
 
 
 def _alto_blocks(page: Element, order: dict[str, int]) -> list[Element]:
@@ -90,7 +90,7 @@ def _alto_line(line: Element) -> str:
     return text if line.find("{*}HYP") is None else text.rstrip("-¬") + "-"
 
 
-def read_hocr(root: Element, options: ReadOptions) -> Work:
+def read_hocr(root: Element) -> Work:
     """Read hOCR, taking the likeliest reading of each word.
 
     Tesseract calls a line of a heading `ocr_header`, so such a line stays.
@@ -103,12 +103,12 @@ def read_hocr(root: Element, options: ReadOptions) -> Work:
     for page in hocr_pages(root):
         heads = []
         for each in page.xpath(".//*[@class='ocr_pageno' or @class='ocr_footer' or @class='ocr_header']"):
-            if RUNNING_HEADS not in options.put_back and (each.get("class"), tag_name(each)) != ("ocr_header", "span"):
-                heads.append((html_text(each), True))
+            if (each.get("class"), tag_name(each)) != ("ocr_header", "span"):
+                heads.append((shown_text(each), True))
                 each.clear(keep_tail=True)
         number = _PAGE_NUMBER.search(page.get("title", ""))
-        pages.append((number[1] if number else "", [*heads, (html_text(page), False)]))
-    return _work(pages, "hOCR", options)
+        pages.append((number[1] if number else "", [*heads, (shown_text(page, {"script": "", "style": ""}), False)]))
+    return _work(pages, "hOCR")
 
 
 def hocr_pages(root: Element) -> list[Element]:
@@ -116,7 +116,7 @@ def hocr_pages(root: Element) -> list[Element]:
     return root.xpath("//*[@class='ocr_page'][not(ancestor::*[@class='ocr_page'])]")
 
 
-def read_finereader(root: Element, options: ReadOptions) -> Work:
+def read_finereader(root: Element) -> Work:
     """Read the paragraphs of FineReader's XML.
 
     A line holds its text, or an element for each character with the variants that were rejected.
@@ -127,20 +127,20 @@ def read_finereader(root: Element, options: ReadOptions) -> Work:
         return "".join(letter or " " for letter in letters) or "".join(line.itertext()).strip()
 
     paragraphs = ("\n".join(map(characters, each.iter("{*}line"))) for each in root.iter("{*}par"))
-    return _work([("", [(text, False) for text in paragraphs])], "FineReader XML", options)
+    return _work([("", [(text, False) for text in paragraphs])], "FineReader XML")
 
 
-def read_djvu(root: Element, options: ReadOptions) -> Work:
+def read_djvu(root: Element) -> Work:
     """Read the paragraphs of DjVu's XML, in the file's order."""
 
     def words(line: Element) -> str:
         return " ".join((word.text or "").strip() for word in line.iter("WORD"))
 
     paragraphs = ("\n".join(map(words, each.iter("LINE"))) for each in root.iter("PARAGRAPH"))
-    return _work([("", [(text, False) for text in paragraphs])], "DjVu XML", options)
+    return _work([("", [(text, False) for text in paragraphs])], "DjVu XML")
 
 
-def read_page_xml(root: Element, options: ReadOptions) -> Work:
+def read_page_xml(root: Element) -> Work:
     """Read PAGE XML: the regions in the file's reading order."""
     pages = []
     for page in root.iter("{*}Page"):
@@ -153,7 +153,7 @@ def read_page_xml(root: Element, options: ReadOptions) -> Work:
         regions = list(page.iter("{*}TextRegion", "{*}TableCell"))
         regions = sorted(regions, key=place) if order else _in_order(regions)
         pages.append(("", [(_transcription(region), _is_running_head(region)) for region in regions]))
-    return _work(pages, "PAGE", options)
+    return _work(pages, "PAGE")
 
 
 def _reading_order(groups: Iterable[Element]) -> list[str]:
@@ -194,14 +194,16 @@ def _is_running_head(region: Element) -> bool:
     )
 
 
-def _work(pages: list[tuple[str, list[tuple[str, bool]]]], how: str, options: ReadOptions) -> Work:
+def _work(pages: list[tuple[str, list[tuple[str, bool]]]], how: str) -> Work:
     """Join pages into a work. Each page has its number, and blocks that are marked if they are running heads."""
-    keep = RUNNING_HEADS in options.put_back
-    heads = (text for _, blocks in pages for text, is_running_head in blocks if is_running_head and text and not keep)
-    parts = []
+    builder = WorkBuilder()
     for number, blocks in pages:
-        text = "\n\n".join(text for text, is_running_head in blocks if text and (keep or not is_running_head))
-        page_label = ((0, f"p. {excerpt(number)}"),) if number else ()
-        parts.append((text.replace("-\n\n", "-\n"), page_label))
-    text, places = joined(parts, "\n")
-    return Work(text, how, places=places, removed={RUNNING_HEADS: excerpt(next(heads, ""))})
+        separator = "\n"
+        for text, is_running_head in blocks:
+            if text:
+                builder.begin(separator)
+                builder.label(PLACES, number and f"p. {excerpt(number)}")
+                builder.add(text.replace("-\n\n", "-\n"), RUNNING_HEADS if is_running_head else "")
+                # A word may go on in the next block, or after the running heads on the next page.
+                separator = "\n" if is_running_head or text.endswith("-") else "\n\n"
+    return builder.build(how)

@@ -2,11 +2,13 @@
 
 import io
 import logging
+from dataclasses import replace
 from typing import Any
 
-from mixlda_core.reading.cleanup.running_heads import without_running_heads
-from mixlda_core.reading.formats.news import download_pages, split_download
-from mixlda_core.reading.options import RUNNING_HEADS, ReadOptions
+from mixlda_core.reading.cleanup.running_heads import mark_running_heads
+from mixlda_core.reading.failures import parsing_by_library
+from mixlda_core.reading.formats.news import download_pages
+from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.work import Work, excerpt, joined
 from mixlda_core.support import limits
 from mixlda_core.support.errors import InputError
@@ -20,7 +22,7 @@ _TOO_LARGE = f"Its pages unpack to more than the limit of {_UNPACKED_RATIO} time
 
 
 def read_pdf(data: bytes, options: ReadOptions) -> list[Work]:
-    """Read a PDF's text layer, without its running heads.
+    """Read a PDF's text layer, with its running heads marked.
 
     Pages are cited by the labels that the file gives them, which are the printed numbers.
     """
@@ -29,31 +31,27 @@ def read_pdf(data: bytes, options: ReadOptions) -> list[Work]:
     # Its warnings about fonts and cross-references are nothing that a reader can act on.
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     byte_limit = max(_LEAST_BYTE_LIMIT, _UNPACKED_RATIO * len(data))
-    try:
-        with pypdf.apply_configuration(
-            zlib_maximum_output_length=byte_limit, array_based_stream_maximum_output_length=byte_limit
-        ):
-            reader = pypdf.PdfReader(io.BytesIO(data))
-            pages = _page_texts(reader, byte_limit)
-    except pypdf.errors.LimitReachedError:
-        raise InputError(_TOO_LARGE) from None
-    except pypdf.errors.FileNotDecryptedError:
-        raise InputError("The PDF is protected by a password. Save a copy without one.") from None
+    with parsing_by_library():
+        try:
+            with pypdf.apply_configuration(
+                zlib_maximum_output_length=byte_limit, array_based_stream_maximum_output_length=byte_limit
+            ):
+                reader = pypdf.PdfReader(io.BytesIO(data))
+                pages = _page_texts(reader, byte_limit)
+                labels = reader.page_labels
+        except pypdf.errors.LimitReachedError:
+            raise InputError(_TOO_LARGE) from None
+        except pypdf.errors.FileNotDecryptedError:
+            raise InputError("The PDF is protected by a password. Save a copy without one.") from None
     if not any(pages):
         raise InputError("The PDF has no text layer: it is a scan that needs OCR first.")
     blank = pages.count("")
     how = f"PDF, {counted(len(pages), 'page')}"
     if blank:
         how += f", {blank:,} with no text (scans need OCR)"
-    bare = download_pages(pages)
-    head = ""
-    if bare and split_download(Work("\n".join(bare), how))[0].how != how:
-        pages = bare
-    elif RUNNING_HEADS not in options.put_back:
-        pages, head = without_running_heads(pages)
-    labels = (((0, f"p. {excerpt(label)}"),) for label in reader.page_labels)
-    text, places = joined(zip(pages, labels, strict=True), "\n")
-    return [Work(text, how, places=places, removed={RUNNING_HEADS: head})]
+    marked = download_pages(pages) or mark_running_heads(pages)
+    cited = (replace(page, places=((0, f"p. {excerpt(label)}"),)) for page, label in zip(marked, labels, strict=True))
+    return [joined(cited, "\n", how)]
 
 
 def _page_texts(reader: Any, byte_limit: int) -> list[str]:

@@ -1,28 +1,37 @@
 """The running text of XML and HTML, and the places in it."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from types import MappingProxyType
+from typing import NamedTuple
 
+from mixlda_core.reading.cleanup.removal import remove_marked
 from mixlda_core.reading.formats.markup import Element, find_all, tag_name
-from mixlda_core.reading.work import Places, tidy_places
+from mixlda_core.reading.left_out import HIDDEN_TEXT, NAVIGATION, NOTES, REMARKS, VARIANTS
+from mixlda_core.reading.work import SPEAKERS, Work, WorkBuilder
+
+#: For each tag that is left out, its kind; "" for one that holds nothing that is ever shown.
+LeftOut = Mapping[str, str]
+#: For each element, the labels that begin with it, each after the name of its track.
+Labels = Mapping[Element, Sequence[tuple[str, str]]]
 
 # Control characters, which XML cannot hold, stand for breaks while the source's own white space is collapsed.
 _PARAGRAPH = "\x01"
 _LINE = "\x02"
 _NO_BREAK = "\x03"
 _PAGE = "\x04"
-_MARK = "\x05"
+_ANCHOR = "\x05"
 
 _BLOCKS = (
     *("p", "div", "head", "lg", "sp", "ab", "list", "table", "opener", "closer", "dateline", "salute", "byline"),
     *("signed", "body", "text", "trailer", "epigraph", "argument", "postscript", "entry", "zone", "surface"),
     *("h", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "ul", "ol", "dl", "section", "article"),
-    *("hr", "header", "main", "figcaption", "aside", "caption", "address", "center"),
+    *("hr", "header", "main", "figcaption", "aside", "caption", "address", "center", "nav", "footer", "front"),
+    *("back", "prologue", "epilogue", "figure", "details", "summary", "form", "fieldset", "legend", "castlist"),
     *(f"div{level}" for level in range(8)),
 )
-_LINES = ("l", "lb", "br", "li", "item", "row", "tr", "dt", "dd", "speaker", "line-break", "addrline", "line")
+_LINES = ("l", "lb", "br", "li", "item", "row", "tr", "dt", "dd", "speaker", "line-break", "addrline", "line", "option")
 _SPACED = ("td", "th", "cell", "s", "w", "tab", "gap", "space", "stage", "label", "forename", "surname", "pause")
 _SEPARATORS = {
     **dict.fromkeys(_BLOCKS, _PARAGRAPH),
@@ -30,13 +39,35 @@ _SEPARATORS = {
     **dict.fromkeys((*_SPACED, "namelink", "rolename", "vocal", "kinesic", "incident", "castitem"), " "),
     **dict.fromkeys(("pb", "cb"), _PAGE),
 }
+_PADDING = {_PARAGRAPH: "\n\n", _LINE: "\n"}
 #: What these hold describes something that is not there to read.
 _DESCRIBED = {"gap", "space", "vocal", "kinesic", "incident"}
-#: These part the words around them even when they are left out.
-_PARTING = {"stage", "head", "speaker"}
+#: These may stand inside a word. Any other element parts the words around it even when it is left out.
+_INLINE = {
+    "note",
+    "fw",
+    "del",
+    "surplus",
+    "metamark",
+    "rt",
+    "rp",
+    "hidden",
+    "annotation",
+    "ruby-text",
+    "script",
+    "idno",
+}
 #: An editor's reading is taken before what it corrects.
 _PREFERRED = ("corr", "reg", "expan", "lem")
-HTML_NON_TEXT = {"head", "script", "style", "nav", "footer", "noscript", "template", "svg", "rt", "select"}
+_HTML_LEFT_OUT = {
+    **dict.fromkeys(("head", "title", "script", "style", "template", "rp", "iframe", "noembed", "noframes"), ""),
+    **dict.fromkeys(("nav", "footer", "select", "svg"), NAVIGATION),
+    **dict.fromkeys(("noscript", "hidden", "hidden-block"), HIDDEN_TEXT),
+    "rt": NOTES,
+}
+_HIDDEN = "//body//*[@hidden or contains(translate(@style, ' ', ''), 'display:none')][not(self::main)]"
+_NOT_IN_NAMES = dict.fromkeys(("note", "idno", "fw"), "")
+_NOTHING: Mapping = MappingProxyType({})
 
 # No pattern here may begin at a single space: that would stop at every word, and take most of the reading time.
 _SPACES = re.compile("   *")
@@ -52,61 +83,110 @@ def first_text(root: Element, *path: str) -> str:
 
 def one_line(element: Element) -> str:
     """Return a name, title or heading on one line, without its notes."""
-    return " ".join(running_text(element, {"note", "idno", "fw"}).split())
+    return " ".join((shown_text(element, _NOT_IN_NAMES) if len(element) else element.text or "").split())
 
 
-def html_text(root: Element) -> str:
-    """Return a web page's text, without its scripts, styles, navigation and footer."""
-    return running_text(root, HTML_NON_TEXT)
+def html_work(root: Element, left_out: LeftOut = _NOTHING, labels: Labels = _NOTHING) -> Work:
+    """Return a web page's text. Its navigation, footer and hidden parts are marked, as are the tags `left_out`."""
+    for element in root.xpath(_HIDDEN) if root.getparent() is None else ():
+        if tag_name(element) not in _HTML_LEFT_OUT:
+            element.tag = "hidden-block" if tag_name(element) in _SEPARATORS else "hidden"
+    return marked_text(root, {**_HTML_LEFT_OUT, **left_out}, labels)
 
 
-def running_text(element: Element, left_out: Collection[str] = (), fields: bool = False) -> str:
-    """Return the text with a blank line between paragraphs, without the elements `left_out`.
+def shown_text(element: Element, left_out: LeftOut = _NOTHING, fields: bool = False) -> str:
+    """Return the text alone, in the editor's reading, for a name or a cell."""
+    return remove_marked(marked_text(element, left_out, fields=fields)).text
+
+
+def marked_text(element: Element, left_out: LeftOut, labels: Labels = _NOTHING, fields: bool = False) -> Work:
+    """Return the text with a blank line between paragraphs, with marks on what is `left_out`.
 
     With `fields`, for vocabularies that are not known, elements with no text between them are paragraphs.
     """
-    return _TextExtractor(left_out, fields, {}).text(element)[0]
+    return _TextExtractor(left_out, fields, labels).work(element)
 
 
-def text_with_places(element: Element, left_out: Collection[str], labels: Mapping[Element, str]) -> tuple[str, Places]:
-    """Return the running text, and where each of the elements that have `labels` begins in it."""
-    return _TextExtractor(left_out, False, labels).text(element)
+class _Aside(NamedTuple):
+    """An element that is left out, and the white space that would part it from the text if it were put back."""
+
+    work: Work
+    kind: str
+    padding: str
 
 
 class _TextExtractor:
-    def __init__(self, left_out: Collection[str], fields: bool, labels: Mapping[Element, str]) -> None:
+    """Lays out the text that stays, with an anchor for each label and aside, and then puts those at their anchors."""
+
+    def __init__(self, left_out: LeftOut, fields: bool, labels: Labels) -> None:
         self._left_out = left_out
         self._fields = fields
         self._labels = labels
         self._pieces: list[str] = []
-        self._marked: list[str] = []
+        self._anchored: list[Sequence[tuple[str, str]] | _Aside] = []
 
-    def text(self, element: Element) -> tuple[str, Places]:
-        self._mark(element)
+    def work(self, element: Element) -> Work:
+        self._label(element)
         self._add(element, tag_name(element))
+        if self._is_speech(element):
+            self._anchor(((SPEAKERS, ""),))
         text = _HYPHEN_AT_LINE_END.sub(lambda end: end[0][:-1] + _LINE, "".join(self._pieces))
         text = text.replace("\n", " ").replace("\t", " ").replace("\r", " ")
         text = _with_breaks(_SPACES.sub(" ", text))
         if _NO_BREAK in text:
             text = _HYPHEN_BEFORE_JOIN.sub("", text)
-        stretches = text.split(_MARK)
-        text = "".join(stretches)
-        indent = len(text) - len(text.lstrip())
-        text = text.strip()
-        offsets = (max(offset - indent, 0) for offset in accumulate(map(len, stretches)))
-        return text, tidy_places(zip(offsets, self._marked, strict=False), len(text))
+        if not self._anchored:
+            return Work(text.strip())
+        before, *stretches = text.lstrip().split(_ANCHOR)
+        builder = WorkBuilder()
+        builder.add(before)
+        for anchored, stretch in zip(self._anchored, stretches, strict=True):
+            if isinstance(anchored, _Aside):
+                opening = " " if before[-1:].strip() else ""
+                builder.add_work(anchored.work, anchored.kind, opening, anchored.padding)
+            else:
+                for track, label in anchored:
+                    builder.label(track, label)
+            if stretch:
+                builder.add(stretch)
+                before = stretch
+        return builder.build()
 
-    def _mark(self, element: Element) -> None:
+    def _anchor(self, anchored: Sequence[tuple[str, str]] | _Aside) -> None:
+        self._pieces.append(_ANCHOR)
+        self._anchored.append(anchored)
+
+    def _label(self, element: Element) -> None:
         if element in self._labels:
-            self._pieces.append(_MARK)
-            self._marked.append(self._labels[element])
+            self._anchor(self._labels[element])
+
+    def _is_speech(self, element: Element) -> bool:
+        return element in self._labels and self._labels[element][-1][0] == SPEAKERS
+
+    def _set_aside(self, element: Element, kind: str) -> None:
+        if not kind:
+            return
+        if len(element):
+            # What is of the same kind inside it needs no mark of its own.
+            others = {tag: other for tag, other in self._left_out.items() if other != kind}
+            work = _TextExtractor(others, self._fields, self._labels).work(element)
+        else:
+            work = Work(" ".join((element.text or "").split()))
+        if work.text:
+            padding = _PADDING.get(_SEPARATORS.get(tag_name(element), ""), " ")
+            self._anchor(_Aside(work, kind, padding))
 
     def _add(self, element: Element, name: str) -> None:
         children = list(element)
         add = self._pieces.append
         if name in ("choice", "app", "rdggrp") and children:
             chosen = _preferred_reading(children)
-            return self._add(chosen, tag_name(chosen)) if chosen is not None else None
+            if chosen is not None:
+                self._add(chosen, tag_name(chosen))
+            for other in children:
+                if other is not chosen:
+                    self._set_aside(other, self._left_out.get(tag_name(other), VARIANTS))
+            return
         # The white space between a deletion and its replacement, or hOCR's letters, is only indentation.
         own_text = name != "subst" and not (name == "span" and children and children[0].get("class") == "ocrx_cinfo")
         mixed = not self._fields or any((text or "").strip() for text in (element.text, *(c.tail for c in children)))
@@ -116,20 +196,24 @@ class _TextExtractor:
             inner = tag_name(child)
             if inner == "gap" and _is_in_word(child):
                 add("•")
-            elif inner not in self._left_out and (name, inner) != ("expan", "am"):
+            elif inner in self._left_out or (name, inner) == ("expan", "am"):
+                add("" if inner in _INLINE or inner == "am" else " ")
+                self._set_aside(child, self._left_out.get(inner, VARIANTS))
+            else:
                 separator = _separator(child, inner) if mixed or child.get("break") else _PARAGRAPH
                 add(separator)
-                self._mark(child)
+                is_labelled = child in self._labels
+                if is_labelled:
+                    self._label(child)
                 if inner not in _DESCRIBED or self._fields:
                     self._add(child, inner)
+                else:
+                    self._set_aside(child, REMARKS)
                 add("" if inner == "w" else separator)
-            elif inner in _PARTING:
-                add(" ")
-                for page in child.iter("{*}pb"):
-                    self._mark(page)
+                if is_labelled and self._is_speech(child):
+                    self._anchor(((SPEAKERS, ""),))
             if own_text:
                 add(child.tail or "")
-        return None
 
 
 def _is_in_word(gap: Element) -> bool:
@@ -171,7 +255,7 @@ def _with_breaks(text: str) -> str:
 
 @lru_cache(1024)
 def _strongest_break(run: str) -> str:
-    marks = _MARK * run.count(_MARK)
+    marks = _ANCHOR * run.count(_ANCHOR)
     if _PARAGRAPH in run:
         return "\n\n" + marks
     if _NO_BREAK in run:

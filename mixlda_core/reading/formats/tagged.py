@@ -4,13 +4,17 @@ import csv
 import html
 import io
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
+from mixlda_core.reading.failures import parsing_by_library
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.tables.table import TEXT_NAMES, Table, usual_name
 from mixlda_core.reading.work import Work
 from mixlda_core.support import limits
 
 _NUMBERED = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5,}")
+_WORD_NUMBER = re.compile(r"\d{1,6}(?:[-.]\d{1,6})?")
 _TAGGED = re.compile(r"\S+\t(?:\S+\t)?(?:[A-Z$][^\sa-z]\S*|[A-Z]|[^\w\s]+)(?:\t\S+)*\s*")
 #: A longer beginning may end in the middle of a line.
 _WHOLE = 1000
@@ -19,12 +23,14 @@ _PUNCTUATION = re.compile(r"(?:\d+\t)?[.,!?。][\t ]\S")
 _WORDS_ONLY = re.compile(r"\S{1,80}(?:(?:\t\S{1,200})++| [^\sa-z]{1,12}(?: \S{1,40}){0,3})\s*+")
 _INLINE_TAG = re.compile(r"(?<=\S)[/_][^\s/_]{1,12}+(?!\S)")
 _TAGGED_PUNCTUATION = re.compile(r" [.,][/_]\S")
-_STRUCTURE = re.compile(r"<(/?)(\w+)([^<>]*)>\s*")
-_ATTRIBUTE = re.compile(r"""\b(\w{1,40})=["']([^"']*+)["']""")
+_STRUCTURE = re.compile(r"""<(/?)([\w:.-]++)((?:"[^"]*+"|[^<>])*+)>\s*""")
+_ATTRIBUTE = re.compile(r"""\b(\w{1,40})=(?:"([^"]*+)"|'([^']*+)')""")
 _NEW_DOCUMENT = re.compile(r"# ?newdoc(?: id ?= ?(.*))?")
 _COLUMNS = re.compile(r"# ?global\.columns ?= ?(.*)")
 #: A sentence's end as the first cell, or the second after a number; with its separator.
 _CSV_PUNCTUATION = re.compile(r'\n(?:"?\d++"?[,;\t])?(?:"[.!?。]"([,;\t])|[.!?。]([,;])\S)')
+#: A document's attributes, and its words with the white space after each.
+_Document = tuple[dict[str, str], list[str]]
 _SAMPLE = 5000
 
 
@@ -43,7 +49,12 @@ def is_tagged(beginning: str, surely: bool = False) -> bool:
     )
 
 
-def from_csv(text: str) -> str:
+def is_saved_by_spreadsheet(beginning: str) -> bool:
+    """Return whether the text is tagged text with quotes or commas in place of its tabs."""
+    return bool(_with_tabs(beginning))
+
+
+def _with_tabs(text: str) -> str:
     """Restore the tabs of tagged text that a spreadsheet has saved with quotes or commas; "" for any other text."""
 
     def tabbed(part: str, separator: str) -> str:
@@ -99,42 +110,20 @@ def read_tagged(text: str, options: ReadOptions) -> list[Work]:
 
     A contraction counts once, and not again in its parts.
     """
-    documents: list[tuple[dict[str, str], list[str]]] = [({}, [])]
-    covered = 0
-    separator = "\t" if "\t" in text else " "
-    # CoNLL-U Plus names its columns, which may be fewer and in another order.
-    columns = declared[1].split() if (declared := _COLUMNS.match(text)) else []
-    for line in text.split("\n"):
-        if "FORM" in columns and "\t" in line and not line.startswith("# "):
-            row = dict(zip(columns, line.split("\t"), strict=False))
-            line = "\t".join((row.get("ID", "1"), row.get("FORM", ""), "_", "_", "_", row.get("MISC", "")))
-        pieces = documents[-1][1]
-        cells = line.split(separator)
-        if not line.strip():
-            covered = 0
-            pieces.append("\n")
-        elif (opening := _opening(line)) is not None:
-            documents.append((opening, []))
+    text = _with_tabs(text) or text
+    separator = "\t" if "\t" in text else None
+    counter = _counter_column(text[:_SAMPLE], separator)
+    is_conll = _COLUMNS.match(text) or (counter == 0 and separator and not re.search(r"^<\w", text[:_SAMPLE], re.M))
+    word = 0 if counter is None else counter + 1
+    documents: list[_Document] = [({}, [])]
+    for piece in _conll_pieces(text) if is_conll else _vertical_pieces(text, separator, word):
+        if isinstance(piece, dict):
+            documents.append((piece, []))
             limits.check_count(len(documents) - 1, limits.current().documents, "documents")
-        elif structure := _STRUCTURE.fullmatch(line):
-            is_closing = structure[1]
-            tag = structure[2]
-            if tag == "g" and pieces:
-                pieces[-1] = pieces[-1].rstrip(" ")
-            elif tag == "s" and is_closing:
-                pieces.append("\n")
-            else:
-                pieces.append("\n\n" if tag == "p" else "")
-        elif line.startswith("#") and not line.startswith("#\t"):
-            pieces.append("\n\n" if line.startswith("# newpar") else "")
-        elif line.startswith("```"):
-            continue  # copied from Markdown with its fence
-        elif not _NUMBERED.fullmatch(line):
-            pieces.append(html.unescape(cells[0].strip()) + " ")
-        elif "." not in cells[0] and int(cells[0].partition("-")[0][:9]) > covered:
-            covered = int(cells[0].partition("-")[2][:9] or 0)
-            space = "" if "SpaceAfter=No" in cells[-1] else " "
-            pieces.append(cells[1] + space)
+        elif piece:
+            documents[-1][1].append(piece)
+        elif pieces := documents[-1][1]:
+            pieces[-1] = pieces[-1].rstrip(" ")
     works = []
     for metadata, pieces in documents:
         if words := re.sub(r"\n{3,}", "\n\n", "".join(pieces).replace(" \n", "\n")).strip():
@@ -147,13 +136,83 @@ def read_tagged(text: str, options: ReadOptions) -> list[Work]:
     return works
 
 
+def _counter_column(beginning: str, separator: str | None) -> int | None:
+    """Return the column that counts each sentence's words, if there is one. The word stands after it."""
+    rows = [line.split(separator) for line in beginning.split("\n") if line.strip() and line[0] not in "#<`"]
+    for column in range(3):
+        cells = [row[column].strip() for row in rows if len(row) > column + 1]
+        numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 7]
+        steps = sum(later == earlier + 1 for earlier, later in pairwise(numbers))
+        are_numbers = sum(bool(_WORD_NUMBER.fullmatch(cell)) for cell in cells) >= max(1, 0.9 * len(rows) - 2)
+        if are_numbers and numbers and 2 * len(numbers) >= len(rows) and 3 * steps >= len(numbers) - 1:
+            return column
+    return None
+
+
+def _conll_pieces(text: str) -> Iterator[str | dict[str, str]]:
+    """Yield CoNLL's words and line breaks, and the attributes of each document as it opens."""
+    import conllu
+
+    # CoNLL-U Plus names its columns. Those that are not needed get names that the library does not parse.
+    declared = _COLUMNS.match(text)
+    columns = declared[1].split() if declared else ["ID", "FORM", *"3456789", "MISC"]
+    fields = [{"ID": "id", "FORM": "form"}.get(name, f"_{name}") for name in columns]
+    lines = (_conll_line(line, fields) for line in text.split("\n") if not line.startswith(("```", "# global.")))
+    with parsing_by_library():
+        for sentence in conllu.parse_incr(io.StringIO("\n".join(lines)), fields):
+            if any(key.startswith("newdoc") for key in sentence.metadata):
+                yield {"id": sentence.metadata.get("newdoc id") or ""}
+            elif any(key.startswith("newpar") for key in sentence.metadata):
+                yield "\n\n"
+            covered = 0
+            for token in sentence:
+                number = token.get("id")
+                if isinstance(number, tuple) and number[1] == "-":
+                    covered = number[2]
+                elif isinstance(number, tuple) or (covered and number and number <= covered):
+                    continue
+                is_joined = "SpaceAfter=No" in str(token.get("_MISC") or next(reversed(token.values())))
+                yield token.get("form", "").strip() + ("" if is_joined else " ") or " "
+            yield "\n"
+
+
+def _conll_line(line: str, fields: list[str]) -> str:
+    """Return a line as the library takes it. One that is no row, such as a title, is read as a word."""
+    if not line.strip() or line.startswith("#"):
+        return line
+    number, tab, rest = line.partition("\t")
+    if fields[0] != "id":
+        return line if tab else f"{line}\t_"
+    return f"{number.strip()}\t{rest}" if rest and _WORD_NUMBER.fullmatch(number.strip()) else f"_\t{number or rest}"
+
+
+def _vertical_pieces(text: str, separator: str | None, word: int) -> Iterator[str | dict[str, str]]:
+    """Yield the words of a column and line breaks; "" where two words join; and each document's attributes."""
+    for line in text.split("\n"):
+        if not line.strip():
+            yield "\n"
+        elif (opening := _opening(line)) is not None:
+            yield opening
+        elif structure := _STRUCTURE.fullmatch(line):
+            is_closing, tag = structure[1], structure[2]
+            if tag == "g":
+                yield ""
+            elif tag == "p" or (tag == "s" and is_closing):
+                yield "\n\n" if tag == "p" else "\n"
+        elif not line.startswith(("# ", "#begin", "#end", "```")):
+            cells = line.split(separator)
+            yield html.unescape(cells[word if word < len(cells) else 0].strip()) + " "
+
+
 def _opening(line: str) -> dict[str, str] | None:
     """Return the attributes of a line that opens a document; None for any other line."""
-    if line.startswith("-DOCSTART-"):
+    if line[0] not in "-#<":
+        return None
+    if line.startswith(("-DOCSTART-", "#begin document")):
         return {}
     if new := _NEW_DOCUMENT.match(line):
         return {"id": (new[1] or "").strip()}
     structure = _STRUCTURE.fullmatch(line)
     if structure and not structure[1] and structure[2] in ("doc", "text") and "=" in structure[3]:
-        return {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(structure[3])}
+        return {name: html.unescape(double or single) for name, double, single in _ATTRIBUTE.findall(structure[3])}
     return None

@@ -1,95 +1,131 @@
-"""Speech written down: subtitles, and interviews with a label at each turn."""
+"""Speech written down: who speaks where, and the labels and remarks that the transcriber added."""
 
-import html
 import re
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import replace
 
-from mixlda_core.reading.options import SPEAKER_LABELS, ReadOptions
-from mixlda_core.reading.work import Work, excerpt, joined, tidy_places
+from mixlda_core.reading.left_out import REMARKS, SPEAKER_LABELS
+from mixlda_core.reading.work import Mark, Work, tidy_places
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?"
-TIMING = re.compile(
-    rf"^[ \t]*+({_CLOCK})(?:(?:[.,:]\d{{1,3}})?[ \t]*+-->[ \t]*+|\.\d{{1,3}},)\d{{1,3}}:\d\d.*\n", re.MULTILINE
+_TIME = rf"{_CLOCK}(?:[.,-]\d{{1,3}})?"
+_STAMP = rf"[\[(#]?{_TIME}(?: ?(?:-->|[-–]) ?{_TIME})?[\])#]?"
+_NUMBERED_SPEAKER = r"(?i:speaker|spk|sprecher|locuteur|hablante)[ _-]?(?:\d{1,3}|[A-Z?])(?!\w)"
+_WORD = r"(?![a-zà-ÿа-я])[\w.'’-]{1,24}"
+_NAME = (
+    rf"{_NUMBERED_SPEAKER}|(?=[^\W\d_]){_WORD}(?:,? (?:(?:van|von|de|der|den|da|di|du|la) ){{0,2}}{_WORD}){{0,3}}"
+    r"(?: \([^()\n]{1,30}\))?"
 )
-_NEXT_NUMBER = re.compile(r"(?:\A|\n)[ \t]*+\d++\s*+\Z")
-_VOICE = re.compile(r"<v(?:\.[\w.-]+)?[ \t]++([^<>]++)>")
-_MARKUP = re.compile(r"<rt>[^<]*+</rt>|</?[a-zA-Z\d][^<>\n]{0,200}>|\{\\[^{}\n]{0,80}\}")
-_STAMP = rf"[\[(#]?{_CLOCK}(?:[.,-]\d{{1,3}})?[\])#]?"
-_NAME = r"(?![a-zà-ÿа-я])[^\W\d_][\w.'’-]{0,24}(?: (?![a-zà-ÿа-я])[\w.'’-]{1,24}){0,3}"
+_BRACKETED = rf"(?:\[(?P<square>[^\W\d_][^\[\]\n]{{0,40}})\]|[(<](?P<round>{_NAME})[)>])"
 _TURN = re.compile(
-    rf"^[ \t>-]*+(?:{_STAMP}[ \t]++)?({_NAME})(?:(?:[ \t]++{_STAMP})?:(?:[ \t]++|$)|[ \t]++{_STAMP}[ \t]*+$"
-    r"|(?<=[A-ZÀ-Þ]{3})\.(?:[ \t]++|$))",
+    rf"^[ \t>*-]*+(?:\d{{1,4}}[ \t]++)?(?:{_STAMP}[ \t]++)?"
+    rf"(?:(?P<bare>{_NAME})(?:(?:[ \t]++{_STAMP})?(?: ?:(?:[ \t]++|$)|：)|[ \t]++{_STAMP}[ \t]*+$"
+    r"|(?<=[A-ZÀ-Þ]{3})\.(?:[ \t]++|$)|(?<=^[QA])\.[ \t]++)"
+    rf"|{_BRACKETED}(?P<closing>(?:[ \t]++{_STAMP})?:|[ \t]++{_STAMP})?[ \t]*+"
+    rf"|(?P<alone>{_NUMBERED_SPEAKER})[ \t]*+$)",
     re.MULTILINE,
 )
 #: Teams writes a turn's times, and its speaker on the next line.
-_TIMED_TURN = re.compile(rf"^\d[\d:.]{{3,15}} --> [\d:.]++\n++({_NAME})\n", re.MULTILINE)
-_CAPITAL_LABEL = re.compile(r"\.(?<=[A-ZÀ-Þ]{3}\.)")
-_DIALOGUE = re.compile(r"^Dialogue:[^,\n]*+,([\d:]++)[^,\n]*+,(?:[^,\n]*+,){7}(.*)", re.MULTILINE)
+_TIMED_TURN = re.compile(rf"^\d[\d:.]{{3,15}} --> [\d:.]++\n++(?P<bare>{_NAME})\n", re.MULTILINE)
+_SIGN_OF_LABELS = re.compile(r"\.(?:(?<=[A-ZÀ-Þ]{3}\.)|(?<=\nQ\.))")
+_LONE_STAMP = re.compile(rf"\[{_TIME}(?: ?--> ?{_TIME})?\]|#{_TIME}#|\[SPEAKER_TURN\]")
+_NOISE = (
+    r"(?:laugh|chuckl|giggl|sigh|cough|cheer|clapp|sniff|whisper|mumbl|overlap|interrupt)(?:s|e|es|ed|ing|ter|ion)?"
+    r"|applause|music|inaudible|unintelligible|indiscernible|indistinct|unclear|cross ?-?talk|pauses?|silence"
+    r"|noise|blank_audio|clears throat|crying|phonetic|lacht|lachen|gelächter|beifall|applaus|musik|unverständlich|unv"
+    r"|rires?|rit|applaudissements|musique|risas?|ríe|aplausos|música|risate|ride|applausi|смех|смеется|неразборчиво"
+)
+#: A sound or a gap, in any brackets: (laughs), [inaudible 00:02:20], <long pause>, *sighs*.
+_NOISE_REMARK = re.compile(
+    rf"[\[(<{{*](?<![\w*].)[ (]?(?i:(?:(?:long|short|both|all|loud|soft|background|general) )?(?:{_NOISE})"
+    rf"(?:(?:,| and|/) ?(?:{_NOISE})| \w+ly| playing)?)[\s\d:.,?-]{{0,20}}+[\])>}}*]{{1,2}}(?!\w)"
+)
+#: In a transcript, whatever stands in square or double brackets is the transcriber's, unless it is part of a word.
+_ANY_REMARK = re.compile(r"\[(?<![^\W\d]\[)[^\[\]]{1,200}+\](?![^\W\d])|\(\([^()\n]{1,200}+\)\)")
+#: Captions for the deaf also name a sound in round brackets: in capitals, or on a line of its own.
+_SOUND = re.compile(r"\([^()a-zà-ÿа-я\n]{3,80}+\)|^(?:- ?)?\([^()\n]{1,80}+\)$", re.MULTILINE)
 _LEAST_TURNS = 4
 
 
-def read_subtitles(text: str, options: ReadOptions) -> list[Work]:
-    """Read WebVTT, SubRip or SBV as one work, in which each cue is cited by its time.
+def mark_speech(work: Work, is_transcript: bool = False, is_subtitles: bool = False) -> Work:
+    """Mark a transcript's labels and remarks, and record who speaks where. In other prose only sounds are marked.
 
-    Captions that roll repeat a line, which counts once.
-    """
-    head, *parts = TIMING.split(text)
-    keep = SPEAKER_LABELS in options.put_back
-    cues = []
-    first_voice = ""
-    before: list[str] = []
-    # In WebVTT a blank line ends a cue, and notes and names may follow. In SubRip only the next cue's number does.
-    is_numbered = bool(parts) and "WEBVTT" not in head and _NEXT_NUMBER.search(head)
-    for place, (time, cue) in enumerate(zip(parts[::2], parts[1::2], strict=True), 1):
-        if not is_numbered:
-            cue = "" if cue.startswith("\n") else cue.partition("\n\n")[0]
-        elif 2 * place < len(parts):
-            cue = _NEXT_NUMBER.sub("", cue)
-        voice = excerpt(" and ".join(_VOICE.findall(cue)))
-        first_voice = first_voice or voice
-        plain = html.unescape(_MARKUP.sub("", _VOICE.sub(r"\1: " if keep else " ", cue)))
-        lines = [line.strip() for line in plain.split("\n") if line.strip()]
-        rolls = lines[:1] == before[-1:] and (len(lines) > 1 or len(before) > 1 or "<c>" in text[:2000])
-        new_lines = lines[1:] if rolls else lines
-        label = ", ".join(filter(None, (time, voice)))
-        cues.append(("\n".join(new_lines), ((0, label),)))
-        before = lines or before
-    spoken, places = joined(cues, "\n")
-    return [Work(spoken, "subtitles", places=places, removed={SPEAKER_LABELS: "" if keep else first_voice})]
-
-
-def read_substation(text: str, options: ReadOptions) -> list[Work]:
-    """Read SubStation Alpha: the tenth field of each line of dialogue, without its codes in braces."""
-    cues = (
-        (re.sub(r"\\[Nnh]", " ", re.sub(r"\{[^{}]*+\}", "", said)).strip(), ((0, time),))
-        for time, said in _DIALOGUE.findall(text)
-    )
-    spoken, places = joined(cues, "\n")
-    return [Work(spoken, "subtitles", places=places)]
-
-
-def without_speaker_labels(work: Work) -> Work:
-    """Remove speakers' labels, if they recur and open much of the text.
-
-    They become its places, unless it has others.
+    Unless it is known to be a transcript, a text is one if labels recur and open much of it.
     """
     text = work.text.replace("\xa0", " ")
-    if text.count("\n") < _LEAST_TURNS - 1 or (text.count(":") < _LEAST_TURNS and not _CAPITAL_LABEL.search(text)):
-        return work
+    turns = [] if work.speakers else _turns(text, is_transcript and not is_subtitles)
+    if turns:
+        speakers = tidy_places(((turn.start(), _speaker(turn)) for turn in turns), len(text))
+        work = replace(work, speakers=speakers, places=work.places or speakers)
+        work = work.marked((turn.span() for turn in turns), SPEAKER_LABELS)
+    remarks = sound_remarks(text)
+    if "[" in text or (turns and "#" in text):
+        stamps = [stamp.span() for stamp in _LONE_STAMP.finditer(text)]
+        work = work.marked(stamps if turns or len(stamps) >= _LEAST_TURNS else (), SPEAKER_LABELS)
+    if turns or is_transcript:
+        remarks += (remark.span() for remark in _ANY_REMARK.finditer(text))
+    if is_subtitles:
+        remarks += (sound.span() for sound in _SOUND.finditer(text))
+    # A label in brackets is no remark.
+    labels = sorted(work.marks)
+    return work.marked((span for span in remarks if not _is_within(span[0], labels)), REMARKS)
+
+
+def _is_within(offset: int, marks: list[Mark]) -> bool:
+    following = bisect_right(marks, offset, key=lambda mark: mark.start)
+    return bool(following) and offset < marks[following - 1].end
+
+
+def sound_remarks(text: str) -> list[tuple[int, int]]:
+    """Return where a text notes a sound or a gap in brackets, as in "(Applause.)" or "[inaudible]"."""
+    if not ("(" in text or "[" in text or "*" in text or "<" in text):
+        return []
+    return [remark.span() for remark in _NOISE_REMARK.finditer(text)]
+
+
+def _speaker(turn: re.Match[str]) -> str:
+    name = next(name for group, name in turn.groupdict().items() if name and group != "closing")
+    return name.partition(" (")[0].strip()
+
+
+def _is_label(turn: re.Match[str]) -> bool:
+    """A bracket with no colon or time after it is a label only if it is no sound, and speech follows on its line."""
+    groups = turn.groupdict()
+    name = groups.get("square") or groups.get("round")
+    if not name or re.fullmatch(_NUMBERED_SPEAKER, name):
+        return True
+    if _NOISE_REMARK.match(f"[{name}]"):
+        return False
+    is_followed = turn.string[turn.end() : turn.end() + 1] not in ("", "\n")
+    return bool(groups["closing"] or (is_followed and re.fullmatch(_NAME, name)))
+
+
+def _turns(text: str, is_certain: bool) -> list[re.Match[str]]:
+    """Return the labels that open turns; none if the text is no transcript."""
+    if not is_certain and text.count("\n") < _LEAST_TURNS - 1:
+        return []
+    signs = text.count(":") + text.count("：") + text.count("\n[") + text.count("\n(") + text.count("\nSpeaker")
+    if not is_certain and signs < _LEAST_TURNS - 1 and not _SIGN_OF_LABELS.search(text):
+        return []
     timed = list(_TIMED_TURN.finditer(text)) if " --> " in text else []
-    turns = timed or list(_TURN.finditer(text))
-    uses = Counter(turn[1].casefold() for turn in turns)
+    turns = timed or list(filter(_is_label, _TURN.finditer(text)))
+    if is_certain:
+        return turns
+    names = [_speaker(turn).casefold() for turn in turns]
+    uses = Counter(names)
+    if turns and all(re.fullmatch(_NUMBERED_SPEAKER, name) for name in uses):
+        return turns
     recurring = sum(count for count in uses.values() if count > 1)
-    if recurring < max(_LEAST_TURNS, 0.6 * len(turns)) or len(uses) < 2:
-        return work
+    is_timed = all(re.search(_CLOCK, turn[0]) for turn in turns)
+    if recurring < max(_LEAST_TURNS, 0.6 * len(turns)) or (len(uses) < 2 and not is_timed):
+        return []
     # What opens one line only may be part of a sentence, unless it has capitals or a time.
-    turns = [each for each in turns if uses[each[1].casefold()] > 1 or each[0].isupper() or re.search(_CLOCK, each[0])]
+    turns = [
+        turn
+        for turn, name in zip(turns, names, strict=True)
+        if uses[name] > 1 or turn[0].isupper() or re.search(_CLOCK, turn[0])
+    ]
     paragraphs = len(re.findall(r"\n[ \t]*+\n\s*+", text.strip())) + 1
     least_turns = 0.4 * paragraphs if paragraphs >= _LEAST_TURNS else 0.15 * text.count("\n")
-    if not timed and len(turns) < least_turns:
-        return work
-    places = work.places or tidy_places(((turn.start(), turn[1]) for turn in turns), len(text))
-    labels = excerpt(", ".join(dict.fromkeys(turn[1] for turn in turns)))
-    labelled = replace(work, places=places, removed=work.removed | {SPEAKER_LABELS: labels})
-    return labelled.without([turn.span() for turn in turns])
+    return turns if timed or len(turns) >= least_turns else []

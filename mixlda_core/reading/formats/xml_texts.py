@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
-from mixlda_core.reading.formats.markup import Element, parse_xml, tag_name
-from mixlda_core.reading.formats.ocr import hocr_pages, read_alto, read_djvu, read_finereader, read_hocr, read_page_xml
-from mixlda_core.reading.formats.running_text import first_text, html_text, running_text
+from mixlda_core.reading.formats.markup import Element, missing_parts, parse_xml, tag_name
+from mixlda_core.reading.formats.ocr import read_alto, read_djvu, read_finereader, read_page_xml
+from mixlda_core.reading.formats.running_text import marked_text, shown_text
 from mixlda_core.reading.formats.tei.units import read_edition
+from mixlda_core.reading.formats.web_pages import read_html
+from mixlda_core.reading.left_out import NOTES
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.tables.record_lists import records_table
 from mixlda_core.reading.tables.table import TEXT_NAMES, Table, column_key
@@ -15,7 +17,7 @@ from mixlda_core.support.errors import InputError
 _TEI_ROOTS = ("tei", "tei.2")
 _OCR_READERS = {"alto": read_alto, "pcgts": read_page_xml, "djvuxml": read_djvu}
 _TCP_TAGS = {
-    **{"ets": "TEI", "header": "teiHeader", "temphead": "teiHeader", "idg": "note"},
+    **{"ets": "TEI", "header": "teiHeader", "temphead": "teiHeader", "idg": "standOff"},
     **{name.lower(): name for name in ("titleStmt", "sourceDesc", "textClass", "docDate")},
 }
 _RECORD_TAGS = {"doc", "document", "record", "row", "article", "letter", "entry", "post", "speech"}
@@ -26,6 +28,7 @@ def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
     """Read XML: a work for each TEI text, a table if the root lists records with a text field, or else one work."""
     root = parse_xml(data, options.encoding)
     label = options.encoding or root.getroottree().docinfo.encoding
+    missing = missing_parts(root)
     if tag_name(root) == "ets":
         _rename_as_tei(root)
     if editions := list(root.iter("{*}TEI", "{*}TEI.2", "{*}tei", "{*}tei.2")):
@@ -33,20 +36,19 @@ def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
         return [
             work
             for number, edition in enumerate(innermost, 1)
-            for work in read_edition(edition, number, f"TEI, {label}", options)
+            for work in read_edition(edition, number, f"TEI, {label}", options, missing if number == 1 else ())
         ]
     reader = read_finereader if "FineReader" in root.tag else _OCR_READERS.get(tag_name(root))
     if reader:
-        work = reader(root, options)
+        work = reader(root)
         return [replace(work, how=f"{work.how}, {label}")]
     if tag_name(root) == "mets":
         raise InputError("It is a METS file, which lists the pages and holds no text.")
     if tag_name(root) == "html":
-        work = read_hocr(root, options) if hocr_pages(root) else Work(html_text(root), "HTML")
-        return [replace(work, how=f"{work.how}, {label}", metadata={"title": first_text(root, "title")})]
+        return read_html(data, options)
     if records := _records(root, {*TEXT_NAMES, *map(column_key, options.text_columns)}):
         return records_table(records, f"XML records, {label}")
-    return [Work(running_text(root, {"note"}, fields=True), f"XML, {label}")]
+    return [replace(marked_text(root, {"note": NOTES}, fields=True), how=f"XML, {label}", notices=missing)]
 
 
 def _rename_as_tei(root: Element) -> None:
@@ -85,5 +87,5 @@ def _fields(record: Element, in_fields: bool) -> dict[str, str]:
     values: dict[str, list[str]] = {str(name).rpartition("}")[2]: [value] for name, value in record.items()}
     elements = [(tag_name(child), child) for child in record] if in_fields else [("text", record)]
     for name, element in elements:
-        values.setdefault(name, []).append(running_text(element, {"note"}, fields=True))
+        values.setdefault(name, []).append(shown_text(element, fields=True))
     return {name: "\n\n".join(parts) for name, parts in values.items()}

@@ -11,7 +11,7 @@ from mixlda_core.reading.metadata.dates import parse_date
 
 DOUBT = (
     "Its lines look like the rows of a table, but it was read as one text. "
-    "If each line is a document, give the file the extension .csv."
+    "If each line is a document, choose the format csv."
 )
 
 #: A first cell, as sentences seldom begin: with a digit, a file's name, an unspaced separator, or a label after it.

@@ -8,6 +8,7 @@ from dataclasses import replace
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from mixlda_core.reading.archives import open_package
+from mixlda_core.reading.failures import parsing_by_library
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.tables.grids import make_table
 from mixlda_core.reading.tables.table import (
@@ -54,11 +55,13 @@ def _open(data: bytes) -> CalamineWorkbook:
     if data.startswith(b"PK"):
         stream = open_package(data)
         check_extent(stream)
-    return CalamineWorkbook.from_filelike(stream)
+    with parsing_by_library():
+        return CalamineWorkbook.from_filelike(stream)
 
 
 def _grid(workbook: CalamineWorkbook, name: str) -> list[Row]:
-    sheet = workbook.get_sheet_by_name(name)
+    with parsing_by_library():
+        sheet = workbook.get_sheet_by_name(name)
     check_shape(sheet.height, sheet.width)
     first = sheet.start[0] + 1 if sheet.start else 1
     return [(number, list(map(_cell_text, cells))) for number, cells in enumerate(sheet.to_python(), first)]

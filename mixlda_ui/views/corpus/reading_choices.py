@@ -5,12 +5,16 @@ A choice for all files is a widget with `reading_choice`, and one for a single f
 
 import encodings.aliases
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
 
-from mixlda_core.reading.options import DATE_ORDERS, PUT_BACK, TEI_UNITS, ReadOptions
+from mixlda_core.reading.cleanup.turns import INTERVIEWER
+from mixlda_core.reading.formats.registry import FORMAT_TITLES
+from mixlda_core.reading.left_out import PUT_BACK
+from mixlda_core.reading.options import DATE_ORDERS, TEI_UNITS, ReadOptions
 from mixlda_core.reading.survey import TableSurvey
 from mixlda_ui.state import loading
 from mixlda_ui.state.workspace import Workspace
@@ -125,6 +129,35 @@ def _encoding_choices(space: Workspace, files: Sequence[str]) -> None:
     return _pick("Encoding, if letters look wrong", _ENCODINGS, binding)
 
 
+def _format_choices(space: Workspace, files: Sequence[str]) -> None:
+    file = select("Format of", "formatted file", ["", *files], ["All files", *files])
+    st.selectbox(
+        "Format, if it was misread",
+        [None, *sorted(FORMAT_TITLES, key=FORMAT_TITLES.__getitem__)],
+        format_func=lambda name: FORMAT_TITLES.get(name, _AUTOMATIC),
+        placeholder=_AUTOMATIC,
+        help="The receipt says how each file was read. Plain text takes a file as it stands.",
+        **(file_choice(space, file, "format") if file else reading_choice(space, "format")),
+    )
+
+
+def _speaker_choices(space: Workspace) -> None:
+    """Offer to leave out speakers' turns, if the documents have speakers."""
+    documents = space.corpus.documents if space.corpus else ()
+    turns = Counter(speaker for document in documents for _, speaker in document.speakers if speaker)
+    chosen = space.sources.reading.leave_out_speakers
+    if turns or chosen:
+        offered = [INTERVIEWER, *chosen, *(speaker for speaker, _ in turns.most_common(_LISTED_FILES))]
+        st.multiselect(
+            "Leave out the turns of",
+            list(dict.fromkeys(offered)),
+            format_func=lambda name: "The interviewer, whoever asks" if name == INTERVIEWER else name,
+            select_all=False,
+            placeholder="Nobody",
+            **reading_choice(space, "leave_out_speakers", list),
+        )
+
+
 def _choices_for_all(space: Workspace) -> None:
     files = space.survey.files[:_LISTED_FILES]
     if folders := space.survey.language_folders:
@@ -137,9 +170,12 @@ def _choices_for_all(space: Workspace) -> None:
         _pick("Dates like 03/04/1848", DATE_ORDERS, reading_choice(space, "date_order"))
         _encoding_choices(space, files)
     with st.container(horizontal=True):
+        _format_choices(space, files)
+        _speaker_choices(space)
+    with st.container(horizontal=True):
         st.multiselect(
             "Put back",
-            PUT_BACK,
+            list(PUT_BACK),
             format_func=lambda kind: kind.replace("-", " "),
             select_all=False,
             placeholder="Nothing",

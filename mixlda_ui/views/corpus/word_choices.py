@@ -17,7 +17,7 @@ from mixlda_core.corpus import (
 from mixlda_core.corpus.language_checks import lemma_advice
 from mixlda_core.corpus.languages import language_columns
 from mixlda_core.figures import topics as figures
-from mixlda_core.reading.formats.registry import read_text_file
+from mixlda_core.reading.contents import read_text_file
 from mixlda_core.reading.languages import language_names
 from mixlda_core.support.errors import InputError
 from mixlda_ui.state import loading

@@ -11,7 +11,7 @@ from mixlda_core.comparison.replays import SWEPT, compare_baselines, sensitivity
 from mixlda_core.corpus import parse_word_list
 from mixlda_core.figures import streams as figures
 from mixlda_core.figures.markup import word_card
-from mixlda_core.reading.formats.registry import read_text_file
+from mixlda_core.reading.contents import read_text_file
 from mixlda_core.reading.metadata.iso_dates import shown_date
 from mixlda_core.runs.run import Run
 from mixlda_core.support.errors import InputError

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from mixlda_core.reading.formats.markup import Element, tag_name
 from mixlda_core.reading.formats.running_text import one_line
 from mixlda_core.reading.formats.tei.header import Person
-from mixlda_core.reading.work import excerpt
+from mixlda_core.reading.formats.tei.lines import line_numbers
+from mixlda_core.reading.work import LINE_NUMBERS, PLACES, SPEAKERS, excerpt
 
 _KINDS = {
     **dict.fromkeys(("act", "akt", "aufzug", "acte", "acto", "atto"), "act"),
@@ -43,20 +44,23 @@ class Outline:
     """The citable places, division numbers and speakers of an edition, found in one pass.
 
     Attributes:
-        labels: The place at which each division, stanza, speech and page break begins.
+        labels: The place at which each division, stanza, speech and page break begins; each speech's speaker; and
+            each line's number.
         numbers: The number of each act, scene and chapter: its own, its heading's, or by counting.
         speakers: The keys in `people` of those who speak each speech.
         people: The persons listed, and those known only by their labels.
     """
 
     def __init__(self, edition: Element, people: Mapping[str, Person]) -> None:
-        self.labels: dict[Element, str] = {}
+        self.labels: dict[Element, list[tuple[str, str]]] = {}
         self.numbers: dict[Element, str] = {}
         self.speakers: dict[Element, list[str]] = {}
         self.people = dict(people)
         self._by_name = {person.name.casefold(): key for key, person in reversed(self.people.items())}
         self._page = ""
         self._visit(edition, (), Counter())
+        for line, number in line_numbers(edition):
+            self.labels.setdefault(line, []).insert(0, (LINE_NUMBERS, number))
 
     def _visit(self, parent: Element, path: tuple[str, ...], counts: Counter[str]) -> None:
         for element in parent:
@@ -71,13 +75,17 @@ class Outline:
             elif name == "sp" or (name == "u" and element.get("who")):
                 self.speakers[element] = self._speakers(element)
                 own = excerpt(" and ".join(self.people[key].name for key in self.speakers[element]))
+            elif name in ("prologue", "epilogue"):
+                own = name.capitalize()
             elif name == "lg":
                 own = excerpt(heading(element).rstrip(". "), _LONGEST_HEADING)
             elif name in _LEAVES or not len(element):
                 continue
             below = (*path, own) if own else path
-            if own or name in ("pb", "body", "lg", "sp") or name in _DIVISIONS:
-                self.labels[element] = ", ".join([*below, f"p. {self._page}"] if self._page else below)
+            if own or name in ("pb", "body", "prologue", "epilogue", "lg", "sp") or name in _DIVISIONS:
+                self.labels[element] = [(PLACES, ", ".join([*below, f"p. {self._page}"] if self._page else below))]
+            if element in self.speakers:
+                self.labels.setdefault(element, []).append((SPEAKERS, own))
             self._visit(element, below, inner)
 
     def _division(self, element: Element, counts: Counter[str], first: bool) -> str:

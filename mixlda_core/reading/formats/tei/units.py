@@ -1,68 +1,92 @@
 """A TEI edition as one document, or as one for each speaker, act, scene, chapter or poem."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 
+from mixlda_core.reading.cleanup.removal import remove_marked
 from mixlda_core.reading.formats.markup import Element, tag_name
-from mixlda_core.reading.formats.running_text import one_line, running_text, text_with_places
+from mixlda_core.reading.formats.running_text import marked_text
 from mixlda_core.reading.formats.tei.header import describe, people
 from mixlda_core.reading.formats.tei.outline import Outline, heading, is_division, kind_of
-from mixlda_core.reading.options import HEADINGS, SPEAKER_LABELS, STAGE_DIRECTIONS, ReadOptions
-from mixlda_core.reading.work import Places, Work, excerpt, joined
+from mixlda_core.reading.left_out import (
+    CAPTIONS,
+    DELETIONS,
+    FRONT_MATTER,
+    HEADINGS,
+    NOTES,
+    OUTSIDE_UNITS,
+    RUNNING_HEADS,
+    SPEAKER_LABELS,
+    STAGE_DIRECTIONS,
+    VARIANTS,
+)
+from mixlda_core.reading.options import ReadOptions
+from mixlda_core.reading.work import Work, between, excerpt, joined
 from mixlda_core.support import limits
 
 #: What an edition adds to the work, and what the author struck out.
 _APPARATUS = {
-    *("teiheader", "front", "back", "note", "fw", "del", "figdesc", "facsimile", "standoff"),
-    *("surplus", "metamark", "witdetail", "interpgrp", "spangrp", "castlist"),
+    **dict.fromkeys(("teiheader", "facsimile", "standoff", "interpgrp", "spangrp"), ""),
+    **dict.fromkeys(("front", "back", "castlist"), FRONT_MATTER),
+    **dict.fromkeys(("note", "metamark", "witdetail"), NOTES),
+    **{"fw": RUNNING_HEADS, "del": DELETIONS, "surplus": VARIANTS, "figdesc": CAPTIONS},
 }
 _NOT_SPEECH = {"speaker": SPEAKER_LABELS, "stage": STAGE_DIRECTIONS, "set": STAGE_DIRECTIONS}
 _NOT_SPEECH |= {"head": HEADINGS, "trailer": HEADINGS}
+_SPOKEN_PARTS = ("prologue", "epilogue", "induction")
 
 
-def read_edition(edition: Element, number: int, how: str, options: ReadOptions) -> list[Work]:
+def read_edition(edition: Element, number: int, how: str, options: ReadOptions, notices: tuple[str, ...]) -> list[Work]:
     """Read the documents of the `number`th edition in a file. One that lacks the unit asked for stays whole."""
-    outline = Outline(edition, people(edition))
+    metadata, date_source = describe(edition)
+    persons = people(edition)
+    is_play = _is_play(edition)
+    for matter in list(edition.iter("{*}front", "{*}back")):
+        _keep_the_works_own(matter, is_play)
+    outline = Outline(edition, persons)
     unit = options.tei_unit
-    apparatus = _APPARATUS | ({"sourcedoc"} if edition.find("{*}text") is not None else set())
-    tests = {"speaker": outline.speakers.__contains__, "poem": _is_poem}
+    apparatus = _APPARATUS | ({"sourcedoc": VARIANTS} if edition.find("{*}text") is not None else {})
+    tests = {"speaker": lambda element: bool(outline.speakers.get(element)), "poem": _is_poem}
     is_unit = tests.get(unit, lambda element: kind_of(element) == unit)
     units = [] if unit == "work" else list(_outermost(edition, is_unit, apparatus))
-    unspoken = _NOT_SPEECH if units or _is_play(edition) else {"speaker": SPEAKER_LABELS}
-    unspoken = {tag: kind for tag, kind in unspoken.items() if kind not in options.put_back}
-    left_out = apparatus | set(unspoken)
-    removed: dict[str, str] = {}
-    for element in _outermost(edition, lambda each: tag_name(each) in unspoken, apparatus):
-        if not removed.get(kind := unspoken[tag_name(element)]):
-            removed[kind] = excerpt(one_line(element))
-        if sum(map(bool, removed.values())) == len(set(unspoken.values())):
-            break
-    metadata, date_source = describe(edition)
-    cut_from = 0 if unit == "work" else number
-    whole = Work("", how, metadata, date_source=date_source, removed=removed, cut_from=cut_from)
-    if not units:
-        text, places = text_with_places(edition, left_out, outline.labels)
-        notices = () if unit == "work" else (f"No {unit} is marked in the TEI, so the work was kept whole.",)
-        return [replace(whole, text=text, places=places, notices=notices)]
-    texts = {element: text_with_places(element, left_out, outline.labels) for element in units}
-    for element in units:
-        if unit == "speaker" and not outline.speakers[element]:
-            del texts[element]
-    parts = (
-        _works_by_speaker(whole, texts, outline)
-        if unit == "speaker"
-        else _works_by_division(whole, texts, outline, unit)
-    )
-    for element in texts:
-        element.clear(keep_tail=True)
-    if not (parts := [part for part in parts if part.text]):
-        return [replace(whole, notices=(f"No {unit} of the TEI holds any text.",))]
-    if any(map(str.isalpha, running_text(edition, left_out | set(_NOT_SPEECH)))):
-        parts[0] = replace(parts[0], notices=(f"Text that belongs to no {unit} was left out.",))
-    return parts
+    left_out = apparatus | (_NOT_SPEECH if units or is_play else {"speaker": SPEAKER_LABELS})
+    if units:
+        texts = {element: marked_text(element, left_out, outline.labels) for element in units}
+        by_unit = _works_by_speaker if unit == "speaker" else _works_by_division
+        works = by_unit(metadata, texts, outline, unit)
+        for element in units:
+            element.clear(keep_tail=True)
+        rest = marked_text(edition, left_out, outline.labels)
+        rest = rest.marked(between(rest.marks, len(rest.text)), OUTSIDE_UNITS)
+        works.append(replace(rest, metadata=metadata, part="rest"))
+    else:
+        works = [replace(marked_text(edition, left_out, outline.labels), metadata=metadata)]
+        notices += () if unit == "work" else (f"No {unit} is marked in the TEI, so the work was kept whole.",)
+    shared = {"how": how, "date_source": date_source, "notices": notices, "cut_from": 0 if unit == "work" else number}
+    return [replace(work, is_edition=True, is_optional=bool(units), **shared) for work in works]  # type: ignore[arg-type]
 
 
-def _outermost(parent: Element, is_wanted: Callable[[Element], bool], left_out: set[str]) -> Iterator[Element]:
+def _keep_the_works_own(matter: Element, is_play: bool) -> None:
+    """Rename front or back matter that holds a prologue or an epilogue, so that only its other parts are left out.
+
+    That of a text which the work quotes is all the work's own.
+    """
+
+    def is_own(element: Element) -> bool:
+        is_named = tag_name(element) in _SPOKEN_PARTS or element.get("type", "").lower() in _SPOKEN_PARTS
+        return is_named or (is_play and is_division(element) and element.find("{*}sp") is not None)
+
+    if tag_name(matter.getparent()) == "floatingtext":
+        matter.tag = "ab"
+    elif not is_own(matter):
+        holds_own = any(map(is_own, matter.iterdescendants()))
+        matter.tag = "ab" if holds_own else "front"
+        for part in matter if holds_own else ():
+            if tag_name(part) != "pb":
+                _keep_the_works_own(part, is_play)
+
+
+def _outermost(parent: Element, is_wanted: Callable[[Element], bool], left_out: Container[str]) -> Iterator[Element]:
     for element in parent:
         if is_wanted(element):
             yield element
@@ -107,38 +131,34 @@ def _holds_poems(division: Element, parent: Element) -> bool:
     return next(division.iter("{*}l"), None) is not None
 
 
-def _works_by_speaker(whole: Work, speeches: dict[Element, tuple[str, Places]], outline: Outline) -> list[Work]:
-    """Gather each speaker's speeches into a work.
-
-    A speech of several speakers counts for each of them.
-    """
-    spoken: dict[str, list[tuple[str, Places]]] = {}
-    characters = sum(len(text) * len(outline.speakers[speech]) for speech, (text, _) in speeches.items())
+def _works_by_speaker(
+    metadata: dict[str, str], speeches: dict[Element, Work], outline: Outline, unit: str
+) -> list[Work]:
+    """Gather each speaker's speeches into a work. A speech of several speakers counts for each of them."""
+    spoken: dict[str, list[Work]] = {}
+    characters = sum(len(said.text) * len(outline.speakers[speech]) for speech, said in speeches.items())
     limits.check_count(characters, limits.current().characters, "characters of text")
     for speech, said in speeches.items():
         for key in outline.speakers[speech]:
             spoken.setdefault(key, []).append(said)
     works = []
     for key, all_said in spoken.items():
-        text, places = joined(all_said, "\n\n")
         person = outline.people[key]
-        metadata = whole.metadata | {"speaker": person.name, "sex": person.sex}
-        works.append(replace(whole, text=text, places=places, metadata=metadata, part=key.replace("/", "-")))
+        own = {"speaker": person.name, "sex": person.sex}
+        works.append(joined(all_said, "\n\n", metadata=metadata | own, part=key.replace("/", "-")))
     return works
 
 
-def _works_by_division(
-    whole: Work, texts: dict[Element, tuple[str, Places]], outline: Outline, unit: str
-) -> list[Work]:
+def _works_by_division(metadata: dict[str, str], texts: dict[Element, Work], outline: Outline, unit: str) -> list[Work]:
     works = []
-    for count, (element, (text, places)) in enumerate(texts.items(), 1):
+    for count, (element, work) in enumerate(texts.items(), 1):
         own = {"number": outline.numbers.get(element, ""), "heading": heading(element)}
         if unit == "scene":
             acts = (outline.numbers.get(each, "") for each in element.iterancestors() if kind_of(each) == "act")
             own["act"] = next(acts, "")
         if unit == "poem":
             title = own["heading"] or next(filter(None, map(heading, element.iterfind("{*}lg"))), "")
-            title = title or excerpt(text.partition("\n")[0])
-            own |= {"number": element.get("n") or str(count), "title": title, "collection": whole.metadata["title"]}
-        works.append(replace(whole, text=text, places=places, metadata=whole.metadata | own))
+            title = title or excerpt(remove_marked(work).text.partition("\n")[0])
+            own |= {"number": element.get("n") or str(count), "title": title, "collection": metadata["title"]}
+        works.append(replace(work, metadata=metadata | own))
     return works
