@@ -7,8 +7,8 @@ import numpy as np
 
 from benchmarks.panel_protocol import panel_split, whole_corpus
 from benchmarks.peers import tomotopy_fit
-from benchmarks.protocol import Split, print_table, run_parts
-from mixlda_core import Result, Settings, fit, revise
+from benchmarks.protocol import Split, data_file, print_table, run_parts
+from mixlda_core import Result, Settings, fit, load_corpus, revise
 from mixlda_core.analysis.words.seed_words import weak_themes
 from mixlda_core.corpus.explain import find_words
 
@@ -65,6 +65,10 @@ SEEDS = {
     },
 }
 _DOCUMENTS = {"Old Bailey": 800, "Reuters": 1000, "Newsgroups": 1000}
+_SMALL_THEMES = {
+    "french-plays.zip": "Medicine: médecin, malade, remèdes, médecine, maladie, médecins",
+    "old-bailey.csv.gz": "Post office: letter, post, stamp, postman",
+}
 
 
 def accuracies(split: Split, seeds: dict[str, str]) -> dict[str, float]:
@@ -96,6 +100,44 @@ def seeded(arguments: Namespace) -> None:
         found = [accuracies(panel_split(name, arguments.data, seed, _DOCUMENTS[name]), seeds) for seed in range(3)]
         rows.append({"Corpus": name} | {key: float(np.mean([each[key] for each in found])) for key in found[0]})
     print_table("Documents whose largest topic is their label's, mean of 3 samples", rows)
+
+
+def beside_free_topics(split: Split, seeds: dict[str, str]) -> dict[str, float]:
+    """Seed every third label among 20 topics, and set each theme's shares against its label's documents."""
+    seeds = dict(list(seeds.items())[::3])
+    corpus = split.training
+    filled = corpus.passage_lengths > 0
+    truth = (split.classes[filled, None] == np.array(list(seeds))).astype(float)
+    words = [find_words(corpus, typed.split()) for typed in seeds.values()]
+    spelled = [[corpus.vocabulary[word] for word in each] for each in words]
+    uses = np.column_stack([corpus.passage_words[:, each].sum(axis=1) for each in words])[filled]
+    ours = fit(corpus, Settings(themes=seeds)).passage_shares[filled, : len(seeds)]
+    shares = {
+        "MixLDA": ours,
+        "Keyword rates": uses / corpus.passage_lengths[filled, None],
+        "tomotopy, word priors": tomotopy_fit(corpus, 0, 20, spelled).shares[:, : len(seeds)],
+    }
+    correlations = {name: float(_correlations(each, truth).mean()) for name, each in shares.items()}
+    return correlations | {"Size over the label's": float(np.median(ours.mean(axis=0) / truth.mean(axis=0)))}
+
+
+def free(arguments: Namespace) -> None:
+    rows = []
+    for name, seeds in SEEDS.items():
+        splits = (panel_split(name, arguments.data, seed, _DOCUMENTS[name]) for seed in (1, 2, 3))
+        found = [beside_free_topics(split, seeds) for split in splits]
+        rows.append({"Corpus": name} | {key: float(np.mean([each[key] for each in found])) for key in found[0]})
+    print_table("Correlation of a seeded theme's shares with its label, mean of 3 samples", rows)
+
+
+def small(arguments: Namespace) -> None:
+    for file, theme in _SMALL_THEMES.items():
+        result = fit(load_corpus(data_file(arguments.data, file)), Settings(themes=[theme]))
+        print(f"\n{theme}\n{result.topic_shares[0]:.1%} of {file}: {', '.join(result.top_words()[0])}")
+        shares = np.nan_to_num(result.document_shares[:, 0])
+        ids = [document.id for document in result.corpus.documents]
+        for place in [*np.argsort(-shares)[:3], *(place for place, name in enumerate(ids) if "dandin" in name)]:
+            print(f"  {ids[place]} {shares[place]:.1%}")
 
 
 def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -134,4 +176,4 @@ def revisions(arguments: Namespace) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (seeded, revisions)})
+    run_parts(__doc__, {part.__name__: part for part in (seeded, free, small, revisions)})

@@ -29,17 +29,19 @@ def passage_leanings(
     topics: int,
     random: np.random.Generator,
     densities: np.ndarray,
+    attention: np.ndarray | float = 1,
 ) -> np.ndarray:
     """Compute (P, K) shares from (P, G) `meanings` on their principal axes and the passages' (P,) tokens.
 
     The first topics are anchored where the (P, themes) `densities` of their seeds are, if they are anywhere.
+    A passage counts by its `attention` in placing the centres.
     """
     filled = np.flatnonzero(lengths)
     chosen = _evenly(filled, _SEARCHED_SAMPLE)
     with serial_blas():
         leading = _smoothed(meanings[:, : 2 * topics], lengths, topics)
         points = unit_rows(leading / (leading.std(axis=0) + 1e-9) ** _WHITENING)
-        sample, weights = points[chosen], np.minimum(lengths, _FULL_WEIGHT).astype(np.float32)
+        sample, weights = points[chosen], (np.minimum(lengths, _FULL_WEIGHT) * attention).astype(np.float32)
         seeded = np.flatnonzero(densities.any(axis=0))
         anchors = unit_rows(densities[:, seeded].T @ points)
         centres = pooled = anchors

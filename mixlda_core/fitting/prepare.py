@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from mixlda_core.corpus.explain import find_terms
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.corpus.seed_lookup import find_seed_words
 from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.corpus.thinning import thinned_tokens
 from mixlda_core.embeddings.automatic import missing_encoder_notice
@@ -53,7 +53,7 @@ class PreparedFit:
 
 
 def _seed_words(corpus: Corpus, settings: Settings) -> tuple[list[int], ...]:
-    return tuple(find_terms(corpus, theme.words) for theme in settings.seeded)
+    return tuple(find_seed_words(corpus, theme.words) for theme in settings.seeded)
 
 
 def prepare_fit(

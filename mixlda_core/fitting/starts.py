@@ -6,9 +6,8 @@ import numpy as np
 
 from mixlda_core.corpus.explain import find_words
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.fitting.guide import passage_leanings
 from mixlda_core.fitting.prepare import PreparedFit
-from mixlda_core.fitting.seeding import seed_densities
+from mixlda_core.fitting.seeding import guide_topics
 from mixlda_core.gibbs.counts import tally
 from mixlda_core.gibbs.mixing import common_prior
 from mixlda_core.gibbs.rules import COMMON, Rule
@@ -30,11 +29,10 @@ def choose_start(prepared: PreparedFit) -> Start:
     if not settings.is_guided or prepared.embeddings is None:
         return Start(random.integers(settings.topics, size=corpus.token_count), flat)
     meanings = prepared.embeddings.passage_vectors
-    densities = seed_densities(corpus, prepared.seed_words)
-    leanings = passage_leanings(meanings, corpus.passage_lengths, settings.topics, random, densities)
+    guidance = guide_topics(corpus, meanings, prepared.seed_words, settings.topics, random)
     even = even_prior(corpus.passage_lengths, settings.topics)
-    prior = (flat + even + GUIDE_STRENGTH * leanings).astype(np.float32)
-    start = Start(leanings.argmax(axis=1)[corpus.token_passage], prior)
+    prior = ((flat + even) * guidance.presence + GUIDE_STRENGTH * guidance.leanings).astype(np.float32)
+    start = Start(guidance.assignments, prior)
     if not settings.has_common_topic:
         return start
     wanted = sorted(set(find_words(corpus, corpus.options.keep_words)).union(*prepared.seed_words))

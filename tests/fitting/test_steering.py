@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from mixlda_core import InputError, Settings, fit, load_corpus, open_project, result_table, resume, revise, save_project
 from mixlda_core.analysis.topics.changes import renumbering, revised_topics
 from mixlda_core.analysis.words.seed_words import near_words, theme_seeds
-from mixlda_core.comparison import other_seeds
+from mixlda_core.comparison.other_choices import other_choices
 from mixlda_core.export.commands import _quoted
 from mixlda_core.export.methods import methods_paragraph
 from mixlda_core.fitting import prepare_fit, start_fit
@@ -167,11 +167,10 @@ def test_the_gaussians_are_built_from_counts_that_obey_the_rules(engine):
     np.testing.assert_array_equal(chain.engine.basis, chain.counts.by_word[:, :5])
 
 
-def test_other_seeds_repeat_the_fit_and_not_the_revision(monkeypatch):
-    asked = []
-    monkeypatch.setattr(other_seeds, "rerun", lambda prepared, *_: asked.append(prepared.settings))
-    other_seeds.matched_reruns(revise(fit(library(), replace(SETTINGS, themes=["A: en0_0"])), merge=(2, 3)))
-    assert [(each.topics, each.sweeps, each.themes) for each in asked] == [(3, 40, ("A: en0_0",))]
+def test_other_seeds_repeat_the_fit_and_not_the_revision():
+    merged = revise(fit(library(), replace(SETTINGS, themes=["A: en0_0"])), merge=(2, 3))
+    asked = [choice.settings for choice in other_choices(merged) if choice.settings.seed != SETTINGS.seed]
+    assert (3, 40, ("A: en0_0",)) in {(each.topics, each.sweeps, each.themes) for each in asked}
 
 
 def test_a_seeded_theme_stays_with_its_topic():

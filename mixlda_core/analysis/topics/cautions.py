@@ -9,7 +9,7 @@ from mixlda_core.analysis.topics.topic_sources import (
     other_spellings,
     work_counts,
 )
-from mixlda_core.analysis.words.seed_words import weak_themes
+from mixlda_core.analysis.words.seed_words import small_themes, weak_themes
 from mixlda_core.model.result import Result
 
 #: The share of its tokens in formulas that makes a topic boilerplate, and the spellings that make it an edition's.
@@ -32,6 +32,8 @@ def _cautions(result: Result) -> list[Caution]:
     def caution(topic: int) -> Caution:
         if reason := weak_themes(result).get(topic):
             return Caution("weak seeded theme", reason)
+        if size := small_themes(result).get(topic):
+            return Caution("small seeded theme", size)
         if is_one_work[topic]:
             ((work, share),) = main_works(result, topic, 1)
             return Caution("mostly one work", f"{share:.0%} of it is in {work}. It may mark that work, not a theme.")

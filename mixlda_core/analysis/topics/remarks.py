@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mixlda_core.analysis.topics.topic_sources import suggested_unit
 from mixlda_core.analysis.topics.verdicts import summary_sentence, things_to_try
-from mixlda_core.analysis.words.seed_words import theme_seeds, weak_themes
+from mixlda_core.analysis.words.seed_words import small_themes, theme_seeds, weak_themes
 from mixlda_core.analysis.words.set_aside import common_share, common_words, thinning_lines
 from mixlda_core.model.result import Result
 
@@ -31,6 +31,8 @@ def model_remarks(result: Result) -> Iterator[str]:
         yield from (f"Topic {result.names[topic]}: {word.problem}" for word in seed_words if word.problem)
         if reason := weak_themes(result).get(topic):
             yield f"Topic {result.names[topic]} is a weak theme. {reason}"
+        if size := small_themes(result).get(topic):
+            yield f"Topic {result.names[topic]} is a small theme. {size}"
     if advice := unit_advice(result):
         yield f"{advice} The option is --unit."
     if result.checks:
