@@ -5,9 +5,9 @@
     comparison = run_grid(corpus, grid, vectors, folder="runs")
     print(model_differences(comparison.runs).sentence)
 
-`model_differences`, `embedding_choice`, `topic_sweep` and `learning_curve` each turn `Comparison.runs` into
-an `Answer`. `Lockstep` steps the four models together, `score_table` scores any finished models, and
-`run_checks` says whether one model's topics hold. For consensus topics, fit with
+`model_differences`, `model_ranking`, `embedding_choice`, `topic_sweep` and `learning_curve` each turn
+`Comparison.runs` into an `Answer`. `Lockstep` steps the four models together, `score_table` scores any finished
+models, and `run_checks` says whether one model's topics hold. For consensus topics, fit with
 `Settings(consensus_runs=CONSENSUS_RUNS)`.
 """
 
@@ -16,6 +16,7 @@ from mixlda_core.comparison.differences import Answer, model_differences
 from mixlda_core.comparison.grid import Comparison, run_grid
 from mixlda_core.comparison.lockstep import Lockstep, LockstepResult
 from mixlda_core.comparison.plan import MAX_RUNS, Grid
+from mixlda_core.comparison.ranking import model_ranking
 from mixlda_core.comparison.scores import MEASURES, score_table
 from mixlda_core.comparison.topic_checks import run_checks
 from mixlda_core.gibbs.settings import CONSENSUS_RUNS
@@ -32,6 +33,7 @@ __all__ = [
     "embedding_choice",
     "learning_curve",
     "model_differences",
+    "model_ranking",
     "run_checks",
     "run_grid",
     "score_table",

@@ -1,4 +1,4 @@
-"""Is the difference real? Each setting's spread over the seeds, and a paired test against DISC."""
+"""Answer “Is the difference real?” with each setting's spread over the seeds, and a paired test against DISC."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mixlda_core.comparison.grid import SETTING
-from mixlda_core.comparison.paired import FEWEST_SEEDS, LEVEL, PairedTest, corrected_tests, holm
+from mixlda_core.comparison.paired import FEWEST_SEEDS, LEVEL, PairedTest, Standing, corrected_tests, holm
 from mixlda_core.comparison.scores import MEASURES
 from mixlda_core.support.errors import InputError
 
@@ -23,28 +23,33 @@ class Answer:
 
 
 def check_measure(measure: str) -> None:
+    """Refuse a name that is not among the `MEASURES`."""
     if measure not in MEASURES:
         raise InputError(f"There is no measure '{measure}'. Choose {', '.join(MEASURES)}.")
 
 
 def listed(names: Sequence[str]) -> str:
+    """Join names as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def span(values: pd.Series) -> str:
-    """Whole numbers as "5", or as "3 to 5" if they differ."""
+    """Write whole numbers as "5", or as "3 to 5" if they differ."""
     return " to ".join(f"{value:,.0f}" for value in dict.fromkeys([values.min(), values.max()]))
 
 
 def used_dimensions(runs: pd.DataFrame) -> pd.Series:
-    """Each run's dimensions: fewer than were asked for if the vectors have fewer, and none for DISC."""
+    """Return each run's dimensions: fewer than were asked for if the vectors have fewer, and none for DISC."""
     return runs.get("dimensions_kept", runs["dimensions"]).astype(float).mask(runs["model"] == "disc")
 
 
 def against_disc(runs: pd.DataFrame, measure: str) -> pd.DataFrame:
-    """The table of `model_differences`."""
+    """Make the table of `model_differences`."""
     check_measure(measure)
-    disc, rows, differences, used = runs[runs["model"] == "disc"], [], [], []
+    disc = runs[runs["model"] == "disc"]
+    rows = []
+    differences = []
+    used = []
     # DISC has embeddings only where they guide its start.
     shared = ["topics", "size", "seed", *(["embeddings", "dimensions"] if disc["embeddings"].any() else [])]
     paired = runs.merge(disc[[*shared, measure]].rename(columns={measure: "disc"}), "left", shared)
@@ -67,7 +72,7 @@ def against_disc(runs: pd.DataFrame, measure: str) -> pd.DataFrame:
 
 
 def why_untested(table: pd.DataFrame) -> str:
-    """Why no row of the table has a test, or nothing if one has."""
+    """Say why no row of the table has a test, or nothing if one has."""
     if table["p_value"].notna().any():
         return ""
     if not table["seeds"].any():
@@ -78,7 +83,7 @@ def why_untested(table: pd.DataFrame) -> str:
 
 
 def model_differences(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
-    """Is the difference real? `runs` is `Comparison.runs`, and `measure` a key of `MEASURES`.
+    """Test each model against DISC. `runs` is `Comparison.runs`, and `measure` a key of `MEASURES`.
 
     A row for each model and setting: model, topics, embeddings, dimensions, size, passages, measure; the
     spread (seeds, mean, sd, lowest, highest); the paired t-test against DISC (pairs, difference,
@@ -89,7 +94,18 @@ def model_differences(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
     return Answer(table, why_untested(table) or _verdict(table[table["p_value"].notna()], MEASURES[measure]))
 
 
+def _undecided(tested: pd.DataFrame) -> str:
+    """Warn that no clear difference is not yet a tie, for the models whose interval leaves room for a large gap."""
+    tests = tested[list(PairedTest._fields)].itertuples(index=False)
+    is_undecided = [PairedTest(*test).standing == Standing.UNDECIDED for test in tests]
+    if not any(is_undecided):
+        return ""
+    names = listed(tested["model"][is_undecided].str.upper().unique().tolist())
+    return f" The seeds vary too much to call that a tie for {names}; more seeds may settle it."
+
+
 def _verdict(tested: pd.DataFrame, title: str) -> str:
+    """Put the tested rows into a sentence."""
     clauses = []
     if tested["model"].is_unique:
         for verdict, pattern in (
@@ -102,7 +118,8 @@ def _verdict(tested: pd.DataFrame, title: str) -> str:
                 clauses.append(pattern.format(listed(names), "is" if len(names) == 1 else "are"))
     else:
         for model, rows in tested.groupby("model", sort=False):
-            name, counts = str(model).upper(), rows["verdict"].value_counts()
+            name = str(model).upper()
+            counts = rows["verdict"].value_counts()
             parts = [
                 f"{phrase} in {counts[verdict]} of {len(rows)} settings"
                 for verdict, phrase in (
@@ -112,4 +129,4 @@ def _verdict(tested: pd.DataFrame, title: str) -> str:
                 if verdict in counts
             ]
             clauses.append(" and ".join(parts) or f"there is no clear difference between DISC and {name}")
-    return f"By {title} over {span(tested['pairs'])} seeds, {'; '.join(clauses)}."
+    return f"By {title} over {span(tested['pairs'])} seeds, {'; '.join(clauses)}.{_undecided(tested)}"

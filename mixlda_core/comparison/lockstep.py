@@ -1,10 +1,10 @@
-"""The four models stepped together, for watching them side by side."""
+"""Step the four models together, for watching them side by side."""
 
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from mixlda_core.comparison.scores import score_table
+from mixlda_core.comparison.scores import scores_against
 from mixlda_core.comparison.split import check_reference, describe_split, reference_name, split_corpus
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.records import WordVectors
@@ -29,6 +29,16 @@ class LockstepResult:
     scores: pd.DataFrame
     note: str
     settings: Settings = field(default_factory=Settings)
+
+    @property
+    def sweeps_done(self) -> int:
+        """The sweeps that each model has had."""
+        return int(self.scores["sweeps"].iloc[0])
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the run did all its sweeps."""
+        return self.sweeps_done == self.settings.planned_sweeps
 
     @property
     def curves(self) -> dict[str, tuple[Snapshot, ...]]:
@@ -62,11 +72,10 @@ class Lockstep:
         check_reference(corpus, reference)
         self.settings = settings = replace(settings, model="adap", consensus_runs=1).resolved()
         split = split_corpus(corpus, settings.seed, reference=reference)
-        self.corpus, self.held_out = split.training, split.held_out
-        self.note, self._reference_name = (
-            describe_split(corpus, reference=reference),
-            reference_name(reference),
-        )
+        self.corpus = split.training
+        self.held_out = split.held_out
+        self.note = describe_split(corpus, reference=reference)
+        self._reference_name = reference_name(reference)
         prepared = prepare_fit(self.corpus, settings, progress=progress, load=lambda *_: vectors)
         start = choose_start(prepared)
         scorer = Reference(self.held_out)
@@ -74,7 +83,8 @@ class Lockstep:
             model: start_fit(prepared.with_settings(model=model), progress, start=start, reference=scorer)
             for model in MODEL_TITLES
         }
-        self.steps_done, self.steps_planned = 0, settings.planned_sweeps
+        self.steps_done = 0
+        self.steps_planned = settings.planned_sweeps
 
     def step(self) -> None:
         """Do one sweep of each model."""
@@ -83,8 +93,8 @@ class Lockstep:
         self.steps_done += 1
 
     def result(self) -> LockstepResult:
-        """The models after the steps done so far, of which there must be one."""
+        """Score the models after the steps done so far, of which there must be one."""
         results = {model: sampler.result() for model, sampler in self.samplers.items()}
-        scores = score_table(results, self.held_out).assign(reference=self._reference_name)
+        scores = scores_against(results, self.held_out, self._reference_name, unseen=True)
         scores["sweeps"] = self.steps_done
         return LockstepResult(results, self.held_out, scores, self.note, self.settings)

@@ -1,19 +1,16 @@
-"""What one run of the four models shows, in words that are read off its curves."""
+"""Put into words how the four models began and ended. One run alone names neither a winner nor a tie."""
 
-import math
-from collections.abc import Mapping, Sequence
+import pandas as pd
 
 from mixlda_core.comparison.differences import listed
+from mixlda_core.comparison.lockstep import LockstepResult
+from mixlda_core.comparison.ranking import model_ranking
 from mixlda_core.gibbs.presets import PRESETS
-from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
-from mixlda_core.gibbs.trace import Snapshot
-
-#: Curves this close in NPMI touch.
-_TOUCHING = 0.002
+from mixlda_core.gibbs.settings import Settings
 
 
 def start_note(settings: Settings) -> str:
-    """Which start the compared models share, and what follows from it."""
+    """Say which start the compared models share, and what follows from it."""
     if not settings.is_guided:
         effect = "Words are first dealt out at random, so the models differ only in the say that they give embeddings."
     else:
@@ -26,33 +23,16 @@ def start_note(settings: Settings) -> str:
     return f"Start: {PRESETS[settings.preset].title}. {effect}"
 
 
-def _stays_above(upper: Sequence[Snapshot], lower: Sequence[Snapshot]) -> bool:
-    """Whether one curve is clear of the other through the last quarter of the sweeps."""
-    pairs = [pair for pair in zip(upper, lower, strict=True) if pair[0].sweep >= 0.75 * upper[-1].sweep]
-    return all(high.npmi - low.npmi > _TOUCHING for high, low in pairs)
-
-
-def race_verdict(histories: Mapping[str, Sequence[Snapshot]], planned: int) -> str:
-    """Which model's curve ends highest, which it ties with, and how ADAP stands to DISC."""
-    done = next(iter(histories.values()))[-1].sweep
-    stopped = f"Stopped after sweep {done:,} of {planned:,}, so the models are unfinished. " * (done < planned)
-    ends = {model: history[-1].npmi for model, history in histories.items() if not math.isnan(history[-1].npmi)}
-    if len(ends) < 2:
-        return f"{stopped}There is too little text to score the topics."
-    best, *others = sorted(ends, key=lambda model: -ends[model])
-    tied = [other for other in others if not _stays_above(histories[best], histories[other])]
-    named = {model: f"{MODEL_TITLES[model]} at {npmi:.3f}" for model, npmi in ends.items()}
-    if tied:
-        leaders = listed([named[model] for model in (best, *tied)])
-        verdict = (
-            f"{leaders} tie for the most coherent: in the last quarter of the sweeps the curves still meet, so the "
-        )
-        verdict += "gap at the end may be chance."
-    else:
-        verdict = f"Most coherent in this run: {named[best]}; then {named[others[0]]}."
-    pair = [model for model in (best, *others) if model in ("adap", "disc")]
-    if len(pair) == 2 and not set(pair) <= {best, *(tied or others[:1])}:
-        higher, lower = pair
-        relation = "stays above" if _stays_above(histories[higher], histories[lower]) else "ties with"
-        verdict += f" {higher.upper()} {relation} {lower.upper()} ({ends[higher]:.3f} and {ends[lower]:.3f})."
-    return stopped + verdict
+def race_verdict(watched: LockstepResult, runs: pd.DataFrame | None) -> str:
+    """Rank the four models by their `runs` over several seeds. With none, give only the `watched` run's scores."""
+    if runs is not None:
+        return model_ranking(runs).sentence
+    scores = watched.scores.dropna(subset="npmi").sort_values("npmi", ascending=False, kind="stable")
+    if len(scores) < 2:
+        return "There is too little text to score the topics."
+    ends = listed([f"{row.model.upper()} {row.npmi:.3f}" for row in scores.itertuples()])
+    sentence = f"This run ended at {ends}. One run cannot tell a lead from chance."
+    if watched.is_finished:
+        return f"{sentence} Ask “Is the difference real?” before you cite it."
+    stopped = f"Stopped after sweep {watched.sweeps_done:,} of {watched.settings.planned_sweeps:,}"
+    return f"{stopped}, so the models are unfinished. {sentence}"

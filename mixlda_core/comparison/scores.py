@@ -121,10 +121,17 @@ def score_table(
         name = "training text"
     else:
         name = f"training text of {first_name}"
-    scorer = Reference(reference or corpus)
+    return scores_against(results, reference or corpus, name, progress, unseen=reference is not None)
+
+
+def scores_against(
+    results: Mapping[str, Result], text: Corpus, name: str, progress: Progress = silent, *, unseen: bool
+) -> pd.DataFrame:
+    """Make the `score_table` against a `text` that needs no check, such as a held-out part of the corpus."""
+    scorer = Reference(text)
     rows = []
     for number, (model, result) in enumerate(results.items()):
         progress(number / len(results), f"Scoring {model}")
-        scores = measure(result, scorer, unseen=reference is not None)
+        scores = measure(result, scorer, unseen)
         rows.append({"model": model, "topics": result.topic_count, **scores, "reference": name})
     return pd.DataFrame(rows)

@@ -1,9 +1,10 @@
-"""Which passages a model is trained on, and which its topics are scored against."""
+"""Choose which passages a model is trained on, and which its topics are scored against."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from mixlda_core.corpus.explain import commonest_words
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.subset import select_passages
 from mixlda_core.support.errors import InputError
@@ -15,6 +16,8 @@ FEWEST_WORKS = 10
 _LARGEST_WORK = 1 / 3
 #: In fewer passages than this, many pairs of related words never meet.
 _AMPLE_PASSAGES = 500
+#: A reference corpus must use this share of so many of the corpus's commonest words.
+_LEAST_SHARED, _CHECKED_WORDS = 0.6, 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,7 @@ class Split:
 
 
 def splits_by_works(corpus: Corpus) -> bool:
+    """Say whether the works are many and even enough to be held out whole."""
     tokens = np.diff(corpus.document_offsets)
     return bool(np.count_nonzero(tokens) >= FEWEST_WORKS and tokens.max() <= _LARGEST_WORK * tokens.sum())
 
@@ -45,11 +49,22 @@ def check_reference(corpus: Corpus, reference: Corpus | None) -> None:
             f"{', '.join(corpus.languages)}. Give a reference in the same languages."
         )
     else:
-        uses = zip(reference.word_index, reference.word_frequencies.tolist(), strict=True)
-        if sum(count > 0 and key in corpus.word_index for key, count in uses) < 2:
-            raise InputError(
-                "The reference has hardly a word of the corpus. Give one in the same language and spelling."
-            )
+        for language in range(len(corpus.languages)):
+            _check_shared_words(corpus, reference, language)
+
+
+def _check_shared_words(corpus: Corpus, reference: Corpus, language: int) -> None:
+    """Refuse a reference that lacks most of the words from which a topic's top words come."""
+    commonest = [word for word, _ in commonest_words(corpus, _CHECKED_WORDS, language)]
+    places = (reference.word_index.get((corpus.languages[language], word)) for word in commonest)
+    is_used = [place is not None and reference.word_frequencies[place] > 0 for place in places]
+    if sum(is_used) < _LEAST_SHARED * len(commonest):
+        missing = [word for word, used in zip(commonest, is_used, strict=True) if not used]
+        raise InputError(
+            f"The reference corpus has only {sum(is_used)} of the {len(commonest)} commonest words of your texts (it "
+            f"lacks {', '.join(missing[:3])}), so it cannot score their topics. Give a larger one in the same "
+            "language and spelling, on like subjects."
+        )
 
 
 def split_corpus(
@@ -68,18 +83,20 @@ def split_corpus(
         units = corpus.passage_document[passages] if splits_by_works(corpus) else passages
         order = random.permutation(np.unique(units))
         held = np.isin(units, order[: max(2, round(held_out * len(order)))])
-        rest, reference = passages[~held], select_passages(corpus, passages[held])
+        rest = passages[~held]
+        reference = select_passages(corpus, passages[held])
     chosen = np.sort(random.permutation(rest)[: max(1, round(size * len(rest)))])
     min_count = max(min(corpus.min_count, 2), round(corpus.min_count * len(chosen) / len(passages)))
     return Split(select_passages(corpus, chosen, min_count), reference)
 
 
 def reference_name(reference: Corpus | None) -> str:
+    """Name the text that topics are scored against."""
     return "held-out text" if reference is None else "reference corpus"
 
 
 def describe_split(corpus: Corpus, held_out: float = HELD_OUT, reference: Corpus | None = None) -> str:
-    """What the scores are measured against, in plain sentences."""
+    """Say what the scores are measured against, in plain sentences."""
     passages = int(np.count_nonzero((reference or corpus).passage_lengths))
     if reference:
         note = f"Topics are scored against the {passages:,} passages of the reference corpus."

@@ -133,6 +133,8 @@ def _reference(
 def _report(comparison: "Comparison", measure: str, out: Path, *inputs: object) -> None:
     """Write every table, and print the answers to the questions that the grid asked."""
     from mixlda_core.comparison import embedding_choice, learning_curve, model_differences, topic_sweep
+    from mixlda_core.comparison.paired import FEWEST_SEEDS
+    from mixlda_core.comparison.ranking import has_one_setting, model_ranking
     from mixlda_core.export.files import csv_writers, text_writer
     from mixlda_core.export.folder import write_files
 
@@ -151,6 +153,10 @@ def _report(comparison: "Comparison", measure: str, out: Path, *inputs: object) 
         tables[name] = answer.table
         if asked:
             lines.append(answer.sentence)
+    if has_one_setting(runs) and len(grid.models) > 1 and grid.seeds >= FEWEST_SEEDS:
+        ranking = model_ranking(runs, measure)
+        tables["ranking"] = ranking.table
+        lines.append(ranking.sentence)
     lines.append(comparison.note)
     if len(failures):
         lines.append(

@@ -38,11 +38,12 @@ def test_models_meet_on_a_random_start_and_numbers_of_topics_on_the_users_own_wi
 
 def test_a_stopped_run_is_marked(window):
     window.open("compare").click("One sweep").click("One sweep").click("Stop and keep")
-    assert "Stopped after sweep 2 of 6" in window.text
+    assert "Stopped after sweep 2 of 6" in window.text and "cannot tell a lead from chance" in window.text
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_four_models_name_their_start_and_show_what_embeddings_change(window, preset):
+    window.space.settings = Settings(topics=3, sweeps=2, dimensions=4)
     window.open("compare", **{"compared start": preset}).click("Compare four models")
     assert f"Start: {PRESETS[preset].title}." in window.text and "Stopped" not in window.text
-    assert "In ADAP the embeddings have" in window.text
+    assert "In ADAP the embeddings have" in window.text and "By NPMI over 5 seeds" in window.text

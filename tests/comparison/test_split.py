@@ -60,7 +60,11 @@ def test_a_tiny_corpus_needs_a_reference():
 
 @pytest.mark.parametrize(
     ("reference", "cause"),
-    [(corpus_of("other words"), "hardly a word"), (planted(languages=("en", "es")), "same languages")],
+    [
+        (corpus_of("other words"), "only 0 of the"),
+        (planted(words=3), "commonest words of your texts"),
+        (planted(languages=("en", "es")), "same languages"),
+    ],
 )
 def test_a_reference_that_cannot_score_the_topics_is_refused(reference, cause):
     with pytest.raises(InputError, match=cause):

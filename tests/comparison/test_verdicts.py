@@ -12,8 +12,7 @@ from mixlda_core.comparison import Grid, Lockstep, embedding_choice, model_diffe
 from mixlda_core.comparison.effect import embedding_effect
 from mixlda_core.comparison.race import race_verdict
 from mixlda_core.figures.comparisons import against_topics, race
-from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
-from mixlda_core.gibbs.trace import Snapshot
+from mixlda_core.gibbs.settings import Settings
 from tests.comparison.test_answers import BASE, joined, runs_of
 from tests.support import planted, planted_topic, planted_vectors, with_fitted
 
@@ -81,36 +80,6 @@ def test_a_verdict_names_the_dimensions_that_were_used_and_the_setting_it_is_abo
     assert embedding_choice(runs).sentence.startswith("For ADAP (with 4 topics), a with 24 dimensions")
 
 
-def curves_of(*rows):
-    return {
-        model: [Snapshot(sweep, npmi, 0, 0, 0, np.ones(2), np.zeros(2)) for sweep, npmi in enumerate(row)]
-        for model, row in zip(MODEL_TITLES, rows, strict=True)
-    }
-
-
-@generated
-@given(draw.integers(0, 10**6))
-def test_the_race_is_won_by_the_curve_that_ends_highest_and_is_tied_where_curves_cross(seed):
-    random = np.random.default_rng(seed)
-    histories = curves_of(*random.normal(random.normal(0, 0.02, (4, 1)), 0.01, (4, 13)).round(5))
-    verdict, lines = race_verdict(histories, 12), {each["name"]: each["y"] for each in race(histories, 12, "")["data"]}
-    best = max(lines, key=lambda name: lines[name][-1])
-    assert verdict.removeprefix("Most coherent in this run: ").startswith(f"{best} at {lines[best][-1]:.3f}")
-    for name, line in lines.items():
-        if (np.array(line[9:]) > lines[best][9:]).any():
-            assert name in verdict.partition(" tie for ")[0] and " tie for " in verdict
-
-
-def test_adap_and_disc_are_said_to_tie_whoever_leads():
-    wobbling, flat = [0.1, 0.11] * 4, [0.105] * 8
-    assert race_verdict(curves_of(wobbling, flat, [0] * 8, [0] * 8), 7).startswith(
-        "Adaptive mix (ADAP) at 0.110 and Counts only (DISC) at 0.105 tie for the most coherent"
-    )
-    assert race_verdict(curves_of(wobbling, flat, [0] * 8, [1] * 8), 7).endswith(
-        "ADAP ties with DISC (0.110 and 0.105)."
-    )
-
-
 @pytest.fixture(scope="module")
 def raced():
     corpus = planted(4, documents=60, length=15, words=60)
@@ -123,7 +92,8 @@ def raced():
 def test_the_curves_end_at_the_tables_scores(raced):
     ends = [trace["y"][-1] for trace in race(raced.curves, 60, "")["data"]]
     assert ends == pytest.approx(raced.scores["npmi"].tolist(), abs=1e-5)
-    assert race_verdict(raced.curves, raced.settings.planned_sweeps).startswith("Stopped after sweep 40 of 60")
+    verdict = race_verdict(raced, None)
+    assert verdict.startswith("Stopped after sweep 40 of 60") and "tie" not in verdict and "ahead" not in verdict
 
 
 def test_embeddings_have_most_say_over_rare_words_and_draw_them_to_their_kind(raced):

@@ -1,12 +1,15 @@
-"""What every comparison shares: settings, start, and the text that topics are scored against."""
+"""Draw and read what every comparison shares: settings, start, and the text that topics are scored against."""
 
 from dataclasses import replace
+from statistics import fmean
 
 import pandas as pd
 import streamlit as st
 
-from mixlda_core.comparison import Grid
+from mixlda_core.comparison import Comparison, Grid, run_grid
+from mixlda_core.comparison.split import check_reference
 from mixlda_core.corpus import Corpus, prepare_like
+from mixlda_core.gibbs.budget import estimate_seconds
 from mixlda_core.gibbs.presets import PRESETS
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
 from mixlda_core.reading.inputs import read_documents
@@ -38,32 +41,53 @@ SCORES_EXPLAINED = (
 
 
 def with_model_titles(table: pd.DataFrame) -> pd.DataFrame:
+    """Replace a table's model codes by their titles."""
     return table.assign(model=table["model"].map(MODEL_TITLES))
 
 
 def compared_settings(space: Workspace, as_trained: bool = False) -> Settings:
-    """Unless a start is chosen, models meet on a random one, and a setting is tried `as_trained`."""
+    """Return the runs' settings. Unless a start is chosen, it is random, or the Train page's if `as_trained`."""
     preset = view().get("compared start") or (space.settings.preset if as_trained else "random")
     return replace(space.settings, preset=preset, consensus_runs=1, themes=())
 
 
 def asked_of(space: Workspace, grid: Grid) -> Asked:
-    """All that decides a comparison's runs."""
+    """List all that decides a comparison's runs."""
     shared = {name.replace("_", " "): value for name, value in vars(grid.settings).items()}
     own = {"model": grid.models, "topics": grid.topics, "embeddings": grid.embeddings, "dimensions": grid.dimensions}
     return {"start": shared.pop("preset"), **shared, **own, "seeds": grid.seeds, "reference corpus": space.reference}
 
 
 def reference_corpus(space: Workspace, corpus: Corpus, run: Run) -> Corpus | None:
+    """Clean the user's reference texts as the corpus was, if there are any."""
     return prepare_like(space.reference, corpus, run.progress) if space.reference else None
 
 
+def grid_seconds(corpus: Corpus, grid: Grid) -> float:
+    """Estimate the time of all a grid's runs on one core."""
+    whole = fmean(estimate_seconds(corpus, replace(grid.settings, topics=topics)) for topics in grid.topics)
+    fits = 2 if grid.checks_topics else 1
+    return fits * grid.run_count * (1 - grid.held_out) * whole * fmean(grid.sizes)
+
+
+def run_comparison(space: Workspace, corpus: Corpus, grid: Grid, run: Run) -> Comparison:
+    """Do a grid's runs, apart from those that the workspace has kept."""
+    space.check_run(corpus, max(grid.topics), grid_seconds(corpus, grid))
+    guided = grid.settings.is_guided
+    vectors = {source: space.vectors.load(corpus, source, run.progress, guided) for source in grid.sources}
+    reference = reference_corpus(space, corpus, run)
+    jobs = 1 if space.in_class else None
+    return run_grid(corpus, grid, vectors, run.progress, reference=reference, folder=space.grid_folder, jobs=jobs)
+
+
 def settings_title(space: Workspace) -> str:
+    """Sum up the shared settings, as the title of their fold."""
     start = f", start “{PRESETS[preset].title}”" if (preset := view().get("compared start")) else ""
     return f"Settings: {space.settings.topics} topics, seed {space.settings.seed}{start}"
 
 
 def shared_settings(space: Workspace, corpus: Corpus) -> None:
+    """Draw the controls of the settings, the start and the reference corpus."""
     with st.container(horizontal=True):
         common_settings(space)
         reason = (
@@ -82,7 +106,9 @@ def shared_settings(space: Workspace, corpus: Corpus) -> None:
     inputs, reading = more_documents(label, "reference", corpus)
 
     def read(run: Run) -> None:
-        space.reference = read_documents(inputs, reading, run.progress)
+        collection = read_documents(inputs, reading, run.progress)
+        check_reference(corpus, prepare_like(collection, corpus, run.progress))
+        space.reference = collection
 
     if inputs:
         start_button(space, "reference", "Use this reference", read, None)

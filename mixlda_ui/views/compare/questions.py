@@ -1,7 +1,7 @@
-"""A reviewer's questions, each answered by a grid of runs over several seeds."""
+"""Answer a reviewer's questions, each by a grid of runs over several seeds."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -14,12 +14,17 @@ from mixlda_core.comparison.race import start_note
 from mixlda_core.corpus import Corpus
 from mixlda_core.embeddings.sources import choose_source
 from mixlda_core.figures import comparisons as figures
-from mixlda_core.gibbs.budget import estimate_seconds, most_topics
-from mixlda_core.runs.run import Run
+from mixlda_core.gibbs.budget import most_topics
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import rough_duration
 from mixlda_ui.state.workspace import Workspace
-from mixlda_ui.views.compare.comparison_settings import asked_of, compared_settings, reference_corpus, with_model_titles
+from mixlda_ui.views.compare.comparison_settings import (
+    asked_of,
+    compared_settings,
+    grid_seconds,
+    run_comparison,
+    with_model_titles,
+)
 from mixlda_ui.widgets.answers import answer_button
 from mixlda_ui.widgets.display import chart, download_csv, show_table
 from mixlda_ui.widgets.notices import notice
@@ -65,19 +70,8 @@ def _ask(
 ) -> tuple[pd.DataFrame, pd.DataFrame, str] | None:
     """Offer to run a grid. Once it has run: state the answer, and return the runs, its table and the measure."""
     grid = Grid(settings=compared_settings(space, as_trained), **varied)
-    fits = 2 if grid.checks_topics else 1
-    each = [fits * estimate_seconds(corpus, replace(grid.settings, topics=topics)) for topics in grid.topics]
-    seconds = grid.run_count * (1 - grid.held_out) * sum(each) / len(each) * sum(grid.sizes) / len(grid.sizes)
-
-    def work(run: Run) -> Comparison:
-        space.check_run(corpus, max(grid.topics), seconds)
-        guided = grid.settings.is_guided
-        vectors = {source: space.vectors.load(corpus, source, run.progress, guided) for source in grid.sources}
-        reference, jobs = reference_corpus(space, corpus, run), 1 if space.in_class else None
-        return comparison.run_grid(
-            corpus, grid, vectors, run.progress, reference=reference, folder=space.grid_folder, jobs=jobs
-        )
-
+    seconds = grid_seconds(corpus, grid)
+    work = partial(run_comparison, space, corpus, grid)
     st.caption(
         f"{grid.run_count} runs: {rough_duration(seconds)} on one core. If you cancel, finished runs are kept "
         "for next time."
@@ -106,6 +100,7 @@ def _ask(
 
 
 def difference(space: Workspace, corpus: Corpus) -> None:
+    """Draw the tab “Is the difference real?”."""
     st.write(
         "One run’s score varies about as much as the models differ. This repeats all four, and tests each "
         "against plain LDA (DISC)."
@@ -122,6 +117,7 @@ def difference(space: Workspace, corpus: Corpus) -> None:
 
 
 def embeddings(space: Workspace, corpus: Corpus) -> None:
+    """Draw the tab “Which embeddings?”."""
     titles = {source: title for source, title in space.vectors.titles().items() if source != "auto"}
     default = [source for source in titles if source in (choose_source(corpus, space.settings.embeddings), "corpus")]
     with st.container(horizontal=True):
@@ -198,6 +194,7 @@ def topic_count(space: Workspace, corpus: Corpus) -> None:
 
 
 def corpus_size(space: Workspace, corpus: Corpus) -> None:
+    """Draw the tab “Does size matter?”."""
     st.write(
         "Embeddings should help most where text is scarce. This fits ADAP and DISC to an eighth, a quarter, "
         "half and all of your training text."

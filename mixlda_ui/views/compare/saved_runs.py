@@ -1,4 +1,4 @@
-"""Any saved runs of one corpus, side by side."""
+"""Put any saved runs of one corpus side by side."""
 
 import pandas as pd
 import streamlit as st
@@ -20,6 +20,7 @@ _MOST_RUNS = 5
 
 
 def saved_runs(space: Workspace, corpus: Corpus) -> None:
+    """Draw the tab “Saved runs”."""
     key = corpus_key(corpus)
     manifests = [(listing.key, listing.manifest) for listing in reversed(space.store.listings())]
     steps = [
@@ -54,7 +55,10 @@ def saved_runs(space: Workspace, corpus: Corpus) -> None:
     if found := answer_button(space, "saved runs", "Put them side by side", work, corpus, asked):
         scores, matched = found
         show_table(scores, SCORE_TITLES)
-        remark(f"Scored against the {scores['reference'].iloc[0]}. {SCORES_EXPLAINED}")
+        remark(
+            f"Scored against the {scores['reference'].iloc[0]}. {SCORES_EXPLAINED} Single runs cannot tell a lead "
+            "from chance: for that, ask “Is the difference real?”."
+        )
         with st.container(horizontal=True):
             download_csv(scores.copy, "scores")
             download_csv(matched.copy, "side_by_side")
