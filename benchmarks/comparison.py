@@ -17,7 +17,7 @@ from mixlda_core.embeddings.sources import load_vectors
 from mixlda_core.fitting import prepare_fit, start_fit
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.measures.coherence import Reference, diversity
-from mixlda_core.measures.window_coherence import c_v, window_npmi
+from mixlda_core.measures.window_coherence import NPMI_WINDOW, c_v, window_npmi
 
 SPLITS = 5
 
@@ -73,11 +73,18 @@ def consensus(options: argparse.Namespace) -> None:
     )
 
 
+def _meet(pair: list[str], posts: list[list[str]]) -> bool:
+    """Say whether two words share a window in posts that repeat no word."""
+    first, second = pair
+    both = (post for post in posts if first in post and second in post)
+    return any(abs(post.index(first) - post.index(second)) < NPMI_WINDOW for post in both)
+
+
 def against_gensim(options: argparse.Namespace) -> None:
     """One model's topics, scored on 2,000 held-out posts by both programs.
 
     gensim forgets a word when one use leaves the window though another is inside, and gives a pair that never
-    meets a score above -1. So the programs are also compared where neither can happen.
+    meets a score near -1. So the programs are also compared where neither can happen.
     """
     from gensim.corpora import Dictionary
     from gensim.models import CoherenceModel
@@ -92,7 +99,7 @@ def against_gensim(options: argparse.Namespace) -> None:
     ]
     topics = [words for words in topics if len(words) > 1]
     pairs = [list(pair) for words in topics for pair in combinations(words, 2)]
-    meeting = list(compress(pairs, window_npmi(Reference(corpus_of(once, 1)), pairs) > -1))
+    meeting = list(compress(pairs, (_meet(pair, once) for pair in pairs)))
     rows = []
     for name, ours, kind, texts, scored in (
         ("C_v, posts as they are", c_v, "c_v", posts, topics),

@@ -45,10 +45,26 @@ def infer_new_passages(result: Result, new: Corpus, progress: Progress = silent)
         placed = place_new_passages(own, meanings, sampled, pretrained)
         leanings = new_leanings(meanings, own.passage_lengths, fitted.passage_shares, placed, sampled.passage_lengths)
     prior = settings.priors[0] + even_prior(sampled.passage_lengths, result.topic_count) + GUIDE_STRENGTH * leanings
+    if any(result.seeded_themes):
+        prior = prior * _theme_factors(result, meanings)
     weights = infer_counts(result, new, prior=prior) + prior
     shares = weights / weights.sum(axis=1, keepdims=True)
     shares[(new.passage_lengths == 0) & ~placed.any(axis=1)] = np.nan
     return Inferred(shares, _encoder_notices(embeddings))
+
+
+def _theme_factors(result: Result, meanings: np.ndarray) -> np.ndarray:
+    """Return (K,) factors that hold each seeded theme to the prior that it had in the model's own passages.
+
+    Leaning towards the nearest centre would give a small theme as much as any other topic.
+    """
+    fitted = result.fitted
+    lengths = fitted.sampled.passage_lengths
+    with serial_blas():
+        by_centres = new_leanings(meanings, lengths, fitted.passage_shares, meanings, lengths).mean(axis=0)
+    as_fitted = fitted.passage_prior.sum(axis=0) / fitted.passage_prior.sum()
+    is_seeded = [bool(theme) for theme in result.seeded_themes]
+    return np.where(is_seeded, np.minimum(as_fitted / by_centres, 1), 1)
 
 
 def _vectors_for_both(result: Result, embeddings: Embeddings, new: Corpus, progress: Progress) -> WordVectors | None:

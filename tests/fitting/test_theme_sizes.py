@@ -9,6 +9,7 @@ from mixlda_core import Settings, fit, load_corpus, open_project, result_table, 
 from mixlda_core.analysis.topics.remarks import model_remarks
 from mixlda_core.analysis.words.seed_words import small_themes, theme_seeds, weak_themes
 from mixlda_core.corpus import CorpusOptions, build_corpus
+from mixlda_core.fitting.new_documents import infer_new_passages
 from mixlda_core.gibbs.themes import parse_theme
 from mixlda_core.reading.options import Upload
 from mixlda_core.reading.records import Collection, Document
@@ -61,6 +62,7 @@ def test_a_theme_that_is_mentioned_in_passing_leaves_the_passages_to_their_subje
     assert result.document_shares[MENTIONS, 0].mean() == pytest.approx(6 / 36, abs=0.12)
     assert set(np.argsort(-result.document_shares[:, 0])[: len(MENTIONS)]) == set(MENTIONS)
     assert result.topic_shares[0] < 0.01
+    assert infer_new_passages(result, corpus()).shares[:, 0].mean() < 2 * result.topic_shares[0]
     assert any("say little about it" in remark for remark in model_remarks(result))
 
 
@@ -69,6 +71,7 @@ def test_an_absent_theme_stays_empty_and_the_model_stays_usable(model, tmp_path)
     result = seeded("zeppelin rocket", model=model)
     assert result.topic_shares[0] < 0.002
     assert "None of its seed words" in weak_themes(result)[0]
+    assert infer_new_passages(result, corpus()).shares[:, 0].mean() < 0.005
     save_project(result, tmp_path / "a.mixlda")
     later = revise(resume(open_project(tmp_path / "a.mixlda"), 5), merge=(2, 3))
     assert result_table(later)["share"][0] < 0.002
