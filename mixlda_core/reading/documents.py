@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mixlda_core.reading.cleanup.posts import clean_posts
 from mixlda_core.reading.files import File
 from mixlda_core.reading.metadata.dates import parse_date
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.records import Document, ReceiptLine
-from mixlda_core.reading.tables.prose import text_columns, title_column
+from mixlda_core.reading.tables.prose import title_column
+from mixlda_core.reading.tables.row_texts import row_texts
 from mixlda_core.reading.tables.table import Table, distinct, match_name
 from mixlda_core.reading.work import Work
 from mixlda_core.support.errors import InputError
@@ -55,7 +55,8 @@ def table_documents(file: File, table: Table, options: ReadOptions, among_others
     """
     if not table.rows:
         raise InputError("The table has a header but no rows.")
-    texts = [table.column(name) for name in text_columns(table, options.text_columns).chosen]
+    rows = row_texts(table, options)
+    texts = [table.columns.index(name) for name in rows.columns]
     others = [name for index, name in enumerate(table.columns) if index not in texts]
     id_name = table.guess_id_column(others) if options.id_column is None else options.id_column
     id_index = table.column(id_name) if id_name else None
@@ -70,27 +71,20 @@ def table_documents(file: File, table: Table, options: ReadOptions, among_others
         metadata_columns += [
             ("date", index) for _, index in metadata_columns if index != id_index and _holds_dates(table, index)
         ][:1]
-    sides = [clean_posts([cells[index] for _, cells in table.rows], options) for index in texts]
     prefix = f"{file.stem}#" if among_others else ""
     origin = {"file": file.name} if among_others else {}
     documents = [
         Document(
             (cells[id_index] if id_index is not None else "") or f"{prefix}{number}",
-            _row_texts([cleaned[number - 1] for cleaned, _, _ in sides], options),
+            rows.texts[number - 1],
             origin | {name: cells[index] for name, index in metadata_columns},
         )
         for number, (_, cells) in enumerate(table.rows, 1)
     ]
-    how = f"{counted(len(documents), 'row')}, {table.how}; text from "
-    how += ", ".join(f"'{table.columns[index]}'{remark}" for index, (_, remark, _) in zip(texts, sides, strict=True))
+    how = f"{counted(len(documents), 'row')}, {table.how}; {rows.how}"
     if id_index is not None:
         how += f", ids from '{table.columns[id_index]}'"
-    removed = tuple(account for _, _, accounts in sides for account in accounts)
-    return documents, Work("", how, removed=removed, notices=table.notices)
-
-
-def _row_texts(cells: list[str], options: ReadOptions) -> tuple[str, ...]:
-    return tuple(cells) if options.paired_columns else ("\n\n".join(filter(None, cells)),)
+    return documents, Work("", how, removed=rows.removed, notices=table.notices)
 
 
 def _holds_dates(table: Table, column: int) -> bool:

@@ -10,7 +10,7 @@ def _kind(name: str, covers: str) -> str:
 
 
 STAGE_DIRECTIONS = _kind("stage-directions", "Those of a play in TEI")
-HEADINGS = _kind("headings", "Those of a play in TEI, or of any TEI that is cut into units")
+HEADINGS = _kind("headings", "Those of a play in TEI, of any TEI that is cut into units, and within abstracts")
 FRONT_MATTER = _kind("front-matter", "An edition's title page, preface, cast list, index and other back matter")
 VARIANTS = _kind("variant-readings", "The readings that an editor rejected or corrected")
 OUTSIDE_UNITS = _kind("text-outside-units", "What belongs to no speaker, act, scene, chapter or poem")
@@ -23,6 +23,8 @@ NAVIGATION = _kind("navigation", "A web page's menus and footer")
 BOILERPLATE = _kind("boilerplate", "Lines that open or close file after file; TCP's remarks on gaps")
 LICENCES = _kind("licences", "Project Gutenberg's header, credits and licence")
 DOWNLOAD_FIELDS = _kind("download-fields", "A news download's cover list, fields and copyright lines")
+PUBLISHERS_NOTICES = _kind("publishers-notices", "The copyright line of an abstract; “No abstract available”")
+OTHER_COLUMNS = _kind("other-columns", "A table's columns of prose beside its text")
 SPEAKER_LABELS = _kind("speaker-labels", "Names and times that open turn after turn")
 REMARKS = _kind("remarks", "What a transcriber notes in brackets, such as [laughs]")
 CHAT_NOTICES = _kind("chat-notices", "A chat program's own messages, and its stand-ins for pictures")

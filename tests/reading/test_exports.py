@@ -130,6 +130,15 @@ def test_a_posts_title_is_text_and_a_works_title_is_not():
     assert said(table(title=QUAY, text=MILL)) == MILL
 
 
+def test_prose_that_is_not_modelled_is_named_and_can_be_put_back():
+    files = table(text=MILL, remark=QUAY, references=CITED)
+    collection = read(files)
+    assert "(not from 'remark', 'references')" in lines(collection, "read")["a.csv"]
+    assert f"Other columns left out: 18 words, such as “remark: {QUAY[0]}”" in notices(collection)
+    assert said(files, put_back="other-columns") == both(MILL, QUAY)
+    assert "Other columns" not in notices(read(table(text=MILL, place=WHERE)))
+
+
 @pytest.mark.parametrize("other", [{"cleaned": [each.lower()[4:] for each in QUAY]}, {"translation": MILL}])
 def test_another_version_of_the_text_is_not_added_to_it(other):
     assert said(table(letter=QUAY, **other)) == QUAY
@@ -142,7 +151,7 @@ def test_columns_in_two_languages_are_not_joined():
     )
 
 
-CITED = [f"Lee A., On the history of mills and of their {'many ' * 20}owners, p. {page}" for page in range(3)]
+CITED = [f"Lee A., On the history of mills and of their {'many ' * 20}owners in part {page}" for page in range(3)]
 YEARS = ["2015", "2016", "2017"]
 RECORDS = list(zip(QUAY, MILL, YEARS, CITED, strict=True))
 DATABASES = {

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from mixlda_core.reading.decoding import Decoded, decode
-from mixlda_core.reading.formats import chats, citations, mail, subtitles, tagged
+from mixlda_core.reading.formats import chats, mail, subtitles, tagged
 from mixlda_core.reading.formats.epub import read_epub
 from mixlda_core.reading.formats.markdown import read_markdown
 from mixlda_core.reading.formats.office import read_docx, read_odt
@@ -16,7 +16,7 @@ from mixlda_core.reading.formats.rtf import read_rtf
 from mixlda_core.reading.formats.web_pages import read_html
 from mixlda_core.reading.formats.xml_texts import read_xml
 from mixlda_core.reading.options import ReadOptions
-from mixlda_core.reading.tables import bare_tables
+from mixlda_core.reading.tables import bare_tables, citations
 from mixlda_core.reading.tables.bare_tables import Likeness
 from mixlda_core.reading.tables.delimited import has_named_columns, is_tabbed_table, read_delimited
 from mixlda_core.reading.tables.record_lists import read_json
@@ -170,9 +170,9 @@ _FORMATS = (
     ),
     Format(
         "ris",
-        "Citations: RIS, Web of Science or PubMed",
+        "Citations: RIS, BibTeX, EndNote, Web of Science or PubMed",
         citations.read_citations,
-        (".ris", ".nbib", ".ciw"),
+        (".ris", ".nbib", ".ciw", ".enw", ".bib"),
         lambda source: citations.are_citations(source.beginning),
         PLAIN,
         is_table=True,

@@ -39,10 +39,11 @@ _TELLING_WORDS = 300
 
 
 class TextColumns(NamedTuple):
-    """The columns that are modelled, in order, and the other columns of prose."""
+    """The columns that are modelled, in order; the other columns of prose; and those such as references."""
 
     chosen: list[str]
     others: list[str]
+    apparatus: list[str]
 
 
 class _Column:
@@ -88,12 +89,9 @@ def text_columns(table: Table, named: Sequence[str] = ()) -> TextColumns:
     """Return the columns that the user has `named`, or else those that hold the text; and the other prose."""
     columns = {name: _Column(table, index) for index, name in enumerate(table.columns)}
     chosen = _as_named(table, named) or _guessed(table, columns)
-    others = [
-        name
-        for name, each in columns.items()
-        if name not in chosen and not each.is_apparatus and each.is_prose(_LEAST_WORDS - 1)
-    ]
-    return TextColumns(chosen, others)
+    prose = [each for name, each in columns.items() if name not in chosen and each.is_prose(_LEAST_WORDS - 1)]
+    others = [each.name for each in prose if not each.is_apparatus]
+    return TextColumns(chosen, others, [each.name for each in prose if each.is_apparatus])
 
 
 def abstract_column(table: Table) -> str | None:
