@@ -129,5 +129,10 @@ def without_reprints(corpus: Corpus) -> Collection:
     return replace(collection, documents=documents, receipt=tuple(receipt), has_reprints_to_drop=False)
 
 
+def dropped_reprints(collection: Collection) -> list[str]:
+    """Return the ids of the reprints that were left out."""
+    return [line.name for line in collection.receipt if (line.status, line.option) == ("skipped", DROP_REPRINTS)]
+
+
 def _described(reprint: Reprint) -> str:
     return f"It is a reprint of {reprint.original}, which has {reprint.share:.0%} of its wording"

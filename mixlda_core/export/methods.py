@@ -12,6 +12,7 @@ from mixlda_core.analysis.words.set_aside import common_share, thinned_words, th
 from mixlda_core.corpus import Corpus, CorpusOptions, describe_choices
 from mixlda_core.corpus.explain import normalise_word
 from mixlda_core.corpus.options import ANY_LANGUAGE
+from mixlda_core.corpus.reprints import dropped_reprints
 from mixlda_core.embeddings.crossing import crossing_notices
 from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.gibbs.settings import MODEL_TITLES, Settings
@@ -61,6 +62,7 @@ def _corpus_sentences(corpus: Corpus) -> str:
         f"{corpus.passage_count:,} passages, with {corpus.token_count:,} tokens of {len(corpus.vocabulary):,} "
         f"words after cleaning ({_listed(chosen)}; otherwise MixLDA’s default stop lists and cleaning). "
         + (f"It is the subset in which {subset}. " if (subset := subset_in_words(corpus.collection)) else "")
+        + (f"Reprints were left out ({len(dropped):,}). " if (dropped := dropped_reprints(corpus.collection)) else "")
         + (f"Source: {corpus.collection.credit} " if corpus.collection.credit else "")
     )
 

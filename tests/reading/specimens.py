@@ -6,10 +6,12 @@ from collections.abc import Callable
 from mixlda_core.reading.cleanup import boilerplate, posts, running_heads
 from mixlda_core.reading.cleanup.removal import remove_marked
 from mixlda_core.reading.contents import read_file
+from mixlda_core.reading.documents import table_documents
 from mixlda_core.reading.files import single_file
 from mixlda_core.reading.formats import news
 from mixlda_core.reading.metadata import name_dates
 from mixlda_core.reading.metadata.dates import parse_date
+from mixlda_core.reading.metadata.dating import with_dates
 from mixlda_core.reading.options import ReadOptions, Upload
 from mixlda_core.reading.tables import workbook_size
 from mixlda_core.reading.tables.table import Table
@@ -66,6 +68,13 @@ def web_cells(text):
     assert len(posts.clean_posts(text.split("|"), ReadOptions())[0]) == text.count("|") + 1
 
 
+def table_rows(text):
+    file, options = single_file(Upload("a.csv", text.encode())), ReadOptions(encoding="utf-8")
+    if isinstance(table := read_file(file, options), Table):
+        documents, _ = table_documents(file, table, options, among_others=False)
+        assert len(with_dates(documents, options, (), [])[0]) == len(table.rows)
+
+
 def worksheets(text):
     for name in ("content.xml", "sheet.xml"):
         workbook_size.check_extent(io.BytesIO(files.zipped({name: text})))
@@ -81,6 +90,24 @@ PLAY = files.tei(
 #: A function of a text, which may raise only `InputError`, and texts that it takes.
 PARSERS: dict[str, tuple[Callable[[str], None], list[str]]] = {
     "csv": (reader(".csv"), ['Title\nid,date,text\na,3.4.1848,"b ""c"""\nTotal,1,', "sep=;\na;b\n1;2"]),
+    "surveys": (
+        table_rows,
+        [
+            'StartDate,Q1,Q2\nStart Date,Why so?,Who?\n"{""ImportId"":1}",,\n2023-05-13,it is too cold,we all do',
+            "Respondent ID,Why?,,Who?\n,a,b,Open-Ended Response\n1,a,,it is far too cold",
+            "Title,Abstract,Year,Month\nA b c,© 2015 Q Ltd. AIM: a. RESULTS: b. (C) 2015 Q,2015,3\nB,N/A,44 BC,May",
+        ],
+    ),
+    "citations": (
+        reader(".ris"),
+        [
+            "TY  - JOUR\nAU  - Lee\nAB  - a\nb\nZZ  - c\nER  - \nTY - BOOK\n",
+            "PMID- 1\nAB  - a\n      b\nFAU - Lee\n",
+            "FN x\nPT J\nAU Lee\n   Roe\nAB a\nER\n\nEF",
+            "%0 Book\n%A Lee\n%X a\nb\n",
+            '@string{j = "J"}\n@book{a, title={M{\\"u}ll}, journal=j, year=1}\n@book{a, title={b}, title={c}}',
+        ],
+    ),
     "mallet": (
         reader(".txt"),
         [

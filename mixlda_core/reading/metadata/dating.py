@@ -74,8 +74,9 @@ def with_dates(
         filled = [source for source in sources if document.metadata.get(source.column)]
         if len(filled) > 1:
             filled = [next((each for each in filled if is_date(document.metadata[each.column])), filled[0])]
-        written.append(_written(document.metadata, filled[0], unjoined) if filled else "")
-        origins.append(filled and ((filled[0].column == "date" and document.date_source) or labels[filled[0]]))
+        source = filled[0] if filled else _Source("")
+        written.append(_written(document.metadata, source, unjoined) if filled else "")
+        origins.append((source.column == "date" and document.date_source) or labels.get(source, ""))
     found = read_dates(list(dict.fromkeys(filter(None, written))), options.date_order)
     dates = [found.of_cell.get(cell, "") for cell in written]
     notices = found.notices
@@ -91,7 +92,7 @@ def with_dates(
         receipt.append(ReceiptLine("Dates", "notice", doubt, "date_order", DATE_ORDERS))
     receipt += [ReceiptLine("Dates", "notice", notice) for notice in notices]
     dated = [
-        replace(each, date=date, date_source=(date and origin) or "")
+        replace(each, date=date, date_source=origin if date else "")
         for each, date, origin in zip(documents, dates, origins, strict=True)
     ]
     return dated, found.ambiguous

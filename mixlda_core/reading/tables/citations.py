@@ -21,14 +21,14 @@ _BIBTEX_COLUMNS = {"journal": "publication", "journaltitle": "publication", "boo
 _BEGINNING = 600
 
 
-class _Ris(rispy.RisParser):  # type: ignore[misc]
+class _Ris(rispy.RisParser):
     def parse_line(self, line: str) -> tuple[str | None, str]:
         """Some databases write one space after the tag, where the format has two."""
         tagged = re.match(r"([A-Z][A-Z0-9])(?:  -| -(?= |$))", line)
         return (tagged[1], line[tagged.end() :].strip()) if tagged else (None, line.strip())
 
 
-class _Medline(rispy.RisParser):  # type: ignore[misc]
+class _Medline(rispy.RisParser):
     START_TAG = "PMID"
 
     def parse_line(self, line: str) -> tuple[str | None, str]:
@@ -37,7 +37,7 @@ class _Medline(rispy.RisParser):  # type: ignore[misc]
         return (tagged[1], line[tagged.end() :].strip()) if tagged else (None, line.strip())
 
 
-class _Endnote(rispy.RisParser):  # type: ignore[misc]
+class _Endnote(rispy.RisParser):
     START_TAG = "%0"
     END_TAG = "%end"
 
@@ -138,7 +138,7 @@ def _tagged_records(text: str, dialect: _Dialect) -> Iterator[tuple[int, dict[st
     for record in records:
         tags = parser.parse(f"{record}\n{dialect.end}")[0]
         tags[parser.START_TAG] = [each for each in _as_list(tags[parser.START_TAG]) if each]
-        fields = {}
+        fields = {"title": "", "abstract": ""}
         for column, spelled in dialect.columns.items():
             values = [tags.pop(tag) for tag in spelled.split() if tag in tags]
             if lines := next((each for each in values if any(each)), None):
@@ -166,7 +166,7 @@ def _bibtex_table(text: str) -> Table:
         raise InputError(f"The entry at line {(broken[0].start_line or 0) + 1} is broken. Check its braces and commas.")
     records = []
     for entry in sorted(entries, key=lambda entry: entry.start_line or 0):
-        fields = {"id": entry.key, "type": entry.entry_type}
+        fields = {"id": entry.key, "type": entry.entry_type, "abstract": ""}
         for each in entry.fields:
             name = _BIBTEX_COLUMNS.get(each.key.lower(), each.key.lower())
             value = str(each.value)
@@ -175,6 +175,6 @@ def _bibtex_table(text: str) -> Table:
                 with parsing_by_library():
                     value = decoder.latex_to_text(re.sub(r"(?<!\\)([%&$])", r"\\\1", value))
             value = " ".join(value.split())
-            fields.setdefault(name, value.replace(" and ", "; ") if name == "author" else value)
+            fields[name] = fields.get(name) or (value.replace(" and ", "; ") if name == "author" else value)
         records.append(((entry.start_line or 0) + 1, fields))
     return records_table(records, "BibTeX")

@@ -19,7 +19,8 @@ _BODY_NAMES = ("body", "selftext", "content", "message", "post", "review", "desc
 #: Columns of many words that are about the text, in a catalogue or a citation database.
 _APPARATUS = re.compile(
     r"(?i)referenc|citation|affiliation|address|author|editor|keyword|terms|funding|acknowledg|publisher|licen[cs]e"
-    r"|rights|journal|source|conference|sponsor|categor|\btags?\b|agent|provenance|^(?:CR|C1|RP|FU|FX|AU|AF|DE|ID|SO)$"
+    r"|rights|journal|source|conference|sponsor|categor|\btags?\b|agent|provenance|publication|^field "
+    r"|^(?:CR|C1|RP|FU|FX|AU|AF|DE|ID|SO)$"
 )
 #: These are the text only if no other column is.
 _SECONDARY = re.compile(r"(?i)title|headline|^subject$|\bnotes?\b|summary|translat|traduc|übersetz|^TI$")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from mixlda_core.corpus import Corpus, full_receipt
-from mixlda_core.corpus.reprints import DROP_REPRINTS
+from mixlda_core.corpus.reprints import DROP_REPRINTS, dropped_reprints
 from mixlda_core.reading.records import ReceiptLine
 from mixlda_core.reading.tables.table import listed
 from mixlda_core.support.wording import counted
@@ -116,8 +116,8 @@ def _left_out(space: Workspace) -> list[Matter]:
     return [Matter(f"You left out {len(names):,}: {listed(names, 3)}.", [bring_back])] if names else []
 
 
-def _dropped_reprints(space: Workspace, lines: Sequence[ReceiptLine]) -> list[Matter]:
-    names = [line.name for line in lines if line.status == "skipped" and line.option == DROP_REPRINTS]
+def _dropped_reprints(space: Workspace, corpus: Corpus) -> list[Matter]:
+    names = dropped_reprints(corpus.collection)
     bring_back = _set_reading(space, "Bring the reprints back", drop_reprints=False)
     buttons = [bring_back] if space.sources.reading.drop_reprints else []
     return [Matter(f"Reprints left out: {len(names):,} ({listed(names, 3)}).", buttons)] if names else []
@@ -157,7 +157,7 @@ def what_needs_attention(space: Workspace, corpus: Corpus) -> None:
     lines = full_receipt(corpus)
     notices = list(dict.fromkeys(line for line in lines if line.status == "notice"))
     own = [*(_of_line(space, line) for line in notices if line.option == "where"), *_left_out(space)]
-    own += _dropped_reprints(space, lines)
+    own += _dropped_reprints(space, corpus)
     routine = [_of_line(space, line) for line in notices if line.option == "put_back"]
     others = [
         *_skipped(lines),
