@@ -43,18 +43,25 @@ def _typical(fitted: FittedModel, topic: int) -> Sentence | None:
     corpus = fitted.corpus
     counts = fitted.passage_counts[:, topic]
     shares = np.nan_to_num(fitted.passage_shares[:, topic])
+    if corpus.is_mixed:
+        # A language with little of the topic is not typical of it.
+        shares = shares * np.sqrt(fitted.language_shares[corpus.passage_sides, topic])
     strength = shares * counts / (corpus.passage_lengths + _SHRINKAGE)
     passages = np.argsort(-strength, kind="stable")[: min(_PASSAGES, np.count_nonzero(counts))]
     scores = fitted.key_scores[:, topic]
     weights = np.sqrt(scores / max(scores.max(), 1e-12))
-    scored = [each for passage in passages.tolist() for each in _scored_sentences(fitted, topic, passage, weights)]
+    scored = [
+        (score * shares[passage], sentence)
+        for passage in passages.tolist()
+        for score, sentence in _scored_sentences(fitted, topic, passage, weights)
+    ]
     return max(scored, key=lambda pair: pair[0])[1] if scored else None
 
 
 def _scored_sentences(
     fitted: FittedModel, topic: int, passage: int, weights: np.ndarray
 ) -> Iterator[tuple[float, Sentence]]:
-    """Score a passage's sentences by the (V,) `weights` of their distinct words, and by the passage's share."""
+    """Score a passage's sentences by the (V,) `weights` of their distinct words."""
     corpus = fitted.corpus
     language = int(corpus.passage_sides[passage])
     tokens = np.arange(*corpus.passage_offsets[passage : passage + 2])
@@ -68,7 +75,7 @@ def _scored_sentences(
             # Prose is preferred to lists and tables, and a whole sentence to a cut one.
             prose = sum(each.islower() or (each.isalpha() and not each.isupper()) for each in sentence.text)
             score *= min(1, prose / (0.75 * len(sentence.text))) ** 2 * 0.7 ** sentence.text.count("…")
-            yield float(score * fitted.passage_shares[passage, topic]), sentence
+            yield float(score), sentence
 
 
 def _sentences(corpus: Corpus, passage: int, language: int) -> Iterator[Sentence]:

@@ -156,7 +156,7 @@ def root_distributions(counts: np.ndarray) -> np.ndarray:
 def nearest_topics(result: Result, words: Sequence[str]) -> list[int]:
     """Order all topics by how much of these words' tokens they hold. Each word counts alike."""
     index = result.corpus.word_index
-    language = result.corpus.languages[0]
-    counts = result.fitted.word_counts[[index[language, word] for word in words if (language, word) in index]]
+    keys = [(language, word) for language in result.corpus.languages for word in words]
+    counts = result.fitted.word_counts[[index[key] for key in keys if key in index]]
     held = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)).sum(axis=0)
     return np.argsort(-held, kind="stable").tolist()

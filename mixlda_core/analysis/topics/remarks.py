@@ -6,6 +6,7 @@ from mixlda_core.analysis.topics.topic_sources import suggested_unit
 from mixlda_core.analysis.topics.verdicts import summary_sentence, things_to_try
 from mixlda_core.analysis.words.seed_words import small_themes, theme_seeds, weak_themes
 from mixlda_core.analysis.words.set_aside import common_share, common_words, thinning_lines
+from mixlda_core.corpus.language_checks import describe_languages
 from mixlda_core.model.result import Result
 
 
@@ -21,7 +22,9 @@ def unit_advice(result: Result) -> str:
 
 
 def model_remarks(result: Result) -> Iterator[str]:
-    """Yield remarks on a model's common words, thinning, weak seeded themes, unit and checks."""
+    """Yield remarks on a model's languages, common words, thinning, weak seeded themes, unit and checks."""
+    if result.corpus.is_mixed:
+        yield f"Each topic lists its words in each language in turn: {describe_languages(result.corpus)}."
     if result.fitted.has_common_topic:
         words = ", ".join(common_words(result)["word"][:8])
         yield f"Common words, which are in no theme, make up {common_share(result):.0%} of the text: {words}."
