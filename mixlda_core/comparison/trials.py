@@ -63,7 +63,7 @@ def without_texts(corpus: Corpus) -> Corpus:
     """The modelled tokens, and what says how they are thinned and seeded: no text, file name, date or metadata."""
     works = corpus_works(corpus).of_document.tolist()
     blank = Collection("", tuple(Document("", (), {SOURCE_WORK: str(work)}) for work in works))
-    blank = replace(blank, mixed_column="language" if corpus.is_mixed else "")
+    blank = replace(blank, is_mixed=corpus.is_mixed)
     options = replace(corpus.options, unit=None, stop_lists={}, extra_stop_words=())
     return replace(
         corpus,

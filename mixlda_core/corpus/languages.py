@@ -84,7 +84,7 @@ def language_columns(collection: Collection) -> list[str]:
         return 2 * len(known) > len(cells) and ("lang" in column.lower() or any(map(evident_language, known)))
 
     columns = metadata_columns(collection.documents)
-    return [column for column in columns if column != collection.mixed_column and names_languages(column)]
+    return [column for column in columns if column != collection.added_column and names_languages(column)]
 
 
 def _document_languages(collection: Collection, column: str | None, progress: Progress = silent) -> list[str]:
@@ -143,25 +143,36 @@ def _laid_out(collection: Collection, languages: tuple[str, ...], codes: Sequenc
     is_mixed = len(languages) > 1
     if not is_mixed and not collection.is_mixed:
         return collection
-    old_column = collection.mixed_column
+    old_column = collection.added_column
     columns = [name for name in metadata_columns(collection.documents) if name != old_column]
-    column = _column_name(columns) if is_mixed else ""
+    is_said = any(_says(collection, name, codes) for name in language_columns(collection))
+    column = _column_name(columns) if is_mixed and not is_said else ""
     documents = []
     for document, code in zip(collection.documents, codes, strict=True):
         own = code if code in languages else languages[0]
         metadata = {name: value for name, value in document.metadata.items() if name != old_column}
-        if is_mixed:
+        if column:
             metadata[column] = language_name(code) if document.text.strip() else ""
         texts = tuple(document.text if language == own else "" for language in languages)
         documents.append(replace(document, texts=texts, metadata=metadata))
     if tuple(documents) == collection.documents and languages == collection.languages:
         return collection
     laid_out = replace(
-        collection, documents=tuple(documents), languages=languages if is_mixed else (), mixed_column=column
+        collection,
+        documents=tuple(documents),
+        languages=languages if is_mixed else (),
+        is_mixed=is_mixed,
+        added_column=column,
     )
     if collection in _detected:
         _detected[laid_out] = _detected[collection]
     return laid_out
+
+
+def _says(collection: Collection, column: str, codes: Sequence[str]) -> bool:
+    """Tell whether a column gives just these languages to the documents that have text."""
+    pairs = zip(collection.documents, codes, strict=True)
+    return all(_language_in(each.metadata.get(column, "").strip()) == code for each, code in pairs if each.text.strip())
 
 
 def _column_name(taken: Sequence[str]) -> str:

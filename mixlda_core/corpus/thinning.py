@@ -63,12 +63,26 @@ def why_not_thinned(corpus: Corpus, automatic: bool = True) -> str:
         return "pretokenized text is taken as it is"
     filled = corpus.passage_document[corpus.passage_lengths > 0]
     works = len(np.unique(corpus_works(corpus).of_document[filled]))
-    fewest = _DENSEST + 1 if chosen else FEWEST_WORKS
+    fewest = _fewest_works(corpus)
     if works < fewest:
         return f"it takes {fewest} works or more"
     if chosen is None and len(filled) < FEWEST_PASSAGES * works:
         return f"the works have fewer than {FEWEST_PASSAGES} passages on average"
     return ""
+
+
+def _fewest_works(corpus: Corpus) -> int:
+    return _DENSEST + 1 if corpus.options.thin_own_words else FEWEST_WORKS
+
+
+def _language_sizes(corpus: Corpus, token_work: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Count, for each word, the tokens and the works that it could be in: in a mixed corpus, those of its language."""
+    word_side = corpus.word_language if corpus.is_mixed else np.zeros_like(corpus.word_language)
+    token_side = word_side[corpus.token_word]
+    by_side = [np.bincount(token_work[token_side == side]) for side in range(word_side.max(initial=0) + 1)]
+    tokens = np.array([by_work.sum() for by_work in by_side])
+    works = np.array([np.count_nonzero(by_work) for by_work in by_side])
+    return tokens[word_side], works[word_side]
 
 
 def own_words(corpus: Corpus, spared: Iterable[int] = ()) -> Excess:
@@ -90,7 +104,8 @@ def own_words(corpus: Corpus, spared: Iterable[int] = ()) -> Excess:
     def total(values: np.ndarray, chosen: np.ndarray) -> np.ndarray:
         return np.bincount(word[chosen], values[chosen], size)
 
-    elsewhere = np.maximum(corpus.token_count - total(lengths, rank < _DENSEST), 1)
+    language_tokens, language_works = _language_sizes(corpus, of_token)
+    elsewhere = np.maximum(language_tokens - total(lengths, rank < _DENSEST), 1)
     above_ordinary_rate = _MULTIPLE * total(tokens, rank >= _DENSEST) / elsewhere
     shared_rate = total(rates, rank == _SHARING - 1)
     allowed = np.maximum(above_ordinary_rate, shared_rate)
@@ -98,6 +113,8 @@ def own_words(corpus: Corpus, spared: Iterable[int] = ()) -> Excess:
     kept = np.maximum(np.round(cap + np.sqrt(cap)), _ALWAYS_KEPT).astype(np.int64)
     spared = [*spared, *find_words(corpus, corpus.options.keep_words)]
     over = (tokens > kept) & ~np.isin(word, spared)
+    if corpus.is_mixed:
+        over &= language_works[word] >= _fewest_works(corpus)
     return Excess(work[over], word[over], tokens[over], kept[over])
 
 

@@ -37,11 +37,11 @@ def _unsorted(mixed: Collection) -> Collection:
         replace(
             each,
             texts=(each.text,),
-            metadata={name: value for name, value in each.metadata.items() if name != mixed.mixed_column},
+            metadata={name: value for name, value in each.metadata.items() if name != mixed.added_column},
         )
         for each in mixed.documents
     )
-    return replace(mixed, documents=documents, languages=(), mixed_column="")
+    return replace(mixed, documents=documents, languages=(), is_mixed=False, added_column="")
 
 
 def _joined(earlier: Collection, added: Collection) -> Collection:

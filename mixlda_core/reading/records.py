@@ -64,8 +64,9 @@ class Collection:
     """Documents as read, before any word is chosen.
 
     `languages` holds the codes of the documents' texts, and is empty if each has one. In a paired collection these are
-    translations. In a mixed one a document has only the text of its own language, which building a corpus has found
-    and written in the metadata column `mixed_column`. `known_language` is that of a sample, which needs no detecting.
+    translations. If it `is_mixed`, a document has only the text of its own language, which building a corpus has found
+    and, unless the user's metadata says the same, written in the `added_column`.
+    `known_language` is that of a sample, which needs no detecting.
     `credit` names the makers of a sample, for citing.
     `ambiguous_date` quotes a date that could be day-first or month-first, if the data cannot tell which.
     Such dates keep only their year until `ReadOptions.date_order` is given.
@@ -82,14 +83,10 @@ class Collection:
     ambiguous_date: str = ""
     inputs: tuple[str, ...] = ()
     reading: Mapping[str, Any] = field(default_factory=dict)
-    mixed_column: str = ""
+    is_mixed: bool = False
+    added_column: str = ""
     known_language: str = ""
     has_reprints_to_drop: bool = False
-
-    @property
-    def is_mixed(self) -> bool:
-        """Whether the documents are in several languages, each in one."""
-        return bool(self.mixed_column)
 
     @property
     def is_paired(self) -> bool:

@@ -151,4 +151,4 @@ def _one_language(collection: Collection, code: str) -> Collection:
         raise InputError(f"A stream cannot follow '{code}' in documents that are in {', '.join(collection.languages)}.")
     side = collection.languages.index(code)
     documents = tuple(replace(document, texts=(document.texts[side],)) for document in collection.documents)
-    return replace(collection, documents=documents, languages=(), mixed_column="", inputs=(), reading={})
+    return replace(collection, documents=documents, languages=(), is_mixed=False, inputs=(), reading={})

@@ -6,6 +6,7 @@ import pytest
 
 from mixlda_core.corpus import CorpusOptions, build_corpus, full_receipt, prepare_like, preview_passage
 from mixlda_core.corpus.languages import language_columns
+from mixlda_core.corpus.thinning import thinned_tokens
 from mixlda_core.reading import detection
 from mixlda_core.reading.detection import detect_languages, suggest_language
 from mixlda_core.reading.inputs import read_documents
@@ -76,7 +77,7 @@ def test_a_language_with_no_list_stops_its_short_and_evenly_spread_words():
 
 @pytest.mark.parametrize("sizes", [{"de": 20, "fr": 12}, {"en": 95, "ru": 5}, {"fr": 30, "de": 10, "en": 8}])
 def test_each_document_gets_its_language_and_stop_list(sizes):
-    corpus = load(table(rows(1, **sizes)))
+    corpus = load(table([{"id": row["id"], "text": row["text"]} for row in rows(1, **sizes)]))
     assert corpus.languages == tuple(sizes)
     assert [corpus.languages[each.side] for each in corpus.documents] == [each.id[:2] for each in corpus.documents]
     assert corpus.documents[-1].metadata["language"] == language_names()[corpus.languages[-1]]
@@ -116,8 +117,15 @@ def test_a_column_overrules_the_detector_and_its_blanks_are_detected():
         load(table(made), language_column="subject")
 
 
+def test_the_languages_get_a_column_only_if_the_users_own_says_otherwise():
+    made = rows(de=6, fr=6)
+    assert list(load(table(made)).documents[0].metadata) == ["tongue", "subject"]
+    made[0]["tongue"] = "fr"
+    assert load(table(made)).documents[0].metadata["language"] == "German"
+
+
 def test_naming_one_language_gives_back_the_documents_as_they_were_read():
-    collection = read(table(rows(de=6, fr=6)))
+    collection = read({row["id"] + ".txt": row["text"] for row in rows(de=6, fr=6)})
     mixed = build_corpus(collection)
     assert build_corpus(mixed.collection).collection is mixed.collection
     assert build_corpus(mixed.collection, CorpusOptions(language="de")).documents == collection.documents
@@ -141,3 +149,11 @@ def test_a_stream_follows_one_language_and_says_so():
     collection = read(table(rows(de=8, fr=6)))
     assert "it follows de" in notices(stream_corpus(collection))
     assert "armee" not in stream_corpus(collection, CorpusOptions(language="fr")).vocabulary
+
+
+def test_a_small_languages_words_are_not_thinned_as_its_works_own():
+    made = rows(40, en=16, fr=2)
+    made[0]["text"] += " It was the whale and the whale." * 20
+    corpus = load(table(made), passage_words=100)
+    assert corpus.languages == ("en", "fr")
+    assert {corpus.vocabulary[word] for word in corpus.token_word[thinned_tokens(corpus, True)]} == {"whale"}

@@ -56,7 +56,7 @@ def test_cards_tables_and_passages_show_each_language(result):
     assert "soldats" in topics["key_words_fr"][0] and "soldaten" in topics["key_words_de"][0]
     assert np.allclose(topics["share_de"] + topics["share_fr"], 1)
     last = result_table(result, "passage_topics").iloc[-1]
-    assert (last["language"], last["end"]) == ("French", len(result.corpus.documents[-1].text))
+    assert (last["tongue"], last["end"]) == ("fr", len(result.corpus.documents[-1].text))
     assert "No text in this language" not in passage_card(result, 31, {0})
 
 
@@ -66,7 +66,6 @@ def test_a_saved_project_infers_and_is_revised(result, tmp_path):
     assert opened.corpus.is_mixed and opened.key_words(5, 1) == result.key_words(5, 1)
     made = rows(2, fr=2, de=2)
     inferred = infer(opened, upload(*table(made).popitem()))
-    assert list(inferred["language"]) == ["French", "French", "German", "German"]
     assert subjects_by_topic(made, inferred[["topic_1", "topic_2"]].to_numpy()) == {("war", 0), ("music", 1)}
     stopped = revise(opened, stop=["artillerie"], sweeps=5)
     assert "artillerie" not in stopped.corpus.vocabulary and stopped.corpus.is_mixed

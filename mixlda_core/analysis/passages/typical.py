@@ -1,5 +1,6 @@
 """Find each topic's most typical sentence: the one, in its strongest passages, that is richest in its key words."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,6 +22,8 @@ _FEWEST_LETTERS = 50
 _MOST_LETTERS = 220
 #: What a word of another topic takes from a sentence's score, where the first key word adds 1.
 _OTHER_TOPIC_COST = 0.1
+#: The sign of a word that goes on in the next line.
+_PARTED = re.compile(r"[¬\u00ad]\s*")
 
 
 class Sentence(NamedTuple):
@@ -94,7 +97,7 @@ def _sentences(corpus: Corpus, passage: int, language: int) -> Iterator[Sentence
         first = start
         while start < end:
             cut = end if end - start <= most else _last_break(text, start + most // 2, start + most)
-            words = " ".join(whole[start:cut].split())
+            words = " ".join(_PARTED.sub("", whole[start:cut]).split())
             shown = f"{'… ' if start > first else ''}{words}{' …' if cut < end else ''}"
             yield Sentence(shown, document, language, origin + start, origin + cut)
             start = cut

@@ -53,8 +53,8 @@ def cards(space: Workspace, model: Model) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         commonest = st.toggle("Commonest words", **kept("commonest", False))
         st.caption(
-            f"Each card has a topic’s {'commonest' if commonest else 'key'} words, its share of the corpus, and when "
-            "or where it lives. Click one to see its evidence, read it, name it and mend it. "
+            f"Each card has a topic’s {'commonest' if commonest else 'key'} words, a typical sentence, its share, "
+            "and when or where it lives. Click one to see its evidence, read it, name it and mend it. "
             f"Mean coherence of the commonest words (NPMI on these texts): {mean_npmi(result):.3f}.",
             width="stretch",
         )
