@@ -4,12 +4,17 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
+from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.embeddings.reduction import unit_rows
 from mixlda_core.fitting.mixture import Mixture
 from mixlda_core.support.threads import serial_blas
 
 #: A passage weighs by its tokens, up to this many.
 _FULL_WEIGHT = 30
+#: For each topic: the axes that vectors from words alone have to offer, and the most that are clustered on.
+_COUNTED_AXES, _CLUSTERED_AXES = 2, 3
+#: With a sentence encoder, a passage's neighbours are found on at least this many axes.
+_ENCODED_AXES = 64
 #: Clusterings whose centres are pooled and clustered again, which makes the guide depend little on the seed.
 _CLUSTERINGS = 20
 _HARD_ROUNDS, _SOFT_ROUNDS = 15, 30
@@ -21,6 +26,12 @@ _WHITENING = 0.5
 _NEIGHBOURS, _CANDIDATES = 10, 2000
 #: The most passages that the centres are fitted to, and that they are searched for on.
 _SAMPLE, _SEARCHED_SAMPLE = 10_000, 3000
+
+
+def guide_meanings(embeddings: Embeddings, topics: int) -> np.ndarray:
+    """Return the leading axes of the passages' vectors, as many as say more than noise."""
+    axes = max(_ENCODED_AXES, _CLUSTERED_AXES * topics) if embeddings.encodings else _COUNTED_AXES * topics
+    return embeddings.passage_vectors[:, :axes]
 
 
 def passage_leanings(
@@ -39,7 +50,7 @@ def passage_leanings(
     filled = np.flatnonzero(lengths)
     chosen = _evenly(filled, _SEARCHED_SAMPLE)
     with serial_blas():
-        leading = _smoothed(meanings[:, : 2 * topics], lengths, topics)
+        leading = _smoothed(meanings, lengths, topics)
         points = unit_rows(leading / (leading.std(axis=0) + 1e-9) ** _WHITENING)
         sample, weights = points[chosen], (np.minimum(lengths, _FULL_WEIGHT) * attention).astype(np.float32)
         seeded = np.flatnonzero(densities.any(axis=0))
@@ -80,7 +91,7 @@ def _evenly(passages: np.ndarray, most: int) -> np.ndarray:
 
 
 def _smoothed(meanings: np.ndarray, lengths: np.ndarray, topics: int) -> np.ndarray:
-    """Each row plus the mean of its nearest rows. The longer a passage, the less it needs their help."""
+    """Add to each row the mean of its nearest rows, less for a long passage, and keep the axes to cluster on."""
     return _moved_towards(meanings, lengths, _candidates(meanings, lengths), topics)
 
 
@@ -96,7 +107,8 @@ def _moved_towards(meanings: np.ndarray, lengths: np.ndarray, candidates: np.nda
     blocks = np.array_split(meanings, -(-len(meanings) // 1000))
     nearest = (np.argpartition(-block @ directions, count - 1, axis=1)[:, :count] for block in blocks)
     means = np.vstack([candidates[np.sort(rows)].mean(axis=1) for rows in nearest])
-    return meanings + means * (_FULL_WEIGHT / np.maximum(lengths, _FULL_WEIGHT)).astype(np.float32)[:, None]
+    moved = meanings + means * (_FULL_WEIGHT / np.maximum(lengths, _FULL_WEIGHT)).astype(np.float32)[:, None]
+    return moved[:, : _CLUSTERED_AXES * topics]
 
 
 def cluster(points: np.ndarray, weights: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
