@@ -28,10 +28,9 @@ _NEIGHBOURS, _CANDIDATES = 10, 2000
 _SAMPLE, _SEARCHED_SAMPLE = 10_000, 3000
 
 
-def guide_meanings(embeddings: Embeddings, topics: int) -> np.ndarray:
-    """Return the leading axes of the passages' vectors, as many as say more than noise."""
-    axes = max(_ENCODED_AXES, _CLUSTERED_AXES * topics) if embeddings.encodings else _COUNTED_AXES * topics
-    return embeddings.passage_vectors[:, :axes]
+def guide_axes(embeddings: Embeddings, topics: int) -> int:
+    """Count the leading axes of the passages' vectors that say more than noise about so many topics."""
+    return max(_ENCODED_AXES, _CLUSTERED_AXES * topics) if embeddings.encodings else _COUNTED_AXES * topics
 
 
 def passage_leanings(
@@ -79,11 +78,22 @@ def new_leanings(
     leading = _smoothed(meanings, lengths, topics)
     spreads = (leading.std(axis=0) + 1e-9) ** _WHITENING
     memberships = np.nan_to_num(shares) ** 2 * np.minimum(lengths, _FULL_WEIGHT)[:, None]
-    centres = unit_rows(memberships.T @ unit_rows(leading / spreads))
+    own_points = unit_rows(leading / spreads)
+    centres = unit_rows(memberships.T @ own_points)
+    sample = _evenly(np.flatnonzero(lengths), _SEARCHED_SAMPLE)
+    offsets = _size_offsets(_SHARPNESS * own_points[sample] @ centres.T, shares[sample].mean(axis=0))
     points = unit_rows(_moved_towards(new_meanings, new_lengths, _candidates(meanings, lengths), topics) / spreads)
     usual_length = np.median(np.linalg.norm(meanings[lengths > 0], axis=1)) + 1e-9
     relevance = np.minimum(np.linalg.norm(new_meanings, axis=1, keepdims=True) / usual_length, 1)
-    return softmax(_SHARPNESS * relevance * points @ centres.T, axis=1)
+    return softmax(_SHARPNESS * relevance * points @ centres.T + offsets, axis=1)
+
+
+def _size_offsets(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Find what to add to each topic's (P, K) `scores` for it to lean as large as it is, and a small one no larger."""
+    offsets = np.zeros(len(sizes))
+    for _ in range(_SOFT_ROUNDS):
+        offsets += np.log(sizes / softmax(scores + offsets, axis=1).mean(axis=0))
+    return offsets
 
 
 def _evenly(passages: np.ndarray, most: int) -> np.ndarray:

@@ -13,7 +13,7 @@ from mixlda_core.embeddings.encoding import encode_corpus
 from mixlda_core.embeddings.meanings import place_new_passages
 from mixlda_core.embeddings.records import Embeddings, WordVectors
 from mixlda_core.embeddings.sources import load_vectors
-from mixlda_core.fitting.guide import guide_meanings, new_leanings
+from mixlda_core.fitting.guide import guide_axes, new_leanings
 from mixlda_core.fitting.prepare import has_source_at_hand, pretrained_vectors
 from mixlda_core.fitting.starts import GUIDE_STRENGTH, even_prior
 from mixlda_core.model.fitted import passage_shares
@@ -39,7 +39,7 @@ def infer_new_passages(result: Result, new: Corpus, progress: Progress = silent)
     progress(1, "Working out the topics")
     own = fitted.sampled
     sampled = without_tokens(new, is_mostly_thinned(result)[new.token_word])
-    meanings = guide_meanings(embeddings, settings.topics)
+    meanings = embeddings.passage_vectors[:, : guide_axes(embeddings, settings.topics)]
     with serial_blas():
         placed = place_new_passages(own, meanings, sampled, pretrained)
         leanings = new_leanings(meanings, own.passage_lengths, fitted.passage_shares, placed, sampled.passage_lengths)

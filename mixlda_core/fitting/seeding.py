@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mixlda_core.corpus.records import Corpus
+from mixlda_core.embeddings.records import Embeddings
 from mixlda_core.fitting.dwelling import theme_dwelling
-from mixlda_core.fitting.guide import passage_leanings
+from mixlda_core.fitting.guide import guide_axes, passage_leanings
 from mixlda_core.measures.key_words import tfidf
 from mixlda_core.support.threads import serial_blas
 
@@ -42,15 +43,19 @@ class Guidance(NamedTuple):
 
 
 def guide_topics(
-    corpus: Corpus, meanings: np.ndarray, seed_words: Sequence[Sequence[int]], topics: int, random: np.random.Generator
+    corpus: Corpus,
+    embeddings: Embeddings,
+    seed_words: Sequence[Sequence[int]],
+    topics: int,
+    random: np.random.Generator,
 ) -> Guidance:
     """Guide a run whose first topics are seeded with `seed_words`, if there are any."""
+    meanings = embeddings.passage_vectors
     with serial_blas():
         if 0 < len(seed_words) < topics:
-            return _beside_free_topics(corpus, meanings, seed_words, topics, random)
-        leanings = passage_leanings(
-            meanings, corpus.passage_lengths, topics, random, seed_densities(corpus, seed_words)
-        )
+            return _beside_free_topics(corpus, embeddings, seed_words, topics, random)
+        leading = meanings[:, : guide_axes(embeddings, topics)]
+        leanings = passage_leanings(leading, corpus.passage_lengths, topics, random, seed_densities(corpus, seed_words))
         if seed_words:
             leanings = _as_shares(leanings * (theme_dwelling(corpus, meanings, seed_words) + _LEAST_DWELLING))
     return Guidance(leanings, np.ones_like(leanings), leanings.argmax(axis=1)[corpus.token_passage])
@@ -72,18 +77,26 @@ def _as_shares(weights: np.ndarray) -> np.ndarray:
 
 
 def _beside_free_topics(
-    corpus: Corpus, meanings: np.ndarray, seed_words: Sequence[Sequence[int]], topics: int, random: np.random.Generator
+    corpus: Corpus,
+    embeddings: Embeddings,
+    seed_words: Sequence[Sequence[int]],
+    topics: int,
+    random: np.random.Generator,
 ) -> Guidance:
     """Let the themes claim their part of each passage first, and cluster what they leave."""
     lengths = corpus.passage_lengths
+    meanings = embeddings.passage_vectors
     no_seeds = seed_densities(corpus, ())
     dwelling = theme_dwelling(corpus, meanings, seed_words)
-    clusters = passage_leanings(meanings, lengths, topics, random, no_seeds).argmax(axis=1)
+    leading = meanings[:, : guide_axes(embeddings, topics)]
+    clusters = passage_leanings(leading, lengths, topics, random, no_seeds).argmax(axis=1)
     most = np.interp(_fill(dwelling, clusters, lengths > 0), [_STRAND_FILL, _SUBJECT_FILL], [_STRAND_LEANING, 1])
     has_seed_word = seed_densities(corpus, seed_words) > 0
     claims = np.maximum(dwelling * most, _STRAND_LEANING * has_seed_word)
     left = 1 - claims.max(axis=1)
-    free = passage_leanings(meanings, lengths, topics - len(seed_words), random, no_seeds, left**_LEFT_POWER + 1e-3)
+    free_topics = topics - len(seed_words)
+    leading = meanings[:, : guide_axes(embeddings, free_topics)]
+    free = passage_leanings(leading, lengths, free_topics, random, no_seeds, left**_LEFT_POWER + 1e-3)
     leanings = np.hstack([_as_shares(claims**2 + _TINY) * (1 - left[:, None]), free * left[:, None]])
     presence = np.hstack([claims + _LEAST_PRESENCE, np.ones_like(free)])
     first_free = len(seed_words) + free.argmax(axis=1)

@@ -6,7 +6,6 @@ import numpy as np
 
 from mixlda_core.corpus.explain import find_words
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.fitting.guide import guide_meanings
 from mixlda_core.fitting.prepare import PreparedFit
 from mixlda_core.fitting.seeding import guide_topics
 from mixlda_core.gibbs.counts import tally
@@ -29,8 +28,7 @@ def choose_start(prepared: PreparedFit) -> Start:
     flat = np.full((corpus.passage_count, settings.topics), settings.priors[0], np.float32)
     if not settings.is_guided or prepared.embeddings is None:
         return Start(random.integers(settings.topics, size=corpus.token_count), flat)
-    meanings = guide_meanings(prepared.embeddings, settings.topics)
-    guidance = guide_topics(corpus, meanings, prepared.seed_words, settings.topics, random)
+    guidance = guide_topics(corpus, prepared.embeddings, prepared.seed_words, settings.topics, random)
     even = even_prior(corpus.passage_lengths, settings.topics)
     prior = ((flat + even) * guidance.presence + GUIDE_STRENGTH * guidance.leanings).astype(np.float32)
     start = Start(guidance.assignments, prior)

@@ -259,3 +259,12 @@ def test_unseen_words_count_through_their_vectors_and_are_reported(town, caplog)
     assert "knows 0 of the 5" in caplog.text
     with pytest.raises(InputError, match="no word that the model knows"):
         inferred_tables(town, collection_of(sentences(20)))
+
+
+def test_a_small_topic_stays_small_in_new_documents(encoded):
+    def lopsided(seed):
+        return [text for number, text in enumerate(sentences(240, seed, part=slice(40))) if number % 4 or number < 24]
+
+    result = fit(corpus_of(lopsided(0)), SETTINGS)
+    shares = inferred_tables(result, collection_of(lopsided(1)))[0]["document_topics"].filter(like="topic_")
+    np.testing.assert_allclose(shares.mean(), result.document_shares.mean(axis=0), atol=0.04)

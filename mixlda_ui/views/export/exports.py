@@ -36,6 +36,9 @@ _ABOUT = {
     "common_words": "The words that go with every theme.",
     "thinned_words": "Each work’s own words that were thinned.",
     "quotations": "The quotations that you kept, with their citations.",
+    "topic_checks": "Whether each topic holds in unseen texts, with the evidence.",
+    "validation": "Each topic’s precision, recall and prevalence, from your blind reading.",
+    "codes": "What each reader said of each passage.",
     "receipt": "What was read, and what was left out.",
 }
 _BUTTON_WIDTH = 230

@@ -12,7 +12,7 @@ from mixlda_ui.views.topics import set_aside
 from mixlda_ui.views.topics.mending import what_changed
 from mixlda_ui.views.topics.topic_checks import checks_summary
 from mixlda_ui.widgets.display import chart, download_csv, pickable, show_table
-from mixlda_ui.widgets.notices import notice
+from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.session import kept, view
 
 _TITLES = {
@@ -50,6 +50,8 @@ def cards(space: Workspace, model: Model) -> None:
     set_aside.offer_unit(space, model)
     with st.container():
         checks_summary(space, model)
+        for text in result.fitted.embeddings.notices if result.fitted.embeddings else ():
+            remark(text)
     with st.container(horizontal=True, vertical_alignment="center"):
         commonest = st.toggle("Commonest words", **kept("commonest", False))
         st.caption(
