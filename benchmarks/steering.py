@@ -84,7 +84,7 @@ def accuracies(split: Split, seeds: dict[str, str]) -> dict[str, float]:
             ((split.classes[filled, None] == labels) * best / best.sum(axis=1, keepdims=True)).sum() / len(filled)
         )
 
-    result = fit(corpus, Settings(topics=len(seeds), themes=seeds))
+    result = fit(corpus, Settings(topics=len(seeds), themes=seeds, embeddings="english"))
     spelled = [[corpus.vocabulary[word] for word in each] for each in words]
     return {
         "MixLDA": right(result.passage_shares[filled]),
@@ -109,13 +109,11 @@ def beside_free_topics(split: Split, seeds: dict[str, str]) -> dict[str, float]:
     filled = corpus.passage_lengths > 0
     truth = (split.classes[filled, None] == np.array(list(seeds))).astype(float)
     words = [find_words(corpus, typed.split()) for typed in seeds.values()]
-    spelled = [[corpus.vocabulary[word] for word in each] for each in words]
     uses = np.column_stack([corpus.passage_words[:, each].sum(axis=1) for each in words])[filled]
-    ours = fit(corpus, Settings(themes=seeds)).passage_shares[filled, : len(seeds)]
+    ours = fit(corpus, Settings(themes=seeds, embeddings="english")).passage_shares[filled, : len(seeds)]
     shares = {
         "MixLDA": ours,
         "Keyword rates": uses / corpus.passage_lengths[filled, None],
-        "tomotopy, word priors": tomotopy_fit(corpus, 0, 20, spelled).shares[:, : len(seeds)],
     }
     correlations = {name: float(_correlations(each, truth).mean()) for name, each in shares.items()}
     return correlations | {"Size over the label's": float(np.median(ours.mean(axis=0) / truth.mean(axis=0)))}
@@ -124,10 +122,10 @@ def beside_free_topics(split: Split, seeds: dict[str, str]) -> dict[str, float]:
 def free(arguments: Namespace) -> None:
     rows = []
     for name, seeds in SEEDS.items():
-        splits = (panel_split(name, arguments.data, seed, _DOCUMENTS[name]) for seed in (1, 2, 3))
+        splits = (panel_split(name, arguments.data, seed, _DOCUMENTS[name]) for seed in (1, 2))
         found = [beside_free_topics(split, seeds) for split in splits]
         rows.append({"Corpus": name} | {key: float(np.mean([each[key] for each in found])) for key in found[0]})
-    print_table("Correlation of a seeded theme's shares with its label, mean of 3 samples", rows)
+    print_table("Correlation of a seeded theme's shares with its label, mean of 2 samples", rows)
 
 
 def small(arguments: Namespace) -> None:

@@ -28,19 +28,20 @@ _NEAR_BEST = 0.15
 
 
 def _leading(table: pd.DataFrame, *varying: str) -> pd.DataFrame:
-    """The rows that a sentence is about."""
+    """Select the rows that a sentence is about."""
     rows = table[table["model"] == "adap"] if "adap" in set(table["model"]) else table
     fixed = [column for column in SETTING if column not in varying]
     return next(iter(rows.groupby(fixed, dropna=False, sort=False)))[1]
 
 
 def _subject(table: pd.DataFrame, rows: pd.DataFrame, *varying: str) -> str:
-    """What sets the `_leading` rows apart from their model's other rows, as a bracket for the sentence."""
-    first, own = rows.iloc[0], table[table["model"] == rows["model"].iloc[0]]
+    """Say what sets the `_leading` rows apart from their model's other rows, as a bracket for the sentence."""
+    first = rows.iloc[0]
+    own = table[table["model"] == rows["model"].iloc[0]]
     phrases = {
         "topics": f"{first['topics']} topics",
         "embeddings": f"{first['embeddings']} embeddings",
-        "dimensions": f"{span(used_dimensions(rows))} dimensions" * (first["model"] != "disc"),
+        "dimensions": "" if first["model"] == "disc" else f"{span(used_dimensions(rows))} dimensions",
         "size": f"{first['size']:.0%} of the training text",
     }
     named = [phrase for name, phrase in phrases.items() if phrase and name not in varying and own[name].nunique() > 1]
@@ -48,10 +49,10 @@ def _subject(table: pd.DataFrame, rows: pd.DataFrame, *varying: str) -> str:
 
 
 def embedding_names(runs: pd.DataFrame) -> pd.Series:
-    """Each run's source of vectors, with the dimensions that the runs of its setting really used."""
+    """Name each run's source of vectors, with the dimensions that the runs of its setting really used."""
     setting = [runs[column] for column in SETTING]
     used = used_dimensions(runs).groupby(setting, dropna=False)
-    return runs["embeddings"] + used.transform(lambda each: f" with {span(each)} dimensions" * bool(each.count()))
+    return runs["embeddings"] + used.transform(lambda each: f" with {span(each)} dimensions" if each.count() else "")
 
 
 def embedding_choice(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
@@ -107,7 +108,8 @@ def topic_sweep(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
     for _, curve in table.groupby([column for column in SETTING if column != "topics"], dropna=False):
         sound = curve["sound_topics"]
         if len(curve) > 1 and sound.any():
-            peak, variances = sound.idxmax(), (curve["sound_topics_sd"] ** 2 / curve["seeds"]).fillna(0)
+            peak = sound.idxmax()
+            variances = (curve["sound_topics_sd"] ** 2 / curve["seeds"]).fillna(0)
             slack = np.maximum(np.sqrt(variances + variances[peak]), _NEAR_BEST * sound[peak])
             near = (sound >= sound[peak] - slack) & (sound > 0)
             onward = curve["topics"][near.cummax()]
@@ -117,16 +119,18 @@ def topic_sweep(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
 
 
 def _suggestion(curve: pd.DataFrame, model: str) -> str:
-    """Every figure in it is a point of the curve."""
-    chosen, peak = curve[curve["suggested"]], curve.loc[curve["sound_topics"].idxmax()]
+    """Put the suggested range into a sentence, in which every figure is a point of the curve."""
+    chosen = curve[curve["suggested"]]
+    peak = curve.loc[curve["sound_topics"].idxmax()]
     if len(curve) < 2:
         return "Only one number of topics was tried. Give several to get a suggested range."
     sound = "distinct and stable" if curve["stability"].notna().any() else "distinct"
     if chosen.empty:
         return f"No number of topics is suggested, since no topic holds and is {sound}; more text may help."
     points = listed([f"{row.sound_topics:.1f} of {row.topics}" for row in chosen.itertuples()])
+    about = "about " if len(chosen) == 1 else ""
     sentence = (
-        f"For {model}, try {'about ' * (len(chosen) == 1)}{span(chosen['topics'])} topics: "
+        f"For {model}, try {about}{span(chosen['topics'])} topics: "
         f"on average, {points} hold in unseen texts and are {sound}. "
     )
     most = f"{peak['sound_topics']:.1f} of {peak['topics']}"
@@ -134,8 +138,9 @@ def _suggestion(curve: pd.DataFrame, model: str) -> str:
         sentence += "No number tried gives more."
     else:
         sentence += f"That is within {_NEAR_BEST:.0%} or a standard error of the most, {most}."
-    is_rising = peak["topics"] == curve["topics"].max()
-    return sentence + " A larger number, which was not tried, may give more." * bool(is_rising)
+    if peak["topics"] == curve["topics"].max():
+        sentence += " A larger number, which was not tried, may give more."
+    return sentence
 
 
 def learning_curve(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
@@ -145,7 +150,8 @@ def learning_curve(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
     if reason := why_untested(table):
         return Answer(ordered, reason)
     rows = _leading(table[table["p_value"].notna()], "size").sort_values("size")
-    model, clauses = rows["model"].iloc[0].upper(), []
+    model = rows["model"].iloc[0].upper()
+    clauses = []
     for verdict, phrase in (
         (BETTER, f"{model} is better than DISC"),
         (WORSE, f"DISC is better than {model}"),

@@ -1,4 +1,4 @@
-"""Running a grid, and the tables of its runs."""
+"""Run a grid, and make the tables of its runs."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -77,9 +77,11 @@ def run_grid(
         raise InputError(f"No vectors were given for the embeddings '{source}'.")
     progress(0, "Looking for finished runs")
     trials = Trials(corpus, {source: vectors[source] for source in grid.sources}, reference)
-    store, cells = Store(Path(folder) if folder else None, trials), grid.cells()
+    store = Store(Path(folder) if folder else None, trials)
+    cells = grid.cells()
     outcomes = {cell: outcome for cell in cells if (outcome := store.load(cell))}
-    reused, left = len(outcomes), [cell for cell in cells if cell not in outcomes]
+    reused = len(outcomes)
+    left = [cell for cell in cells if cell not in outcomes]
 
     def keep(cell: Cell, outcome: Outcome) -> None:
         store.save(cell, outcome)
@@ -145,8 +147,9 @@ def _runs(finished: Mapping[Cell, Outcome]) -> pd.DataFrame:
 
 
 def _across_seeds(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
-    """Each run's stability, and its sound topics: those that are promising and recur under other seeds."""
-    tops, found = [_top_words(outcome) for outcome in outcomes], []
+    """Find each run's stability, and its sound topics: those that are promising and recur under other seeds."""
+    tops = [_top_words(outcome) for outcome in outcomes]
+    found = []
     for run, (own, outcome) in enumerate(zip(tops, outcomes, strict=True)):
         others = tops[max(run - _NEIGHBOURS, 0) : run] + tops[run + 1 : run + 1 + _NEIGHBOURS]
         kept = np.mean([kept_words(own, other) for other in others], axis=0) if others else np.array(np.nan)
@@ -155,7 +158,7 @@ def _across_seeds(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
 
 
 def _top_words(outcome: Outcome) -> list[list[str]]:
-    """Each topic's words in all its languages."""
+    """List each topic's words in all its languages."""
     return [
         [f"{code}:{word}" for code, topics in outcome.words.items() for word in topics[topic]]
         for topic in range(len(outcome.shares))

@@ -1,4 +1,4 @@
-"""Which runs a comparison is made of."""
+"""Plan the runs that a comparison is made of."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -51,7 +51,8 @@ class Grid:
 
     def __post_init__(self) -> None:
         for name in ("models", "topics", "embeddings", "dimensions"):
-            setting, given = "model" if name == "models" else name, getattr(self, name)
+            setting = "model" if name == "models" else name
+            given = getattr(self, name)
             values: list[Any] = [given] if isinstance(given, str | Integral) else list(given)
             checked = [replace(self.settings, **{setting: value}) for value in values] or [self.settings]
             object.__setattr__(self, name, tuple(dict.fromkeys(getattr(each, setting) for each in checked)))
@@ -89,8 +90,9 @@ class Grid:
         return math.prod([models, len(self.topics), len(self.sizes), self.seeds])
 
     def cells(self) -> list[Cell]:
-        """The runs, with those that share text and vectors together. One without vectors is run once."""
-        shared, cells = self.settings.resolved(), []
+        """List the runs, with those that share text and vectors together. One without vectors is run once."""
+        shared = self.settings.resolved()
+        cells = []
         seeds = [(shared.seed + number) % (MAX_SEED + 1) for number in range(self.seeds)]
         for seed, size, source, dimensions, topics, model in product(
             seeds, self.sizes, self.embeddings, self.dimensions, self.topics, self.models

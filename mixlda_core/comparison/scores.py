@@ -1,4 +1,4 @@
-"""The measures by which models are compared."""
+"""Compute the measures by which models are compared."""
 
 import math
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Finished cells as JSON files, named by a hash of all that decides their outcome."""
+"""Keep finished cells as JSON files, named by a hash of all that decides their outcome."""
 
 import hashlib
 import json
@@ -59,7 +59,7 @@ class Store:
         return _digest(__version__, self._texts, vectors, asdict(cell))[:32] + ".json"
 
     def load(self, cell: Cell) -> Outcome | None:
-        """None if the cell has not been run, or its file is damaged."""
+        """Return a kept outcome; None if the cell has not been run, or its file is damaged."""
         if not self._folder:
             return None
         try:

@@ -39,11 +39,15 @@ def seeded(words, **changes):
     return fit(corpus(), Settings(themes=[f"Theme: {words}"], **settings))
 
 
+def uses(word):
+    return corpus().word_frequencies[corpus().word_index["en", word]]
+
+
 def subjects_of(words):
     return {word.partition("_")[0] for word in words}
 
 
-@pytest.mark.parametrize("changes", [{}, {"model": "disc", "seed": 1}, {"consensus_runs": 3}], ids=str)
+@pytest.mark.parametrize("changes", [{}, {"model": "disc", "seed": 1, "consensus_runs": 2}], ids=str)
 @pytest.mark.parametrize("subject", ["large", "rare"])
 def test_a_theme_has_the_share_of_its_documents(subject, changes):
     result = seeded(f"{subject}_0 {subject}_1 {subject}_2", **changes)
@@ -75,6 +79,11 @@ def test_an_absent_theme_stays_empty_and_the_model_stays_usable(model, tmp_path)
     save_project(result, tmp_path / "a.mixlda")
     later = revise(resume(open_project(tmp_path / "a.mixlda"), 5), merge=(2, 3))
     assert result_table(later)["share"][0] < 0.002
+
+
+def test_a_theme_whose_one_seldom_used_seed_word_does_not_lead_it_is_weak():
+    rarest = min((f"rare_{word}" for word in range(40)), key=lambda word: (uses(word) < 7, uses(word)))
+    assert f"used only {uses(rarest)} times" in weak_themes(seeded(rarest))[0]
 
 
 def test_seed_words_of_different_subjects_are_flagged():

@@ -21,6 +21,8 @@ _LEADING = 30
 #: and passages with a seed hold this share of the topic.
 _HELD = 0.1
 _FEWEST_PASSAGES = 5
+#: With fewer uses of its seed words, a theme is weak unless one of them is its commonest word.
+_FEW_USES = 20
 #: Seed words must go together better than this share of so many random sets, drawn from the words nearest in count.
 _ABOVE_RANDOM, _RANDOM_SETS, _SIMILAR_COUNT = 0.9, 200, 400
 #: A theme is small below this share of the average topic.
@@ -116,6 +118,9 @@ def _weakness(result: Result, topic: int, theme: Theme) -> str:
     has_seed = corpus.passage_words[:, seeds].sum(axis=1) > 0
     if has_seed.sum() < _FEWEST_PASSAGES:
         return f"Its seed words are in only {has_seed.sum()} of the passages, too few to learn a theme from."
+    uses = corpus.word_frequencies[seeds].sum()
+    if uses < _FEW_USES and result.fitted.word_counts[:, topic].argmax() not in seeds:
+        return f"Its seed words are used only {uses} times, and other words of those few passages outweigh them."
     leading = np.hstack([result.fitted.key_word_ids(_LEADING, side)[topic] for side in range(len(corpus.languages))])
     if not np.isin(seeds, leading).any():
         return f"No seed word is among its first {_LEADING} key words, so the topic is about something else."
