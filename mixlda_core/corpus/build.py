@@ -18,6 +18,7 @@ from mixlda_core.corpus.words.cleaning import LONGEST_WORD, Cleaner
 from mixlda_core.corpus.words.names import find_names, is_book_length
 from mixlda_core.corpus.words.stop_lists import listed_stop_words
 from mixlda_core.corpus.words.tokens import Tokens, collection_tokens
+from mixlda_core.corpus.words.unused_stop_words import unused_stop_words
 from mixlda_core.reading.records import Collection
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
@@ -96,11 +97,13 @@ def _draft(
     phrases = None if cleaning and options.phrases else ()
     sides = []
     names = []
+    cleaners = []
     stop_lists = stop_lists or [listed_stop_words(tokens.language, options, tokens) for tokens in found]
     stray_texts = _by_place(collection, strays)
     for side, (tokens, stop_list, min_count) in enumerate(zip(found, stop_lists, min_counts, strict=True)):
         first_tokens = passages.first_tokens[:, side]
         cleaner = Cleaner(tokens.language, options, tokens, stop_list)
+        cleaners.append((tokens, cleaner))
         names.append(droppable_names(collection, tokens, cleaner) if drop_names else {})
         content = content_words(tokens, first_tokens, cleaner, names[-1], phrases, min_count, stray_texts)
         sides.append(_apply_limits(content.spelled(cleaner.shown_spellings()), passages, cleaner, min_count))
@@ -108,6 +111,7 @@ def _draft(
         _assemble(collection, options, languages, passages, sides),
         min_count=max(min_counts),
         strays=strays,
+        unused_stop_words=unused_stop_words(cleaners),
         stop_lists=tuple(map(tuple, stop_lists)),
         dropped_names=tuple(map(tuple, names)) if drop_names else (),
         name_uses=tuple(tuple(each.values()) for each in names) if drop_names else (),

@@ -17,6 +17,7 @@ from mixlda_core.corpus.words.phrases import JOINER
 from mixlda_core.corpus.words.tokens import collection_tokens, tokenize
 from mixlda_core.reading.metadata.iso_dates import shown_date
 from mixlda_core.reading.records import Document, ReceiptLine
+from mixlda_core.reading.tables.table import listed
 from mixlda_core.reading.work import excerpt
 
 
@@ -71,11 +72,18 @@ def _describe_passages(corpus: Corpus) -> str:
 
 
 def full_receipt(corpus: Corpus) -> tuple[ReceiptLine, ...]:
-    """Return the collection's receipt, and lines on emptied documents, reprints and languages."""
+    """Return the collection's receipt, and lines on emptied documents, stop words, reprints and languages."""
     emptied = (corpus.documents[index] for index in corpus.empty_documents.tolist())
     detail = "No word is left after cleaning, so it has no topics and is left out of averages."
     lines = (ReceiptLine(each.id, "empty", detail) for each in emptied if any(map(str.strip, each.texts)))
-    return (*corpus.collection.receipt, *lines, *reprint_lines(corpus), *language_notices(corpus))
+    notices = (*_unused_stop_words(corpus), *reprint_lines(corpus), *language_notices(corpus))
+    return (*corpus.collection.receipt, *lines, *notices)
+
+
+def _unused_stop_words(corpus: Corpus) -> list[ReceiptLine]:
+    words = corpus.unused_stop_words
+    detail = f"No text has {listed(words, 20)}, so nothing was stopped for that. Check the spelling."
+    return [ReceiptLine("Stop words", "notice", detail)] if words else []
 
 
 def first_look(document: Document) -> str:

@@ -1,7 +1,7 @@
 """The record of the tokens, words and passages that models see."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +37,7 @@ class Corpus:
         stop_lists: For each language, the stop list that was in force. New documents get this one, whatever lists a
             later release has.
         strays: By id, the language of each document that is in none of `languages`, and is filed under the first.
+        unused_stop_words: The extra stop words that no text has.
     """
 
     collection: Collection
@@ -58,6 +59,13 @@ class Corpus:
     name_uses: tuple[tuple[int, ...], ...] = ()
     stop_lists: tuple[tuple[str, ...], ...] = ()
     strays: Mapping[str, str] = field(default_factory=dict)
+    unused_stop_words: tuple[str, ...] = ()
+
+    @property
+    def options_in_effect(self) -> CorpusOptions:
+        """The options without the stop words that stopped nothing, for saying what was done."""
+        stopped = tuple(word for word in self.options.extra_stop_words if word not in self.unused_stop_words)
+        return replace(self.options, extra_stop_words=stopped)
 
     @property
     def is_mixed(self) -> bool:

@@ -52,7 +52,7 @@ def _listed(values: Mapping[str, object]) -> str:
 
 
 def _corpus_sentences(corpus: Corpus) -> str:
-    options = asdict(corpus.options)
+    options = asdict(corpus.options_in_effect)
     defaults = asdict(CorpusOptions())
     chosen = {choice.name.lower(): choice.value for choice in describe_choices(corpus)}
     described = ("language", "min_count", "passage_mode", "passage_words", "drop_names")

@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
@@ -30,6 +32,20 @@ def test_nobody_gets_in_without_the_code(classroom, visit):
     enter(student, classroom.code.lower())
     student.sees("There are no projects yet")
     assert student.page.evaluate(opens, socket)
+
+
+def test_after_a_restart_a_student_is_asked_for_the_new_code(visit, tmp_path):
+    options = ["--classroom", "--address", "127.0.0.1"]
+    with Server(tmp_path, *options) as first:
+        student = visit(first)
+        student.page.goto(first.url)
+        enter(student, first.code)
+        student.sees("Or try a sample")
+        student.rest()
+    with Server(tmp_path, *options, "--port", urlsplit(first.url).port) as second:
+        student.sees("Your teacher has restarted MixLDA")
+        enter(student, second.code)
+        student.sees("Or try a sample")
 
 
 def test_a_link_gives_everyone_the_same_topics_and_work_stays_private(classroom, visit):

@@ -85,12 +85,13 @@ def test_two_languages_are_paired_by_choosing_columns_of_one_table(user, tmp_pat
     path = tmp_path / "pairs.csv"
     path.write_bytes(PAIRS.read_bytes().replace(b",en,es", b",translation,original", 1))
     user.upload(path.name, path.read_bytes())
+    user.tab("Columns and reading")
     columns = user.page.get_by_role("combobox", name="a column for each language")
     for entry in ("translation=en", "original=es"):
         columns.fill(entry)
         user.page.get_by_role("option", name=entry).click()
+        user.rest()
     user.page.keyboard.press("Escape")
-    user.click("Read again")
     user.sees("Spanish")
     user.open("train?topics=5&sweeps=60")
     user.click("Start")

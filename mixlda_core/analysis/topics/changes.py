@@ -119,7 +119,8 @@ def describe_fresh_fit(old: Result, new: Result) -> str:
     """Say how a fresh fit differs from the model before it: in settings, cleaning, texts and revisions."""
     if type(old.settings) is not type(new.settings):
         return new.settings.title
-    changes = _differences(old.settings, new.settings) + _differences(old.corpus.options, new.corpus.options)
+    changes = _differences(old.settings, new.settings)
+    changes += _differences(old.corpus.options_in_effect, new.corpus.options_in_effect)
     counts = len(old.corpus.documents), len(new.corpus.documents)
     if counts[0] != counts[1]:
         changes.append("documents: {:,} → {:,}".format(*counts))
