@@ -20,7 +20,11 @@ def test_stop_words_may_be_typed_with_commas_or_spaces(typed):
 def test_a_misspelt_stop_word_is_named_and_not_said_to_be_stopped():
     typed = ["Ship", "shpi", "far*", "the", "mill-race", "zep*"]
     corpus = load(
-        {"a.txt": "the ship at sea", "b.txt": "a farm by the mill-race, sail and mast"}, extra_stop_words=typed
+        {
+            "a.txt": "the ship at sea in a storm with rope, anchor, deck and crew" * 3,
+            "b.txt": "a farm by the mill-race, sail and mast",
+        },
+        extra_stop_words=typed,
     )
     assert corpus.unused_stop_words == ("shpi", "zep*")
     assert "No text has shpi, zep*" in full_receipt(corpus)[-1].detail
