@@ -91,7 +91,7 @@ def test_an_abstract_loses_only_what_its_publisher_added(abstract):
     files = {"a.csv": f'Title,Abstract\nWool,"{abstract}"'}
     collection = read(files)
     assert texts(collection) == {"1": SAID} and bool(notices(collection)) == (abstract != SAID)
-    assert texts(read(files, put_back="publishers-notices,headings")) == {"1": abstract}
+    assert texts(read(files, put_back="copyright-notices,headings")) == {"1": abstract}
 
 
 def test_a_missing_abstract_is_no_text():

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from mixlda_core.reading.pairing import named_language
@@ -30,11 +31,14 @@ _NO_TEXT = re.compile(
 )
 #: In scripts without spaces, about two characters.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|[^\W\d_]{2,}")
-_SAMPLE_ROWS = 200
-_SAMPLE_CHARACTERS = 1000
+_SAMPLE_ROWS = 500
+_SAMPLE_CHARACTERS = 2000
 _LEAST_WORDS = 4
+#: References and the like are worth naming in the receipt if they are so long.
+_LEAST_APPARATUS_WORDS = 15
 #: A name of more words is a question, whatever they are.
 _MOST_NAME_WORDS = 4
+_TELLING_CHARACTERS = 300
 #: So many words show a column's language by its commonest ones.
 _TELLING_WORDS = 300
 
@@ -54,12 +58,20 @@ class _Column:
         self.name = table.columns[index]
         rows = table.rows[:: len(table.rows) // _SAMPLE_ROWS + 1]
         self.cells = ["" if _NO_TEXT.match(cells[index]) else cells[index][:_SAMPLE_CHARACTERS] for _, cells in rows]
-        self.words = [_WORD.findall(cell) for cell in self.cells]
-        self.letters = sum(len("".join(words)) for words in self.words)
         wording = table.questions.get(self.name, self.name)
         self.is_question = is_question(wording) or len(wording.split()) > _MOST_NAME_WORDS
         self.is_apparatus = not self.is_question and bool(_APPARATUS.search(self.name))
         self.is_secondary = not self.is_question and bool(_SECONDARY.search(self.name))
+
+    @cached_property
+    def letters(self) -> int:
+        """How many letters the sample has."""
+        return sum(map(str.isalpha, "".join(self.cells)))
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        """The words at the beginning of each cell."""
+        return [_WORD.findall(cell, 0, _TELLING_CHARACTERS) for cell in self.cells]
 
     def is_prose(self, least_words: float = _LEAST_WORDS) -> bool:
         """Return whether it holds sentences: not names, figures, or answers that were picked from a list."""
@@ -67,7 +79,9 @@ class _Column:
         words = [word for each in filled for word in each]
         if not words or len(words) < (least_words - self.is_question) * len(filled):
             return False
-        parts = [part.strip() for cell in self.cells for part in re.split("[;,|]", cell)]
+        if self.is_apparatus:
+            return len(words) >= _LEAST_APPARATUS_WORDS * len(filled)
+        parts = [part.strip() for cell in self.cells for part in re.split("[;,|]", cell[:_TELLING_CHARACTERS])]
         is_varied = 2 * sum(map(len, set(parts))) > sum(map(len, parts))
         capitalised = sum(map(str.istitle, words)) / len(words)
         return is_varied and (capitalised < 0.6 or self.is_secondary)
@@ -115,21 +129,29 @@ def _as_named(table: Table, named: Sequence[str]) -> list[str]:
 
 
 def _guessed(table: Table, columns: dict[str, _Column]) -> list[str]:
-    ranked = sorted(columns.values(), key=lambda column: -column.letters)
-    filled = [column.name for column in ranked if column.letters]
-    nested = (name for name in filled if column_key(name.rpartition(".")[2]) in TEXT_NAMES)
-    main = usual_name(TEXT_NAMES, table.columns) or usual_name(_POST_NAMES, filled) or next(nested, None)
+    main = usual_name(TEXT_NAMES, table.columns) or _posts_text(columns)
     abstract = abstract_column(table)
     if not main and abstract:
         index = table.column(abstract)
         if not all(is_no_abstract(cells[index]) for _, cells in table.rows):
             return [abstract]
         main = title_column(table)
-    chosen = [main] if main else _all_prose(table, ranked)
+    chosen = [main] if main else _all_prose(table, _by_letters(columns))
     title = title_column(table)
     if title and title not in chosen and _belongs_above(columns[title], columns[chosen[0]]):
         return [title, *chosen]
     return chosen
+
+
+def _by_letters(columns: dict[str, _Column]) -> list[_Column]:
+    return sorted(columns.values(), key=lambda column: -column.letters)
+
+
+def _posts_text(columns: dict[str, _Column]) -> str | None:
+    """Return a column such as "tweet" or "record.text", however short its texts are."""
+    filled = [column.name for column in _by_letters(columns) if column.letters]
+    nested = (name for name in filled if column_key(name.rpartition(".")[2]) in TEXT_NAMES)
+    return usual_name(_POST_NAMES, filled) or next(nested, None)
 
 
 def _all_prose(table: Table, ranked: list[_Column]) -> list[str]:

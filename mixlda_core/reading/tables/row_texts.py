@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mixlda_core.reading.cleanup.posts import clean_posts
 from mixlda_core.reading.cleanup.removal import remove_marked
-from mixlda_core.reading.left_out import HEADINGS, OTHER_COLUMNS, PUBLISHERS_NOTICES
+from mixlda_core.reading.left_out import COPYRIGHT_NOTICES, HEADINGS, OTHER_COLUMNS
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.tables.abstracts import publishers_notices, section_headings
 from mixlda_core.reading.tables.prose import abstract_column, text_columns
@@ -30,7 +30,7 @@ def row_texts(table: Table, options: ReadOptions) -> RowTexts:
         others = apparatus = []
     elif OTHER_COLUMNS in options.put_back:
         chosen, others = chosen + others, []
-    removed = [account for name in others for account in _left_out(table, name)]
+    removed = [_left_out(table, name) for name in others]
     cleaned = []
     described = []
     for name in chosen:
@@ -61,14 +61,13 @@ def _described(table: Table, name: str) -> str:
     return f"'{name}' ({excerpt(question)})" if question else f"'{name}'"
 
 
-def _left_out(table: Table, name: str) -> list[Removed]:
+def _left_out(table: Table, name: str) -> Removed:
     """Count the words of a column that is not modelled, and quote its first cell under its name."""
     cells = list(filter(None, _cells(table, name)))
-    text = "\n".join(cells)
-    accounts = remove_marked(Work(text).marked([(0, len(text))], OTHER_COLUMNS)).removed
-    return [each._replace(quotations=(f"{excerpt(name, 40)}: {excerpt(cells[0], 60)}",)) for each in accounts]
+    words = sum(len(cell.split()) for cell in cells)
+    return Removed(OTHER_COLUMNS, words, (f"{excerpt(name, 40)}: {excerpt(cells[0], 60)}",))
 
 
 def _marked_abstract(abstract: str) -> Work:
-    work = Work(abstract).marked(publishers_notices(abstract), PUBLISHERS_NOTICES)
+    work = Work(abstract).marked(publishers_notices(abstract), COPYRIGHT_NOTICES)
     return work.marked(section_headings(abstract), HEADINGS)

@@ -21,8 +21,13 @@ _ISO_YEAR_BEFORE_OUR_ERA = re.compile(r"(?:^|(?<=/))(?:-\d{4}|0000)")
 
 def work_date(edition: Element, header: Element) -> tuple[str, str]:
     """Return the work's date as written, and where it was found. One that is not understood is a last resort."""
-    found = [(date, source) for date, source in _dates(edition, header) if date]
-    return next((each for each in found if parse_date(each[0])), found[0] if found else ("", ""))
+    unread = ("", "")
+    for date, source in _dates(edition, header):
+        if parse_date(date):
+            return date, source
+        if date and not unread[0]:
+            unread = (date, source)
+    return unread
 
 
 def _dates(edition: Element, header: Element) -> Iterator[tuple[str, str]]:
