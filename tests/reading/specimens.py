@@ -1,7 +1,9 @@
 """A way into each parser of ours, and model-written inputs from which tests and the fuzz benchmark start."""
 
 import io
+import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from mixlda_core.reading.cleanup import boilerplate, posts, running_heads
 from mixlda_core.reading.cleanup.removal import remove_marked
@@ -24,6 +26,9 @@ def check_works(works):
     for work in works:
         offsets = [offset for offset, _ in work.places]
         assert offsets == sorted(set(offsets)) and all(0 <= offset < len(work.text) for offset in offsets)
+        for labels in (work.speakers, work.line_numbers):
+            assert all(0 <= earlier[0] < later[0] < len(work.text) for earlier, later in pairwise(labels))
+        assert not work.marks and not re.search("[\ud800-\udfff]", work.text)
         assert all(isinstance(value, str) for value in work.metadata.values())
 
 
@@ -82,7 +87,7 @@ def worksheets(text):
 
 PLAY = files.tei(
     "<div type='act'><head>Act I</head><div type='scene' n='2'><stage>A quay</stage><pb n='3'/><sp who='#a'>"
-    "<speaker>Ann</speaker><lg><l>har-<lb break='no'/>bour <app><lem>sea</lem><rdg>see</rdg></app></l></lg></sp>"
+    "<speaker>Ann</speaker><lg><l n='5'>har-<lb break='no'/>bour <app><lem>sea</lem><rdg>see</rdg></app></l></lg></sp>"
     "</div></div>",
     "<person xml:id='a' sex='F'><persName>Ann</persName></person><creation><date notBefore='1764'/></creation>",
 )
@@ -147,7 +152,7 @@ PARSERS: dict[str, tuple[Callable[[str], None], list[str]]] = {
             "<div class='article'><table><tr><td class='index'>HD</td><td>a</td><tr><td>PD</td><td>1 May 2001</table>",
         ],
     ),
-    "markdown": (reader(".md"), ["---\ndate: 1848\n---\n# a\n<meta name=date><p>b&amp;<br>c"]),
+    "markdown": (reader(".md"), ["---\ndate: 1848\n---\n# a [[b|c]] ![[d]] %%e%% `f`\n> [!tip] g\n\n<p>b&amp;<br>c"]),
     "docx": (reader(".docx", files.word_file), ["<w:p><w:r><w:rPr><w:vanish/></w:rPr><w:t>a</w:t><w:br/></w:r></w:p>"]),
     "epub": (
         reader(".epub", lambda text: files.epub({"a.html": text})),
@@ -177,6 +182,41 @@ PARSERS: dict[str, tuple[Callable[[str], None], list[str]]] = {
             "# newdoc id = a\n1-2\tzum\t_\t_\t_\t_\n1\tzu\t_\t_\t_\t_\n2\tdem\t_\t_\t_\tSpaceAfter=No\n\n",
             "<text id='a'>\n<s>\na\tNN\n<g/>\nb\tNN\n.\tSENT\n</s>\n",
             "a/NN b/VB ./.",
+        ],
+    ),
+    "rtf": (
+        reader(".rtf"),
+        [
+            r"{\rtf1\ansicpg1251\deff0{\fonttbl{\f0\fcharset204 A;}}\uc1\u-10179?\u-8704? a\'e9{\deleted b}{\v c}"
+            r"{\*\x d}{\footnote e\par}\bin1 }\plain\~f}"
+        ],
+    ),
+    "odt": (
+        reader(".odt", lambda text: files.open_document("text", text)),
+        ["<text:p>a<text:note><text:p>b</text:p></text:note></text:p><text:section text:display='none'/>"],
+    ),
+    "chat": (
+        reader(".txt", leave_out_speakers="interviewer"),
+        [
+            "1/2/21, 09:01 - Ann left\n1/2/21, 09:02 - Ann: a?\nb\n1/2/21, 09:03 - Tom: <Media omitted>\n"
+            "1/2/21, 09:04 - Ann: @44 c? <This message was edited>\n",
+            "[SPEAKER_00]: a? [laughs]\n[SPEAKER_01]: b (pause)\n[SPEAKER_00]: c?\n[Ann Lee] 10:00:03\nd\n",
+        ],
+    ),
+    "subtitles": (
+        reader(".srt"),
+        ["1\n00:00:01 --> 00:00:02\n<i>a</i>\n(BANG)\n\n2\n00:00:03,000 --> 00:00:04,000\na\nb\n"],
+    ),
+    "citations": (
+        reader(".ris"),
+        ["TY  - JOUR\nTI  - a\nAB  - b\nc\nPY  - 2001\nER  - \n", "PMID- 1\nTI  - a\n      b\nDP  - 2001 May\n"],
+    ),
+    "gutenberg": (
+        reader(".txt"),
+        [
+            "*END*THE SMALL PRINT! Gutenberg\n\nProduced by Ann\n\n[Illustration: a [b]]\n\nc cafÃ©\n\n"
+            "Transcriber's Notes:\n\nd\n\nEnd of Project Gutenberg",
+            "a\\nb \\u00e9 \\ud83d\\x00",
         ],
     ),
     "mail": (

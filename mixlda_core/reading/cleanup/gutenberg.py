@@ -28,7 +28,7 @@ _INSIDE_BRACKETS = r"(?:[^\[\]]|\[[^\[\]]{0,200}+\]){0,3000}+\]"
 _BRACKETED = {
     CAPTIONS: re.compile(
         rf"\[(?:Illustration|Picture|Decoration|Frontispiece)\b{_INSIDE_BRACKETS}"
-        r"|(?<=\[)(?:Footnote|Sidenote) ?\w{0,4}:"
+        r"|\[(?:Footnote|Sidenote) ?\w{0,4}:"
     ),
     NOTES: re.compile(rf"\[{_TRANSCRIBERS_NOTE}{_INSIDE_BRACKETS}"),
 }

@@ -10,7 +10,7 @@ from mixlda_core.reading.work import Mark, Removed, Work, excerpt
 _QUOTATIONS = 3
 _WORD = re.compile(r"[^\W_]\S*")
 _LETTER = re.compile(r"[^\W\d_]")
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"\s+")
 
 
 def remove_marked(work: Work, put_back: Collection[str] = ()) -> Work:
@@ -49,22 +49,31 @@ def _cuts(text: str, marks: Sequence[Mark]) -> Iterator[tuple[int, int, str]]:
 
     That is the strongest break outside the marks, so that two paragraphs stay two. At the text's ends it is nothing.
     """
-    place = 0
-    reached = 0
-    while place < len(marks):
-        start = end = marks[place].start
-        while start > reached and text[start - 1].isspace():
-            start -= 1
-        seam = text[start:end]
-        while place < len(marks) and marks[place].start <= end:
-            if marks[place].end > end:
-                end = marks[place].end
-                space = _SPACE.match(text, end)[0]  # type: ignore[index]
-                if place + 1 < len(marks):
-                    space = space[: max(marks[place + 1].start - end, 0)]
-                if space and (not seam or space.count("\n") > seam.count("\n")):
-                    seam = space
-                end += len(space)
-            place += 1
-        yield start, end, seam if start and end < len(text) else ""
-        reached = end
+    start = end = 0
+    seam = ""
+    for first, last, _ in marks:
+        if last <= end:
+            continue
+        if first > end and (not end or not text[end:first].isspace()):
+            if end:
+                seam, end = _past_space(text, seam, end)
+                yield start, end, seam if start else ""
+            start = first
+            while start > end and text[start - 1].isspace():
+                start -= 1
+            seam = text[start:first]
+        elif first > end:
+            seam = _stronger(seam, text[end:first])
+        end = last
+    seam, end = _past_space(text, seam, end)
+    yield start, end, seam if start and end < len(text) else ""
+
+
+def _past_space(text: str, seam: str, end: int) -> tuple[str, int]:
+    """Take in the white space at `end`. Return the stronger of it and the seam, and where it ends."""
+    space = _SPACE.match(text, end)
+    return (_stronger(seam, space[0]), space.end()) if space else (seam, end)
+
+
+def _stronger(seam: str, space: str) -> str:
+    return space if not seam or space.count("\n") > seam.count("\n") else seam

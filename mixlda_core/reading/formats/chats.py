@@ -26,7 +26,7 @@ _OPENINGS = [
         rf"\[?(?P<when>(?:{_DAY} )?{_TIME})\]?\s(?:<[ @+%]?(?P<sender>[^<>\s]{{1,40}})>\s|(?=\*\*\*|-!-|===))",  # IRC
     )
 ]
-_QUICK_SIGN = re.compile(r"\d[:.]\d\d")
+_QUICK_SIGN = re.compile(r"[:.](?<=\d.)\d\d")
 _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202c~"))
 #: A whole message that is the program's. The iPhone begins each with a mark of direction, in any language.
 _STAND_IN = re.compile(

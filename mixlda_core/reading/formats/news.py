@@ -4,7 +4,7 @@ An article's text is its headline and body. Its fields are metadata, and all tha
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -92,6 +92,7 @@ _PROQUEST_UNSPLIT = (
 _PROQUEST_COLUMNS = {"Author": "author", "Publication title": "publication", "Section": "section"}
 
 _FACTIVA_END = _line_pattern(r"(?:AN\s+)?Do[ck]ument[oe]? (?=[A-Za-z]*\d)[A-Za-z0-9]{10,25}")
+_ANY_CUT = re.compile("|".join(each.pattern for each in (_NEXIS_END, _NEXIS_START, _FACTIVA_END)))
 _FACTIVA_CODE = re.compile(
     r"^[^\S\n]*+(SE|HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|VOL|NGC|GC|LA|CY|LP|TD|CT|RF|ART|CO|IN|NS|RE|IPC|IPD|PUB|AN|CLM)(?=\s)",
     re.MULTILINE,
@@ -105,13 +106,15 @@ _FACTIVA_COLUMNS = {"HD": "title", "BY": "author", "PD": "date", "SN": "publicat
 
 def split_download(work: Work) -> list[Work]:
     """Split a database's download into its articles. Any other work gives none."""
-    if not ("ocument" in work.text or "okument" in work.text or "OCUMENT" in work.text or "_" * 40 in work.text):
+    if not any(sign in work.text for sign in ("ument", "UMENT", "_" * 40)):
         return []
     text = work.text.replace("\xa0", " ")
     if "_" * 40 in text and _PROQUEST_SIGN.search(text):
         articles = _articles(text, _cuts(_PROQUEST_RULE, text), _proquest, "ProQuest")
     elif text.count("ProQuest document ID") > 1:
         return [replace(work, notices=(*work.notices, _PROQUEST_UNSPLIT))]
+    elif not any(map(_ANY_CUT.fullmatch, _lines_about_documents(text))):
+        return []
     elif _NEXIS_END.search(text):
         articles = _articles(text, _cuts(_NEXIS_END, text), _nexis, "Nexis")
     elif _NEXIS_START.search(text):
@@ -164,6 +167,14 @@ def factiva_articles(page: Element) -> list[Work]:
             Work(around, "Factiva download", is_optional=True, part="rest").marked([(0, len(around))], DOWNLOAD_FIELDS)
         )
     return articles
+
+
+def _lines_about_documents(text: str) -> Iterator[str]:
+    """Yield the short lines that may part articles. To try each line of a novel would take far longer."""
+    for word in ("ument", "UMENT"):
+        for found in re.finditer(word, text):
+            before = text[max(found.start() - 80, 0) : found.start()].rpartition("\n")[2]
+            yield before + text[found.start() : found.start() + 80].partition("\n")[0]
 
 
 def _cuts(rule: re.Pattern[str], text: str) -> list[Span]:
@@ -361,7 +372,8 @@ def _factiva_codes(article: str) -> list[re.Match[str]]:
         has_gap = article[code.end() : code.end() + 2] in ("  ", " \n") or article[code.end()] != " "
         if code[1] == "PD":
             is_set_apart |= has_gap
-        is_indexed = code[1] not in _FACTIVA_INDEXES or " : " in article[code.end() : code.end() + 60]
+        value = article[code.end() : code.end() + 60].lstrip().partition("\n")[0]
+        is_indexed = code[1] not in _FACTIVA_INDEXES or " : " in value
         if not is_body or (code[1] in _FACTIVA_AFTER and is_indexed and (has_gap or not is_set_apart)):
             codes.append(code)
             is_body |= code[1] in ("LP", "TD")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from mixlda_core.reading.decoding import Decoded, decode
@@ -50,16 +50,13 @@ class Source:
         self.suffix = suffix
         self.options = options
         self.first_bytes = mail.with_line_feeds(data[:_BEGINNING].removeprefix(b"\xef\xbb\xbf").lstrip())
-        self._decoded: Decoded | None = None
 
-    @property
+    @cached_property
     def decoded(self) -> Decoded:
         """The text, with its encoding."""
-        if self._decoded is None:
-            self._decoded = decode(self.data, self.options.encoding)
-        return self._decoded
+        return decode(self.data, self.options.encoding)
 
-    @property
+    @cached_property
     def beginning(self) -> str:
         """The first part of the text, which is enough to tell most formats."""
         return self.decoded.text[:_BEGINNING]

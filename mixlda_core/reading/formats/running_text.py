@@ -39,6 +39,7 @@ _SEPARATORS = {
     **dict.fromkeys((*_SPACED, "namelink", "rolename", "vocal", "kinesic", "incident", "castitem"), " "),
     **dict.fromkeys(("pb", "cb"), _PAGE),
 }
+_PLAIN_BREAKS = {"p": _PARAGRAPH, "l": _LINE, "s": " ", "hi": "", "emph": "", "i": "", "em": "", "b": "", "a": ""}
 _PADDING = {_PARAGRAPH: "\n\n", _LINE: "\n"}
 #: What these hold describes something that is not there to read.
 _DESCRIBED = {"gap", "space", "vocal", "kinesic", "incident"}
@@ -110,7 +111,7 @@ def marked_text(element: Element, left_out: LeftOut, labels: Labels = _NOTHING, 
 class _Aside(NamedTuple):
     """An element that is left out, and the white space that would part it from the text if it were put back."""
 
-    work: Work
+    text: str | Work
     kind: str
     padding: str
 
@@ -143,7 +144,11 @@ class _TextExtractor:
         for anchored, stretch in zip(self._anchored, stretches, strict=True):
             if isinstance(anchored, _Aside):
                 opening = " " if before[-1:].strip() else ""
-                builder.add_work(anchored.work, anchored.kind, opening, anchored.padding)
+                aside, kind, padding = anchored
+                if isinstance(aside, str):
+                    builder.add(opening + aside + padding, kind)
+                else:
+                    builder.add_work(aside, kind, opening, padding)
             else:
                 for track, label in anchored:
                     builder.label(track, label)
@@ -166,19 +171,21 @@ class _TextExtractor:
     def _set_aside(self, element: Element, kind: str) -> None:
         if not kind:
             return
+        padding = _PADDING.get(_SEPARATORS.get(tag_name(element), ""), " ")
         if len(element):
             # What is of the same kind inside it needs no mark of its own.
             others = {tag: other for tag, other in self._left_out.items() if other != kind}
             work = _TextExtractor(others, self._fields, self._labels).work(element)
-        else:
-            work = Work(" ".join((element.text or "").split()))
-        if work.text:
-            padding = _PADDING.get(_SEPARATORS.get(tag_name(element), ""), " ")
-            self._anchor(_Aside(work, kind, padding))
+            if work.text:
+                self._anchor(_Aside(work, kind, padding))
+        elif text := " ".join((element.text or "").split()):
+            self._anchor(_Aside(text, kind, padding))
 
     def _add(self, element: Element, name: str) -> None:
         children = list(element)
         add = self._pieces.append
+        labels = self._labels
+        left_out = self._left_out
         if name in ("choice", "app", "rdggrp") and children:
             chosen = _preferred_reading(children)
             if chosen is not None:
@@ -194,23 +201,27 @@ class _TextExtractor:
             add(element.text or "")
         for child in children:
             inner = tag_name(child)
-            if inner == "gap" and _is_in_word(child):
+            if mixed and inner in _PLAIN_BREAKS and not len(child) and child not in labels and inner not in left_out:
+                separator = _PLAIN_BREAKS[inner]  # by far the commonest case
+                add(f"{separator}{child.text or ''}{separator}")
+            elif inner == "gap" and _is_in_word(child):
                 add("•")
-            elif inner in self._left_out or (name, inner) == ("expan", "am"):
+            elif inner in left_out or (name, inner) == ("expan", "am"):
                 add("" if inner in _INLINE or inner == "am" else " ")
                 self._set_aside(child, self._left_out.get(inner, VARIANTS))
             else:
                 separator = _separator(child, inner) if mixed or child.get("break") else _PARAGRAPH
                 add(separator)
-                is_labelled = child in self._labels
-                if is_labelled:
-                    self._label(child)
-                if inner not in _DESCRIBED or self._fields:
+                if own_labels := labels.get(child):
+                    self._anchor(own_labels)
+                if inner in _DESCRIBED and not self._fields:
+                    self._set_aside(child, REMARKS)
+                elif len(child):
                     self._add(child, inner)
                 else:
-                    self._set_aside(child, REMARKS)
+                    add(child.text or "")
                 add("" if inner == "w" else separator)
-                if is_labelled and self._is_speech(child):
+                if own_labels and own_labels[-1][0] == SPEAKERS:
                     self._anchor(((SPEAKERS, ""),))
             if own_text:
                 add(child.tail or "")

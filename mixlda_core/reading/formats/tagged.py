@@ -51,7 +51,7 @@ def is_tagged(beginning: str, surely: bool = False) -> bool:
 
 def is_saved_by_spreadsheet(beginning: str) -> bool:
     """Return whether the text is tagged text with quotes or commas in place of its tabs."""
-    return bool(_with_tabs(beginning))
+    return "\n" in beginning and bool(_with_tabs(beginning))
 
 
 def _with_tabs(text: str) -> str:

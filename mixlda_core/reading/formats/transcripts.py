@@ -22,7 +22,7 @@ _TURN = re.compile(
     rf"^[ \t>*-]*+(?:\d{{1,4}}[ \t]++)?(?:{_STAMP}[ \t]++)?"
     rf"(?:(?P<bare>{_NAME})(?:(?:[ \t]++{_STAMP})?(?: ?:(?:[ \t]++|$)|：)|[ \t]++{_STAMP}[ \t]*+$"
     r"|(?<=[A-ZÀ-Þ]{3})\.(?:[ \t]++|$)|(?<=^[QA])\.[ \t]++)"
-    rf"|{_BRACKETED}(?P<closing>(?:[ \t]++{_STAMP})?:|[ \t]++{_STAMP})?[ \t]*+"
+    rf"|{_BRACKETED}(?P<closing>(?:[ \t]++{_STAMP})?:(?!\d)|[ \t]++{_STAMP})?[ \t]*+"
     rf"|(?P<alone>{_NUMBERED_SPEAKER})[ \t]*+$)",
     re.MULTILINE,
 )
@@ -37,15 +37,22 @@ _NOISE = (
     r"|rires?|rit|applaudissements|musique|risas?|ríe|aplausos|música|risate|ride|applausi|смех|смеется|неразборчиво"
 )
 #: A sound or a gap, in any brackets: (laughs), [inaudible 00:02:20], <long pause>, *sighs*.
-_NOISE_REMARK = re.compile(
-    rf"[\[(<{{*](?<![\w*].)[ (]?(?i:(?:(?:long|short|both|all|loud|soft|background|general) )?(?:{_NOISE})"
-    rf"(?:(?:,| and|/) ?(?:{_NOISE})| \w+ly| playing)?)[\s\d:.,?-]{{0,20}}+[\])>}}*]{{1,2}}(?!\w)"
-)
+_NOISE_REMARKS = {
+    opening: re.compile(
+        rf"{re.escape(opening)}(?<![\w*].)[ (]?(?i:(?:(?:long|short|both|all|loud|soft|background|general) )?"
+        rf"(?:{_NOISE})(?:(?:,| and|/) ?(?:{_NOISE})| \w+ly| playing)?)[\s\d:.,?-]{{0,20}}+[\])>}}*]{{1,2}}(?!\w)"
+    )
+    for opening in "[(<{*"
+}
+#: A novelist may write "(laughter)" too. A record of speech has it at least so often.
+_LEAST_SOUNDS = 3
+_MOST_CHARACTERS_A_SOUND = 10_000
 #: In a transcript, whatever stands in square or double brackets is the transcriber's, unless it is part of a word.
 _ANY_REMARK = re.compile(r"\[(?<![^\W\d]\[)[^\[\]]{1,200}+\](?![^\W\d])|\(\([^()\n]{1,200}+\)\)")
 #: Captions for the deaf also name a sound in round brackets: in capitals, or on a line of its own.
 _SOUND = re.compile(r"\([^()a-zà-ÿа-я\n]{3,80}+\)|^(?:- ?)?\([^()\n]{1,80}+\)$", re.MULTILINE)
 _LEAST_TURNS = 4
+_SAMPLE = 30_000
 
 
 def mark_speech(work: Work, is_transcript: bool = False, is_subtitles: bool = False) -> Work:
@@ -59,7 +66,7 @@ def mark_speech(work: Work, is_transcript: bool = False, is_subtitles: bool = Fa
         speakers = tidy_places(((turn.start(), _speaker(turn)) for turn in turns), len(text))
         work = replace(work, speakers=speakers, places=work.places or speakers)
         work = work.marked((turn.span() for turn in turns), SPEAKER_LABELS)
-    remarks = sound_remarks(text)
+    remarks = sound_remarks(text, is_transcript or bool(turns))
     if "[" in text or (turns and "#" in text):
         stamps = [stamp.span() for stamp in _LONE_STAMP.finditer(text)]
         work = work.marked(stamps if turns or len(stamps) >= _LEAST_TURNS else (), SPEAKER_LABELS)
@@ -67,6 +74,8 @@ def mark_speech(work: Work, is_transcript: bool = False, is_subtitles: bool = Fa
         remarks += (remark.span() for remark in _ANY_REMARK.finditer(text))
     if is_subtitles:
         remarks += (sound.span() for sound in _SOUND.finditer(text))
+    if not remarks:
+        return work
     # A label in brackets is no remark.
     labels = sorted(work.marks)
     return work.marked((span for span in remarks if not _is_within(span[0], labels)), REMARKS)
@@ -77,11 +86,20 @@ def _is_within(offset: int, marks: list[Mark]) -> bool:
     return bool(following) and offset < marks[following - 1].end
 
 
-def sound_remarks(text: str) -> list[tuple[int, int]]:
-    """Return where a text notes a sound or a gap in brackets, as in "(Applause.)" or "[inaudible]"."""
-    if not ("(" in text or "[" in text or "*" in text or "<" in text):
-        return []
-    return [remark.span() for remark in _NOISE_REMARK.finditer(text)]
+def sound_remarks(text: str, is_speech: bool = True) -> list[tuple[int, int]]:
+    """Return where a text notes a sound or a gap in brackets, as in "(Applause.)" or "[inaudible]".
+
+    In what may not be speech, round brackets count only if there are many such.
+    """
+    spans = [
+        remark.span()
+        for opening, pattern in _NOISE_REMARKS.items()
+        if opening in text and (is_speech or opening in "[(")
+        for remark in pattern.finditer(text)
+    ]
+    if is_speech or len(spans) >= max(_LEAST_SOUNDS, len(text) / _MOST_CHARACTERS_A_SOUND):
+        return spans
+    return [span for span in spans if text[span[0]] == "["]
 
 
 def _speaker(turn: re.Match[str]) -> str:
@@ -95,18 +113,27 @@ def _is_label(turn: re.Match[str]) -> bool:
     name = groups.get("square") or groups.get("round")
     if not name or re.fullmatch(_NUMBERED_SPEAKER, name):
         return True
-    if _NOISE_REMARK.match(f"[{name}]"):
+    if _NOISE_REMARKS["["].match(f"[{name}]"):
         return False
     is_followed = turn.string[turn.end() : turn.end() + 1] not in ("", "\n")
     return bool(groups["closing"] or (is_followed and re.fullmatch(_NAME, name)))
+
+
+def _may_have_turns(text: str) -> bool:
+    """Judge quickly whether it is worth looking. A long text is judged by its beginning, middle and end."""
+    if len(text) > 3 * _SAMPLE:
+        middle = len(text) // 2
+        samples = (text[:_SAMPLE], text[middle : middle + _SAMPLE], text[-_SAMPLE:])
+        return any(len(_TURN.findall(sample)) >= _LEAST_TURNS or " --> " in sample for sample in samples)
+    signs = sum(map(text.count, (":", "：", "\n[", "\n(", "\nSpeaker")))
+    return signs >= _LEAST_TURNS - 1 or bool(_SIGN_OF_LABELS.search(text))
 
 
 def _turns(text: str, is_certain: bool) -> list[re.Match[str]]:
     """Return the labels that open turns; none if the text is no transcript."""
     if not is_certain and text.count("\n") < _LEAST_TURNS - 1:
         return []
-    signs = text.count(":") + text.count("：") + text.count("\n[") + text.count("\n(") + text.count("\nSpeaker")
-    if not is_certain and signs < _LEAST_TURNS - 1 and not _SIGN_OF_LABELS.search(text):
+    if not is_certain and not _may_have_turns(text):
         return []
     timed = list(_TIMED_TURN.finditer(text)) if " --> " in text else []
     turns = timed or list(filter(_is_label, _TURN.finditer(text)))

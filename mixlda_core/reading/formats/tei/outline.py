@@ -17,6 +17,8 @@ _KINDS = {
 }
 _DIVISIONS = {"div", *(f"div{level}" for level in range(8))}
 _LEAVES = {"teiheader", "note", "fw", "standoff", "facsimile"}
+_LANDMARK_NAMES = {*_DIVISIONS, "pb", "sp", "u", "lg", "body", "prologue", "epilogue"}
+_LANDMARKS = tuple(f"{{*}}{spelling}" for name in _LANDMARK_NAMES for spelling in (name, name.upper()))
 _NUMBERED = re.compile(rf"(?:(?i:{'|'.join(_KINDS)})\.? +|(?=\w+(?:\.|$)))(\d{{1,4}}|[IVXLC]{{1,9}})\b")
 _UNNUMBERED = re.compile(
     r"(?i)\W*(?:the |der |ein )?(?:pr[oó]log|[eé]p[ií]log|vorspiel|nachspiel|pr[eé]face|induction)"
@@ -58,12 +60,14 @@ class Outline:
         self.people = dict(people)
         self._by_name = {person.name.casefold(): key for key, person in reversed(self.people.items())}
         self._page = ""
+        self._voices: dict[str, tuple[list[str], str]] = {}
+        self._children = _paths_to_landmarks(edition)
         self._visit(edition, (), Counter())
         for line, number in line_numbers(edition):
             self.labels.setdefault(line, []).insert(0, (LINE_NUMBERS, number))
 
     def _visit(self, parent: Element, path: tuple[str, ...], counts: Counter[str]) -> None:
-        for element in parent:
+        for element in self._children[parent]:
             name = tag_name(element)
             own = ""
             inner = counts
@@ -73,20 +77,20 @@ class Outline:
                 own = self._division(element, counts, first=not path)
                 inner = Counter() if own else counts
             elif name == "sp" or (name == "u" and element.get("who")):
-                self.speakers[element] = self._speakers(element)
-                own = excerpt(" and ".join(self.people[key].name for key in self.speakers[element]))
+                self.speakers[element], own = self._voice(element)
             elif name in ("prologue", "epilogue"):
                 own = name.capitalize()
             elif name == "lg":
                 own = excerpt(heading(element).rstrip(". "), _LONGEST_HEADING)
-            elif name in _LEAVES or not len(element):
+            elif name in _LEAVES:
                 continue
             below = (*path, own) if own else path
             if own or name in ("pb", "body", "prologue", "epilogue", "lg", "sp") or name in _DIVISIONS:
                 self.labels[element] = [(PLACES, ", ".join([*below, f"p. {self._page}"] if self._page else below))]
             if element in self.speakers:
                 self.labels.setdefault(element, []).append((SPEAKERS, own))
-            self._visit(element, below, inner)
+            if element in self._children:
+                self._visit(element, below, inner)
 
     def _division(self, element: Element, counts: Counter[str], first: bool) -> str:
         kind = kind_of(element)
@@ -99,6 +103,17 @@ class Outline:
         self.numbers[element] = number or str(counts[kind])
         return f"{kind.capitalize() if first else kind} {self.numbers[element]}"
 
+    def _voice(self, speech: Element) -> tuple[list[str], str]:
+        """Return the keys of a speech's speakers, and their names."""
+        who = speech.get("who", "")
+        if not who or who not in self._voices:
+            keys = self._speakers(speech)
+            voice = keys, excerpt(" and ".join(self.people[key].name for key in keys))
+            if not _keys(speech):
+                return voice
+            self._voices[who] = voice
+        return self._voices[who]
+
     def _speakers(self, speech: Element) -> list[str]:
         keys = _keys(speech)
         if keys and all(key in self.people for key in keys):
@@ -109,6 +124,20 @@ class Outline:
         for key in keys:
             self.people.setdefault(key, Person(label if label and len(keys) == 1 else key, ""))
         return keys
+
+
+def _paths_to_landmarks(edition: Element) -> dict[Element, list[Element]]:
+    """Return each element's children that are, or hold, something to cite by. Lines and paragraphs are passed over."""
+    children: dict[Element, list[Element]] = {edition: []}
+    for element in edition.iterdescendants(*_LANDMARKS):
+        while True:
+            parent = element.getparent()
+            is_reached = parent in children or tag_name(parent) in _LANDMARK_NAMES
+            children.setdefault(parent, []).append(element)
+            if is_reached:
+                break
+            element = parent
+    return children
 
 
 def _keys(speech: Element) -> list[str]:

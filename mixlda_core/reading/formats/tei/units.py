@@ -33,6 +33,7 @@ _APPARATUS = {
 }
 _NOT_SPEECH = {"speaker": SPEAKER_LABELS, "stage": STAGE_DIRECTIONS, "set": STAGE_DIRECTIONS}
 _NOT_SPEECH |= {"head": HEADINGS, "trailer": HEADINGS}
+_SAMPLE = 200
 _SPOKEN_PARTS = ("prologue", "epilogue", "induction")
 
 
@@ -96,10 +97,12 @@ def _outermost(parent: Element, is_wanted: Callable[[Element], bool], left_out: 
 
 def _is_play(edition: Element) -> bool:
     """Return whether most paragraphs and lines are in speeches. A novel may quote a scene."""
-    speeches = list(edition.iter("{*}sp"))
-    spoken = sum(1 for speech in speeches for _ in speech.iter("{*}p", "{*}l", "{*}ab"))
+    if next(edition.iter("{*}sp"), None) is None:
+        return False
     bodies = list(edition.iter("{*}body")) or [edition]
-    return bool(speeches) and 2 * spoken >= sum(1 for body in bodies for _ in body.iter("{*}p", "{*}l", "{*}ab"))
+    parts = [part for body in bodies for part in body.iter("{*}p", "{*}l", "{*}ab")]
+    sample = parts[:: len(parts) // _SAMPLE + 1]
+    return 2 * sum(next(part.iterancestors("{*}sp"), None) is not None for part in sample) >= len(sample)
 
 
 def _is_poem(element: Element) -> bool:
