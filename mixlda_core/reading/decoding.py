@@ -26,14 +26,28 @@ class Decoded(NamedTuple):
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """Decode bytes. Unless the encoding is given, the library goes by a byte-order mark, UTF-8, and then chardet."""
     if encoding:
-        return described(data.decode(encoding, errors="replace"), encoding, is_guess=False)
+        return _described(data.decode(encoding, errors="replace"), encoding, is_guess=False)
     import bs4
 
     found = bs4.UnicodeDammit(data, user_encodings=["utf-8"])
-    return described(found.unicode_markup or "", found.original_encoding or "utf-8", len(found.tried_encodings) > 1)
+    return _described(found.unicode_markup or "", found.original_encoding or "utf-8", len(found.tried_encodings) > 1)
 
 
-def described(text: str, encoding: str, is_guess: bool) -> Decoded:
+def decode_declared(data: bytes, charset: str) -> Decoded:
+    """Decode a page or a message in the charset that it declares, as browsers do: ISO-8859-1 is Windows-1252.
+
+    A name that they do not know is as good as none.
+    """
+    import webencodings
+
+    known = webencodings.lookup(charset)
+    if known is None or known.name == "replacement":
+        return decode(data)
+    text, used = webencodings.decode(data, known)
+    return _described(text, used.name, is_guess=False)
+
+
+def _described(text: str, encoding: str, is_guess: bool) -> Decoded:
     """Give decoded text plain line ends, and say how it was decoded. What is not text is refused."""
     text = text.lstrip("\ufeff").rstrip("\x1a\x00")
     if "\x00" in text and len(_NOT_TEXT.findall(text, 0, 10_000)) > max(2, min(len(text), 10_000) / 50):
@@ -58,4 +72,4 @@ def _doubt(label: str) -> Advice:
 def _label(encoding: str) -> str:
     if unicode := re.search(r"(?i)utf[-_]?(8|16|32)", encoding):
         return f"UTF-{unicode[1]}"
-    return re.sub(r"^(?:cp|windows-)(?=125|9[34]\d$)", "Windows-", encoding.removeprefix("whatwg-"))
+    return re.sub(r"^(?:cp|windows-)(?=125|9[34]\d$)", "Windows-", encoding)

@@ -54,6 +54,7 @@ def test_zips_inside_zips():
 def test_deep_xml_is_refused_and_deep_html_is_read_as_in_a_browser():
     deep = "<div>" * 5000 + "sea" + "</div>" * 5000
     assert "limit of 256 levels" in refusal("a.xml", deep)
+    assert "inside one another" in refusal("a.html", "<div>" * 100_000)
     assert texts(read({"a.xml": "<div>" * 200 + "sea" + "</div>" * 200, "b.html": deep})) == {"a": "sea", "b": "sea"}
 
 

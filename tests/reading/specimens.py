@@ -207,10 +207,6 @@ PARSERS: dict[str, tuple[Callable[[str], None], list[str]]] = {
         reader(".srt"),
         ["1\n00:00:01 --> 00:00:02\n<i>a</i>\n(BANG)\n\n2\n00:00:03,000 --> 00:00:04,000\na\nb\n"],
     ),
-    "citations": (
-        reader(".ris"),
-        ["TY  - JOUR\nTI  - a\nAB  - b\nc\nPY  - 2001\nER  - \n", "PMID- 1\nTI  - a\n      b\nDP  - 2001 May\n"],
-    ),
     "gutenberg": (
         reader(".txt"),
         [

@@ -15,11 +15,10 @@ from email.utils import parsedate_to_datetime
 from pathlib import Path
 
 from mixlda_core.reading.cleanup.quotations import mark_quotations
-from mixlda_core.reading.decoding import Decoded, decode
+from mixlda_core.reading.decoding import Decoded, decode, decode_declared
 from mixlda_core.reading.failures import log_fault
 from mixlda_core.reading.formats.markup import parse_html
 from mixlda_core.reading.formats.running_text import html_work
-from mixlda_core.reading.formats.web_pages import web_codec
 from mixlda_core.reading.left_out import ATTACHMENTS, QUOTED_REPLIES
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.work import Advice, Work, WorkBuilder, excerpt
@@ -38,6 +37,8 @@ SIGNATURE = (
 #: RFC 2045 lets a mail server pad lines, and the library then takes a soft line break for text.
 _PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
 _ESCAPED_FROM = re.compile(r"^>(?=>*From )", re.MULTILINE)
+#: Charsets that browsers refuse.
+_ONLY_IN_MAIL = ("utf-7", "iso-2022-kr", "hz-gb-2312", "ibm437", "ibm850", "cp850")
 _TEXT_TYPES = ("text/plain", "text/html", "text/enriched", "text/markdown")
 #: Parts that hold no words to miss.
 _WORDLESS = re.compile(r"image/|audio/|video/|.*(?:signature|pgp-keys|vcard|css)$")
@@ -168,12 +169,9 @@ def _part_text(part: Message, options: ReadOptions) -> Work:
 
 def _decode(content: bytes, given: str | None, declared: str | None) -> Decoded:
     """Decode a part in the charset that it declares, as mail programs understand the name."""
-    if not given and declared and declared != "us-ascii":
-        # Browsers refuse a few charsets that only mail uses.
-        for codec in (declared,) if declared.startswith(("iso-2022", "hz", "utf")) else (web_codec(declared), declared):
-            with suppress(LookupError, ValueError):
-                return decode(content, codec)
-    return decode(content, given)
+    if given or declared in (None, "", "us-ascii"):
+        return decode(content, given)
+    return decode(content, declared) if declared in _ONLY_IN_MAIL else decode_declared(content, declared or "")
 
 
 def _header(message: Message, name: str) -> str:

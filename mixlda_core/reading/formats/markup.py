@@ -3,6 +3,7 @@
 import html
 import re
 from functools import lru_cache
+from itertools import accumulate
 from typing import TypeAlias
 
 from lxml import etree
@@ -14,6 +15,12 @@ from mixlda_core.support.errors import InputError
 Element: TypeAlias = etree._Element
 
 _LONGEST_ENTITY = 200
+_DEEPEST_HTML = 200
+_MOST_OPEN = 10_000
+_CONTAINER = re.compile(r"(?i)<(/?)(?:div|span|font|b|i|u|em|strong|center|blockquote|section|article|[uod]l|table)\b")
+_TIDY_TAG = re.compile(r"""(?s)<!--.*?-->|<script\b.*?</script>|<(/?)([a-z][^\s/>]*+)(?:"[^"]*+"|[^">])*+>""")
+#: These have no end tag, or hold no other element.
+_UNNESTED = {"br", "hr", "img", "meta", "link", "input", "area", "base", "col", "embed", "source", "wbr", "style"}
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -45,14 +52,35 @@ def parse_html(text: str) -> Element:
 
     The HTML5 parser mends the page, and lxml builds the tree that the readers walk.
     """
-    import turbohtml
+    from selectolax.lexbor import LexborHTMLParser
 
-    tidy = turbohtml.parse(text, positions=False).html
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(_CONTROLS.sub(" ", tidy).encode(errors="replace"), parser)
+    if text.count("<") > _MOST_OPEN:  # the parser's time grows with the square of the depth
+        steps = (-1 if is_closing else 1 for is_closing in _CONTAINER.findall(text))
+        depth = max(accumulate(steps, lambda depth, step: max(depth + step, 0)), default=0)
+        limits.check_count(depth, _MOST_OPEN, "elements inside one another")
+    tidy = _CONTROLS.sub(" ", LexborHTMLParser(text).html or "")
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root = etree.fromstring(tidy.encode(errors="replace"), parser)
+    if parser.error_log.filter_from_fatals():
+        root = etree.fromstring(_flattened(tidy).encode(errors="replace"), parser)
     for error in parser.error_log.filter_from_fatals():
         raise InputError(f"Its HTML is broken at line {error.line}: {error.message.strip()}.")
     return etree.Element("html") if root is None else root
+
+
+def _flattened(tidy: str) -> str:
+    """Close each element at once that is nested too deeply, as browsers do. Old pages leave hundreds of tags open."""
+    depth = 0
+
+    def flattened(tag: re.Match[str]) -> str:
+        nonlocal depth
+        is_closing, name = tag[1], tag[2]
+        if not name or name in _UNNESTED:
+            return tag[0]
+        depth += -1 if is_closing else 1
+        return tag[0] if depth + bool(is_closing) <= _DEEPEST_HTML else f"<{name}></{name}>"
+
+    return _TIDY_TAG.sub(flattened, tidy)
 
 
 def missing_parts(root: Element) -> tuple[str, ...]:
