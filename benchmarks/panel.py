@@ -16,6 +16,7 @@ from mixlda_core import Corpus, Settings, fit
 from mixlda_core.analysis.topics.matching import kept_words
 from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.corpus.thinning import thinned_tokens
+from mixlda_core.embeddings.automatic import offline_source
 from mixlda_core.measures.coherence import Reference, diversity
 from mixlda_core.measures.key_words import key_scores, top_rows
 
@@ -109,6 +110,17 @@ def newsgroups(arguments: Namespace) -> None:
     print_table("Our lead on the newsgroups, with its 95% interval over 8 splits", rows)
 
 
+def encoder(arguments: Namespace) -> None:
+    """Print what the sentence encoder changes, on the first split of each labelled corpus."""
+    for name in (*_THREE, "Newsgroups"):
+        split = panel_split(name, arguments.data, 0)
+        rows = []
+        for title, source in (("Offline", offline_source(split.training)), ("Default", "auto")):
+            _, key_words = measure(partial(ours, embeddings=source), split, PANEL[name].topics)
+            rows.append({"Embeddings": title, **key_words})
+        print_table(name, rows)
+
+
 def works(arguments: Namespace) -> None:
     """Score the corpora of long works, which have no labels."""
     _print_corpora(_scores(arguments, [name for name, entry in PANEL.items() if not entry.label], 1))
@@ -130,4 +142,4 @@ def names(arguments: Namespace) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (labelled, newsgroups, works, names)})
+    run_parts(__doc__, {part.__name__: part for part in (labelled, newsgroups, encoder, works, names)})

@@ -28,6 +28,8 @@ DEFAULT_OPTIONS = CorpusOptions()
 #: The automatic minimum count steps up at each of these numbers of running words.
 _SIZES = (5_000, 20_000, 60_000, 1_000_000, 5_000_000)
 _MIN_COUNTS = (1, 2, 3, 5, 10, 20)
+#: An automatic minimum count up to this spares the words of a passage that it would leave empty, and so without topics.
+_SPARING_MIN_COUNT = 3
 
 
 class _Side(NamedTuple):
@@ -174,6 +176,9 @@ def _apply_limits(content: Content, passages: Passages, cleaner: Cleaner, min_co
     words = np.array(content.words, object)
     counts = np.bincount(content.word, minlength=len(words))
     frequent = counts >= min_count
+    if options.min_count is None and min_count <= _SPARING_MIN_COUNT:
+        has_frequent_word = np.bincount(content.passage, frequent[content.word], len(passages.document)) > 0
+        frequent[content.word[~has_frequent_word[content.passage]]] = True
     common = np.zeros(len(words), bool)
     if options.min_documents > 1:
         frequent &= _spread(content, passages.document[content.passage]) >= options.min_documents

@@ -268,3 +268,11 @@ def test_a_small_topic_stays_small_in_new_documents(encoded):
     result = fit(corpus_of(lopsided(0)), SETTINGS)
     shares = inferred_tables(result, collection_of(lopsided(1)))[0]["document_topics"].filter(like="topic_")
     np.testing.assert_allclose(shares.mean(), result.document_shares.mean(axis=0), atol=0.04)
+
+
+def test_a_short_text_of_rare_words_gets_its_topic_unless_the_user_set_the_minimum_count(encoded):
+    texts = [*sentences(120, words=45, part=slice(20)), *sentences(4, words=3, part=SECOND_HALF)]
+    result = fit(corpus_of(texts), SETTINGS)
+    assert result.corpus.min_count == 2 and not len(result.corpus.empty_documents)
+    assert (result.document_shares[120:].argmax(axis=1) == result.document_shares[:4].argmax(axis=1)).all()
+    assert len(corpus_of(texts, min_count=2).empty_documents) == 4
