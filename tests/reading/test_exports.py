@@ -124,6 +124,11 @@ def test_all_open_answers_are_the_text_unless_some_are_named():
     assert said(files, text_column=["quay", "mill"]) == said(files, text_column="quay,mill") == both(QUAY, MILL)
 
 
+@pytest.mark.parametrize("name", ["address", "journal entry", "source", "DE"])
+def test_sentences_are_the_text_whatever_their_column_is_called(name):
+    assert said(table(author=WHERE, title=["On the old mill"] * 3, **{name: MILL})) == MILL
+
+
 def test_a_posts_title_is_text_and_a_works_title_is_not():
     collection = read(table(title=QUAY, selftext=MILL))
     assert list(texts(collection).values()) == both(QUAY, MILL) and collection.documents[0].metadata["title"] == QUAY[0]
@@ -151,7 +156,7 @@ def test_columns_in_two_languages_are_not_joined():
     )
 
 
-CITED = [f"Lee A., On the history of mills and of their {'many ' * 20}owners in part {page}" for page in range(3)]
+CITED = [f"Lee A., On the history of mills and of their {'many ' * 20}owners, 3 (1980), {page}-20" for page in range(3)]
 YEARS = ["2015", "2016", "2017"]
 RECORDS = list(zip(QUAY, MILL, YEARS, CITED, strict=True))
 DATABASES = {

@@ -21,7 +21,7 @@ _BODY_NAMES = ("body", "selftext", "content", "message", "post", "review", "desc
 _APPARATUS = re.compile(
     r"(?i)referenc|citation|affiliation|address|author|editor|keyword|terms|funding|acknowledg|publisher|licen[cs]e"
     r"|rights|journal|source|conference|sponsor|categor|\btags?\b|agent|provenance|publication|^field "
-    r"|^(?:CR|C1|RP|FU|FX|AU|AF|DE|ID|SO)$"
+    r"|^(?-i:CR|C1|RP|FU|FX|AU|AF|DE|ID|SO)$"
 )
 #: These are the text only if no other column is.
 _SECONDARY = re.compile(r"(?i)title|headline|^subject$|\bnotes?\b|summary|translat|traduc|übersetz|^TI$")
@@ -54,13 +54,14 @@ class TextColumns(NamedTuple):
 class _Column:
     """A sample of one column's cells."""
 
-    def __init__(self, table: Table, index: int) -> None:
+    def __init__(self, table: Table, index: int, is_in_database: bool) -> None:
         self.name = table.columns[index]
         rows = table.rows[:: len(table.rows) // _SAMPLE_ROWS + 1]
         self.cells = ["" if _NO_TEXT.match(cells[index]) else cells[index][:_SAMPLE_CHARACTERS] for _, cells in rows]
         wording = table.questions.get(self.name, self.name)
         self.is_question = is_question(wording) or len(wording.split()) > _MOST_NAME_WORDS
-        self.is_apparatus = not self.is_question and bool(_APPARATUS.search(self.name))
+        self._is_in_database = is_in_database
+        self._has_apparatus_name = bool(_APPARATUS.search(self.name))
         self.is_secondary = not self.is_question and bool(_SECONDARY.search(self.name))
 
     @cached_property
@@ -72,6 +73,16 @@ class _Column:
     def words(self) -> list[list[str]]:
         """The words at the beginning of each cell."""
         return [_WORD.findall(cell, 0, _TELLING_CHARACTERS) for cell in self.cells]
+
+    @cached_property
+    def is_apparatus(self) -> bool:
+        """Whether it is about the text. An "address" or a "journal" in sentences is a text itself."""
+        if self.is_question or not self._has_apparatus_name:
+            return False
+        words = [word for each in self.words for word in each]
+        marks = sum(len(re.findall(r"\d+|;", cell[:_TELLING_CHARACTERS])) for cell in self.cells)
+        is_list = 10 * marks > len(words) or 2 * sum(map(str.istitle, words)) > len(words)
+        return self._is_in_database or is_list
 
     def is_prose(self, least_words: float = _LEAST_WORDS) -> bool:
         """Return whether it holds sentences: not names, figures, or answers that were picked from a list."""
@@ -102,7 +113,8 @@ class _Column:
 
 def text_columns(table: Table, named: Sequence[str] = ()) -> TextColumns:
     """Return the columns that the user has `named`, or else those that hold the text; and the other prose."""
-    columns = {name: _Column(table, index) for index, name in enumerate(table.columns)}
+    is_in_database = abstract_column(table) is not None
+    columns = {name: _Column(table, index, is_in_database) for index, name in enumerate(table.columns)}
     chosen = _as_named(table, named) or _guessed(table, columns)
     prose = [each for name, each in columns.items() if name not in chosen and each.is_prose(_LEAST_WORDS - 1)]
     others = [each.name for each in prose if not each.is_apparatus]
