@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-_DRAWS = 10_000
+_DRAWS = 6_000
 _PERCENTILES = (2.5, 97.5)
 
 
@@ -53,27 +53,29 @@ def estimate_accuracy(strata: np.ndarray, verdicts: np.ndarray, read: np.ndarray
     with np.errstate(invalid="ignore", divide="ignore"):
         rate_of_stratum = np.repeat(yes.reshape(-1, 2).sum(axis=1) / answered.reshape(-1, 2).sum(axis=1), 2)
         totals = np.where(sizes > 0, sizes * np.where(answered > 0, yes / answered, rate_of_stratum), 0)
-        draws = _plausible_totals(sizes, answered, yes)
-        found = totals[is_given].sum(), draws[:, is_given].sum(axis=1)
-        every = totals.sum(), draws.sum(axis=1)
+        found = totals[is_given].sum()
         given = sizes[is_given].sum()
+        together = _plausible_totals(sizes, answered, yes, np.zeros(count, bool))
+        # Recall is highest where the model's passages have more yes and the others fewer.
+        opposed = _plausible_totals(sizes, answered, yes, is_given)
         return Accuracy(
-            _estimate(found[0] / given, found[1] / given),
-            _estimate(found[0] / every[0], found[1] / every[1]),
-            _estimate(every[0] / sizes.sum(), every[1] / sizes.sum()),
+            _estimate(found / given, together[:, is_given].sum(axis=1) / given),
+            _estimate(found / totals.sum(), opposed[:, is_given].sum(axis=1) / opposed.sum(axis=1)),
+            _estimate(totals.sum() / sizes.sum(), together.sum(axis=1) / sizes.sum()),
         )
 
 
-def _plausible_totals(sizes: np.ndarray, answered: np.ndarray, yes: np.ndarray) -> np.ndarray:
+def _plausible_totals(sizes: np.ndarray, answered: np.ndarray, yes: np.ndarray, is_opposed: np.ndarray) -> np.ndarray:
     """Draw, for each cell, how many of its passages would be answered yes if all were read.
 
-    The rate is drawn from the mid-p form of the exact binomial interval: one more yes or one more no, by a coin. So a
-    cell with no yes may have none at all, which a Jeffreys prior would deny. Only the unread passages are in doubt.
+    A rate is drawn as in the mid-p binomial interval: with one more yes in half the draws, and one more no in the rest.
+    All cells lean the same way at once, but for the opposed ones. If each leant by itself, a large stratum with no yes
+    would too seldom have none, and a rare theme's interval would lie too high. Only unread passages are in doubt.
     """
     random = np.random.default_rng(0)
-    coin = random.integers(0, 2, (_DRAWS, len(sizes)))
-    for_yes = random.gamma(yes + coin)
-    for_no = random.gamma(answered - yes + 1 - coin)
+    leans_yes = (np.arange(_DRAWS) % 2 == 1)[:, None] ^ is_opposed
+    for_yes = random.gamma(yes + leans_yes)
+    for_no = random.gamma(answered - yes + ~leans_yes)
     return yes + random.binomial(sizes - answered, for_yes / (for_yes + for_no))
 
 
