@@ -181,4 +181,4 @@ def slopes_caption(slopes: Slopes, found: str = "") -> str:
 def along_caption(scope: Scope, topics: Sequence[int], work: str, stretches: int) -> str:
     """Write the caption of some topics' shares along one work."""
     named = "; ".join(f"“{scope.measure.names[topic]}”" for topic in topics)
-    return f"The share of {named} along {work}, cut into {stretches} runs of passages. {_model(scope)}"
+    return f"The share of {named} along {work}, cut into {stretches} stretches. {_model(scope)}"

@@ -7,6 +7,7 @@ import numpy as np
 from mixlda_core.analysis.groups.slopes import Slopes
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.analysis.groups.trends import ALL, Trend
+from mixlda_core.analysis.passages.along_work import Stretches
 from mixlda_core.figures.intervals import (
     Marks,
     difference_marks,
@@ -203,9 +204,10 @@ def rise_and_fall(slopes: Slopes, topics: Sequence[int]) -> Figure:
     )
 
 
-def along_work(result: Result, shares: np.ndarray, topics: Sequence[int], work: str) -> Figure:
-    """Draw some topics' shares in the runs of passages along one work."""
-    places = numbers((np.arange(len(shares)) + 0.5) / len(shares))
+def along_work(result: Result, stretches: Stretches, topics: Sequence[int], work: str) -> Figure:
+    """Draw some topics' shares in the stretches along one work."""
+    shares = stretches.shares
+    places = numbers(stretches.middles)
     traces = [
         line(
             result.names[topic],
@@ -215,6 +217,8 @@ def along_work(result: Result, shares: np.ndarray, topics: Sequence[int], work: 
             result.hues[topic],
             mode="lines+markers",
             customdata=[[stretch, topic, 0] for stretch in range(len(shares))],
+            hovertext=[plain(title, 80) for title in stretches.titles],
+            hovertemplate="%{hovertext}<br>%{y:.1%}",
         )
         for series, topic in enumerate(topics)
     ]

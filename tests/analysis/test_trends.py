@@ -7,7 +7,6 @@ from mixlda_core.analysis.groups.columns import grouping
 from mixlda_core.analysis.groups.slopes import fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.analysis.groups.trends import (
-    along_document,
     by_date,
     by_share,
     calendar,
@@ -19,7 +18,7 @@ from mixlda_core.export.claims import rise_and_fall
 from mixlda_core.model.annotations import Annotations
 from mixlda_core.reading.metadata.dates import parse_date
 from tests.plays import plays
-from tests.support import with_documents, with_fitted
+from tests.support import with_documents
 
 DATES = ["1648", "1648-03", "1649-12-31", "1671-01-02", ""]
 
@@ -47,13 +46,6 @@ def test_a_vague_date_is_not_given_a_month(dated):
 def test_each_theme_has_its_own_topic(town):
     (trend,) = trends_by(Scope.of(town), grouping(town, "theme"))
     assert len({row.argmax() for row, label in zip(trend.shares, trend.labels, strict=True) if label != "mixed"}) == 4
-
-
-def test_stretches_cover_a_work_in_order(town):
-    one_work = with_fitted(town, corpus=replace(town.corpus, passage_document=np.zeros(40, np.int32)))
-    stretches, shares = along_document(one_work, 0, 8)
-    assert np.concatenate(stretches).tolist() == list(range(40))
-    np.testing.assert_allclose(shares.sum(axis=1), np.ones(8))
 
 
 def test_bands_count_works_and_not_their_speakers():

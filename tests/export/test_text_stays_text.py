@@ -2,6 +2,7 @@ import csv
 import json
 
 import lxml.html
+import numpy as np
 import openpyxl
 import pytest
 
@@ -11,6 +12,7 @@ from mixlda_core.analysis.groups.differences import Contrast, each_against_rest,
 from mixlda_core.analysis.groups.slopes import fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope, Subset
 from mixlda_core.analysis.groups.trends import calendar, trends_by
+from mixlda_core.analysis.passages.along_work import Stretches
 from mixlda_core.analysis.topics.diagnostics import relevant_words
 from mixlda_core.analysis.topics.side_by_side import side_by_side
 from mixlda_core.analysis.words.concordance import make_concordance
@@ -97,7 +99,9 @@ def test_in_charts(result):
         groups.ranked_differences(contrast),
         groups.unit_dots(contrast, contrast.by_unit(1), 1),
         groups.within_levels(contrast, contrast.within(column), 1),
-        trends.along_work(result, result.passage_shares, [0, 1], PAYLOADS[3]),
+        trends.along_work(
+            result, Stretches([], result.passage_shares[:2], np.ones(2), PAYLOADS[2:4]), [0, 1], PAYLOADS[3]
+        ),
     ]
     for figure in figures:
         text = json.dumps(figure, allow_nan=False)

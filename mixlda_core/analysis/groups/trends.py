@@ -127,19 +127,3 @@ def by_date(result: Result, step: str) -> Trend:
 def trends_table(measure: Measure, trends: Sequence[Trend]) -> pd.DataFrame:
     """Return trends.csv: every topic in every group of every series."""
     return pd.concat([trend.table(measure, range(len(measure.names))) for trend in trends], ignore_index=True)
-
-
-def along_document(result: Result, document: int, stretches: int = 40) -> tuple[list[np.ndarray], np.ndarray]:
-    """Cut one work into runs of neighbouring passages, and return them with each run's (K,) topic shares."""
-    corpus = result.corpus
-    passages = np.flatnonzero((corpus.passage_document == document) & (corpus.passage_lengths > 0))
-    runs = np.array_split(passages, min(stretches, len(passages))) if len(passages) else []
-    shares = [np.average(result.passage_shares[run], axis=0, weights=corpus.passage_lengths[run]) for run in runs]
-    return runs, np.array(shares).reshape(len(runs), result.topic_count)
-
-
-def stretches_table(corpus: Corpus, stretches: list[np.ndarray], shares: np.ndarray) -> pd.DataFrame:
-    """Return a row for each run of passages along a work."""
-    ends = [corpus.passage_positions[stretch[[0, -1]]] for stretch in stretches]
-    topics = pd.DataFrame(shares, columns=[f"topic_{topic + 1}" for topic in range(shares.shape[1])])
-    return pd.DataFrame(ends, columns=["first_passage", "last_passage"]).join(topics)

@@ -40,7 +40,7 @@ class Citation(NamedTuple):
         return ", ".join(filter(None, (f"{work} ({self.date})" if self.date else work, self.place, self.speaker)))
 
 
-def _steps(label: str, speakers: Collection[str]) -> list[str]:
+def place_steps(label: str, speakers: Collection[str]) -> list[str]:
     """List a place's act, scene and page, without the speakers, whom the citation names anyway."""
     for speaker in speakers:
         label = f", {label}, ".replace(f", {speaker}, ", ", ")[2:-2]
@@ -54,8 +54,8 @@ def _steps(label: str, speakers: Collection[str]) -> list[str]:
 def _span(document: Document, start: int, end: int, speakers: Collection[str]) -> str:
     """Word a range from its first place and line to its last, without repeating what both begin with."""
     labels = [label for _, label in labels_between(document.places, start, end) if label] or [""]
-    first = _steps(labels[0], speakers)
-    last = _steps(labels[-1], speakers)
+    first = place_steps(labels[0], speakers)
+    last = place_steps(labels[-1], speakers)
     lines = [number for _, number in labels_between(document.line_numbers, start, end)]
     numbered = list(filter(None, lines))
     # An edition may number only every fifth line, and a speech may begin in prose.

@@ -1,5 +1,6 @@
 """Trend charts, and the passages behind a point."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,6 +14,8 @@ from mixlda_core.analysis.groups.independence import counted_for_groups
 from mixlda_core.analysis.groups.intervals import FEWEST_UNITS
 from mixlda_core.analysis.groups.slopes import Slopes, fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope, chosen_unit
+from mixlda_core.analysis.passages.along_work import Work, long_works, stretches_along
+from mixlda_core.corpus.records import Corpus
 from mixlda_core.export import captions, claims
 from mixlda_core.figures import trends as figures
 from mixlda_core.figures.intervals import MOST_SERIES
@@ -258,23 +261,38 @@ def along_work(space: Workspace, model: Model, scope: Scope) -> None:
     result = scope.result
     corpus = result.corpus
     topics = _topics(scope)
-    long_works = np.flatnonzero(np.bincount(corpus.passage_document[corpus.passage_lengths > 0]) > 2)
-    if not len(long_works := np.intersect1d(long_works, scope.documents)):
-        _stop("No document has three or more passages. Shorter passages can be cut on the Corpus page.")
-    work = kept_document(corpus, long_works.tolist())
-    stretches, shares = trends.along_document(result, work)
-    title = corpus.documents[work].id
-    name = f"stretch-{work}"
-    table = trends.stretches_table(corpus, stretches, shares)
-    caption = captions.along_caption(scope, topics, title, len(stretches))
-    shown = Exhibit(
-        "topics-along-a-work", figures.along_work(result, shares, topics, title), caption, "along_work", table.copy
-    )
+    works = long_works(corpus, scope.documents)
+    if not works:
+        _stop("No work has three or more passages. Shorter passages can be cut on the Corpus page.")
+    work = _select_work(corpus, works)
+    stretches = stretches_along(result, work)
+    name = f"stretch-{hash(work)}"
+    caption = captions.along_caption(scope, topics, work.title, len(stretches.places))
+    figure = figures.along_work(result, stretches, topics, work.title)
+    shown = Exhibit("topics-along-a-work", figure, caption, "along_work", partial(stretches.table, corpus))
     how = "The work from beginning to end. Click a point to read its passages."
     exhibit(space, model, scope, shown, how, _picking(name))
-    titles = {row.Index: f"Passages {row.first_passage} to {row.last_passage}" for row in table.itertuples()}
     with st.container(horizontal=True):
-        stretch, topic = _choose_point(scope, topics, name, titles)
+        stretch, topic = _choose_point(scope, topics, name, dict(enumerate(stretches.titles)))
     if stretch is not None:
-        found = sorted(stretches[stretch].tolist(), key=lambda each: -result.fitted.passage_counts[each, topic])
+        found = sorted(stretches.passages[stretch].tolist(), key=lambda each: -result.passage_shares[each, topic])
         quotable_cards(space, model, [(passage, None) for passage in found[:_PASSAGES]], [topic])
+
+
+def _select_work(corpus: Corpus, works: Sequence[Work]) -> Work:
+    """Draw the box for a whole work, if any was cut up, and else or on request the box for one document."""
+    wholes = [work for work in works if len(work.documents) > 1]
+    singles = {work.documents[0]: work for work in works if len(work.documents) == 1}
+    if wholes:
+        uses = Counter(work.title for work in wholes)
+        titles = [
+            work.title if uses[work.title] == 1 else f"{work.title} ({corpus.documents[work.documents[0]].id})"
+            for work in wholes
+        ]
+        options: list[Work | None] = [*wholes]
+        if singles:
+            options.append(None)
+            titles.append("One document by itself")
+        if whole := select("Work", "whole work", options, titles):
+            return whole
+    return singles[kept_document(corpus, list(singles))]
