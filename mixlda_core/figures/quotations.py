@@ -32,8 +32,16 @@ def choice_card(corpus: Corpus, whole: Quotation, part: Quotation) -> Markup:
     origin = found[1] if (found := locate(corpus, whole)) else whole.start
     start = part.start - origin
     end = start + len(part.words)
-    first = max(start - _AROUND, 0)
-    pieces = with_hits([Piece(whole.words[first : end + _AROUND])], first, [(start, end)])
+    words = whole.words
+    first = 0
+    last = len(words)
+    # The words around it are cut at a space, if there is one within reach.
+    if start > _AROUND:
+        first = max(words.find(" ", start - _AROUND, start) + 1, start - _AROUND)
+    if end + _AROUND < last:
+        space = words.rfind(" ", end, end + _AROUND)
+        last = space if space > end else end + _AROUND
+    pieces = with_hits([Piece(words[first:last])], first, [(start, end)])
     return text_card(part.citation, [], [_quoted(corpus, whole, pieces, first)])
 
 
