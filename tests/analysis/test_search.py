@@ -188,3 +188,11 @@ def test_a_concordance_respects_the_subset_and_cites_with_corrected_metadata():
     assert make_concordance(result, "zeppelin", sort="left").table().empty
     with pytest.raises(InputError, match="cannot be sorted by 'size'"):
         make_concordance(result, "my", sort="size")
+
+
+def test_many_phrases_that_each_match_most_of_the_text_are_refused():
+    result = model("abcdefghij jihgfedcba " * 15_000, language="en")
+    broad = [f"*{one}* *{other}*" for one in "abcdefghij" for other in "abcdefghij"]
+    assert len(find_hits(result, "|".join(broad[:5]))) == 15_000
+    with pytest.raises(InputError, match="too many phrases"):
+        find_hits(result, "|".join(broad))

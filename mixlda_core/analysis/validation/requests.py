@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
+from typing import Any
 
 from mixlda_core.analysis.validation.coding_sheets import CodedSheet, with_sheets
 from mixlda_core.analysis.validation.dealing import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE, deal, enlarged, topics_of
@@ -50,7 +51,7 @@ def _are_whole(sheets: Sequence[CodedSheet], size: int) -> bool:
 
 
 def _checked_topics(result: Result, topic: int | Sequence[int]) -> list[int]:
-    numbers = list(topic) if isinstance(topic, list | tuple | set | range) else [topic]
+    numbers: list[Any] = list(topic) if isinstance(topic, list | tuple | set | range) else [topic]
     for number in numbers:
         if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= result.topic_count:
             raise InputError(f"There is no topic {number!r}. The topics are numbered 1 to {result.topic_count}.")

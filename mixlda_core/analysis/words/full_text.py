@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from mixlda_core.analysis.words.query import Alternative
 from mixlda_core.corpus.records import Corpus
@@ -14,9 +15,13 @@ from mixlda_core.corpus.words.cleaning import Cleaner
 from mixlda_core.corpus.words.spelling import APOSTROPHES
 from mixlda_core.corpus.words.tokens import collection_tokens, tokenize
 from mixlda_core.corpus.words.wildcards import WILDCARD, wildcard_matches
+from mixlda_core.support.errors import InputError
 
 #: In a script with no spaces, * stands for up to so many characters.
 UNSPACED_WILDCARD = 4
+#: A search may test so many words for each running word, or so many in all.
+_MOST_PASSES = 5
+_LITTLE_WORK = 5_000_000
 _POSSESSIVES = tuple(sign + letter for sign in APOSTROPHES for letter in "sS")
 _LINE_WRAP = r"(?: *+\r?\n *+)?+"
 
@@ -107,15 +112,25 @@ class FullText:
     def _find_phrases(self, phrases: list[list[_Slot]]) -> np.ndarray:
         """Find the tokens of each phrase's rarest word in one pass, and then test their neighbours."""
         tokens = self.tokens
+        words = [slots[0].spellings for slots in phrases if len(slots) == 1 and slots[0].spellings is not None]
+        phrases = [slots for slots in phrases if len(slots) > 1]
+        if words:
+            phrases.append([_Slot(np.unique(np.concatenate(words)), False)])
         anchors = [(slots, *anchor) for slots in phrases if (anchor := self._rarest(slots))]
+        work = sum(len(slots) * self._uses[spellings].sum() for slots, _, spellings in anchors)
+        if work > max(_MOST_PASSES * len(tokens.spelling), _LITTLE_WORK):
+            raise InputError("This search has too many phrases of very common words. Search for fewer at a time.")
         is_anchor = np.zeros(len(tokens.spellings), bool)
         for _, _, spellings in anchors:
             is_anchor[spellings] = True
         candidates = np.flatnonzero(is_anchor[tokens.spelling])
-        candidate_spellings = tokens.spelling[candidates]
+        by_spelling = sparse.csr_array(
+            (np.ones(len(candidates), bool), (tokens.spelling[candidates], candidates)),
+            shape=(len(tokens.spellings), len(tokens.spelling)),
+        )
         found = [np.empty((0, 3), np.int64)]
         for slots, place, spellings in anchors:
-            first = self._completed(slots, candidates[np.isin(candidate_spellings, spellings)] - place)
+            first = self._completed(slots, by_spelling[spellings].indices - place)
             last = first + len(slots) - 1
             found.append(np.column_stack([tokens.document[first], tokens.spans[first, 0], tokens.spans[last, 1]]))
         return np.concatenate(found)

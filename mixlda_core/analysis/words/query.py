@@ -17,7 +17,9 @@ from mixlda_core.support.errors import InputError
 
 MOST_CHARACTERS = 20_000
 MOST_ALTERNATIVES = 1_000
+#: In one word or phrase, and in a whole query.
 MOST_WILDCARDS = 4
+MOST_WILDCARDS_IN_ALL = 1_000
 
 #: The scripts that put no space between words: Chinese and Japanese, Thai, Lao, Burmese, Khmer and rare ideographs.
 UNSPACED_LETTER = re.compile(f"[{UNSPACED}\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\U00020000-\U0003134f]")
@@ -59,6 +61,8 @@ def parse_query(query: str) -> tuple[Alternative, ...]:
         raise InputError(f"A search may have {MOST_ALTERNATIVES:,} alternatives at most.")
     if any(each.text.count(WILDCARD) > MOST_WILDCARDS for each in alternatives):
         raise InputError(f"A word or phrase may have * in {MOST_WILDCARDS} places at most.")
+    if sum(each.text.count(WILDCARD) for each in alternatives) > MOST_WILDCARDS_IN_ALL:
+        raise InputError(f"A search may have * in {MOST_WILDCARDS_IN_ALL:,} places at most.")
     return alternatives
 
 
