@@ -44,6 +44,6 @@ def accuracy_chart(validation: Validation) -> Figure:
         | {"marker": {"color": GREY, "size": 13, "symbol": "diamond-open"}},
     ]
     title = plain(f"“{validation.sample.theme}”, read blind", 80)
-    x = axis(tickformat=".0%", range=[0, 1])
+    x = axis(tickformat=".0%", range=[-0.02, 1.02])
     y = label_axis(labels, range=[2.5, -0.5])
     return figure(title, [common | trace for trace in traces], x, y, 230, showlegend=True)

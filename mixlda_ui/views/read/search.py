@@ -25,8 +25,8 @@ _LINES = 100
 _FORMS = 15
 _ORDERS = {
     Order.TEXT: "Order in the texts",
-    Order.LEFT: "Words on the left",
-    Order.RIGHT: "Words on the right",
+    Order.LEFT: "The words before",
+    Order.RIGHT: "The words after",
     Order.MATCH: "What was found",
     Order.DATE: "Date",
 }
