@@ -114,6 +114,9 @@ def topic_sweep(runs: pd.DataFrame, measure: str = "npmi") -> Answer:
             near = (sound >= sound[peak] - slack) & (sound > 0)
             onward = curve["topics"][near.cummax()]
             table.loc[onward.index, "suggested"] = near[onward.index].cummin() & (onward <= 2 * onward.min())
+    # Scripts may read the other columns by position.
+    last = ["holding_topics", "holding_topics_sd"]
+    table = table[[*table.columns.drop(last), *last]]
     curve = _leading(table, "topics")
     return Answer(table, _suggestion(curve, curve["model"].iloc[0].upper() + _subject(table, curve, "topics")))
 

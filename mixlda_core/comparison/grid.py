@@ -33,8 +33,8 @@ class Comparison:
 
     Attributes:
         runs: A row for each finished run: model, topics, seed, npmi, diversity, seconds, embeddings,
-            dimensions, size, the measures of `score_table`, dimensions_kept, passages, tokens, holding_topics,
-            stability, sound_topics and reference.
+            dimensions, size, the measures of `score_table`, dimensions_kept, passages, tokens,
+            stability, sound_topics, reference and holding_topics.
         failures: A row for each failed run, with its `error`.
         side_by_side: The first seed's topics, matched across the models, as in `side_by_side`.
             It is for the first of the grid's topics, embeddings and dimensions, at the largest size.
@@ -102,7 +102,7 @@ def run_grid(
     failed = [{**_describe(cell), "error": outcomes[cell].error} for cell in cells if cell not in finished]
     return Comparison(
         grid,
-        _runs(finished).assign(reference=reference_name(reference)),
+        _runs(finished, reference_name(reference)),
         pd.DataFrame(failed, columns=[*_describe(cells[0]), "error"]).astype({"dimensions": "Int64"}),
         _side_by_side(finished),
         describe_split(corpus, grid.held_out, reference),
@@ -133,7 +133,7 @@ def _describe(cell: Cell) -> dict[str, object]:
     }
 
 
-def _runs(finished: Mapping[Cell, Outcome]) -> pd.DataFrame:
+def _runs(finished: Mapping[Cell, Outcome], reference: str) -> pd.DataFrame:
     outcomes = list(finished.values())
     scores = pd.DataFrame([outcome.scores for outcome in outcomes], dtype=float)
     runs = pd.DataFrame(map(_describe, finished)).join(scores)
@@ -143,7 +143,9 @@ def _runs(finished: Mapping[Cell, Outcome]) -> pd.DataFrame:
     for _, group in runs.groupby(SETTING, dropna=False):
         runs.loc[group.index, ["stability", "sound_topics"]] = _across_seeds([outcomes[row] for row in group.index])
     first = ["model", "topics", "seed", "npmi", "diversity", "seconds"]
-    return runs[first + [column for column in runs if column not in first]]
+    last = ["reference", "holding_topics"]
+    between = [column for column in runs if column not in first + last]
+    return runs.assign(reference=reference)[first + between + last]
 
 
 def _across_seeds(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:

@@ -134,7 +134,8 @@ def test_compare(mixlda):
     ]  # fmt: skip
     assert Path("o/verdict.txt").read_text(encoding="utf-8").strip() and any(Path("o/runs").iterdir())
 
-    Path("r.csv").write_text("text,other\n" + "x,river water judge jury bank gold violin song\n" * 5)
+    notes = pd.read_csv(Path(__file__).parents[2] / "sample_data" / "teaching.csv")
+    pd.DataFrame({"text": "x", "other": notes["text"]}).to_csv("r.csv", index=False)
     scoring = "--measure diversity --reference r.csv --reference-column other"
     mixlda(f"compare {TOWN} --models disc --seeds 1 --jobs 1 {scoring} --out r")
     found = tables("r", {name: COMPARED[name] for name in ("comparison", "differences")})
