@@ -286,10 +286,14 @@ def length(_: argparse.Namespace) -> None:
     paragraphs = [words for words in paragraphs if len(words) >= 150]
     rows = []
     for seed in range(5):
-        chosen = np.random.default_rng(seed).permutation(len(paragraphs))[:1500]
+        random = np.random.default_rng(seed)
+        chosen = random.permutation(len(paragraphs))[:1500]
         documents = []
         for number, paragraph in enumerate(chosen):
-            words = paragraphs[paragraph][: 25 if number % 2 else 150]
+            count = 25 if number % 2 else 150
+            # A short stretch may lie anywhere in a long one, or else it would test how paragraphs open.
+            start = random.integers(150 - count + 1)
+            words = paragraphs[paragraph][start : start + count]
             documents.append(Document(str(number), (" ".join(words),), {"words": str(len(words))}))
         result = fit(build_corpus(Collection("cut", tuple(documents)), CorpusOptions()), Settings(topics=TOPICS))
         scope = Scope.of(result)

@@ -99,7 +99,7 @@ def data_file(data: Path | None, name: str) -> Path:
     return data / name
 
 
-def print_table(title: str, rows: Sequence[dict[str, object]]) -> None:
+def print_table(title: str, rows: Sequence[Mapping[str, object]]) -> None:
     """Print rows as a Markdown table."""
     print(f"\n{title}\n\n| " + " | ".join(rows[0]) + " |\n" + "|---" * len(rows[0]) + "|")
     for row in rows:
