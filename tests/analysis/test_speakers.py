@@ -7,12 +7,13 @@ from itertools import accumulate
 
 import pytest
 
-from mixlda_core import Settings, fit
+from mixlda_core import Settings, fit, load_corpus
 from mixlda_core.analysis.passages.citations import cite, quote, shortenings
 from mixlda_core.analysis.passages.selection import Piece
 from mixlda_core.analysis.validation.dealing import deal
 from mixlda_core.figures.markup import marked_text, passage_card
 from mixlda_core.figures.quotations import choice_card, quotation_card
+from mixlda_core.reading.options import Upload
 from tests.support import corpus_of, with_documents
 
 #: Each line with its scene and speaker.
@@ -62,6 +63,16 @@ def as_read(card):
 )
 def test_a_citation_names_every_speaker_and_the_lines(first, last, place):
     assert quoted(first, last).citation == f"Anon, The Ferry, {place}"
+
+
+def test_a_tei_play_is_cited_with_the_speaker_in_the_middle():
+    speeches = "".join(
+        f'<sp><speaker>{name}</speaker><l n="{number}">{text.strip()}</l></sp>'
+        for number, (_, name, text) in enumerate(LINES[1:4], 2)
+    )
+    tei = f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body><div type="act">{speeches}</div></body></text></TEI>'
+    (document,) = load_corpus(Upload("ferry.xml", tei.encode()), language="en").documents
+    assert cite(document, 0, len(document.text))[3:5] == ("Act 1, lines 2–4", "Ada and Bram")
 
 
 def test_the_next_speaker_is_not_cited_for_the_space_before_their_turn():

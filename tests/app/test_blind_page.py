@@ -40,7 +40,7 @@ def test_answers_are_saved_one_by_one_and_a_second_reader_gives_agreement():
     again = Window(window.token).open("read", **TAB)
     assert "passage 4 of 6" in again.text
     assert "(precision)" in answer(again, "No", "No", "Yes").text
-    again.set("selectbox", "Reader", "Reader 2")
+    again.click("Hand over to another reader")
     assert "passage 1 of 6" in again.text and "precision" not in again.text
     assert "agree in 80% of their answers to 5 passages" in answer(again, "Yes", "No", "No", "No", "No", "No").text
 

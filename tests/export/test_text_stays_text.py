@@ -1,5 +1,6 @@
 import csv
 import json
+from dataclasses import replace
 
 import lxml.html
 import numpy as np
@@ -15,11 +16,14 @@ from mixlda_core.analysis.groups.trends import calendar, trends_by
 from mixlda_core.analysis.passages.along_work import Stretches
 from mixlda_core.analysis.topics.diagnostics import relevant_words
 from mixlda_core.analysis.topics.side_by_side import side_by_side
+from mixlda_core.analysis.validation.dealing import deal
+from mixlda_core.analysis.validation.findings import Disagreement
 from mixlda_core.analysis.words.concordance import make_concordance
 from mixlda_core.analysis.words.evidence import explain_token
-from mixlda_core.figures import cards, evidence, groups, markup, quotations, topics, trends
+from mixlda_core.figures import cards, evidence, groups, markup, quotations, topics, trends, validation
 from mixlda_core.model.annotations import KeptFigure, Quotation
 from tests.hostile import PAYLOADS, hostile_result
+from tests.support import with_documents
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +76,16 @@ def test_in_cards_and_passages(result):
     assert_inert(markup.concordance_lines(found.table(), result))
     assert_inert(markup.passage_card(result, 0, [0], hits=found.hits[:1]))
     assert_inert(markup.matched_topics(side_by_side({PAYLOADS[3]: result, "other": result})))
+
+
+def test_in_a_blind_reading_and_in_speakers_names(result):
+    spoken = with_documents(result, lambda _, each: replace(each, speakers=((0, PAYLOADS[3]), (4, PAYLOADS[1]))))
+    card = markup.passage_card(spoken, 0, [0])
+    assert 'class="speaker"' in card
+    assert_inert(card)
+    sample = deal(spoken, [0], " ".join(PAYLOADS), 6)
+    assert_inert(validation.blind_card(sample, 0))
+    assert_inert(validation.disagreement_card(Disagreement(0, sample.items[0], True, 0, 1)))
 
 
 def test_in_what_was_kept(result):

@@ -11,7 +11,7 @@ from mixlda_ui.state.class_samples import OpenSample, class_samples
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.read.blind_results import results, sample_tools
 from mixlda_ui.widgets.headings import offered_topics
-from mixlda_ui.widgets.notices import notice, remark, reporting
+from mixlda_ui.widgets.notices import remark, reporting
 from mixlda_ui.widgets.pickers import select_language
 from mixlda_ui.widgets.session import kept, select, select_topics, view
 
@@ -91,10 +91,15 @@ def _new_sample(space: Workspace, model: Model) -> None:
         st.button("Deal", type="primary", disabled=not topics, on_click=start)
 
 
+def _newcomer(sample: BlindSample) -> str:
+    taken = {reader.name for reader in sample.readers}
+    return next(name for number in count(1) if (name := f"Reader {number}") not in taken)
+
+
 def _select_reader(sample: BlindSample) -> str:
     """Draw the box for who is reading, whose last choice is someone new."""
     names = [reader.name for reader in sample.readers]
-    newcomer = next(name for number in count(1) if (name := f"Reader {number}") not in names)
+    newcomer = _newcomer(sample)
     titles = [*names, f"{newcomer} (new)" if names else newcomer]
     return select("Reader", f"blind reader {sample.id}", [*names, newcomer], titles, "Reader 1", width=190)
 
@@ -112,14 +117,20 @@ def _read(opened: OpenSample, sample: BlindSample, reader: str, is_own: bool) ->
         return
     if unread:
         st.button("Go on reading", icon=":material/arrow_back:", on_click=view().pop, args=(peek, None))
-    elif not is_own:
-        notice("Your answers are in. This is the pooled result so far.")
+    else:
+        _after_reading(opened, sample, reader, is_own)
     results(opened, reader, is_own)
-    if not unread:
-        last = len(sample.items) - 1
-        st.button(
-            "Take back my last answer", type="tertiary", on_click=_answer, args=(opened, reader, last, Code.UNREAD)
-        )
+
+
+def _after_reading(opened: OpenSample, sample: BlindSample, reader: str, is_own: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if is_own:
+            another = {f"blind reader {sample.id}": _newcomer(sample)}
+            st.button("Hand over to another reader", on_click=view().update, args=(another,))
+        else:
+            remark("Your answers are in. This is the pooled result so far.")
+        back = (opened, reader, len(sample.items) - 1, Code.UNREAD)
+        st.button("Take back my last answer", type="tertiary", on_click=_answer, args=back)
 
 
 def _answer(opened: OpenSample, reader: str, item: int, code: Code) -> None:
