@@ -15,6 +15,8 @@ _INTERVIEWERS_LABEL = re.compile(
     r"(?:i|iv|int|q|question|frage|interviewer(?:in)?|intervieweu(?:r|se)|enquêt(?:eur|rice)|entrevistadora?"
     r"|intervistat(?:ore|rice)|интервьюер|mod|moderator(?:in)?|facilitator|researcher)[ ._]?\d?"
 )
+#: A focus group has no more. A play has.
+_MOST_SPEAKERS = 12
 _LEAST_SHARE_OF_QUESTIONS = 0.4
 
 
@@ -53,4 +55,4 @@ def interviewers(work: Work) -> list[str]:
     )
     (first, most), *others = asked.most_common(2) or [("", 0)]
     stands_out = most >= max(2, _LEAST_SHARE_OF_QUESTIONS * spoken[first], *(2 * count for _, count in others))
-    return [first] if stands_out and len(spoken) > 1 else []
+    return [first] if stands_out and 1 < len(spoken) <= _MOST_SPEAKERS else []

@@ -39,6 +39,9 @@ _OTHER_ENCODINGS = sorted(
     name.replace("_", "-") for name in set(encodings.aliases.aliases.values()) if not re.search("codec|rot|mbcs", name)
 )
 _ENCODINGS = (*_USUAL_ENCODINGS, *_OTHER_ENCODINGS)
+_PUT_BACK_HELP = "These are left out of the text. The receipt quotes what was.\n" + "".join(
+    f"\n- **{kind.replace('-', ' ').capitalize()}**: {covers}" for kind, covers in PUT_BACK.items()
+)
 _LISTED_FILES = 2000
 
 
@@ -179,7 +182,7 @@ def _choices_for_all(space: Workspace) -> None:
             format_func=lambda kind: kind.replace("-", " "),
             select_all=False,
             placeholder="Nothing",
-            help="These are left out of the text. The receipt quotes what was.",
+            help=_PUT_BACK_HELP,
             **reading_choice(space, "put_back", list),
         )
         st.multiselect(

@@ -1,0 +1,16 @@
+"""Putting text back, leaving out the interviewer, and overruling a file's format."""
+
+from tests.reading.test_speech import dialogue
+
+
+def test_the_reading_of_a_transcript_can_be_changed_and_outlasts_a_reload(user):
+    user.upload("talk.txt", dialogue("[SPEAKER_0{n}]: {said} [laughs]\n").encode())
+    user.click("Leave out the interviewer")
+    user.sees("You left out the turns of SPEAKER_00")
+    user.unfold("What else was left out or guessed")
+    user.sees("Remarks left out")
+    user.open()
+    user.tab("Columns and reading")
+    user.sees("The interviewer, whoever asks")
+    user.choose("Format, if it was misread", "Plain text")
+    user.sees("No such speaker is there to leave out")
