@@ -62,7 +62,7 @@ def _turn_notices(
     if speakers:
         words = counted(sum(account.words for account in accounts), "word")
         detail = f"You left out the turns of {listed(speakers, 10)}: {words}."
-        lines.append(ReceiptLine(listed(list(by_file)), "notice", detail))
+        lines.append(ReceiptLine(listed(list(by_file)), "notice", detail, "leave_out_speakers"))
     found = {speaker.casefold() for speaker in speakers} | ({INTERVIEWER} if speakers else set())
     absent = [name for name in unwanted if name.strip().casefold() not in found]
     lines += [ReceiptLine(name, "notice", "No such speaker is there to leave out.") for name in absent]

@@ -5,7 +5,7 @@ A reader removes nothing. It returns all the text, with a `Mark` on each stretch
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import itemgetter
@@ -88,24 +88,22 @@ class Work:
         """
         pieces = []
         starts = [0]
-        ends = []
         origins = [0]
         for start, end, new in edits:
             pieces += (self.text[starts[-1] : start], new)
             origins.append(origins[-1] + start - starts[-1] + len(new))
-            ends.append(start)
             starts.append(end)
         text = "".join(pieces) + self.text[starts[-1] :]
-        ends.append(len(self.text))
+        origins.append(len(text))
 
-        def moved(offset: int) -> int:
-            piece = bisect_right(starts, offset) - 1
-            if offset > ends[piece] and piece < len(edits):
-                return min(origins[piece] + offset - starts[piece], origins[piece + 1])
-            return origins[piece] + offset - starts[piece]
+        def moved(labels: Places) -> Iterator[tuple[int, str]]:
+            for offset, label in labels:
+                piece = bisect_right(starts, offset) - 1
+                new = origins[piece] + offset - starts[piece]
+                yield (new if new < origins[piece + 1] else origins[piece + 1]), label
 
         tracks: dict[str, Any] = {
-            name: tidy_places(((moved(offset), label) for offset, label in labels), len(text))
+            name: tidy_places(moved(labels), len(text))
             for name in TRACKS
             if (labels := getattr(self, name))
         }
@@ -166,11 +164,13 @@ class WorkBuilder:
 
 def tidy_places(labels: Iterable[tuple[int, str]], length: int) -> Places:
     """Keep the last label at each offset inside the text, where it differs from the one before."""
-    places = [(0, "")]
-    for offset, label in dict(labels).items():
-        if offset < length and label != places[-1][1]:
-            places.append((offset, label))
-    return tuple(places[1:])
+    places = []
+    before = ""
+    for place in dict(labels).items():
+        if place[1] != before and place[0] < length:
+            places.append(place)
+            before = place[1]
+    return tuple(places)
 
 
 def joined(parts: Iterable[Work], separator: str, how: str = "", **fields: Any) -> Work:

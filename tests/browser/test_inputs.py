@@ -1,4 +1,4 @@
-"""Putting text back, leaving out the interviewer, and overruling a file's format."""
+"""Leaving out the interviewer, and overruling a file's format."""
 
 from tests.reading.test_speech import dialogue
 
@@ -12,5 +12,7 @@ def test_the_reading_of_a_transcript_can_be_changed_and_outlasts_a_reload(user):
     user.open()
     user.tab("Columns and reading")
     user.sees("The interviewer, whoever asks")
-    user.choose("Format, if it was misread", "Plain text")
-    user.sees("No such speaker is there to leave out")
+    user.click("Bring their turns back")
+    user.sees("talk, begins: “Where did it sail?")
+    user.choose("Format, if it was misread", "Chat")
+    user.sees("No message with its time was found")

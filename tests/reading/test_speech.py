@@ -19,6 +19,7 @@ def dialogue(turn):
         "14/05/2021, 09:1{t} - {name}: {said}\n14/05/2021, 09:20 - {name}: <Media omitted>\n",
         "5/14/21, 9:1{t}\u202fPM - {name}: {said} <This message was edited>\n5/14/21, 9:20\u202fPM - Ann added you\n",
         "[14.05.21, 09:10:0{t}] {name}: {said}\n\u200e[14.05.21, 09:11:00] {name}: \u200eBild weggelassen\n",
+        "14/05/2021,\xa009:1{t}\xa0-\xa0{name}:\xa0{said}\n",
         "[14.5.2021 klo 9.10.0{t}] ~\u202f{name}: {said}\n",
         "14.05.21, 09:1{t} - {name}: IMG-20210514-WA0001.jpg (Datei angehängt)\n{said}\n",
         "{name}, [14.05.21 09:1{t}]\n{said}\n\n",

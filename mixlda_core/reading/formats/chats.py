@@ -50,7 +50,7 @@ _LEAST_MESSAGES = 3
 
 def is_chat(beginning: str) -> bool:
     """Return whether a text begins with messages, most of which have a sender."""
-    return bool(_QUICK_SIGN.search(beginning, 0, 400)) and _opening_of(beginning) is not None
+    return bool(_QUICK_SIGN.search(beginning, 0, 400)) and _opening_of(beginning.replace("\xa0", " ")) is not None
 
 
 def _opening_of(beginning: str) -> re.Pattern[str] | None:
@@ -65,6 +65,7 @@ def _opening_of(beginning: str) -> re.Pattern[str] | None:
 
 def read_chat(text: str, options: ReadOptions) -> list[Work]:
     """Read a chat as one work, which is cited by time and sender."""
+    text = text.replace("\xa0", " ")
     opening = _opening_of(text[:5000]) or max(_OPENINGS, key=lambda each: len(each.findall(text[:50_000])))
     openings = list(opening.finditer(text))
     if not openings:

@@ -209,6 +209,9 @@ class _TextExtractor:
             elif inner in left_out or (name, inner) == ("expan", "am"):
                 add("" if inner in _INLINE or inner == "am" else " ")
                 self._set_aside(child, self._left_out.get(inner, VARIANTS))
+            elif mixed and inner == "l" and not len(child) and inner not in left_out:
+                add(f"{_LINE}{_ANCHOR}{child.text or ''}{_LINE}")  # a numbered line
+                self._anchored.append(labels[child])
             else:
                 separator = _separator(child, inner) if mixed or child.get("break") else _PARAGRAPH
                 add(separator)

@@ -77,7 +77,8 @@ def _remedy(space: Workspace, line: ReceiptLine) -> list[Button]:
     if line.option == "put_back":
         return [_set_reading(space, "Put it back", put_back=tuple(dict.fromkeys((*reading.put_back, *line.values))))]
     if line.option == "leave_out_speakers":
-        return [_set_reading(space, "Leave out the interviewer", leave_out_speakers=line.values)]
+        label = "Leave out the interviewer" if line.values else "Bring their turns back"
+        return [_set_reading(space, label, leave_out_speakers=line.values)]
     if line.option == "date_order":
         return [_set_reading(space, order.replace("-", " ").capitalize(), date_order=order) for order in line.values]
     return [_open_tab("Change it", reading_choices.TITLE)]
