@@ -63,8 +63,19 @@ def _corpus_sentences(corpus: Corpus) -> str:
         f"words after cleaning ({_listed(chosen)}; otherwise MixLDA’s default stop lists and cleaning). "
         + (f"It is the subset in which {subset}. " if (subset := subset_in_words(corpus.collection)) else "")
         + (f"Reprints were left out ({len(dropped):,}). " if (dropped := dropped_reprints(corpus.collection)) else "")
+        + _reading_sentences(corpus.collection.reading)
         + (f"Source: {corpus.collection.credit} " if corpus.collection.credit else "")
     )
+
+
+def _reading_sentences(reading: Mapping[str, Any]) -> str:
+    """Say which text the user left out or put back, since either changes what was modelled."""
+    sentences = ""
+    if speakers := reading.get("leave_out_speakers"):
+        sentences += f"These speakers’ turns were left out: {', '.join(speakers)}. "
+    if kinds := reading.get("put_back"):
+        sentences += f"The text includes its {', '.join(kinds).replace('-', ' ')}. "
+    return sentences
 
 
 def _gibbs_sentences(result: Result, settings: Settings) -> str:

@@ -103,9 +103,7 @@ class Work:
                 yield (new if new < origins[piece + 1] else origins[piece + 1]), label
 
         tracks: dict[str, Any] = {
-            name: tidy_places(moved(labels), len(text))
-            for name in TRACKS
-            if (labels := getattr(self, name))
+            name: tidy_places(moved(labels), len(text)) for name in TRACKS if (labels := getattr(self, name))
         }
         return replace(self, text=text, marks=(), **tracks)
 

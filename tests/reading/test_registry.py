@@ -76,6 +76,7 @@ FILES = [
     ("factiva.txt", FACTIVA, "Rain ship IN THE sea"),
     ("2012.conll", "#begin document (a)\nbc/a 0 0 ship NN\nbc/a 0 1 sank VBD\n#end document", "ship sank"),
     ("short.conll", "1\tship\tNOUN\n2\tsank\tVERB\n", "ship sank"),
+    ("pandas.conll", "1.0\tship\tNOUN\n2.0\tsank\tVERB\n", "ship sank"),
     ("quoted.vrt", "<text title=\"L'été > x\">\nship\tNN\n</text>", "ship"),
     ("ris.txt", "Provider: a\n\nTY - JOUR\nN2 - The ship\nsank.\nY1 - 2001///\n", "The ship sank."),
     ("wos.txt", "FN Web of Science\nVR 1.0\nPT J\nAB The ship\n   sank.\nPY 2001\nER\n\nEF", "The ship sank."),

@@ -46,7 +46,7 @@ def read_subtitles(text: str, options: ReadOptions) -> list[Work]:
     if not cues and len(text.split()) > 10:
         raise InputError("No subtitle with its time was found in it. If it is plain text, choose that format.")
     builder = WorkBuilder()
-    shown = [[line.strip() for line in _plain(cue.text).split("\n") if line.strip()] for cue in cues]
+    shown = [[" ".join(line.split()) for line in _plain(cue.text).split("\n") if line.strip()] for cue in cues]
     said = shown if _is_substation(text) else _new_lines(shown, "<c>" in text[:2000])
     for cue, lines in zip(cues, said, strict=True):
         if lines:

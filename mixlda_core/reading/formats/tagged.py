@@ -111,6 +111,8 @@ def read_tagged(text: str, options: ReadOptions) -> list[Work]:
     A contraction counts once, and not again in its parts.
     """
     text = _with_tabs(text) or text
+    if "1.0\t" in text[:_SAMPLE]:  # pandas writes the words' numbers so
+        text = re.sub(r"(?m)^(\d+)\.0\t", r"\1\t", text)
     separator = "\t" if "\t" in text else None
     counter = _counter_column(text[:_SAMPLE], separator)
     is_conll = _COLUMNS.match(text) or (counter == 0 and separator and not re.search(r"^<\w", text[:_SAMPLE], re.M))
