@@ -62,7 +62,7 @@ def centred_sides(sides: Sides, fitted: slice = _ALL) -> Sides:
     """Centre each language by itself, so that passages do not resemble one another for their language."""
     deviations = {}
     for language, rows in sides.items():
-        is_present = rows.any(axis=1, keepdims=True)
+        is_present = np.asarray(rows.any(axis=1, keepdims=True))
         mean = rows[fitted].sum(axis=0, dtype=np.float64) / max(is_present[fitted].sum(), 1)
         deviations[language] = (rows - mean.astype(np.float32)) * is_present
     return deviations

@@ -40,9 +40,11 @@ class Encodings:
     def look_up(self, corpus: Corpus, language: int) -> np.ndarray:
         """Return a (P, E) float32 row for each passage in one language; zeros where it has no encoding."""
         passages = np.arange(corpus.passage_count)
+        known: list[Any]
+        wanted: list[Any]
         if corpus.documents[0].texts:
             known = self.digests.tolist()
-            wanted = [text_digest(corpus.passage_text(passage, language).strip()) for passage in passages]
+            wanted = [text_digest(corpus.passage_text(passage, language).strip()) for passage in passages.tolist()]
         else:
             known = list(map(tuple, self.places.tolist()))
             wanted = list(map(tuple, passage_places(corpus, passages, np.full_like(passages, language)).tolist()))
