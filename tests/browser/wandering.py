@@ -72,6 +72,8 @@ class Walker:
     def __init__(self, user, seed, folder):
         self.user = user
         self.random = random.Random(seed)
+        # Choices among what a page offers are drawn apart, so that a new control does not change a seed's errands.
+        self.whim = random.Random(seed)
         self.folder = folder
         self.given = Given()
         self.tabs = [Tab(user.page)]
@@ -205,7 +207,7 @@ class Walker:
 
     def change_tab(self):
         if titles := self.user.page.get_by_role("tab").filter(visible=True).all_inner_texts():
-            self.go(self.tab.place, self.random.choice(titles).strip())
+            self.go(self.tab.place, self.whim.choice(titles).strip())
 
     def reload(self):
         before = self.folded()
@@ -247,16 +249,16 @@ class Walker:
         ]
         if not offered:
             return self.change_tab()
-        control = self.random.choice(offered)
+        control = self.whim.choice(offered)
         label = control["label"]
         if control["kind"] == "Checkbox":
             wanted = "false" if control["value"] == "true" else "true"
             self.do(self.user.tick, label)
         else:
-            options = self.user.options(label)
+            options = [each for each in self.user.options(label) if each != control["value"]]
             if not options:
                 return None
-            wanted = self.random.choice(options)
+            wanted = self.whim.choice(options)
             self.do(self.user.choose, label, wanted, True)
 
         def not_taken(seen):
@@ -374,8 +376,11 @@ class Walker:
 
     # The subset
 
-    def open_subset(self):
+    def open_subset(self, lingers=False):
+        """A walker who `lingers` has the page drawn once more while the popover is still closed."""
         self.go(*self.random.choice([("Groups", "What sets a group apart"), ("Trends", None)]))
+        if lingers:
+            self.fiddle()
         self.do(self.user.click, "Subset")
         self.until(lambda seen: [] if "Filter by" in seen["text"] else ["the popover is not open"])
         self.until(self.problems)
@@ -392,7 +397,7 @@ class Walker:
 
     def look_at_subset(self):
         self.go("Groups", "Metadata")
-        self.open_subset()
+        self.open_subset(lingers=True)
         self.do(self.user.close_popover)
 
     def clear_subset(self):

@@ -31,7 +31,7 @@ class Button(NamedTuple):
     """A button beside a notice."""
 
     label: str
-    click: Callable[[], object]
+    click: Callable[[], None]
 
 
 class Matter(NamedTuple):
