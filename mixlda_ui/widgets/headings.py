@@ -37,6 +37,8 @@ def corpus_page(space: Workspace, title: str) -> Corpus:
         for name in waits_for:
             if _is_busy(space, name):
                 finished(space, name)
+        if corpus and not is_busy and space.has_unread_changes:
+            notice("Your last change on the Corpus page has not taken effect. That page says why.", "warning")
     if not corpus and not is_busy:
         notice("There are no texts yet. Load your own, or try a sample.")
         page_link("Corpus", "Go to Corpus")

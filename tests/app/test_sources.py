@@ -58,7 +58,8 @@ def test_a_change_that_fails_leaves_the_corpus_and_can_be_taken_back(window):
     loading.add_sheets(window.space, [upload("wrong.csv", "file,date\nz,1700")])
     assert dates(window) == ["1901", "1902"]
     assert "No row of wrong.csv" in window.text and "has not taken effect" in window.text
-    assert "wrong.csv" not in window.click("Take the change back").text
+    assert "has not taken effect" in window.open("train").text
+    assert "wrong.csv" not in window.open("corpus").click("Take the change back").text
     assert window.space.sources.reading.sheets == (SHEET,)
 
 

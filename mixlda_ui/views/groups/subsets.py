@@ -16,6 +16,7 @@ from mixlda_ui.widgets.notices import remark, reporting
 from mixlda_ui.widgets.session import bound, view
 
 _MOST_VALUES = 2500
+_SUBSET = "subset"
 _UNIT_HELP = (
     "Speakers of one play, or chapters of one novel, are alike for reasons of their own. Every interval and test "
     "counts these units, not the documents. Left to itself, each question counts the widest natural unit that lies "
@@ -27,14 +28,9 @@ _HOLD_HELP = (
 )
 
 
-def _place(result: Result) -> str:
-    """A subset outlasts a rerun, but not a change of corpus."""
-    return f"subset of {result.corpus.collection.name} {len(result.corpus.documents)}"
-
-
 def _current(result: Result) -> Subset:
     """Without the columns and values that have since been taken back."""
-    subset = view().get(_place(result), Subset())
+    subset = view().get(_SUBSET, Subset())
     columns = value_counts(result.corpus)
     known = {column: grouping(result, column).labels for column in subset.values if column in columns}
     values = {column: tuple(each for each in subset.values[column] if each in known[column]) for column in known}
@@ -45,7 +41,7 @@ def _conditions(result: Result, subset: Subset) -> None:
     corpus = result.corpus
 
     def change(**changes: Any) -> None:
-        view()[_place(result)] = replace(_current(result), **changes)
+        view()[_SUBSET] = replace(_current(result), **changes)
 
     def change_date(name: str, written: str) -> None:
         with reporting():
@@ -115,7 +111,7 @@ def select_held(scope: Scope, compared: str) -> Scope:
     ]
     if not columns:
         return scope
-    name = f"held in {_place(result)} for {'trends' if compared == DATE else 'groups'}"
+    name = f"held for {'trends' if compared == DATE else 'groups'}"
     chosen = [column for column in view().get(name, ()) if column in columns]
     binding = bound(f"held-{hash(tuple(columns))}", chosen, lambda new: view().update({name: new}))
     st.multiselect(
@@ -135,7 +131,7 @@ def scope_bar(space: Workspace, model: Model, with_unit: bool = False) -> Scope:
         with popover("Subset", icon=":material/filter_alt:"):
             _conditions(result, drafted)
         if str(subset):
-            st.button("All documents", icon=":material/close:", on_click=view().pop, args=(_place(result), None))
+            st.button("All documents", icon=":material/close:", on_click=view().pop, args=(_SUBSET, None))
         scope = Scope.of(result, subset)
         remark(scope.extent)
     return scope
