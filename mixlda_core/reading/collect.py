@@ -43,7 +43,7 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
     with list_files(inputs, receipt) as files:
         left_out = {file.name for file in files} & unwanted
         contents = _read_all([file for file in files if file.name not in left_out], options, receipt, progress)
-    if strays := options.file_options.keys() - {each.name for each in (*files, *given)}:
+    if strays := options.file_options.keys() - {file.name for file in files} - {sheet.name for sheet in given}:
         raise InputError(f"Options are given for {min(strays)}, which is not among the files.")
     receipt += [ReceiptLine(name, "skipped", LEFT_OUT, "leave_out") for name in left_out]
     read = _clean_across_files(

@@ -86,7 +86,7 @@ class Work:
 
         The work that is returned has no marks.
         """
-        pieces = []
+        pieces: list[str] = []
         starts = [0]
         origins = [0]
         for start, end, new in edits:

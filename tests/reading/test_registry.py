@@ -49,6 +49,7 @@ def test_one_bad_message_does_not_lose_the_mailbox():
 OUTLOOK = "________________________________\nVon: Tom\nGesendet: Montag\nAn: Ann\n\nbarn"
 OLDER_NEXIS = "1 of 1 DOCUMENT\n\nPost\n\nJune 1, 2001\n\nRain\n\nLENGTH: 9 words\n\n{}\n\nLOAD-DATE: May 1, 2020\n"
 FACTIVA = "HD Rain\nPD 1 June 2001\nLP ship\nIN THE sea\nRE uk : UK\nDocument POST00002001"
+REVIEW = f"{'_' * 60}\nRain\n\nFull text: ship\n\nPublication date: May\n\nsea\n\nPublication year: 2001\n"
 CHUNK = {
     "_rels/.rels": "<r><l Type='x/officeDocument' Target='w/d.xml'/></r>",
     "w/d.xml": "<d><p><t>ship</t></p><altChunk id='c'/></d>",
@@ -74,6 +75,7 @@ FILES = [
     ("old.txt", "Gutenberg\n*END*THE SMALL PRINT! FOR ETEXTS*END*\n\nThis etext was prepared by Ann\n\nship", "ship"),
     ("nexis.txt", OLDER_NEXIS.format("UPDATE: ship\n\nSOURCE: sea\n\nfarm"), "Rain UPDATE: ship SOURCE: sea farm"),
     ("factiva.txt", FACTIVA, "Rain ship IN THE sea"),
+    ("review.txt", REVIEW, "Rain ship Publication date: May sea"),
     ("2012.conll", "#begin document (a)\nbc/a 0 0 ship NN\nbc/a 0 1 sank VBD\n#end document", "ship sank"),
     ("short.conll", "1\tship\tNOUN\n2\tsank\tVERB\n", "ship sank"),
     ("pandas.conll", "1.0\tship\tNOUN\n2.0\tsank\tVERB\n", "ship sank"),
@@ -98,5 +100,6 @@ def test_the_text_is_what_the_files_own_program_shows(name, content, expected):
 def test_what_is_in_another_file_is_named():
     included = "<TEI><text><p>ship</p><include xmlns='http://www.w3.org/2001/XInclude' href='two.xml'/></text></TEI>"
     chunkless = {name: content for name, content in CHUNK.items() if name != "c.rtf"}
-    said = notices(read({"a.xml": included, "b.docx": zipped(chunkless), "c.md": "ship ![[Three]]"}))
-    assert all(name in said for name in ("two.xml", "c.rtf", "Three", "“barn”"))
+    framed = {"d.html": "<frameset><frame src='four.html'></frameset>"}
+    said = notices(read({"a.xml": included, "b.docx": zipped(chunkless), "c.md": "ship ![[Three]]"} | framed))
+    assert all(name in said for name in ("two.xml", "c.rtf", "Three", "four.html", "“barn”"))

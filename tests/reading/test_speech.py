@@ -28,7 +28,7 @@ def dialogue(turn):
         "[10:0{t}] <user{n}> {said}\n[10:09] *** mill has quit\n",
         "[SPEAKER_0{n}]: {said} [laughs]\n",
         "[00:00:0{t}.000 --> 00:00:09.000]  (speaker {n}) {said}\n",
-        "[{name}] 10:00:0{t}\n{said} (long pause)\n\n",
+        "[{name}] 10:00:0{t}\n{said} (long pause) (phone rings)\n\n",
         "[{name}] {said}\n",
         "Speaker {n}\n{said} ((door opens))\n\n",
         "{name}: {said} [inaudible 00:02:20] #00:00:0{t}-5#\n\n",

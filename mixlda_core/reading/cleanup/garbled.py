@@ -35,7 +35,7 @@ def mended_work(work: Work) -> Work:
 
 def mended_table(table: Table) -> Table:
     """Mend a table's cells in place. Return it with a notice for each kind of fault."""
-    notices = {}
+    notices: dict[str, None] = {}
     for column in range(len(table.columns)):
         cells = [row[column] for _, row in table.rows]
         is_escaped = _are_escaped([cell for cell in cells if "\\" in cell])

@@ -37,7 +37,7 @@ def read_markdown(text: str, options: ReadOptions) -> list[Work]:
         for name in dict.fromkeys(embedded)
         if not _MEDIA.search(name)
     )
-    page = parse_html(MarkdownIt().enable("table").render(_ADDITION.sub(_as_shown, text)))
+    page = parse_html(MarkdownIt("commonmark", {"breaks": True}).enable("table").render(_ADDITION.sub(_as_shown, text)))
     return [replace(html_work(page), how="Markdown", metadata=metadata, date_source="front matter", notices=notices)]
 
 

@@ -326,7 +326,13 @@ def _proquest(article: str) -> _Article | None:
 
 def _proquest_body(parts: list[_Line], names: list[str], first: int) -> range:
     """Return the paragraphs of a full text or abstract: up to the unbroken run of fields that holds a certain one."""
-    certain = (place for place in range(first + 1, len(parts)) if _PROQUEST_AFTER.fullmatch(names[place]))
+    # A review may have such a line of its own, which prose follows.
+    is_among_fields = [bool(_ANY_FIELD.match(part.text)) for part in parts[1:]] + [True]
+    certain = (
+        place
+        for place in range(first + 1, len(parts))
+        if _PROQUEST_AFTER.fullmatch(names[place]) and (is_among_fields[place] or names[first] == "Abstract")
+    )
     end = place = next(certain, len(parts))
     while place - 1 > first and _ANY_FIELD.match(parts[place - 1].text):
         place -= 1

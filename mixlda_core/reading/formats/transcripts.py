@@ -49,6 +49,8 @@ _LEAST_SOUNDS = 3
 _MOST_CHARACTERS_A_SOUND = 10_000
 #: In a transcript, whatever stands in square or double brackets is the transcriber's, unless it is part of a word.
 _ANY_REMARK = re.compile(r"\[(?<![^\W\d]\[)[^\[\]]{1,200}+\](?![^\W\d])|\(\([^()\n]{1,200}+\)\)")
+#: Nobody speaks brackets, so a few words in round ones are the transcriber's too: (phone rings).
+_SHORT_REMARK = re.compile(r"\((?<!\w\()[^\W\d][^()\s]{0,20}+(?: [^()\s]{1,20}+){0,3}+\)(?!\w)")
 #: Captions for the deaf also name a sound in round brackets: in capitals, or on a line of its own.
 _SOUND = re.compile(r"\([^()a-zà-ÿа-я\n]{3,80}+\)|^(?:- ?)?\([^()\n]{1,80}+\)$", re.MULTILINE)
 _LEAST_TURNS = 4
@@ -72,6 +74,8 @@ def mark_speech(work: Work, is_transcript: bool = False, is_subtitles: bool = Fa
         work = work.marked(stamps if turns or len(stamps) >= _LEAST_TURNS else (), SPEAKER_LABELS)
     if turns or is_transcript:
         remarks += (remark.span() for remark in _ANY_REMARK.finditer(text))
+    if turns:
+        remarks += (remark.span() for remark in _SHORT_REMARK.finditer(text))
     if is_subtitles:
         remarks += (sound.span() for sound in _SOUND.finditer(text))
     if not remarks:

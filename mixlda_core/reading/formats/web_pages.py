@@ -9,8 +9,9 @@ from mixlda_core.reading.formats.news import factiva_articles
 from mixlda_core.reading.formats.ocr import hocr_pages, read_hocr
 from mixlda_core.reading.formats.running_text import first_text, html_work
 from mixlda_core.reading.options import ReadOptions
-from mixlda_core.reading.work import Work
+from mixlda_core.reading.work import Work, excerpt
 
+_MOST_FRAMES = 5
 _XHTML = re.compile(r"<\?xml |xmlns=.http://www\.w3\.org/1999/xhtml")
 #: XHTML may write any empty element so. HTML would take the rest of the page for its content.
 _SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:]*+)([^<>]*+)(?<=/)>")
@@ -19,8 +20,14 @@ _SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:]*+)([^<>]*+)(?<=/)>")
 def read_html(data: bytes, options: ReadOptions) -> list[Work]:
     """Read a web page, a page of hOCR, or a saved page of Factiva's articles."""
     page, decoded = parse_page(data, options.encoding)
+    frames = [
+        f"It shows {excerpt(source)} in a frame. That is read only where it is given as a file of its own."
+        for frame in page.iter("frame", "iframe")
+        if (source := frame.get("src", "")).lower().endswith((".htm", ".html")) and "//" not in source
+    ][:_MOST_FRAMES]
     works = factiva_articles(page) or [page_work(page, is_ocr="ocr_page" in decoded.text)]
-    return [replace(work, how=f"{work.how}, {decoded.label}", notices=decoded.notices) for work in works]
+    notices = (*decoded.notices, *frames)
+    return [replace(work, how=f"{work.how}, {decoded.label}", notices=notices) for work in works]
 
 
 def parse_page(data: bytes, encoding: str | None = None, is_xhtml: bool = False) -> tuple[Element, Decoded]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from mixlda_core.reading.work import Advice
 from mixlda_core.support import limits
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.limits import LONGEST_RUN
@@ -46,7 +47,7 @@ class Table:
     rows: list[Row]
     how: str
     sheets: tuple[str, ...] = ()
-    notices: tuple[str, ...] = ()
+    notices: tuple[str | Advice, ...] = ()
     has_header: bool = True
     questions: Mapping[str, str] = field(default_factory=dict)
 
