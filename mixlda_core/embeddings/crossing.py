@@ -18,7 +18,9 @@ _PIECE_LENGTHS = (4, 5)
 #: Letters that languages write for one another's.
 _ALIKE = str.maketrans("kzyj", "ccii")
 #: The weight of what is learned in each language by itself, which orders the passages that share no spelling.
-_OWN_WEIGHT = 0.25
+_OWN_WEIGHT = 0.15
+#: Beside pretrained vectors that were not made for these languages, spellings count double what learned vectors do.
+_WEIGHT = 2
 
 
 def is_near_english(corpus: Corpus) -> bool:
@@ -75,4 +77,4 @@ def crossed_vectors(corpus: Corpus, counts: sparse.csr_array, own: np.ndarray) -
         own: (P, n) passage vectors that were learned in each language by itself.
     """
     passages = np.hstack([_shared_spellings(corpus, counts), _OWN_WEIGHT * unit_rows(own)])
-    return unit_rows(corpus.passage_words.T.sqrt() @ passages), passages
+    return unit_rows(corpus.passage_words.T.sqrt() @ passages), _WEIGHT * passages

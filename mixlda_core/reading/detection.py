@@ -106,11 +106,20 @@ def guess_language(text: str) -> Guess:
         return Guess({}, "")
     if _is_plainly_english(words):
         return Guess({"en": 1.0}, sample)
+    if len(stretches) == _STRETCHES:
+        # Two stretches that lie far apart and agree spare the reading of the others.
+        guess = Guess(_mean_probabilities(stretches[1::2]), sample)
+        if guess.probability >= _SURER:
+            return guess
+    return Guess(_mean_probabilities(stretches), sample)
+
+
+def _mean_probabilities(stretches: Sequence[str]) -> dict[str, float]:
     probabilities: defaultdict[str, float] = defaultdict(float)
     for stretch in stretches:
         for code, probability in detector().rank(stretch)[:20]:
             probabilities[_VARIETIES.get(code, code)] += probability / len(stretches)
-    return Guess(dict(probabilities), sample)
+    return dict(probabilities)
 
 
 def _is_in_english_dictionary(words: Sequence[str]) -> bool:
