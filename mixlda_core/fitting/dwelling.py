@@ -4,7 +4,7 @@ The passages that are dense in seed words are the theme's core. Another passage 
 out from the corpus about as the core does. docs/methods.md has the formulas.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -32,6 +32,8 @@ _THRESHOLD = 0.32
 _SLOPE = 12
 #: and is 0 below this share of the threshold.
 _ONSET = 0.4
+#: In another language, a passage is in the core from not at all to wholly between these shares of the core's nearness.
+_CARRIED_NEARNESS = (0.55, 0.95)
 _TINY = 1e-9
 
 
@@ -41,10 +43,37 @@ def theme_dwelling(corpus: Corpus, meanings: np.ndarray, seed_words: Sequence[Se
     directions = unit_rows(meanings / (meanings.std(axis=0) + _TINY) ** _WHITENING)
     dwelling = np.zeros((corpus.passage_count, len(seed_words)))
     for theme, words in enumerate(seed_words):
-        if (core := _core(weights, words)).any():
-            scores = [_companion_scores(weights, core, words), _meaning_scores(directions, core)]
-            dwelling[:, theme] = _dwelling(core, scores) * (corpus.passage_lengths > 0)
-    return dwelling
+        core = _core(weights, words)
+        for passages, own_core in _cores_by_language(corpus, meanings, core):
+            if own_core.any():
+                companions = _companion_scores(weights[passages], own_core, words)
+                scores = [companions, _meaning_scores(directions[passages], own_core)]
+                dwelling[passages, theme] = _dwelling(own_core, scores)
+    return dwelling * (corpus.passage_lengths > 0)[:, None]
+
+
+def _cores_by_language(
+    corpus: Corpus, meanings: np.ndarray, core: np.ndarray
+) -> Iterator[tuple[np.ndarray | slice, np.ndarray]]:
+    """Yield the passages that are judged together, and their core: all of them, or each language of a mixed corpus.
+
+    The seed words may be of one language only. In the others, the passages that mean much the same join the core.
+    """
+    if not corpus.is_mixed or not core.any():
+        yield slice(None), core
+        return
+    sides = corpus.passage_sides
+    seeded = np.bincount(sides, core).argmax()
+    is_seeded = sides == seeded
+    nearness = _meaning_scores(unit_rows(meanings), core * is_seeded)
+    core_level = np.average(nearness, weights=(core * is_seeded) ** 2) - np.median(nearness[is_seeded])
+    for side in np.unique(sides):
+        passages = np.flatnonzero(sides == side)
+        own_core = core[passages]
+        if side != seeded and core_level > 0:
+            scaled = (nearness[passages] - np.median(nearness[is_seeded])) / core_level
+            own_core = np.maximum(own_core, np.interp(scaled, _CARRIED_NEARNESS, [0, 1]))
+        yield passages, own_core
 
 
 def _core(weights: sparse.csc_array, words: Sequence[int]) -> np.ndarray:

@@ -41,6 +41,12 @@ def test_seeds_in_one_language_steer_the_other(result):
     assert "armee" in result.key_words(8, 0)[0] and "oper" in result.key_words(8, 0)[1]
 
 
+def test_a_theme_that_a_language_lacks_takes_none_of_its_documents():
+    made = rows(de=20) + [row for row in rows(fr=16) if row["subject"] == "music"]
+    model = fitted(made, themes=["War: Soldaten Armee"])
+    assert subjects_by_topic(made, model.document_shares) == {("war", 0), ("music", 1)}
+
+
 def test_a_topic_lists_only_the_words_that_it_has_in_a_language():
     made = rows(de=20) + [row for row in rows(fr=12) if row["subject"] == "war"]
     model = fitted(made)

@@ -125,6 +125,8 @@ def _weakness(result: Result, topic: int, theme: Theme) -> str:
     if not np.isin(seeds, leading).any():
         return f"No seed word is among its first {_LEADING} key words, so the topic is about something else."
     counts = result.fitted.passage_counts[:, topic]
+    if corpus.is_mixed:
+        counts = counts * np.isin(corpus.passage_sides, corpus.word_language[seeds])
     held = counts[has_seed].sum() / max(counts.sum(), 1e-9)
     if held < _HELD:
         return f"Only {held:.0%} of the topic is in passages with a seed word."
