@@ -280,27 +280,35 @@ def bands(arguments: argparse.Namespace) -> None:
     print_table(f"95% bands that cover the corpus's mean share, in {DEALS:,} draws of so many", rows)
 
 
+def _findings_between_cuts(paragraphs: list[list[str]], cuts: tuple[str, str], seed: int) -> tuple[int, int]:
+    """Count the findings between paragraphs cut in two ways: by the whole test, and by the fitted shares alone."""
+    random = np.random.default_rng(seed)
+    documents = []
+    for number, paragraph in enumerate(random.permutation(len(paragraphs))[:1500]):
+        cut = cuts[number % 2]
+        where, count = cut.split()
+        start = random.integers(150 - int(count) + 1) if where == "any" else 0
+        words = paragraphs[paragraph][start : start + int(count)]
+        documents.append(Document(str(number), (" ".join(words),), {"cut": cut}))
+    result = fit(build_corpus(Collection("cut", tuple(documents)), CorpusOptions()), Settings(topics=TOPICS))
+    scope = Scope.of(result)
+    differences = each_against_rest(scope, groups_of(scope, "cut"))
+    plain = corrected(differences.design(0).test(Outcomes(result.document_shares)).p)
+    return int(np.sum(differences.q[0] < LEVEL)), int(np.sum(plain < LEVEL))
+
+
 def length(_: argparse.Namespace) -> None:
-    """Print how many topics differ between random paragraphs that are cut short and others that are left long."""
+    """Print how many topics differ between random paragraphs that are cut short and others that are left long.
+
+    A paragraph's opening may differ from its body in truth. So the second row has only length, and the third only that.
+    """
     paragraphs = [each.texts[0].split() for each in load_corpus("sample:sotu").documents]
     paragraphs = [words for words in paragraphs if len(words) >= 150]
-    rows = []
-    for seed in range(5):
-        random = np.random.default_rng(seed)
-        chosen = random.permutation(len(paragraphs))[:1500]
-        documents = []
-        for number, paragraph in enumerate(chosen):
-            count = 25 if number % 2 else 150
-            # A short stretch may lie anywhere in a long one, or else it would test how paragraphs open.
-            start = random.integers(150 - count + 1)
-            words = paragraphs[paragraph][start : start + count]
-            documents.append(Document(str(number), (" ".join(words),), {"words": str(len(words))}))
-        result = fit(build_corpus(Collection("cut", tuple(documents)), CorpusOptions()), Settings(topics=TOPICS))
-        scope = Scope.of(result)
-        differences = each_against_rest(scope, groups_of(scope, "words"))
-        plain = corrected(differences.design(0).test(Outcomes(result.document_shares)).p)
-        rows.append({"Draw": seed, "Found": np.sum(differences.q[0] < LEVEL), "By shares alone": np.sum(plain < LEVEL)})
-    print_table(f"1,500 paragraphs cut at random to 25 or 150 words: topics of {TOPICS} with q < 0.05", rows)
+    rows: list[dict[str, object]] = []
+    for cuts in (("first 150", "first 25"), ("first 150", "any 25"), ("any 25", "first 25")):
+        found, plain = zip(*(_findings_between_cuts(paragraphs, cuts, seed) for seed in range(5)), strict=True)
+        rows.append({"Words": " against ".join(cuts), "Found": found, "By shares alone": plain})
+    print_table(f"1,500 paragraphs in five draws: topics of {TOPICS} with q < 0.05", rows)
 
 
 def _with_columns(result: Result, **columns: np.ndarray) -> Result:
