@@ -70,7 +70,7 @@ def counts(arguments: argparse.Namespace) -> None:
             rows.append(
                 {
                     "Corpus": name,
-                    "Query": query,
+                    "Query": query.replace(" |", ","),
                     "Hits": ours.sum(),
                     "Counted": theirs.sum(),
                     "Documents that differ": differing,
@@ -100,7 +100,7 @@ def speed(arguments: argparse.Namespace) -> None:
     indexing = _seconds(count_hits, result, "a")
     rows = [
         {
-            "Query": query,
+            "Query": query.replace(" |", ","),
             "Hits": count_hits(result, query).hits.sum(),
             "Seconds": _seconds(_first_page, result, query, "text"),
             "Sorted by the right": _seconds(_first_page, result, query, "right"),

@@ -98,7 +98,7 @@ def _has_an_order(corpus: Corpus, documents: Sequence[int]) -> bool:
     """Speakers' parts can be woven together again only if their scenes, pages or times are marked."""
     if not _is_by_speaker(corpus, documents):
         return True
-    scenes = set()
+    scenes: set[str] = set()
     for document in documents:
         scenes.update(scene for _, scene in _scenes(corpus, document) if scene)
         if len(scenes) > 1:

@@ -4,7 +4,7 @@ from itertools import count
 
 import streamlit as st
 
-from mixlda_core.analysis.validation.dealing import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE, deal
+from mixlda_core.analysis.validation.dealing import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE, deal, topics_of
 from mixlda_core.figures.validation import blind_card
 from mixlda_core.model.blind_samples import BlindSample, Code
 from mixlda_ui.state.class_samples import OpenSample, class_samples
@@ -39,7 +39,8 @@ def read_blind(space: Workspace, model: Model | None) -> None:
     if model:
         for sample in reversed(model.result.annotations.blind_samples):
             opened[sample.id] = OpenSample(space, model, sample.id)
-            titles.append(f"{sample.theme} (for {'; '.join(sample.topic_names)})")
+            names = "; ".join(model.result.names[topic] for topic in topics_of(model.result, sample))
+            titles.append(f"{sample.theme} (for {names or 'a topic that this model lacks'})")
         opened[_NEW] = None
         titles.append("A new sample")
     titles = [
