@@ -40,30 +40,30 @@ def infer_new_passages(result: Result, new: Corpus, progress: Progress = silent)
     own = fitted.sampled
     sampled = without_tokens(new, is_mostly_thinned(result)[new.token_word])
     meanings = embeddings.passage_vectors[:, : guide_axes(embeddings, settings.topics)]
+
+    def prior_of(placed: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        leanings = new_leanings(meanings, own.passage_lengths, fitted.passage_shares, placed, lengths)
+        return settings.priors[0] + even_prior(lengths, result.topic_count) + GUIDE_STRENGTH * leanings
+
     with serial_blas():
         placed = place_new_passages(own, meanings, sampled, pretrained)
-        leanings = new_leanings(meanings, own.passage_lengths, fitted.passage_shares, placed, sampled.passage_lengths)
-    prior = settings.priors[0] + even_prior(sampled.passage_lengths, result.topic_count) + GUIDE_STRENGTH * leanings
-    if any(result.seeded_themes):
-        prior = prior * _theme_factors(result, meanings)
+        prior = prior_of(placed, sampled.passage_lengths)
+        if any(result.seeded_themes):
+            prior = prior * _theme_factors(result, prior_of(meanings, own.passage_lengths))
     weights = infer_counts(result, new, prior=prior) + prior
     shares = weights / weights.sum(axis=1, keepdims=True)
     shares[(new.passage_lengths == 0) & ~placed.any(axis=1)] = np.nan
     return Inferred(shares, _encoder_notices(embeddings))
 
 
-def _theme_factors(result: Result, meanings: np.ndarray) -> np.ndarray:
+def _theme_factors(result: Result, as_if_new: np.ndarray) -> np.ndarray:
     """Return (K,) factors that hold each seeded theme to the prior that it had in the model's own passages.
 
-    Leaning towards the nearest centre would give a small theme as much as any other topic.
+    `as_if_new` is the prior that those passages would get as new ones, which takes no account of a theme's size.
     """
-    fitted = result.fitted
-    lengths = fitted.sampled.passage_lengths
-    with serial_blas():
-        by_centres = new_leanings(meanings, lengths, fitted.passage_shares, meanings, lengths).mean(axis=0)
-    as_fitted = fitted.passage_prior.sum(axis=0) / fitted.passage_prior.sum()
+    factors = result.fitted.passage_prior.sum(axis=0) / as_if_new.sum(axis=0)
     is_seeded = [bool(theme) for theme in result.seeded_themes]
-    return np.where(is_seeded, np.minimum(as_fitted / by_centres, 1), 1)
+    return np.where(is_seeded, np.minimum(factors, 1), 1)
 
 
 def _vectors_for_both(result: Result, embeddings: Embeddings, new: Corpus, progress: Progress) -> WordVectors | None:
