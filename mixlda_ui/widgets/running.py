@@ -8,8 +8,9 @@ import streamlit as st
 
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.workspace import Workspace
+from mixlda_ui.widgets.binding import bound
 from mixlda_ui.widgets.notices import notice, remark
-from mixlda_ui.widgets.session import bound, view
+from mixlda_ui.widgets.session import view
 
 #: Steps a second.
 _PACES = {"1 a second": 1, "5 a second": 5, "25 a second": 25, "Full speed": None}

@@ -27,7 +27,7 @@ _FEW_USES = 20
 _ABOVE_RANDOM, _RANDOM_SETS, _SIMILAR_COUNT = 0.9, 200, 400
 #: A theme is small below this share of the average topic.
 _SMALL = 0.25
-_KEEP = "Keep it under Words on the Corpus page, or with --keep-words."
+_KEEP = "Add it to the words to keep."
 
 
 @dataclass(frozen=True)

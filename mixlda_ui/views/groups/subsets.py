@@ -11,9 +11,9 @@ from mixlda_core.analysis.groups.subsets import MOST_HELD, Scope, Subset, checke
 from mixlda_core.model.result import Result
 from mixlda_core.reading.metadata.iso_dates import shown_date
 from mixlda_ui.state.workspace import Model, Workspace
-from mixlda_ui.widgets.binding import popover
+from mixlda_ui.widgets.binding import bound, popover
 from mixlda_ui.widgets.notices import remark, reporting
-from mixlda_ui.widgets.session import bound, view
+from mixlda_ui.widgets.session import view
 
 _MOST_VALUES = 2500
 _SUBSET = "subset"

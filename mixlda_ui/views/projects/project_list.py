@@ -11,10 +11,10 @@ from mixlda_core.projects.store import Listing
 from mixlda_ui.state import models
 from mixlda_ui.state.workspace import Workspace
 from mixlda_ui.views.projects.project_steps import facts, open_step, step_list
-from mixlda_ui.widgets.binding import popover
+from mixlda_ui.widgets.binding import bound, popover
 from mixlda_ui.widgets.display import download, paged
 from mixlda_ui.widgets.notices import notice, reporting
-from mixlda_ui.widgets.session import bound, go_to
+from mixlda_ui.widgets.session import go_to
 
 
 def _rename(space: Workspace, key: str, name: str) -> None:

@@ -23,11 +23,12 @@ from mixlda_core.model.stages import Action
 from mixlda_ui.state import jobs, loading
 from mixlda_ui.state.workspace import LOADING, Model, Workspace
 from mixlda_ui.views.topics.mending import revise_button
+from mixlda_ui.widgets.binding import bound
 from mixlda_ui.widgets.display import download_csv, show_table
 from mixlda_ui.widgets.fresh_fit import warn_of_fresh_fit
 from mixlda_ui.widgets.notices import notice, remark, reporting
 from mixlda_ui.widgets.running import give_a_moment
-from mixlda_ui.widgets.session import bound, select
+from mixlda_ui.widgets.session import select
 
 TITLE = "Set aside"
 _OFFERED = 500

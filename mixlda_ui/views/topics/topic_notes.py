@@ -5,8 +5,8 @@ from typing import Any
 import streamlit as st
 
 from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.widgets.binding import bound
 from mixlda_ui.widgets.display import TYPING_PAUSE_MS, live_text_area
-from mixlda_ui.widgets.session import bound
 
 
 def _trimmed(value: Any) -> Any:

@@ -23,9 +23,9 @@ from mixlda_core.support.saving import replacing
 from mixlda_ui.state.links import link_query
 from mixlda_ui.state.workspace import Workspace
 from mixlda_ui.views.train.seeding import seeded_themes
+from mixlda_ui.widgets.binding import bound
 from mixlda_ui.widgets.notices import reporting
 from mixlda_ui.widgets.pickers import language_titles
-from mixlda_ui.widgets.session import bound
 
 _MODEL_HELP = (
     "**ADAP** weighs each word’s counts against its embedding, and leans on the embedding where counts are few. "
