@@ -14,5 +14,6 @@ def test_the_reading_of_a_transcript_can_be_changed_and_outlasts_a_reload(user):
     user.sees("The interviewer, whoever asks")
     user.click("Bring their turns back")
     user.sees("talk, begins: “Where did it sail?")
-    user.choose("Format, if it was misread", "Chat")
+    user.page.get_by_role("combobox", name="Format, if it was misread").click()
+    user.page.get_by_role("option", name="Chat", exact=True).click()
     user.sees("No message with its time was found")

@@ -13,8 +13,8 @@ UNESCAPED = "It has codes such as \\n in place of line breaks or letters. They w
 #: Two characters with which UTF-8 begins when it is read as Windows-1252, Windows-1251 or Mac Roman.
 #: ftfy is slow, so it judges only the lines that have such a pair.
 _SUSPECT = re.compile("[Â-ð‚√вРС](?:[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸÄЂ-Џђ-џ]|(?<=Ã) |(?<=√)[^\\s\\d])")
-#: Some of these are in any text that is garbled, and they are found faster still.
-_SIGNS = (*"ÃÂÅÎÐÑ×ØÙ√", "â€", "â\x80", "‚Ä", "вЂ", "Рѕ", "Рµ", "à¤", "à¸", "á¼", "ã€", "ä¸", "ï¼", "ðŸ")
+#: Some of these characters are in any text that is garbled, and they are found faster still.
+_SIGNS = "ÃÂÅÎÐÑ×ØÙ√€\x80‚Ђѕµ¤¸¼Ÿ"
 _ESCAPE = re.compile(r"""\\(?:[nrt"'\\/]|x[0-9a-f]{2}|u[0-9a-fA-F]{4})""")
 _TELLING_ESCAPE = re.compile(r"\\(?:n|x[0-9a-f]{2}|u[0-9a-fA-F]{4})")
 _PATH_OR_LATEX = re.compile(r"\b[A-Za-z]:\\|^\\\\|\\[a-zA-Z]+\{|\$\\")
@@ -57,7 +57,7 @@ def _mended(text: str) -> str:
 
 
 def _mended_lines(text: str) -> Iterator[tuple[int, int, str]]:
-    if not any(sign in text for sign in _SIGNS):
+    if not any(map(text.__contains__, _SIGNS)):
         return
     end = 0
     while suspect := _SUSPECT.search(text, end):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -165,8 +166,9 @@ class _TextExtractor:
         if element in self._labels:
             self._anchor(self._labels[element])
 
-    def _is_speech(self, element: Element) -> bool:
-        return element in self._labels and self._labels[element][-1][0] == SPEAKERS
+    def _is_speech(self, element: Element | None) -> bool:
+        labels = self._labels.get(element)
+        return bool(labels and labels[-1][0] == SPEAKERS)
 
     def _set_aside(self, element: Element, kind: str) -> None:
         if not kind:
@@ -224,7 +226,7 @@ class _TextExtractor:
                 else:
                     add(child.text or "")
                 add("" if inner == "w" else separator)
-                if own_labels and own_labels[-1][0] == SPEAKERS:
+                if own_labels and own_labels[-1][0] == SPEAKERS and not self._is_speech(child.getnext()):
                     self._anchor(((SPEAKERS, ""),))
             if own_text:
                 add(child.tail or "")
@@ -258,12 +260,9 @@ def _separator(element: Element, name: str) -> str:
 def _with_breaks(text: str) -> str:
     """Replace each run of breaks, with the space before it, by the strongest of them."""
     parts = _BREAKS.split(text)
-    for place in range(1, len(parts), 2):
-        run = parts[place]
-        if parts[place - 1].endswith(" "):
-            parts[place - 1] = parts[place - 1][:-1]
-            run = " " + run
-        parts[place] = _strongest_break(run)
+    runs = [f" {run}" if before[-1:] == " " else run for before, run in zip(parts[::2], parts[1::2], strict=False)]
+    parts[1::2] = map(_strongest_break, runs)
+    parts[:-1:2] = map(str.rstrip, parts[:-1:2], repeat(" "))
     return "".join(parts)
 
 

@@ -112,7 +112,7 @@ class _Everything(list[str]):
 
 def are_citations(text: str) -> bool:
     """Return whether a text begins as one of these exports does, perhaps after a few lines about its provider."""
-    return bool(_dialect_of(text[:_BEGINNING]) or _BIBTEX_ENTRY.search(text[:_BEGINNING]))
+    return bool(_dialect_of(text[:_BEGINNING]) or ("@" in text and _BIBTEX_ENTRY.search(text[:_BEGINNING])))
 
 
 def read_citations(text: str, options: ReadOptions) -> Table:
