@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         retest_groups,
         retest_trends,
         revise,
+        suggest_families,
         topic_trends,
         validate_topic,
     )
@@ -60,6 +61,7 @@ __all__ = [
     "retest_trends",
     "revise",
     "save_project",
+    "suggest_families",
     "topic_trends",
     "validate_topic",
 ]
@@ -78,6 +80,7 @@ _NAMES_BY_MODULE = {
         "retest_groups",
         "retest_trends",
         "revise",
+        "suggest_families",
         "topic_trends",
         "validate_topic",
     ),

@@ -16,6 +16,8 @@ from mixlda_core.analysis.passages.known_words import (
     new_documents_receipt,
 )
 from mixlda_core.analysis.topics.changes import waiting_notices
+from mixlda_core.analysis.topics.family_tree import suggested_families
+from mixlda_core.analysis.topics.naming_families import Families, family_notices, with_families
 from mixlda_core.analysis.topics.verdicts import checks_table
 from mixlda_core.analysis.validation.coding_sheets import blank_sheet, read_coded_sheet
 from mixlda_core.analysis.validation.findings import Validation
@@ -71,11 +73,13 @@ def revise(
     labels: Mapping[int, str] | None = None,
     notes: Mapping[int, str] | None = None,
     hide: Sequence[int] = (),
+    families: Families | None = None,
     progress: Progress = silent,
 ) -> Result:
     """Make one change to a model's topics, and then name them. Topics are numbered from 1, as in the tables.
 
-    A label that the change leaves without a topic is logged as a warning.
+    `families` maps names to topics; a name with none removes that family. A label that the change leaves without a
+    topic, or a family that it alters, is logged as a warning.
     """
     asked = {
         Action.MERGE: merge,
@@ -88,15 +92,16 @@ def revise(
     changes = [(action, value) for action, value in asked.items() if value is not None]
     if len(changes) > 1:
         raise InputError(ONE_CHANGE)
-    if not (changes or labels or notes or hide):
+    if not (changes or labels or notes or hide or families):
         raise InputError(
             "Say what to change: merge two topics, split one, remove, pin, call back or stop words, or label."
         )
-    said_before = waiting_notices(result)
+    said_before = [*waiting_notices(result), *family_notices(result)]
     for action, value in changes:
         result = revise_fit(result, action, *topics_and_words(result, action, value), sweeps).run(progress)
     result = with_labels(result, labels or {}, notes or {}, hide)
-    for notice in waiting_notices(result):
+    result = with_families(result, families or {})
+    for notice in (*waiting_notices(result), *family_notices(result)):
         if notice not in said_before:
             logging.getLogger("mixlda").warning(notice)
     return result
@@ -158,6 +163,11 @@ def check_topics(result: Result, *, progress: Progress = silent) -> pd.DataFrame
     return checks_table(result, run_checks(result, progress))
 
 
+def suggest_families(result: Result) -> list[list[int]]:
+    """List the groups of topics, numbered from 1, that share both words and passages, the closest first."""
+    return [[topic + 1 for topic in family] for family in suggested_families(result)]
+
+
 def compare_groups(
     result: Result,
     by: str,
@@ -168,13 +178,14 @@ def compare_groups(
     where: Where = (),
     cut: str | Sequence[float] = (),
     adjust: str | Sequence[str] = (),
+    families: Families | None = None,
 ) -> pd.DataFrame:
     """Say what sets each group of a column apart from the rest, laid out as group_differences.csv.
 
     A group with too few units has no interval, p or q. That, whatever was left out, and any other column that may
     account for a finding are logged as warnings.
     """
-    differences, notices = ask_differences(result, by, Query(unit, metadata, where, adjust, date_column), cut)
+    differences, notices = ask_differences(result, by, Query(unit, metadata, where, adjust, date_column, families), cut)
     table = differences.table()
     contrasts = (Contrast(differences, row) for row in range(len(differences.groups)))
     explained = [claims.verdict(contrast) for contrast in contrasts if contrast.explanations]
@@ -191,12 +202,13 @@ def topic_trends(
     date_column: str | None = None,
     where: Where = (),
     adjust: str | Sequence[str] = (),
+    families: Families | None = None,
 ) -> pd.DataFrame:
     """Say how each topic rises or falls, in all documents or in each group of `by`, laid out as topic_trends.csv.
 
     Warnings are logged as by `compare_groups`.
     """
-    slopes, notices = ask_slopes(result, by, Query(unit, metadata, where, adjust, date_column))
+    slopes, notices = ask_slopes(result, by, Query(unit, metadata, where, adjust, date_column, families))
     _warn(*notices, captions.slope_omissions(slopes), claims.doubt_about_units(slopes.scope))
     if slopes.tests < slopes.q.size or any(slopes.explanations):
         _warn(claims.rise_and_fall(slopes))
@@ -226,15 +238,15 @@ def concordance(result: Result, query: str, *, where: Where = (), sort: str = "t
 
 
 def coding_sheet(
-    result: Result, topic: int | Sequence[int], *, size: int | None = None, theme: str = ""
+    result: Result, topic: int | str | Sequence[int], *, size: int | None = None, theme: str = ""
 ) -> pd.DataFrame:
-    """Deal passages to be read blind, laid out as coding_sheet.csv. Topics count from 1; several are taken as one."""
+    """Deal passages to be read blind, laid out as coding_sheet.csv. `topic` is a number, several, or a family."""
     return blank_sheet(ask_sample(result, topic, size, theme))
 
 
 def validate_topic(
     result: Result,
-    topic: int | Sequence[int],
+    topic: int | str | Sequence[int],
     codes: Input | pd.DataFrame | Sequence[Input | pd.DataFrame] = (),
     *,
     size: int | None = None,

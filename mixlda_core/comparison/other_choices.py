@@ -46,11 +46,24 @@ class Refit(NamedTuple):
     Attributes:
         has_counterpart: (K,) whether any of its topics is like ours.
         counterparts: For each of our topics, the summed share of its counterparts there, named by their key words.
+        found: For each of our topics, those counterparts.
+        every_topic: The shares of all its own topics.
     """
 
     choice: Choice
     has_counterpart: np.ndarray
     counterparts: Measure
+    found: Sequence[Sequence[int]] = ()
+    every_topic: Measure | None = None
+
+    def following(self, measure: Measure) -> "Refit":
+        """Give each family of a measure a counterpart too: those of its topics, each counted once."""
+        if not measure.has_families or not self.every_topic:
+            return self
+        found = [sorted({other for topic in topics for other in self.found[topic]}) for topics in measure.members]
+        names = [" + ".join(self.every_topic.names[other] for other in each) for each in found]
+        counterparts = self.every_topic.summed(names, found)
+        return self._replace(has_counterpart=np.array(list(map(bool, found))), counterparts=counterparts)
 
 
 def other_choices(result: Result) -> list[Choice]:
@@ -86,7 +99,9 @@ def refit(result: Result, progress: Progress = silent, *, jobs: int | None = Non
         other = start_fit(prepared, traced=False).run(report)
         families = counterpart_families(profiles, TopicProfiles.of(other))
         names = [" + ".join(other.labels[topic] for topic in family) for family in families]
-        return Refit(choice, np.array(list(map(bool, families))), family_measure(other, names, families))
+        every_topic = family_measure(other, other.labels, [[topic] for topic in range(other.topic_count)])
+        has_counterpart = np.array(list(map(bool, families)))
+        return Refit(choice, has_counterpart, every_topic.summed(names, families), families, every_topic)
 
     return map_in_threads(fit, other_choices(result), jobs, progress)
 
@@ -130,6 +145,9 @@ class Retests:
     refits: Sequence[Refit]
     rows: Sequence[int]
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "refits", [each.following(self.found.scope.measure) for each in self.refits])
+
     @property
     def own(self) -> Interval:
         """(rows, K) the model's own estimates."""
@@ -166,7 +184,7 @@ class Retests:
         result = found.scope.result
         titles = ["this model", *(each.choice.title for each in self.refits)]
         seeds = [result.settings.seed, *(each.choice.settings.seed for each in self.refits)]
-        counterparts = [result.labels, *(each.counterparts.names for each in self.refits)]
+        counterparts = [measure.keys["label"], *(each.counterparts.names for each in self.refits)]
         names = ("slope" if is_slopes else "difference", "low", "high", "p")
         return pd.DataFrame(
             {

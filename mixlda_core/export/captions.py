@@ -11,6 +11,7 @@ from mixlda_core.analysis.groups.intervals import FEWEST_UNITS
 from mixlda_core.analysis.groups.slopes import Slopes
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.analysis.groups.trends import calendar, left_out
+from mixlda_core.analysis.topics.naming_families import family_notices
 from mixlda_core.export.claims import change_claim, counted, doubt_about_units, held_columns, joined, topic_claim
 from mixlda_core.reading.tables.table import listed
 
@@ -44,6 +45,8 @@ def omissions(scope: Scope, *groupings: Grouping | None) -> str:
         said.append(f"Texts of one {scope.noun} are not independent, so it is {scope.nouns} that are counted.")
     if scope.copies:
         said.append(f"Near copies of one text count once, which makes {scope.counted(scope.copies)} fewer.")
+    if scope.measure.members:
+        said += family_notices(scope.result)
     return joined(*said, *(each.notice for each in scope.held))
 
 
@@ -99,6 +102,9 @@ def methods(found: Differences | Slopes) -> tuple[str, ...]:
         f"{counted(found.tests, 'test')} (Benjamini–Hochberg).",
         "Intervals and p are the more cautious of a cluster jackknife and a saddlepoint bootstrap.",
     ]
+    if scope.measure.has_families:
+        named = "; ".join(family.title for family in scope.result.measured_families)
+        said.append(f"The summed shares of topics that we had grouped by hand were among those tests: {named}.")
     if scope.measure.by_word is not None:
         said.append("Where the documents’ lengths differed too, a finding had also to show when counted word by word.")
     return tuple(said)

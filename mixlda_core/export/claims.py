@@ -197,7 +197,7 @@ def verdict(contrast: Contrast) -> str:
         return joined(nothing, "That does not show that they are alike.", near_misses)
     count = len(more) + len(less)
     verb = "sets" if count == 1 else "set"
-    head = f"{count} of {len(scope.measure.shown)} {scope.measure.noun}s clearly {verb} {sides}, with q < {LEVEL}."
+    head = f"{count} of {len(scope.measure.shown)} {scope.measure.nouns} clearly {verb} {sides}, with q < {LEVEL}."
     directions = {"more": more, "less": less}
     found = [f"{name} has {word} of {_named(scope, each, values)}." for word, each in directions.items() if each]
     found[0] = f"In {scope.measure.scale.long_step}, {found[0]}"
@@ -289,7 +289,7 @@ def _series_claim(slopes: Slopes, row: int) -> str:
         )
     count = len(rising) + len(falling)
     verbs = "rises or falls" if count == 1 else "rise or fall"
-    head = f"{count} of {len(scope.measure.shown)} {scope.measure.noun}s clearly {verbs}{where}, counting {units}."
+    head = f"{count} of {len(scope.measure.shown)} {scope.measure.nouns} clearly {verbs}{where}, counting {units}."
     directions = {"Rising": rising, "Falling": falling}
     found = [
         f"{word}{where}, in {scope.measure.scale.step} a {slopes.step}: {_named(scope, topics, values)}."

@@ -111,6 +111,9 @@ def _labels(result: Result) -> Iterator[str]:
         yield from ("--label", f"{number}: {note.label}") if note.label else ()
         yield from ("--note", f"{number}: {note.note}") if note.note else ()
         yield from ("--hide", str(number)) if note.hidden else ()
+    for family in result.measured_families:
+        if len(family.topics) > 1:
+            yield from _option("family", f"{family.name}: {family.numbers}")
 
 
 def command_files(result: Result) -> dict[str, str]:

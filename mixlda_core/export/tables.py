@@ -9,7 +9,9 @@ import pandas as pd
 from mixlda_core.analysis.passages.citations import quotations_table
 from mixlda_core.analysis.passages.typical import typical_sentences
 from mixlda_core.analysis.topics.diagnostics import language_npmi, language_weights, topic_measures
+from mixlda_core.analysis.topics.family_tree import families_table
 from mixlda_core.analysis.topics.streams import stream_words
+from mixlda_core.analysis.topics.together import pairs_table
 from mixlda_core.analysis.topics.verdicts import checks_table
 from mixlda_core.analysis.validation.findings import saved_validations
 from mixlda_core.analysis.words.evidence import mixing_weights
@@ -61,6 +63,8 @@ def topics_table(result: Result) -> pd.DataFrame:
     typical = typical_sentences(result)
     table["typical_sentence"] = [each.text if each else "" for each in typical]
     table["typical_document"] = [result.corpus.documents[each.document].id if each else "" for each in typical]
+    if result.families:
+        table["families"] = ["; ".join(each.name for each in result.families if k in each.topics) for k in topics]
     return table
 
 
@@ -208,6 +212,9 @@ def table_makers(result: Result) -> dict[str, Callable[[], pd.DataFrame]]:
         makers["common_words"] = partial(common_words, result)
     if result.fitted.thinned.any():
         makers["thinned_words"] = lambda: thinned_words(result).copy()
+    makers["topic_pairs"] = partial(pairs_table, result)
+    if result.families:
+        makers["families"] = partial(families_table, result)
     if result.annotations.quotations:
         makers["quotations"] = partial(quotations_table, result)
     if validations := saved_validations(result):

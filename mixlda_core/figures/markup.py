@@ -168,6 +168,9 @@ def passage_card(
     if len(topics) == 1 and corpus.passage_lengths[passage]:
         (topic,) = topics
         facts.insert(0, f"{result.passage_shares[passage, topic]:.0%} topic {topic + 1}")
+    elif corpus.passage_lengths[passage]:
+        for family in (each for each in result.measured_families if set(each.topics) == set(topics)):
+            facts.insert(0, f"{result.passage_shares[passage, list(topics)].sum():.0%} {family.title}")
     if languages is None:
         languages = corpus.sides_of(passage)
     paragraphs = []

@@ -23,7 +23,8 @@ def _quoted(corpus: Corpus, quotation: Quotation, pieces: list[Piece], skipped: 
 
 def quotation_card(corpus: Corpus, quotation: Quotation) -> Markup:
     """Render a quotation under its citation, with the topic that it was kept for."""
-    facts = [f"kept for topic {quotation.topic}"] if quotation.topic else []
+    kind = "the family" if quotation.kept_for and len(quotation.kept_for.members) > 1 else "topic"
+    facts = [f"kept for {kind} {quotation.topic}"] if quotation.topic else []
     return text_card(str(citation_of(corpus, quotation)), facts, [_quoted(corpus, quotation, [Piece(quotation.words)])])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mixlda_core.analysis.groups.measures import topic_measure
 from mixlda_core.analysis.groups.slopes import Slopes
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.analysis.groups.trends import ALL, Trend
@@ -207,14 +208,15 @@ def rise_and_fall(slopes: Slopes, topics: Sequence[int]) -> Figure:
 def along_work(result: Result, stretches: Stretches, topics: Sequence[int], work: str) -> Figure:
     """Draw some topics' shares in the stretches along one work."""
     shares = stretches.shares
+    measure = topic_measure(result)
     places = numbers(stretches.middles)
     traces = [
         line(
-            result.names[topic],
+            measure.names[topic],
             places,
-            shares[:, topic],
+            shares[:, list(measure.members[topic])].sum(axis=1),
             series,
-            result.hues[topic],
+            measure.hues[topic],
             mode="lines+markers",
             customdata=[[stretch, topic, 0] for stretch in range(len(shares))],
             hovertext=[plain(title, 80) for title in stretches.titles],

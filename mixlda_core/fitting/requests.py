@@ -1,7 +1,6 @@
 """Read revisions and labels as a script or a command asks for them, with topics numbered from 1."""
 
 from collections.abc import Mapping, Sequence, Sized
-from numbers import Integral
 from typing import Any
 
 from mixlda_core.gibbs.themes import split_words
@@ -10,13 +9,6 @@ from mixlda_core.model.stages import Action
 from mixlda_core.support.errors import InputError
 
 ONE_CHANGE = "Make one change at a time, since a merge or a split changes the topics’ numbers."
-
-
-def topic_index(result: Result, number: object) -> int:
-    """Check a topic's number, counted from 1, and return it counted from 0."""
-    if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= result.topic_count:
-        raise InputError(f"There is no topic {number!r}. The topics are numbered 1 to {result.topic_count}.")
-    return int(number) - 1
 
 
 def _pair(action: Action, value: Any, example: str) -> Any:
@@ -28,13 +20,13 @@ def _pair(action: Action, value: Any, example: str) -> Any:
 def topics_and_words(result: Result, action: Action, value: Any) -> tuple[list[int], tuple[str, ...]]:
     """Check what a revision is about, and return it as `revise_fit` takes it."""
     if action is Action.MERGE:
-        return [topic_index(result, number) for number in _pair(action, value, "two topics, such as 2,5")], ()
+        return [result.topic_index(number) for number in _pair(action, value, "two topics, such as 2,5")], ()
     if action is Action.SPLIT:
-        return [topic_index(result, value)], ()
+        return [result.topic_index(value)], ()
     topics = []
     if action in (Action.REMOVE, Action.PIN):
         number, value = _pair(action, value, "a topic’s number and words")
-        topics.append(topic_index(result, number))
+        topics.append(result.topic_index(number))
     if not (words := split_words(value)):
         raise InputError(f"Name one or more words to {action.replace('-', ' ')}.")
     return topics, words
@@ -43,9 +35,9 @@ def topics_and_words(result: Result, action: Action, value: Any) -> tuple[list[i
 def with_labels(result: Result, labels: Mapping[int, str], notes: Mapping[int, str], hide: Sequence[int]) -> Result:
     """Label, annotate and hide topics."""
     for number, label in labels.items():
-        result = result.with_note(topic_index(result, number), label=str(label))
+        result = result.with_note(result.topic_index(number), label=str(label))
     for number, note in notes.items():
-        result = result.with_note(topic_index(result, number), note=str(note))
+        result = result.with_note(result.topic_index(number), note=str(note))
     for number in hide:
-        result = result.with_note(topic_index(result, number), hidden=True)
+        result = result.with_note(result.topic_index(number), hidden=True)
     return result

@@ -17,7 +17,7 @@ from mixlda_core.gibbs.themes import Theme
 from mixlda_core.model.fitted import FittedGibbs
 from mixlda_core.model.result import Result
 from mixlda_core.model.stages import Action, Stage, sweeps_since_revision
-from mixlda_core.model.topics import FormerTopic, Topic, Topics, make_id
+from mixlda_core.model.topics import FormerTopic, Topic, Topics, make_id, smaller_half_id
 from mixlda_core.support.errors import InputError
 
 #: Enough for the changed topics to settle, and too few for the others to wander.
@@ -102,7 +102,7 @@ def _revised_topics(result: Result, stage: Stage, moved_words: set[str]) -> Topi
         current.pop()
     else:
         free_hue = min(set(range(len(current) + 1)) - {topic.hue for topic in current})
-        current.append(Topic(make_id(new_id, "smaller half"), free_hue))
+        current.append(Topic(smaller_half_id(new_id), free_hue))
     former = (
         FormerTopic(topic.id, make_id(topic.id, new_id), key_words, topic.parents)
         for topic, key_words in zip(ended, stage.key_words, strict=True)

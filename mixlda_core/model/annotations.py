@@ -1,4 +1,4 @@
-"""What the user adds to a project: its name, labels, metadata edits, quotations and figures.
+"""What the user adds to a project: its name, labels, families, metadata edits, quotations and figures.
 
 All steps of a project share one `Annotations`.
 """
@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mixlda_core.model.blind_samples import BlindSample
+from mixlda_core.model.claims import Claim
+from mixlda_core.model.families import Family
 from mixlda_core.model.metadata_edits import MetadataEdits
 from mixlda_core.model.topics import FormerTopic, Notes, Topics
 
@@ -17,7 +19,7 @@ class Quotation:
     """A kept quotation: `words` that began at `start` in a document's text in one language.
 
     A later step may read the files in another way, or leave one out, so it holds its words and the `citation` that
-    they had. `topic` is the name of the topic that it was kept for.
+    they had. `topic` is the name of the topic or family that it was kept for, and `kept_for` finds that again.
     """
 
     document: str
@@ -26,6 +28,7 @@ class Quotation:
     language: int = 0
     topic: str = field(default="", compare=False)
     citation: str = field(default="", compare=False)
+    kept_for: Family | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class KeptFigure:
     svg: str
     table: str
     methods: tuple[str, ...] = ()
+    claim: Claim | None = field(default=None, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,7 @@ class Annotations:
     quotations: tuple[Quotation, ...] = ()
     figures: tuple[KeptFigure, ...] = ()
     blind_samples: tuple[BlindSample, ...] = ()
+    families: tuple[Family, ...] = ()
 
     def with_note(self, topics: Topics, topic: int, **changes: Any) -> "Annotations":
         """Change the `label`, `note` or `hidden` of one of a model's `topics`, counted from 0."""
@@ -90,6 +95,16 @@ class Annotations:
         endings = {former.ending for topics in steps for former in topics.former}
         notes = {topic_id: note for topic_id, note in self.notes.items() if topic_id in ids}
         return replace(self, notes=notes, placed=tuple(ending for ending in self.placed if ending in endings))
+
+    def with_family(self, new: Family, instead_of: str = "") -> "Annotations":
+        """Add a family, in the place of any with its name in any letter case, or of the one named `instead_of`."""
+        names = {new.name.casefold(), instead_of.casefold()}
+        kept = (new if each.name.casefold() in names else each for each in self.families)
+        return replace(self, families=tuple(dict.fromkeys((*kept, new))))
+
+    def without_family(self, name: str) -> "Annotations":
+        """Remove a family. Its topics stay as they are."""
+        return replace(self, families=tuple(each for each in self.families if each.name.casefold() != name.casefold()))
 
     def with_quotation(self, new: Quotation | None, old: Quotation | None = None) -> "Annotations":
         """Add a quotation, remove one, or put one in the place of another."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Integral
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,10 +13,12 @@ from mixlda_core.gibbs.settings import Settings
 from mixlda_core.gibbs.themes import Theme
 from mixlda_core.model.annotations import Annotations
 from mixlda_core.model.checks import TopicChecks
+from mixlda_core.model.families import PlacedFamily
 from mixlda_core.model.fitted import FittedModel
 from mixlda_core.model.metadata_edits import with_edits
 from mixlda_core.model.topics import Topic, TopicNote, Topics, WaitingLabel, make_id
 from mixlda_core.stream.settings import StreamSettings
+from mixlda_core.support.errors import InputError
 
 Found = TypeVar("Found")
 #: A word with fewer tokens in a topic, on average over the draws, is not one of its words.
@@ -90,6 +93,12 @@ class Result:
     def topic_count(self) -> int:
         """K, after any merges and splits."""
         return self.fitted.topic_count
+
+    def topic_index(self, number: object) -> int:
+        """Check a topic's number, counted from 1, and return it counted from 0."""
+        if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= self.topic_count:
+            raise InputError(f"There is no topic {number!r}. The topics are numbered 1 to {self.topic_count}.")
+        return int(number) - 1
 
     @property
     def topic_shares(self) -> np.ndarray:
@@ -169,6 +178,16 @@ class Result:
     def waiting_labels(self) -> list[WaitingLabel]:
         """The labels and notes whose topics this model no longer has."""
         return self.topics.waiting_labels(self.annotations.notes, self.annotations.placed)
+
+    @cached_property
+    def families(self) -> tuple[PlacedFamily, ...]:
+        """The user's families, each with the topics that stand for it in this model."""
+        return tuple(family.placed(self.topics) for family in self.annotations.families)
+
+    @property
+    def measured_families(self) -> list[PlacedFamily]:
+        """The families whose share can vary: those that have some of this model's topics, and not all."""
+        return [family for family in self.families if 0 < len(family.topics) < self.topic_count]
 
     @property
     def default_labels(self) -> list[str]:

@@ -122,6 +122,11 @@ def _leading_parent(parents: tuple[str, ...], shown: Notes) -> str:
     return max(parents, key=lambda parent: (bool(shown[parent].label), shown[parent].has_text))
 
 
+def smaller_half_id(larger_half_id: str) -> str:
+    """Return the id of a split topic's smaller half, which inherits no label and so has no parent."""
+    return make_id(larger_half_id, "smaller half")
+
+
 def make_id(*sources: object) -> str:
     """Derive an id from what a topic was made of, so that the same work gives the same ids."""
     digest = sha256()

@@ -160,5 +160,6 @@ def _check_annotations(annotations: Annotations) -> None:
         if bins := edit.bins:
             require(bins.edges and np.isfinite(bins.edges).all() and (np.diff(bins.edges) > 0).all())
     require(all(each.start >= 0 and each.language >= 0 for each in annotations.quotations))
+    require(all(family.name and family.members for family in annotations.families))
     for sample in annotations.blind_samples:
         require(sample.is_whole)

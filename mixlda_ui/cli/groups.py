@@ -8,6 +8,7 @@ import typer
 
 from mixlda_ui.cli.models import DecimalComma, Out, Project, check_outputs
 from mixlda_ui.cli.progress import progress_bar
+from mixlda_ui.cli.revise import typed_families
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,6 +32,10 @@ Where = Annotated[
     typer.Option(metavar="COLUMN=VALUE", help="Only these documents; repeatable. For dates, date=1800..1850."),
 ]
 Adjust = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Hold this column constant; repeatable.")]
+Family = Annotated[
+    list[str] | None,
+    typer.Option(metavar='"Love: 4,6,8"', help="Also test these topics as one, as the project's families are."),
+]
 
 OtherChoices = Annotated[
     bool,
@@ -80,6 +85,7 @@ def groups(
     where: Where = None,
     adjust: Adjust = None,
     cut: Annotated[str, typer.Option(metavar="1800,1850", help="Cut the column's numbers or years here.")] = "",
+    family: Family = None,
     other_choices: OtherChoices = False,
     decimal_comma: DecimalComma = False,
 ) -> None:
@@ -90,7 +96,7 @@ def groups(
     from mixlda_core.export import captions, claims
 
     check_outputs(out)
-    query = Query(unit, metadata, where or (), adjust or (), date_column)
+    query = Query(unit, metadata, where or (), adjust or (), date_column, typed_families(family))
     differences, notices = ask_differences(open_project(project), by, query, cut)
     tables = {"group_differences": differences.table()}
     contrasts = (Contrast(differences, row) for row in range(len(differences.groups)))

@@ -23,6 +23,16 @@ def _about_topic(flag: str, typed: str) -> tuple[int, str]:
     return int(match[1]), match[2]
 
 
+def typed_families(typed: list[str] | None) -> dict[str, list[int]]:
+    """Read what was given as --family. A name may have a colon of its own."""
+    families = {}
+    for each in typed or ():
+        if not (match := re.fullmatch(r"(.*)[:=]([\d\s,;+]*)", each, re.DOTALL)):
+            raise InputError(f"--family takes a name, a colon and topic numbers, such as 'Love: 4,6,8', not '{each}'.")
+        families[match[1]] = [int(number) for number in re.findall(r"\d{1,9}", match[2])]
+    return families
+
+
 def _text(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text)
 
@@ -40,6 +50,9 @@ def revise(
     label: Annotated[list[str] | None, _text('"3: Marriage"', "Name a topic. Repeatable.")] = None,
     note: Annotated[list[str] | None, _text('"3: text"', "Write a note on a topic. Repeatable.")] = None,
     hide: Annotated[list[str] | None, _text("3", "Hide a topic. Repeatable.")] = None,
+    family: Annotated[
+        list[str] | None, _text('"Love: 4,6,8"', "Name some topics as a family; with none, remove it. Repeatable.")
+    ] = None,
     export: Export = "",
     decimal_comma: DecimalComma = False,
 ) -> None:
@@ -61,6 +74,7 @@ def revise(
         "labels": dict(_about_topic("--label", each) for each in label or ()),
         "notes": dict(_about_topic("--note", each) for each in note or ()),
         "hide": [number for each in hide or () for number in _numbers("--hide", each)],
+        "families": typed_families(family),
     }
     check_outputs(out, export)
     with progress_bar() as progress:

@@ -7,6 +7,7 @@ import typer
 from mixlda_ui.cli.groups import (
     Adjust,
     DateColumn,
+    Family,
     Metadata,
     OtherChoices,
     Unit,
@@ -15,6 +16,7 @@ from mixlda_ui.cli.groups import (
     write_findings,
 )
 from mixlda_ui.cli.models import DecimalComma, Out, Project, check_outputs
+from mixlda_ui.cli.revise import typed_families
 
 
 def trends(
@@ -26,6 +28,7 @@ def trends(
     date_column: DateColumn = None,
     where: Where = None,
     adjust: Adjust = None,
+    family: Family = None,
     other_choices: OtherChoices = False,
     decimal_comma: DecimalComma = False,
 ) -> None:
@@ -36,7 +39,7 @@ def trends(
 
     check_outputs(out)
     slopes, notices = ask_slopes(
-        open_project(project), by, Query(unit, metadata, where or (), adjust or (), date_column)
+        open_project(project), by, Query(unit, metadata, where or (), adjust or (), date_column, typed_families(family))
     )
     sentences = [captions.slopes_caption(slopes), claims.rise_and_fall(slopes)]
     said = list(filter(None, (*sentences, *notices)))

@@ -15,7 +15,7 @@ _SHEET = "coding_sheet"
 def validate(
     project: Project,
     out: Out,
-    topic: Annotated[str, typer.Option(metavar="N", help="The topic, from 1; or several as one, such as 4,6,8.")],
+    topic: Annotated[str, typer.Option(metavar="N", help="A topic, from 1; several, as 4,6,8; or a family.")],
     size: Annotated[
         int | None, typer.Option(metavar="N", help="The passages to deal. By default 60, or as many as were dealt.")
     ] = None,
@@ -27,6 +27,7 @@ def validate(
 ) -> None:
     """Deal passages to be read blind; and from coded sheets, estimate a topic's precision, recall and prevalence."""
     from mixlda_core import open_project
+    from mixlda_core.analysis.topics.naming_families import find_family
     from mixlda_core.analysis.validation.coding_sheets import blank_sheet, read_coded_sheet
     from mixlda_core.analysis.validation.findings import Validation
     from mixlda_core.analysis.validation.requests import ask_sample
@@ -35,14 +36,15 @@ def validate(
 
     check_outputs(out)
     numbers = re.split(r"[,+\s]+", topic.strip())
-    if not all(re.fullmatch(r"[0-9]{1,9}", number) for number in numbers):
-        raise InputError(f"Give --topic as a number, or as several such as 4,6,8, not '{topic}'.")
     result = open_project(project)
+    is_family = bool(result.families) and any(map(str.isalpha, topic))
+    if not is_family and not all(re.fullmatch(r"[0-9]{1,9}", number) for number in numbers):
+        raise InputError(f"Give --topic as a number, as several such as 4,6,8, or as a family’s name, not '{topic}'.")
     sheets = [read_coded_sheet(file) for file in codes or ()]
-    sample = ask_sample(result, list(map(int, numbers)), size, theme, sheets)
+    sample = ask_sample(result, topic if is_family else list(map(int, numbers)), size, theme, sheets)
     validation = Validation.of(result, sample)
     tables = {}
-    lines = []
+    lines = list(filter(None, [find_family(result, topic).notice])) if is_family else []
     # A reader may be filling in the sheet where it lies.
     if not (sheets and (out / f"{_SHEET}.csv").exists()):
         tables[_SHEET] = blank_sheet(sample)

@@ -97,16 +97,23 @@ def model_page(space: Workspace, title: str) -> Model:
     return model
 
 
-def offered_topics(result: Result) -> list[int]:
-    """List the visible topics, and the chosen one even if it is hidden, so that its own buttons lead to it."""
-    return [k for k in range(result.topic_count) if not result.notes[k].hidden or k == view().get("topic")]
+def offered_topics(result: Result, with_families: bool = False) -> list[int]:
+    """List the visible topics, and the chosen one even if it is hidden, so that its own buttons lead to it.
+
+    Families come first, and are numbered on from the last topic, as in `topic_measure`.
+    """
+    count = result.topic_count
+    families = range(count, count + len(result.measured_families)) if with_families else ()
+    return [*families, *(k for k in range(count) if not result.notes[k].hidden or k == view().get("topic"))]
 
 
-def select_topic(result: Result, with_hidden: bool = False) -> int:
-    """Draw the box for the topic that is chosen on every page, and return that topic."""
-    topics = offered_topics(result)
+def select_topic(result: Result, with_hidden: bool = False, with_families: bool = False) -> int:
+    """Draw the box for the topic or family that is chosen on every page, and return it."""
+    topics = offered_topics(result, with_families)
     if with_hidden or not topics:
         topics = list(range(result.topic_count))
-    names = result.names
-    titles = [f"{names[topic]} (hidden)" if result.notes[topic].hidden else names[topic] for topic in topics]
-    return select("Topic", "topic", topics, titles)
+    titles = [
+        f"{name} (hidden)" if note.hidden else name for name, note in zip(result.names, result.notes, strict=True)
+    ]
+    titles += [family.title for family in result.measured_families]
+    return select("Topic", "topic", topics, [titles[topic] for topic in topics])

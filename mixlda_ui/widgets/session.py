@@ -76,12 +76,12 @@ def select(
 
 
 def select_topics(
-    label: str, name: str, names: Sequence[str], options: Sequence[int], default: Sequence[int]
+    label: str, name: str, names: Sequence[str], options: Sequence[int], default: Sequence[int], most: int | None = 8
 ) -> list[int]:
-    """Draw a box for choosing up to eight topics, which are kept in the view, and return them."""
+    """Draw a box for choosing at `most` so many topics, which are kept in the view, and return them."""
     binding = kept(name, list(default), set(options).issuperset, hash(tuple(names)))
     return st.multiselect(
-        label, options, format_func=names.__getitem__, max_selections=8, wrap=True, select_all=False, **binding
+        label, options, format_func=names.__getitem__, max_selections=most, wrap=True, select_all=False, **binding
     )
 
 

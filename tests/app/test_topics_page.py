@@ -15,7 +15,7 @@ from tests.plays import plays
 from tests.support import with_documents
 
 FIXTURES = Path(__file__).parents[1] / "projects" / "fixtures"
-TABS = ("All topics", "One topic", "Merge and split", "Set aside", "Map", "Table")
+TABS = ("All topics", "One topic", "Merge and split", "Set aside", "Families", "Map", "Table")
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ from mixlda_core.analysis.groups.differences import MOST_LEVELS, Differences, ea
 from mixlda_core.analysis.groups.metadata_edits import bin_notices, dates_change, make_bins, sheet_change, with_bins
 from mixlda_core.analysis.groups.slopes import Slopes, fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope, Where, parse_subset
+from mixlda_core.analysis.topics.naming_families import Families, with_families
 from mixlda_core.corpus.units import find_column, metadata_columns
 from mixlda_core.model.result import Result
 from mixlda_core.reading.options import Input
@@ -20,6 +21,7 @@ class Query:
     """What both kinds of question may say: the `unit`, a sheet of `metadata`, a subset, and columns to `adjust` for.
 
     A sheet changes no date. With `date_column`, the documents are dated by that column, the sheet's or their own.
+    `families` are tested beside the project's own.
     """
 
     unit: str | None = None
@@ -27,6 +29,7 @@ class Query:
     where: Where = ()
     adjust: str | Sequence[str] = ()
     date_column: str | None = None
+    families: Families | None = None
 
     def annotated(self, result: Result) -> tuple[Result, tuple[str, ...]]:
         """Return the model with the sheet and the unit, and what to say about the sheet."""
@@ -41,6 +44,8 @@ class Query:
             notices += change.notices
         if self.unit is not None:
             result = _changed(result, unit=_unit_column(result, self.unit))
+        if self.families is not None:
+            result = with_families(result, self.families)
         return result, notices
 
     def scope(self, result: Result) -> Scope:

@@ -61,6 +61,7 @@ class Measure:
         names, hues: Each one's name and place in the palette.
         keys: The columns with which a table names each one.
         shown: Those that sentences and charts speak of. All are tested, and q allows for all.
+        members: The model's topics that each one sums; empty if it does not measure topics.
         by_word, tokens: What allows for the documents' lengths: see `Outcomes`.
     """
 
@@ -73,11 +74,28 @@ class Measure:
     by_word: np.ndarray | None = None
     tokens: np.ndarray | None = None
     scale: Scale = SHARES
+    members: Sequence[Sequence[int]] = ()
+    has_families: bool = False
+
+    @property
+    def nouns(self) -> str:
+        """What several of the C are called."""
+        return "topics and families" if self.has_families else f"{self.noun}s"
 
     @property
     def outcomes(self) -> Outcomes:
         """What a design tests."""
         return Outcomes(self.values, self.by_word, self.tokens)
+
+    def summed(self, names: Sequence[str], families: Sequence[Sequence[int]]) -> "Measure":
+        """Measure the sum of each of some families of these shares."""
+        membership = np.zeros((self.values.shape[1], len(families)))
+        for place, family in enumerate(families):
+            membership[list(family), place] = 1
+        places = range(len(names))
+        by_word = None if self.by_word is None else self.by_word @ membership
+        values = np.minimum(self.values @ membership, 1)
+        return Measure("theme", values, names, places, {"theme": names}, places, by_word)
 
     def key_columns(self, topics: np.ndarray) -> dict[str, list[object]]:
         """Return the first columns of a table that has a row for each of `topics`."""
@@ -101,20 +119,36 @@ def shares_by_word(result: Result) -> np.ndarray:
 
 
 def topic_measure(result: Result) -> Measure:
-    """Measure each topic's share."""
-    keys: dict[str, Sequence[object]] = {"topic": range(1, result.topic_count + 1), "label": result.labels}
-    shown = result.visible_topics
-    return Measure("topic", result.document_shares, result.names, result.hues, keys, shown, shares_by_word(result))
+    """Measure each topic's share, and after those the summed share of each family that the user has named."""
+    count = result.topic_count
+    families = result.measured_families
+    values = result.document_shares
+    by_word = shares_by_word(result)
+    if families:
+        summed = family_measure(result, [each.name for each in families], [each.topics for each in families])
+        values = np.hstack([values, summed.values])
+        by_word = np.hstack([by_word, np.asarray(summed.by_word)])
+    first_free_hue = max(result.hues) + 1
+    return Measure(
+        "topic",
+        values,
+        names=[*result.names, *(each.title for each in families)],
+        hues=[*result.hues, *range(first_free_hue, first_free_hue + len(families))],
+        keys={
+            "topic": [*range(1, count + 1), *(each.numbers for each in families)],
+            "label": [*result.labels, *(each.name for each in families)],
+        },
+        shown=[*range(count, count + len(families)), *result.visible_topics],
+        by_word=by_word,
+        members=[*((topic,) for topic in range(count)), *(each.topics for each in families)],
+        has_families=bool(families),
+    )
 
 
 def family_measure(result: Result, names: Sequence[str], families: Sequence[Sequence[int]]) -> Measure:
     """Measure the summed share of each of some families of topics."""
-    membership = np.zeros((result.topic_count, len(families)))
-    for place, family in enumerate(families):
-        membership[list(family), place] = 1
-    values = np.minimum(result.document_shares @ membership, 1)
-    places = range(len(names))
-    return Measure("theme", values, names, places, {"theme": names}, places, shares_by_word(result) @ membership)
+    shares = Measure("topic", result.document_shares, (), (), {}, (), shares_by_word(result))
+    return shares.summed(names, families)
 
 
 def rate_measure(noun: str, names: Sequence[str], uses: np.ndarray, tokens: np.ndarray) -> Measure:

@@ -133,7 +133,8 @@ def shortenings(corpus: Corpus, quotation: Quotation, words: str) -> list[Quotat
     if not (found := locate(corpus, quotation)):
         return [replace(quotation, start=quotation.start + start, words=text[start:end]) for start, end in spans]
     document, origin = found
-    return [quote(document, origin + start, origin + end, quotation.language, quotation.topic) for start, end in spans]
+    parts = (quote(document, origin + start, origin + end, quotation.language, quotation.topic) for start, end in spans)
+    return [replace(part, kept_for=quotation.kept_for) for part in parts]
 
 
 def _is_inside_a_word(text: str, offset: int) -> bool:

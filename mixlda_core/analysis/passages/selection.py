@@ -14,6 +14,7 @@ from mixlda_core.analysis.passages.speakers import shown_turns
 from mixlda_core.analysis.words.search import find_hits, hit_passages
 from mixlda_core.corpus import Corpus
 from mixlda_core.model.annotations import Quotation
+from mixlda_core.model.families import Family
 from mixlda_core.model.result import Result
 from mixlda_core.reading.records import Document
 
@@ -70,13 +71,21 @@ def part_span(corpus: Corpus, passage: int, part: int | None, language: int = 0)
     return (cuts[part], cuts[part + 1]) if part + 1 < len(cuts) else (end, end)
 
 
-def as_quotation(result: Result, passage: int, topic: int | None = None, part: int | None = None) -> Quotation:
-    """Quote a passage, or one part of it, in the first language that has any text there."""
+def as_quotation(
+    result: Result, passage: int, topic: int | Sequence[int] | None = None, part: int | None = None
+) -> Quotation:
+    """Quote a passage, or one part of it, in the first language that has any text there.
+
+    It is kept for a `topic`, or for several if they are a family.
+    """
     corpus = result.corpus
-    name = "" if topic is None else result.names[topic]
+    topics = [] if topic is None else np.atleast_1d(topic).tolist()
+    titles = (family.title for family in result.measured_families if set(family.topics) == set(topics))
+    name = result.names[topics[0]] if len(topics) == 1 else next(titles, "")
     spans = [part_span(corpus, passage, part, side) for side in range(len(corpus.languages))]
     side = next((side for side, (start, end) in enumerate(spans) if end > start), 0)
-    return quote(corpus.documents[corpus.passage_document[passage]], *spans[side], side, name)
+    quotation = quote(corpus.documents[corpus.passage_document[passage]], *spans[side], side, name)
+    return replace(quotation, kept_for=Family.of(name, result.topics, topics, result.labels) if name else None)
 
 
 def passage_pieces(
@@ -134,15 +143,21 @@ def shortest_ranked(result: Result) -> int:
 
 
 def strongest_passages(
-    result: Result, topic: int, count: int = 10, per_work: int = 2, documents: np.ndarray | None = None, words: str = ""
+    result: Result,
+    topic: int | Sequence[int],
+    count: int = 10,
+    per_work: int = 2,
+    documents: np.ndarray | None = None,
+    words: str = "",
 ) -> list[int]:
-    """List the passages with the largest shares of a topic, at most `per_work` from a unit.
+    """List the passages with the largest shares of a topic, or of several together, at most `per_work` from a unit.
 
     They can be held to some `documents`, and to those in which the query `words` is found. A very short passage is
     often all about one topic by chance, so it is left out unless it was searched for or there is no other.
     """
     corpus = result.corpus
-    is_wanted = result.fitted.passage_counts[:, topic] > 0
+    topics = np.atleast_1d(topic)
+    is_wanted = result.fitted.passage_counts[:, topics].sum(axis=1) > 0
     if documents is not None:
         is_wanted &= np.isin(corpus.passage_document, documents)
     is_long = result.fitted.passage_counts.sum(axis=1) >= shortest_ranked(result)
@@ -151,7 +166,7 @@ def strongest_passages(
     elif (is_wanted & is_long).any():
         is_wanted &= is_long
     wanted = np.flatnonzero(is_wanted)
-    ranked = wanted[np.argsort(-result.passage_shares[wanted, topic], kind="stable")]
+    ranked = wanted[np.argsort(-result.passage_shares[np.ix_(wanted, topics)].sum(axis=1), kind="stable")]
     works = project_units(result).of_document[corpus.passage_document[ranked]]
     place_in_work = pd.Series(ranked).groupby(works).cumcount().to_numpy()
     return ranked[place_in_work < per_work][:count].tolist()

@@ -57,10 +57,16 @@ def passage_strata(result: Result, topics: Sequence[int], language: int = 0) -> 
     return "".join(strata)
 
 
+def usual_theme(result: Result, topics: Sequence[int]) -> str:
+    """Return the name of the family that has just these topics, or else their labels."""
+    names = (family.name for family in result.families if set(family.topics) == set(topics))
+    return next(names, " / ".join(result.labels[topic] for topic in topics))
+
+
 def deal(
     result: Result, topics: Sequence[int], theme: str = "", size: int = DEFAULT_SIZE, language: int = 0
 ) -> BlindSample:
-    """Deal a sample for some topics, counted from 0 and taken as one. The theme is by default their labels.
+    """Deal a sample for some topics, counted from 0 and taken as one. The theme is by default the usual one.
 
     The same model and topics give the same passages, and a larger sample begins with the smaller one. Of a
     paired corpus, one `language` is read.
@@ -70,7 +76,7 @@ def deal(
         raise InputError("Choose a topic to check.")
     if len(topics) == result.topic_count:
         raise InputError("Leave out at least one topic: all of them together have every passage.")
-    theme = " ".join(theme.split()) or " / ".join(result.labels[topic] for topic in topics)
+    theme = " ".join(theme.split()) or usual_theme(result, topics)
     ids = tuple(result.topics.current[topic].id for topic in topics)
     names = tuple(result.names[topic] for topic in topics)
     strata = passage_strata(result, topics, language)

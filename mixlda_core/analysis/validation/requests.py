@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from numbers import Integral
 from typing import Any
 
+from mixlda_core.analysis.topics.naming_families import find_family
 from mixlda_core.analysis.validation.coding_sheets import CodedSheet, with_sheets
 from mixlda_core.analysis.validation.dealing import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE, deal, enlarged, topics_of
 from mixlda_core.model.blind_samples import BlindSample
@@ -13,13 +13,21 @@ from mixlda_core.support.errors import InputError
 
 
 def ask_sample(
-    result: Result, topic: int | Sequence[int], size: int | None, theme: str, sheets: Sequence[CodedSheet] = ()
+    result: Result, topic: int | str | Sequence[int], size: int | None, theme: str, sheets: Sequence[CodedSheet] = ()
 ) -> BlindSample:
     """Return the project's latest sample for these topics, numbered from 1, or deal one; and add the sheets' codes.
 
-    With no `size`, it is as large as it was saved, or as the sheets show.
+    `topic` may be a family's name, which is then the theme. With no `size`, the sample is as large as it was
+    saved, or as the sheets show.
     """
-    topics = _checked_topics(result, topic)
+    if isinstance(topic, str):
+        family = find_family(result, topic)
+        if not family.topics:
+            raise InputError(family.notice)
+        topics = list(family.topics)
+        theme = theme.strip() or family.name
+    else:
+        topics = _checked_topics(result, topic)
     theme = " ".join(theme.split())
     saved = [
         each
@@ -52,7 +60,4 @@ def _are_whole(sheets: Sequence[CodedSheet], size: int) -> bool:
 
 def _checked_topics(result: Result, topic: int | Sequence[int]) -> list[int]:
     numbers: list[Any] = list(topic) if isinstance(topic, list | tuple | set | range) else [topic]
-    for number in numbers:
-        if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= result.topic_count:
-            raise InputError(f"There is no topic {number!r}. The topics are numbered 1 to {result.topic_count}.")
-    return sorted({int(number) - 1 for number in numbers})
+    return sorted(set(map(result.topic_index, numbers)))

@@ -8,6 +8,7 @@ import streamlit as st
 
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.export.files import figure_writers, zip_bytes
+from mixlda_core.export.findings import Finding, record_claim
 from mixlda_core.export.sheets import csv_bytes, file_stem
 from mixlda_core.figures.quotations import figure_card
 from mixlda_core.figures.style import Figure
@@ -17,11 +18,14 @@ from mixlda_ui.widgets.display import OnPick, chart, chart_button, download, dow
 from mixlda_ui.widgets.notices import remark, reporting
 from mixlda_ui.widgets.session import view
 
+#: The background run whose outcome is the model's refits under other choices.
+REFITS_RUN = "other choices"
+
 
 class Exhibit(NamedTuple):
     """A chart that is fit to print. `name` is its file's name, and `table_name` that of its data.
 
-    If it is kept, its `methods` join the methods paragraph.
+    If it is kept, its `methods` join the methods paragraph, and the report sets the evidence beside its `finding`.
     """
 
     name: str
@@ -30,6 +34,7 @@ class Exhibit(NamedTuple):
     table_name: str
     table: Callable[[], pd.DataFrame]
     methods: tuple[str, ...] = ()
+    finding: Finding = Finding()
 
 
 def exhibit(
@@ -42,7 +47,9 @@ def exhibit(
 
     def keep(svg: object) -> None:
         data = csv_bytes(table(), view().get("decimal comma", False)).decode("utf-8-sig")
-        figure = KeptFigure(shown.name, shown.caption, str(svg), data, shown.methods)
+        run = space.run(REFITS_RUN)
+        claim = record_claim(scope, shown.finding, (run and scope.measure.members and run.outcome) or ())
+        figure = KeptFigure(shown.name, shown.caption, str(svg), data, shown.methods, claim=claim)
         with reporting():
             space.annotate(model, lambda annotations: annotations.with_figure(figure))
 

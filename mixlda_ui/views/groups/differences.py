@@ -18,6 +18,7 @@ from mixlda_core.analysis.groups.differences import (
 from mixlda_core.analysis.groups.openings import first_testable, opening_column
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.export import captions, claims
+from mixlda_core.export.findings import Finding
 from mixlda_core.figures import groups as figures
 from mixlda_core.reading.metadata.iso_dates import year_of
 from mixlda_core.support.errors import InputError
@@ -72,7 +73,8 @@ def _all_topics(space: Workspace, model: Model, contrast: Contrast) -> None:
     caption = captions.differences_caption(contrast.differences, contrast.names, verdict)
     figure = figures.ranked_differences(contrast)
     methods = captions.methods(contrast.differences)
-    shown = Exhibit("group-differences", figure, caption, "group_differences", contrast.table, methods)
+    finding = Finding.of_all(verdict, contrast.differences, [contrast.row])
+    shown = Exhibit("group-differences", figure, caption, "group_differences", contrast.table, methods, finding=finding)
     how = (
         "A whisker is a 95% interval. A solid mark is a difference that stands after allowing for the number of "
         f"tests (q < 0.05). Click a mark to look at its topic. {claims.AS_GIVEN}"
@@ -98,12 +100,20 @@ def _second_variable(contrast: Contrast) -> Grouping | None:
 
 def _within(space: Workspace, model: Model, contrast: Contrast, topic: int, levels: Levels) -> None:
     scope = contrast.scope
-    notice(claims.change_claim(contrast, levels, topic))
+    claim = claims.change_claim(contrast, levels, topic)
+    finding = Finding([topic], claim, contrast.differences, [contrast.row], can_be_retested=False)
+    notice(claim)
     caption = captions.levels_caption(contrast, levels, topic)
     figure = figures.within_levels(contrast, levels, topic)
     table = partial(levels.table, scope.measure, topic)
     shown = Exhibit(
-        "difference-within", figure, caption, "difference_within", table, captions.levels_methods(contrast, levels)
+        "difference-within",
+        figure,
+        caption,
+        "difference_within",
+        table,
+        captions.levels_methods(contrast, levels),
+        finding=finding,
     )
     how = "The same difference for each value. Brackets count the units on either side. Click a mark to read there."
     exhibit(space, model, scope, shown, how, lambda level: view().update({_READING: ("level", 0, level)}))
@@ -134,15 +144,24 @@ def _read(
 def _one_topic(space: Workspace, model: Model, contrast: Contrast) -> None:
     scope = contrast.scope
     ranked = contrast.ranked
-    names = model.result.names
+    names = scope.measure.names
     st.subheader("One topic", anchor=False)
     topic = select("Topic", "topic", ranked, [names[each] for each in ranked], contrast.clearest, width=520)
     units = contrast.by_unit(topic)
-    notice(claims.topic_claim(contrast, topic))
+    finding = Finding([topic], claims.topic_claim(contrast, topic), contrast.differences, [contrast.row])
+    notice(finding.text)
     figure = figures.unit_dots(contrast, units, topic)
     table = partial(contrast.units_table, topic)
     caption = captions.units_caption(contrast, topic)
-    shown = Exhibit("topic-by-unit", figure, caption, "topic_by_unit", table, captions.methods(contrast.differences))
+    shown = Exhibit(
+        "topic-by-unit",
+        figure,
+        caption,
+        "topic_by_unit",
+        table,
+        captions.methods(contrast.differences),
+        finding=finding,
+    )
     how = "A dot for each unit, and under them the mean with its interval. Click one to read its passages, below."
     if units["side"].value_counts().max() > figures.MOST_DOTS:
         how += f" At most {figures.MOST_DOTS:,} dots a side are drawn, evenly from least to most."

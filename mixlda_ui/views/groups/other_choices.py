@@ -9,14 +9,14 @@ from mixlda_core.analysis.groups.differences import Differences
 from mixlda_core.analysis.groups.slopes import Slopes
 from mixlda_core.comparison.other_choices import Retests, other_choices, refit, refit_seconds
 from mixlda_core.export import captions, survival
+from mixlda_core.export.findings import Finding
 from mixlda_core.figures.other_choices import under_other_choices
 from mixlda_core.runs.run import Run
 from mixlda_ui.state.workspace import Model, Workspace
-from mixlda_ui.views.export.keeping import Exhibit, exhibit
+from mixlda_ui.views.export.keeping import REFITS_RUN, Exhibit, exhibit
 from mixlda_ui.widgets.notices import notice
 from mixlda_ui.widgets.running import finished, start_button
 
-_RUN = "other choices"
 _HOW_TO_READ = (
     "The first mark is this model’s, and each grey one a refit’s, beside the key words of the topic’s counterpart. "
     "A solid mark’s 95% interval misses zero on the same side. With fewer topics, each is broader and may differ more."
@@ -34,17 +34,18 @@ def survives(space: Workspace, model: Model, found: Differences | Slopes, row: i
         space.check_run(result.corpus, most_topics, refit_seconds(result))
         return refit(result, run.progress, jobs=space.jobs)
 
-    run = space.run(_RUN)
+    run = space.run(REFITS_RUN)
     if run and run.outcome is not None:
-        run = finished(space, _RUN)
+        run = finished(space, REFITS_RUN)
     else:
-        run = start_button(space, _RUN, "Would it survive other choices?", work, model)
+        run = start_button(space, REFITS_RUN, "Would it survive other choices?", work, model)
     if not run:
         thinning = ", and with thinning off" if result.fitted.thinned.any() else ""
         st.caption(f"Fits the model again with fewer and more topics, under other seeds{thinning}.")
         return
     retests = Retests(found, run.outcome, [row])
-    notice(survival.survival_claim(retests, topic))
+    claim = survival.survival_claim(retests, topic)
+    notice(claim)
     shown = Exhibit(
         "other-choices",
         under_other_choices(retests, topic),
@@ -52,5 +53,6 @@ def survives(space: Workspace, model: Model, found: Differences | Slopes, row: i
         "other_choices",
         partial(retests.table, [topic]),
         (*captions.methods(found), survival.choices_note(retests)),
+        finding=Finding([topic], claim, found, [row]),
     )
     exhibit(space, model, found.scope, shown, _HOW_TO_READ, None)

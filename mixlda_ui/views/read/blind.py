@@ -4,7 +4,14 @@ from itertools import count
 
 import streamlit as st
 
-from mixlda_core.analysis.validation.dealing import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE, deal, topics_of
+from mixlda_core.analysis.validation.dealing import (
+    DEFAULT_SIZE,
+    LARGEST_SIZE,
+    SMALLEST_SIZE,
+    deal,
+    topics_of,
+    usual_theme,
+)
 from mixlda_core.figures.validation import blind_card
 from mixlda_core.model.blind_samples import BlindSample, Code
 from mixlda_ui.state.class_samples import OpenSample, class_samples
@@ -16,7 +23,7 @@ from mixlda_ui.widgets.pickers import select_language
 from mixlda_ui.widgets.session import kept, select, select_topics, view
 
 TITLE = "Read blind"
-_NEW = ("", "")
+NEW_SAMPLE = ("", "")
 _ANSWERS = {Code.YES: ("Yes", "Y"), Code.NO: ("No", "N"), Code.UNSURE: ("Cannot tell", "U")}
 _WHY = (
     "Does a topic mean what you call it? You get passages with much, some and none of it, shuffled and with the "
@@ -41,7 +48,7 @@ def read_blind(space: Workspace, model: Model | None) -> None:
             opened[sample.id] = OpenSample(space, model, sample.id)
             names = "; ".join(model.result.names[topic] for topic in topics_of(model.result, sample))
             titles.append(f"{sample.theme} (for {names or 'a topic that this model lacks'})")
-        opened[_NEW] = None
+        opened[NEW_SAMPLE] = None
         titles.append("A new sample")
     titles = [
         f"{title} ({titles[:at].count(title) + 1})" if title in titles[:at] else title
@@ -50,8 +57,8 @@ def read_blind(space: Workspace, model: Model | None) -> None:
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
         chosen = (
-            opened[_NEW]
-            if list(opened) == [_NEW]
+            opened[NEW_SAMPLE]
+            if list(opened) == [NEW_SAMPLE]
             else opened.get(select("Sample", "blind sample", list(opened), titles))
         )
     if not chosen or not (shown := chosen.sample):
@@ -71,10 +78,15 @@ def _new_sample(space: Workspace, model: Model) -> None:
     result = model.result
     st.write(_WHY)
     options = offered_topics(result) or list(range(result.topic_count))
-    first = view()["topic"] if view().get("topic") in options else options[0]
-    topics = select_topics("Topics, taken as one", f"blind topics {first}", result.names, options, [first])
+    first = [view()["topic"] if view().get("topic") in options else options[0]]
+    families = dict(enumerate(result.measured_families, result.topic_count))
+    if view().get("topic") in families:
+        first = list(families[view()["topic"]].topics)
+        options = sorted({*options, *first})
+    place = f"blind topics {'+'.join(map(str, first))}"
+    topics = select_topics("Topics, taken as one", place, result.names, options, first, most=None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        example = " / ".join(result.labels[topic] for topic in topics)
+        example = usual_theme(result, topics)
         st.text_input("The theme, in your words", placeholder=example, max_chars=200, **kept("blind theme", ""))
         reason = "Sixty take about half an hour. You can deal more afterwards."
         st.number_input(

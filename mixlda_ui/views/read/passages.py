@@ -44,7 +44,7 @@ def quotable_cards(
                 pickable(card, f"passage-card-{place}", on_word)
             else:
                 st.html(card)
-            quotation = as_quotation(result, passage, topics[0] if len(topics) == 1 else None, part)
+            quotation = as_quotation(result, passage, topics, part)
             is_kept = quotation in result.annotations.quotations
             st.button(
                 "Kept: let it go" if is_kept else "Keep as a quotation",
@@ -66,17 +66,18 @@ def strongest_of(
     per_work: int = 0,
     on_word: OnPick | None = None,
 ) -> None:
-    """Show a topic's strongest passages in some documents. By default a work gives two, or more if works are few."""
+    """Show a topic's or family's strongest passages in some documents. A work gives two, or more if works are few."""
     result = scope.result
+    topics = scope.measure.members[topic]
     per_work = per_work or max(2, _MOST_PASSAGES // max(scope.unit_count(documents), 1) ** 2)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         words = st.text_input(
             "With these words", placeholder="Any", help=QUERY_HELP, width=260, **kept("passage words", "")
         )
-        found = strongest_passages(result, topic, _MOST_PASSAGES, per_work, documents, words)
+        found = strongest_passages(result, topics, _MOST_PASSAGES, per_work, documents, words)
         shown = paged(found, f"{name}-{topic}-{hash(tuple(found))}")
         download_csv(
-            lambda: scope.stamped(quotations_table(result, [as_quotation(result, each, topic) for each in found])),
+            lambda: scope.stamped(quotations_table(result, [as_quotation(result, each, topics) for each in found])),
             "passages",
             disabled=not found,
         )
@@ -84,4 +85,4 @@ def strongest_of(
     if not found:
         notice("No passage of this topic has those words here." if words.strip() else "This topic has no word here.")
     hits = hits_by_passage(result, words) if words.strip() else None
-    quotable_cards(space, model, [(passage, None) for passage in shown], [topic], on_word, hits)
+    quotable_cards(space, model, [(passage, None) for passage in shown], topics, on_word, hits)

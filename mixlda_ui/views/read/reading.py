@@ -26,7 +26,7 @@ def strongest(space: Workspace, model: Model) -> None:
     """Draw the tab with the passages that are most about the chosen topic."""
     scope = scope_bar(space, model)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        topic = select_topic(scope.result)
+        topic = select_topic(scope.result, with_families=True)
         cap = st.number_input("At most, from one work", 1, 50, width=180, **kept("per work", 2))
     st.caption(f"The passages that are most about this topic, with its words highlighted. {_CLICK}")
     strongest_of(space, model, scope, topic, scope.documents, "strongest", cap, ask_why)

@@ -17,6 +17,7 @@ from mixlda_core.analysis.groups.subsets import Scope, chosen_unit
 from mixlda_core.analysis.passages.along_work import Work, long_works, stretches_along
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.export import captions, claims
+from mixlda_core.export.findings import Finding
 from mixlda_core.figures import trends as figures
 from mixlda_core.figures.intervals import MOST_SERIES
 from mixlda_core.support.errors import InputError
@@ -44,10 +45,10 @@ def _stop(reason: str) -> None:
 
 def _topics(scope: Scope, slopes: Slopes | None = None) -> list[int]:
     """At first the topic that was last looked at, or else the two that change most."""
-    visible = offered_topics(scope.result)
+    visible = offered_topics(scope.result, with_families=True)
     usual = slopes.most_changed if slopes and slopes.most_changed else visible
     first = [view()["topic"]] if view().get("topic") in visible else usual[:2]
-    topics = select_topics("Topics", "trend topics", scope.result.names, visible, first)
+    topics = select_topics("Topics", "trend topics", scope.measure.names, visible, first)
     if not topics:
         _stop("Choose one or more topics.")
     return topics
@@ -56,7 +57,7 @@ def _topics(scope: Scope, slopes: Slopes | None = None) -> list[int]:
 def _visible(scope: Scope) -> list[int]:
     if not scope.result.visible_topics:
         _stop("Every topic is hidden. Show one again on the Topics page.")
-    return scope.result.visible_topics
+    return list(scope.measure.shown)
 
 
 def _second(scope: Scope, but: str = "") -> Grouping | None:
@@ -92,7 +93,7 @@ def _picking(name: str) -> OnPick:
 def _choose_point(scope: Scope, topics: Sequence[int], name: str, titles: dict[int, str]) -> tuple[int | None, int]:
     """The select boxes follow a click on the chart, and stand in for it on the keyboard."""
     group = select("Read the passages of", name, [None, *titles], [_UNCHOSEN, *titles.values()])
-    return group, select("About", "point topic", topics, [scope.result.names[topic] for topic in topics])
+    return group, select("About", "point topic", topics, [scope.measure.names[topic] for topic in topics])
 
 
 def _behind_point(
@@ -142,6 +143,7 @@ def over_time(space: Workspace, model: Model, scope: Scope) -> None:
         "trends",
         partial(trends.trends_table, scope.measure, lines),
         (*methods, captions.bands_note(scope)),
+        finding=Finding(topics, found, slopes if found else None),
     )
     how = f"A band is a 95% interval. A gap has no document, and the bars say how much text there is. {_HOLLOW}"
     exhibit(space, model, scope, shown, how, _picking(name))
@@ -163,7 +165,10 @@ def rise_and_fall(space: Workspace, model: Model, scope: Scope) -> None:
     _cautions(scope, trends.calendar(scope, "year"), second)
     caption = captions.slopes_caption(slopes, verdict)
     figure = figures.rise_and_fall(slopes, ranked)
-    shown = Exhibit("rise-and-fall", figure, caption, "topic_trends", slopes.table, captions.methods(slopes))
+    finding = Finding.of_all(verdict, slopes, range(len(slopes.names)))
+    shown = Exhibit(
+        "rise-and-fall", figure, caption, "topic_trends", slopes.table, captions.methods(slopes), finding=finding
+    )
     how = (
         "A straight line through each topic’s shares, with a 95% interval. It misses a rise that falls again. A solid "
         "mark stands after allowing for the number of tests (q < 0.05). Click a mark to look at its topic."
@@ -228,6 +233,7 @@ def by_group(space: Workspace, model: Model, scope: Scope) -> None:
         "trends",
         lambda: trends.trends_table(scope.measure, trends.trends_by(scope, groups, second)),
         (captions.bands_note(scope),),
+        finding=Finding(topics),
     )
     how = f"{part}A whisker is a 95% interval. The Groups page tests differences. {_HOLLOW}"
     exhibit(space, model, scope, shown, how, _picking(name))
@@ -269,14 +275,18 @@ def along_work(space: Workspace, model: Model, scope: Scope) -> None:
     name = f"stretch-{hash(work)}"
     caption = captions.along_caption(scope, topics, work.title, len(stretches.places))
     figure = figures.along_work(result, stretches, topics, work.title)
-    shown = Exhibit("topics-along-a-work", figure, caption, "along_work", partial(stretches.table, corpus))
+    shown = Exhibit(
+        "topics-along-a-work", figure, caption, "along_work", partial(stretches.table, corpus), finding=Finding(topics)
+    )
     how = "The work from beginning to end. Click a point to read its passages."
     exhibit(space, model, scope, shown, how, _picking(name))
     with st.container(horizontal=True):
         stretch, topic = _choose_point(scope, topics, name, dict(enumerate(stretches.titles)))
     if stretch is not None:
-        found = sorted(stretches.passages[stretch].tolist(), key=lambda each: -result.passage_shares[each, topic])
-        quotable_cards(space, model, [(passage, None) for passage in found[:_PASSAGES]], [topic])
+        members = list(scope.measure.members[topic])
+        passages = stretches.passages[stretch].tolist()
+        found = sorted(passages, key=lambda each: -result.passage_shares[each, members].sum())
+        quotable_cards(space, model, [(passage, None) for passage in found[:_PASSAGES]], members)
 
 
 def _select_work(corpus: Corpus, works: Sequence[Work]) -> Work:
