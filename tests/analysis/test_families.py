@@ -102,7 +102,7 @@ def test_a_family_is_tested_as_the_sum_of_its_topics_and_changes_no_estimate():
 
 def test_a_family_is_retested_by_the_counterparts_of_its_topics():
     shares = named().document_shares
-    result = with_columns(named(), kind=np.where(shares[:, :2].sum(axis=1) > 0.5, "much", "little").tolist())
+    result = with_columns(named(), kind=lambda number: "much" if shares[number, :2].sum() > 0.5 else "little")
     table = retest(ask_differences(result, "kind", Query())[0]).table().query("label == 'Love' and group == 'much'")
     seeds = table[table["choice"].str.startswith("other seed")]
     assert len(seeds) == 3 and seeds["agrees"].all() and seeds["counterpart"].str.contains(" + ", regex=False).any()

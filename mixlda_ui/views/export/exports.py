@@ -35,6 +35,8 @@ _ABOUT = {
     "languages": "Coherence and weight on counts, by language.",
     "common_words": "The words that go with every theme.",
     "thinned_words": "Each work’s own words that were thinned.",
+    "topic_pairs": "Which topics occur together, and which share words.",
+    "families": "The families of topics that you named.",
     "quotations": "The quotations that you kept, with their citations.",
     "topic_checks": "Whether each topic holds in unseen texts, with the evidence.",
     "validation": "Each topic’s precision, recall and prevalence, from your blind reading.",

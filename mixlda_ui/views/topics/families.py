@@ -30,8 +30,9 @@ _HOW_TO_READ_TREE = (
     "its topics."
 )
 _HOW_TO_READ_PAIRS = (
-    "How often two topics’ words share a passage, against what chance would give topics of their sizes. A dot marks a pair "
-    "that clearly occurs together. That may come of a genre or a period that has both. Click a cell to choose its pair."
+    "How often two topics’ words share a passage, against what chance would give topics of their sizes. "
+    "A dot marks a pair that clearly occurs together. That may come of a genre or a period that has both. Click a "
+    "cell to choose its pair."
 )
 
 
