@@ -26,12 +26,14 @@ def reader_notices(files: Sequence[tuple[str, Sequence[Work]]], options: ReadOpt
                 removed.setdefault(account.kind, {}).setdefault(name, []).append(account)
             for notice in work.notices:
                 noticed.setdefault(notice, {})[name] = None
-    lines = []
-    for notice, names in noticed.items():
-        advice = Advice(notice) if isinstance(notice, str) else notice
-        lines.append(ReceiptLine(listed(list(names)), "notice", *advice))
+    lines = [notice_line(listed(list(names)), notice) for notice, names in noticed.items()]
     lines += _turn_notices(removed.pop(TURNS, {}), files, options.leave_out_speakers)
     return lines + [_removal_notice(kind, by_file) for kind, by_file in removed.items()]
+
+
+def notice_line(name: str, notice: str | Advice) -> ReceiptLine:
+    """Make a reader's notice a line of the receipt."""
+    return ReceiptLine(name, "notice", *(Advice(notice) if isinstance(notice, str) else notice))
 
 
 def _removal_notice(kind: str, by_file: dict[str, list[Removed]]) -> ReceiptLine:

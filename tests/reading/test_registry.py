@@ -6,7 +6,7 @@ import pytest
 
 from mixlda_core.reading.formats import registry
 from mixlda_core.support.errors import InputError
-from tests.reading.files import lines, notices, read, texts, word_file, zipped
+from tests.reading.files import lines, notices, read, texts, upload, word_file, zipped
 
 ROWS = "d0 Lincoln The ship sailed at dawn\nd1 Lincoln The farm was sold\nd2 Lincoln A mill burned down\n"
 
@@ -103,3 +103,9 @@ def test_what_is_in_another_file_is_named():
     framed = {"d.html": "<frameset><frame src='four.html'></frameset>"}
     said = notices(read({"a.xml": included, "b.docx": zipped(chunkless), "c.md": "ship ![[Three]]"} | framed))
     assert all(name in said for name in ("two.xml", "c.rtf", "Three", "four.html", "“barn”"))
+
+
+def test_a_sheets_guessed_encoding_is_named_with_the_option_that_mends_it():
+    sheet = "file,author\na,Die Bürgerin von der Straße\n".encode("cp1252")
+    receipt = read({"a.txt": "ship"}, metadata=upload("s.csv", sheet)).receipt
+    assert [(line.name, line.option) for line in receipt if "is a guess" in line.detail] == [("s.csv", "encoding")]

@@ -9,7 +9,7 @@ from mixlda_core.reading.formats.news import factiva_articles
 from mixlda_core.reading.formats.ocr import hocr_pages, read_hocr
 from mixlda_core.reading.formats.running_text import first_text, html_work
 from mixlda_core.reading.options import ReadOptions
-from mixlda_core.reading.work import Work, excerpt
+from mixlda_core.reading.work import Advice, Work, excerpt
 
 _MOST_FRAMES = 5
 _XHTML = re.compile(r"<\?xml |xmlns=.http://www\.w3\.org/1999/xhtml")
@@ -26,7 +26,7 @@ def read_html(data: bytes, options: ReadOptions) -> list[Work]:
         if (source := frame.get("src", "")).lower().endswith((".htm", ".html")) and "//" not in source
     ][:_MOST_FRAMES]
     works = factiva_articles(page) or [page_work(page, is_ocr="ocr_page" in decoded.text)]
-    notices = (*decoded.notices, *frames)
+    notices: tuple[str | Advice, ...] = (*decoded.notices, *frames)
     return [replace(work, how=f"{work.how}, {decoded.label}", notices=notices) for work in works]
 
 

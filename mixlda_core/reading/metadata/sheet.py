@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mixlda_core.reading.files import File
 from mixlda_core.reading.formats.registry import SUFFIXES
+from mixlda_core.reading.notices import notice_line
 from mixlda_core.reading.records import Document, ReceiptLine
 from mixlda_core.reading.tables.table import TEXT_NAMES, Table, column_key, listed, usual_name
 from mixlda_core.support.errors import InputError
@@ -163,5 +164,5 @@ def _rows_of(
         )
     joined = f"joined by '{table.columns[column]}' to {len(found):,} of {len(documents):,} documents"
     receipt += [ReceiptLine(name, "read", f"metadata sheet, {table.how}; {joined}"), *mismatches]
-    receipt += [ReceiptLine(name, "notice", notice) for notice in table.notices]
+    receipt += [notice_line(name, notice) for notice in table.notices]
     return found
