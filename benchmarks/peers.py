@@ -46,7 +46,8 @@ def tomotopy_fit(corpus: Corpus, seed: int, topics: int = 20, seeds: Sequence[Se
             model.set_word_prior(word, [uses[word] if other == topic else 1e-4 for other in range(topics)])
     model.optim_interval = 10
     model.train(1000, workers=1)
-    places = np.array([corpus.word_index[corpus.languages[0], word] for word in model.vocabs])
+    place_of = {word: place for place, word in enumerate(corpus.vocabulary)}
+    places = np.array([place_of[word] for word in model.vocabs])
     words, drawn = (np.concatenate([getattr(each, name) for each in model.docs]) for name in ("words", "topics"))
     return Fitted(
         [[word for word, _ in model.get_topic_words(topic, 10)] for topic in range(topics)],
