@@ -6,23 +6,24 @@ import sys
 import tempfile
 import time
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.decomposition import NMF
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import normalized_mutual_info_score
 
-from benchmarks.peers import Fitted, nmf_fit, tomotopy_fit
+from benchmarks.peers import tomotopy_fit
 from benchmarks.protocol import print_table, run_parts
 from benchmarks.scarce_protocol import BERTOPIC_SCRIPT, ROWS, Row, Sample, bertopic_topics, draw_sample
 from mixlda_core import Corpus, Result, Settings, fit
 from mixlda_core.api import inferred_tables
 from mixlda_core.corpus import CorpusOptions, build_corpus
 from mixlda_core.embeddings.automatic import offline_source
-from mixlda_core.model.fitted import document_shares
 
 OURS = "MixLDA"
 OFFLINE = "MixLDA, offline"
@@ -47,10 +48,22 @@ def nmi(sample: Sample, shares: np.ndarray) -> float:
     return normalized_mutual_info_score(sample.labels, largest)
 
 
-def _peer_shares(run: Callable[..., Fitted], corpus: Corpus, topics: int) -> np.ndarray:
-    shares = np.full((corpus.passage_count, topics), np.nan)
-    shares[corpus.passage_lengths > 0] = run(corpus, 0, topics).shares
-    return document_shares(corpus, shares)
+def _peer_scores(sample: Sample, corpus: Corpus) -> dict[str, float]:
+    """Score NMF and tomotopy on our words, in whole documents. NMF does best here with the logarithm of the counts."""
+    if corpus.passage_count > len(corpus.documents):
+        corpus = build_corpus(sample.collection, CorpusOptions(passage_words=0))
+    has_words = corpus.passage_lengths > 0
+    tf_idf = TfidfTransformer(sublinear_tf=True).fit_transform(corpus.passage_words[has_words])
+    found = {
+        "NMF": NMF(sample.topics, max_iter=1000, random_state=0).fit_transform(tf_idf),
+        "tomotopy": tomotopy_fit(corpus, 0, sample.topics).shares,
+    }
+    scores = {}
+    for name, weights in found.items():
+        shares = np.full((corpus.passage_count, sample.topics), np.nan)
+        shares[has_words] = weights
+        scores[name] = nmi(sample, shares)
+    return scores
 
 
 def _scores(arguments: Namespace, drawn: Sequence[tuple[str, Row, int]]) -> pd.DataFrame:
@@ -69,8 +82,7 @@ def _scores(arguments: Namespace, drawn: Sequence[tuple[str, Row, int]]) -> pd.D
                 OURS: nmi(sample, default_fit(arguments.data, row, number).document_shares),
                 OFFLINE: nmi(sample, offline.document_shares),
                 **{way: normalized_mutual_info_score(sample.labels, found) for way, found in ways.items()},
-                "NMF": nmi(sample, _peer_shares(nmf_fit, corpus, sample.topics)),
-                "tomotopy": nmi(sample, _peer_shares(tomotopy_fit, corpus, sample.topics)),
+                **_peer_scores(sample, corpus),
             }
         )
     return pd.DataFrame(records).groupby("Texts", sort=False).mean()
