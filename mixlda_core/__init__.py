@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mixlda_core.api import (
         check_topics,
         coding_sheet,
+        companions,
         compare_groups,
         concordance,
         fit,
@@ -30,6 +31,9 @@ if TYPE_CHECKING:
         suggest_families,
         topic_trends,
         validate_topic,
+        word_differences,
+        words_behind_groups,
+        words_behind_trends,
     )
     from mixlda_core.corpus import Corpus, load_corpus
     from mixlda_core.export.files import export_result
@@ -48,6 +52,7 @@ __all__ = [
     "__version__",
     "check_topics",
     "coding_sheet",
+    "companions",
     "compare_groups",
     "concordance",
     "export_result",
@@ -64,6 +69,9 @@ __all__ = [
     "suggest_families",
     "topic_trends",
     "validate_topic",
+    "word_differences",
+    "words_behind_groups",
+    "words_behind_trends",
 ]
 
 # Loaded at first use, so that `mixlda inspect` and `mixlda --help` do not wait for numba and pandas.
@@ -71,6 +79,7 @@ _NAMES_BY_MODULE = {
     "api": (
         "check_topics",
         "coding_sheet",
+        "companions",
         "compare_groups",
         "concordance",
         "fit",
@@ -83,6 +92,9 @@ _NAMES_BY_MODULE = {
         "suggest_families",
         "topic_trends",
         "validate_topic",
+        "word_differences",
+        "words_behind_groups",
+        "words_behind_trends",
     ),
     "corpus": ("Corpus", "load_corpus"),
     "export.files": ("export_result",),

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from mixlda_core.analysis.groups.differences import Contrast
-from mixlda_core.analysis.groups.group_query import Query, ask_differences, ask_slopes
+from mixlda_core.analysis.groups.group_query import Query, ask_differences, ask_groups, ask_slopes
 from mixlda_core.analysis.groups.subsets import Where, parse_subset
 from mixlda_core.analysis.passages.known_words import (
     LITTLE_KNOWN,
@@ -22,7 +22,10 @@ from mixlda_core.analysis.topics.verdicts import checks_table
 from mixlda_core.analysis.validation.coding_sheets import blank_sheet, read_coded_sheet
 from mixlda_core.analysis.validation.findings import Validation
 from mixlda_core.analysis.validation.requests import ask_sample
+from mixlda_core.analysis.words.agreement import evidence_table
+from mixlda_core.analysis.words.companions import companions_table
 from mixlda_core.analysis.words.concordance import make_concordance
+from mixlda_core.analysis.words.keyness import word_keyness
 from mixlda_core.comparison.other_choices import retest
 from mixlda_core.comparison.topic_checks import run_checks
 from mixlda_core.corpus import Corpus, CorpusOptions, prepare_like
@@ -31,7 +34,7 @@ from mixlda_core.export import captions, claims
 from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_lines_table, table_makers
 from mixlda_core.fitting import prepare_fit, resume_fit, start_fit
 from mixlda_core.fitting.new_documents import infer_new_passages
-from mixlda_core.fitting.requests import ONE_CHANGE, topics_and_words, with_labels
+from mixlda_core.fitting.requests import ONE_CHANGE, topic_index, topics_and_words, with_labels
 from mixlda_core.fitting.revisions import revise_fit
 from mixlda_core.fitting.streams import infer_stream
 from mixlda_core.gibbs.settings import Settings
@@ -179,14 +182,16 @@ def compare_groups(
     cut: str | Sequence[float] = (),
     adjust: str | Sequence[str] = (),
     families: Families | None = None,
+    words: str | Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """Say what sets each group of a column apart from the rest, laid out as group_differences.csv.
 
     A group with too few units has no interval, p or q. That, whatever was left out, and any other column that may
-    account for a finding are logged as warnings.
+    account for a finding are logged as warnings. With `words`, those searches take the place of the topics.
     """
-    differences, notices = ask_differences(result, by, Query(unit, metadata, where, adjust, date_column, families), cut)
-    table = differences.table()
+    query = Query(unit, metadata, where, adjust, date_column, families, words)
+    differences, notices = ask_differences(result, by, query, cut)
+    table = differences.scope.measure.published(differences.table())
     contrasts = (Contrast(differences, row) for row in range(len(differences.groups)))
     explained = [claims.verdict(contrast) for contrast in contrasts if contrast.explanations]
     _warn(*notices, captions.difference_omissions(differences), *claims.cautions(differences), *explained)
@@ -203,16 +208,30 @@ def topic_trends(
     where: Where = (),
     adjust: str | Sequence[str] = (),
     families: Families | None = None,
+    words: str | Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """Say how each topic rises or falls, in all documents or in each group of `by`, laid out as topic_trends.csv.
 
-    Warnings are logged as by `compare_groups`.
+    Warnings and `words` are as in `compare_groups`.
     """
-    slopes, notices = ask_slopes(result, by, Query(unit, metadata, where, adjust, date_column, families))
+    slopes, notices = ask_slopes(result, by, Query(unit, metadata, where, adjust, date_column, families, words))
     _warn(*notices, captions.slope_omissions(slopes), claims.doubt_about_units(slopes.scope))
     if slopes.tests < slopes.q.size or any(slopes.explanations):
         _warn(claims.rise_and_fall(slopes))
-    return slopes.table()
+    return slopes.scope.measure.published(slopes.table())
+
+
+def words_behind_groups(result: Result, by: str, *, cut: str | Sequence[float] = (), **question: Any) -> pd.DataFrame:
+    """Say whether the key words and seed words agree with each clear finding of `compare_groups`.
+
+    The keywords are those of `compare_groups`, and the table is laid out as group_differences_word_evidence.csv.
+    """
+    return evidence_table(ask_differences(result, by, Query(**question), cut)[0])
+
+
+def words_behind_trends(result: Result, *, by: str | None = None, **question: Any) -> pd.DataFrame:
+    """Do for `topic_trends` what `words_behind_groups` does for `compare_groups`."""
+    return evidence_table(ask_slopes(result, by, Query(**question))[0])
 
 
 def retest_groups(
@@ -235,6 +254,33 @@ def retest_trends(
 def concordance(result: Result, query: str, *, where: Where = (), sort: str = "text") -> pd.DataFrame:
     """List every use of a word or phrase in the full text, laid out as concordance.csv."""
     return make_concordance(result, query, parse_subset(result, where), sort).table()
+
+
+def companions(result: Result, query: str, *, where: Where = ()) -> pd.DataFrame:
+    """List the words that clearly keep a word or phrase company in the full text, laid out as companions.csv."""
+    return companions_table(make_concordance(result, query, parse_subset(result, where)))
+
+
+def word_differences(
+    result: Result,
+    by: str,
+    *,
+    topic: int | None = None,
+    unit: str | None = None,
+    metadata: Input | None = None,
+    date_column: str | None = None,
+    where: Where = (),
+    cut: str | Sequence[float] = (),
+    adjust: str | Sequence[str] = (),
+) -> pd.DataFrame:
+    """Say which words set each group of a column apart from the rest, laid out as word_differences.csv.
+
+    With a `topic`, counted from 1, say how the groups word that. Warnings are logged as by `compare_groups`.
+    """
+    scope, groups, notices = ask_groups(result, by, Query(unit, metadata, where, adjust, date_column), cut)
+    keyness = word_keyness(scope, groups, None if topic is None else topic_index(result, topic))
+    _warn(*notices, captions.difference_omissions(keyness.differences), *claims.cautions(keyness.differences))
+    return keyness.table()
 
 
 def coding_sheet(

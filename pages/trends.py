@@ -1,20 +1,22 @@
-"""How does a topic vary by date, by author or genre, or along one work? What rises and falls?"""
+"""How does a topic or a word vary by date, by author or genre, or along one work? What rises and falls?"""
 
 from mixlda_ui.views.groups.subsets import scope_bar
+from mixlda_ui.views.groups.word_lists import select_measure
 from mixlda_ui.views.trends import charts
 from mixlda_ui.widgets.headings import model_page
 from mixlda_ui.widgets.session import open_tab, workspace
 
 space = workspace()
 model = model_page(space, "Trends")
-scope = scope_bar(space, model, with_unit=True)
+scope = select_measure(scope_bar(space, model, with_unit=True))
 parts = {
     "Over time": charts.over_time,
     "Rise and fall": charts.rise_and_fall,
     "By category": charts.by_group,
     "Heat map": charts.heat_map,
-    "Along one work": charts.along_work,
 }
+if not scope.measure.queries:
+    parts["Along one work"] = charts.along_work
 title, tab = open_tab("trends tab", list(parts))
 with tab:
     parts[title](space, model, scope)

@@ -201,6 +201,8 @@ class Retests:
 
 def retest(found: Differences | Slopes, progress: Progress = silent, *, jobs: int | None = None) -> Retests:
     """Refit the model, and test all of some differences or slopes again."""
+    if found.scope.measure.queries:
+        raise InputError("Words are counted with no model, so other choices of model cannot change what they show.")
     if not found.tests:
         raise InputError("There are too few units for a test, so there is no finding to try under other choices.")
     return Retests(found, refit(found.scope.result, progress, jobs=jobs), range(len(found.names)))

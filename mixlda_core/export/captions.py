@@ -14,6 +14,7 @@ from mixlda_core.analysis.groups.trends import calendar, left_out
 from mixlda_core.analysis.topics.naming_families import family_notices
 from mixlda_core.export.claims import change_claim, counted, doubt_about_units, held_columns, joined, topic_claim
 from mixlda_core.reading.tables.table import listed
+from mixlda_core.support.version import __version__
 
 
 def _lacking(column: str) -> str:
@@ -121,13 +122,19 @@ def levels_methods(contrast: Contrast, levels: Levels) -> tuple[str, ...]:
 
 def _model(scope: Scope) -> str:
     result = scope.result
+    if scope.measure.queries:
+        return f"Counted in the full text by MixLDA {__version__}."
     settings = result.settings
     return f"MixLDA {result.fitted.version}, {settings.title}, {result.topic_count} topics, seed {settings.seed}."
 
 
 def caption(scope: Scope, *sentences: str) -> str:
     """Say what a figure shows, and then give any doubt about its units, and its documents, subset and model."""
-    return joined(*sentences, doubt_about_units(scope), f"{scope.extent}.", _model(scope))
+    measure = scope.measure
+    lists = (
+        f"“{name}” is {query}." for name, query in zip(measure.names, measure.queries, strict=False) if name != query
+    )
+    return joined(*sentences, *lists, doubt_about_units(scope), f"{scope.extent}.", _model(scope))
 
 
 def differences_caption(

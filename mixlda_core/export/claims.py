@@ -68,7 +68,7 @@ def held_columns(scope: Scope) -> str:
     return in_a_row([each.column for each in scope.held])
 
 
-def _holding(scope: Scope, sentence: str) -> str:
+def holding(scope: Scope, sentence: str) -> str:
     """Open a sentence with what was held constant, if anything was."""
     if not scope.held:
         return sentence[0].upper() + sentence[1:]
@@ -193,7 +193,7 @@ def verdict(contrast: Contrast) -> str:
     sides = f"{name} ({scope.counted(contrast.units[0])}) apart from {other} ({contrast.units[1]:,})"
     near_misses = _near_misses(scope, contrast.difference.p, contrast.q, contrast.by_length)
     if not more and not less:
-        nothing = _holding(scope, f"no {scope.measure.noun} clearly sets {sides}: none has q < {LEVEL}.")
+        nothing = holding(scope, f"no {scope.measure.noun} clearly sets {sides}: none has q < {LEVEL}.")
         return joined(nothing, "That does not show that they are alike.", near_misses)
     count = len(more) + len(less)
     verb = "sets" if count == 1 else "set"
@@ -201,7 +201,7 @@ def verdict(contrast: Contrast) -> str:
     directions = {"more": more, "less": less}
     found = [f"{name} has {word} of {_named(scope, each, values)}." for word, each in directions.items() if each]
     found[0] = f"In {scope.measure.scale.long_step}, {found[0]}"
-    return joined(_holding(scope, head), *found, other_causes(contrast), near_misses)
+    return joined(holding(scope, head), *found, other_causes(contrast), near_misses)
 
 
 def topic_claim(contrast: Contrast, topic: int) -> str:
@@ -211,12 +211,12 @@ def topic_claim(contrast: Contrast, topic: int) -> str:
     difference = contrast.difference
     scale = scope.measure.scale
     own, others = (shares[topic] for shares in contrast.shares)
-    said = f"“{scope.measure.names[topic]}” takes on average {scale.level(own)} of a document in {name}"
+    said = f"“{scope.measure.names[topic]}” {scale.on_average.format(scale.level(own))} in {name}"
     if not np.isnan(others):
         said += f" and {scale.level(others)} in {other}"
     if np.isnan(difference.value[topic]):
         return f"{said}. {too_few(contrast)}"
-    said += f". {_holding(scope, 'that is')}" if scope.held else ":"
+    said += f". {holding(scope, 'that is')}" if scope.held else ":"
     said += f" a difference of {_signed(scope, difference.value[topic])} {scope.measure.scale.step}"
     q = contrast.q[topic]
     if not contrast.is_tested:
@@ -258,7 +258,7 @@ def change_claim(contrast: Contrast, levels: Levels, topic: int) -> str:
     moved = levels.change.value[level, topic]
     judged = "clearly changes" if q[level] < LEVEL else "does not clearly change"
     said = [
-        _holding(scope, f"the difference {judged} with {column}."),
+        holding(scope, f"the difference {judged} with {column}."),
         f"It is {_signed(scope, here - moved)} {scope.measure.scale.step} {elsewhere}",
         f"and {_signed(scope, here)} for “{labels[level]}”:",
         f"a change of {_signed(scope, moved)} ({bounds(scope, levels.change, (level, topic))}; {q_text(q[level])}).",
@@ -285,7 +285,7 @@ def _series_claim(slopes: Slopes, row: int) -> str:
     near_misses = _near_misses(scope, slopes.slope.p[row], slopes.q[row], slopes.by_length[row])
     if not rising and not falling:
         return joined(
-            _holding(scope, f"no {scope.measure.noun} clearly rises or falls{where}, counting {units}."), near_misses
+            holding(scope, f"no {scope.measure.noun} clearly rises or falls{where}, counting {units}."), near_misses
         )
     count = len(rising) + len(falling)
     verbs = "rises or falls" if count == 1 else "rise or fall"
@@ -296,7 +296,7 @@ def _series_claim(slopes: Slopes, row: int) -> str:
         for word, topics in directions.items()
         if topics
     ]
-    return joined(_holding(scope, head), *found, _other_causes(scope, slopes.explanations[row], values), near_misses)
+    return joined(holding(scope, head), *found, _other_causes(scope, slopes.explanations[row], values), near_misses)
 
 
 def slope_claim(slopes: Slopes, row: int, topic: int) -> str:
@@ -310,7 +310,7 @@ def slope_claim(slopes: Slopes, row: int, topic: int) -> str:
     direction = "clearly rises" if values[topic] > 0 else "clearly falls"
     judged = direction if q < LEVEL else "does not clearly rise or fall"
     units = scope.counted(scope.unit_count(slopes.members[row]))
-    said = _holding(
+    said = holding(
         scope,
         f"“{scope.measure.names[topic]}” {judged}{where}: {_signed(scope, values[topic])} {scope.measure.scale.step} "
         f"a {slopes.step} ({bounds(scope, slopes.slope, (row, topic))}; {q_text(q)}; {units}).",

@@ -63,7 +63,8 @@ def figure_writers(figures: Sequence[KeptFigure]) -> dict[str, Writer]:
     """Make the writers of each kept figure as SVG, with its caption and its data."""
     writers: dict[str, Writer] = {}
     for number, kept in enumerate(figures, 1):
-        for suffix, text in (("svg", kept.svg), ("txt", kept.caption + "\n"), ("csv", "\ufeff" + kept.table)):
+        said = "\n\n".join(filter(None, (kept.caption, kept.word_evidence)))
+        for suffix, text in (("svg", kept.svg), ("txt", said + "\n"), ("csv", "\ufeff" + kept.table)):
             writers[f"{number}-{file_stem(kept.name)}.{suffix}"] = text_writer(text)
     return writers
 

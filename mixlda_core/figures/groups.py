@@ -1,5 +1,6 @@
 """What sets a group apart: all topics ranked, one topic unit by unit, and one topic by a second column."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,9 +26,9 @@ def _difference_axis(contrast: Contrast) -> Figure:
     return axis(f"← more in {other}   ·   {contrast.scope.measure.scale.long_step}   ·   more in {name} →")
 
 
-def ranked_differences(contrast: Contrast) -> Figure:
-    """Draw every visible topic's difference with its interval. A mark's `customdata` is its topic."""
-    topics = contrast.ranked
+def ranked_differences(contrast: Contrast, order: Sequence[int] = (), title_end: str = "") -> Figure:
+    """Draw the differences of the visible topics, or of those in `order`. A mark's `customdata` is its topic."""
+    topics = list(order) or contrast.ranked
     names = [contrast.scope.measure.names[topic] for topic in topics]
     marks = difference_marks(
         contrast.scope.measure.scale,
@@ -39,9 +40,8 @@ def ranked_differences(contrast: Contrast) -> Figure:
         topics,
     )
     drawing = interval_chart(names, [marks], _difference_axis(contrast), zero=True)
-    return titled(
-        drawing, f"{contrast.differences.grouping.column}: {' against '.join(contrast.names)}", contrast.scope
-    )
+    title = f"{contrast.differences.grouping.column}: {' against '.join(contrast.names)}{title_end}"
+    return titled(drawing, title, contrast.scope)
 
 
 def unit_dots(contrast: Contrast, units: pd.DataFrame, topic: int) -> Figure:

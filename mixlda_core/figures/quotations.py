@@ -53,4 +53,6 @@ def figure_card(kept: KeptFigure) -> Markup:
     """
     source = f"data:image/svg+xml;base64,{b64encode(kept.svg.encode('utf-8', 'replace')).decode()}"
     card = Markup('<figure class="passage"><img src="{}" alt="{}">{}</figure>')
-    return card.format(source, kept.name.replace("-", " "), Markup("<figcaption>{}</figcaption>").format(kept.caption))
+    evidence = Markup("<p><b>Word evidence.</b> {}</p>").format(kept.word_evidence) if kept.word_evidence else ""
+    caption = Markup("<figcaption>{}{}</figcaption>").format(kept.caption, evidence)
+    return card.format(source, kept.name.replace("-", " "), caption)

@@ -36,6 +36,7 @@ class KeptFigure:
     """A chart as it stood when it was kept, so that no later model changes it.
 
     `table` is its data as CSV. `methods` are sentences on the tests behind it, for the methods paragraph.
+    `word_evidence` says whether the topics' key words and seed words agree with what it claims.
     """
 
     name: str
@@ -43,6 +44,7 @@ class KeptFigure:
     svg: str
     table: str
     methods: tuple[str, ...] = ()
+    word_evidence: str = ""
     claim: Claim | None = field(default=None, compare=False, kw_only=True)
 
 

@@ -36,13 +36,17 @@ Family = Annotated[
     list[str] | None,
     typer.Option(metavar='"Love: 4,6,8"', help="Also test these topics as one, as the project's families are."),
 ]
-
+Cut = Annotated[str, typer.Option(metavar="1800,1850", help="Cut the column's numbers or years here.")]
+Words = Annotated[
+    list[str] | None,
+    typer.Option(metavar="QUERY", help="Test these words in place of the topics: 'Love: amour*, flamme'. Repeatable."),
+]
 OtherChoices = Annotated[
     bool,
     typer.Option("--other-choices", help="Test again with fewer and more topics, other seeds, and thinning off."),
 ]
 
-_MOST_VERDICTS = 12
+MOST_VERDICTS = 12
 
 
 def write_findings(
@@ -84,8 +88,9 @@ def groups(
     date_column: DateColumn = None,
     where: Where = None,
     adjust: Adjust = None,
-    cut: Annotated[str, typer.Option(metavar="1800,1850", help="Cut the column's numbers or years here.")] = "",
+    cut: Cut = "",
     family: Family = None,
+    words: Words = None,
     other_choices: OtherChoices = False,
     decimal_comma: DecimalComma = False,
 ) -> None:
@@ -93,23 +98,34 @@ def groups(
     from mixlda_core import open_project
     from mixlda_core.analysis.groups.differences import Contrast
     from mixlda_core.analysis.groups.group_query import Query, ask_differences
-    from mixlda_core.export import captions, claims
+    from mixlda_core.analysis.words.agreement import evidence_table
+    from mixlda_core.export import captions, claims, word_evidence
 
     check_outputs(out)
-    query = Query(unit, metadata, where or (), adjust or (), date_column, typed_families(family))
+    query = Query(unit, metadata, where or (), adjust or (), date_column, typed_families(family), words or None)
     differences, notices = ask_differences(open_project(project), by, query, cut)
-    tables = {"group_differences": differences.table()}
+    if words:
+        tables = {"word_differences": differences.scope.measure.published(differences.table())}
+    else:
+        tables = {"group_differences": differences.table()}
+        tables["group_differences_word_evidence"] = evidence_table(differences)
     contrasts = (Contrast(differences, row) for row in range(len(differences.groups)))
-    verdicts = [claims.verdict(contrast) for contrast in contrasts if contrast.is_tested]
+    verdicts = [
+        claims.joined(claims.verdict(each), word_evidence.findings_evidence(differences, [each.row], False))
+        for each in contrasts
+        if each.is_tested
+    ]
     closing = list(filter(None, (claims.untested(differences), *notices)))
+    if len(tables.get("group_differences_word_evidence", ())):
+        closing.append(word_evidence.SAME_TEXTS)
     if other_choices:
         tables["group_differences_other_choices"], survivals = under_other_choices(differences)
         closing += survivals
-    elif verdicts:
+    elif verdicts and not words:
         closing.append(claims.AS_GIVEN)
     caption = captions.differences_caption(differences)
     said = (caption, *verdicts, *closing)
     in_the_way = write_findings(out, "groups", tables, said, decimal_comma, (project, metadata))
-    for line in (caption, *verdicts[:_MOST_VERDICTS], *closing, *in_the_way):
+    for line in (caption, *verdicts[:MOST_VERDICTS], *closing, *in_the_way):
         typer.echo(line)
     typer.echo(f"The differences of {len(differences.groups):,} groups are in {out}.")

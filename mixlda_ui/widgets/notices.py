@@ -10,7 +10,7 @@ from mixlda_core.support.errors import InputError
 
 
 def notice(text: str, kind: str = "info") -> None:
-    """Show plain text in a box. `kind` is "info", "warning" or "error"."""
+    """Show plain text in a box. `kind` is "info", "evidence", "warning" or "error"."""
     role = "alert" if kind == "error" else "status"
     st.html(Markup('<div class="notice {}" role="{}">{}</div>').format(kind, role, text))
 

@@ -33,7 +33,7 @@ def test_a_words_difference_is_tested_by_work_and_told_in_its_own_units():
     assert (contrast.q < 0.05).tolist() == [True, False, False] and contrast.units == [12, 12]
     said = claims.verdict(contrast)
     assert (
-        said.startswith("1 of 3 words clearly sets") and "In uses per 10,000 tokens, Comedy has more of “kiss”" in said
+        said.startswith("1 of 3 words clearly sets") and "In uses per 10,000 words, Comedy has more of “kiss”" in said
     )
     assert contrast.table()["word"][0] == "kiss"
     assert 18 < group_figures.ranked_differences(contrast)["data"][0]["x"][0] < 22

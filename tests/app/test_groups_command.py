@@ -24,7 +24,7 @@ def test_it_gives_the_apis_numbers_with_a_caption_and_leaves_the_project_alone(g
     pd.testing.assert_frame_equal(written, expected, check_dtype=False)
     caption = Path("out/group_differences.txt").read_text(encoding="utf-8")
     assert "subset: sex is FEMALE" in caption and "A has more of “1 · " in mixlda.printed
-    assert len(list(Path("out").glob("group_*"))) == 2 and Path("plays.mixlda").read_bytes() == before
+    assert len(list(Path("out").glob("group_*"))) == 3 and Path("plays.mixlda").read_bytes() == before
 
 
 @pytest.mark.parametrize(

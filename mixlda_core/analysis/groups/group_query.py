@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from mixlda_core.analysis.groups.columns import Grouping
 from mixlda_core.analysis.groups.differences import MOST_LEVELS, Differences, each_against_rest, groups_of
 from mixlda_core.analysis.groups.metadata_edits import bin_notices, dates_change, make_bins, sheet_change, with_bins
 from mixlda_core.analysis.groups.slopes import Slopes, fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope, Where, parse_subset
 from mixlda_core.analysis.topics.naming_families import Families, with_families
+from mixlda_core.analysis.words.rates import typed_measure
 from mixlda_core.corpus.units import find_column, metadata_columns
 from mixlda_core.model.result import Result
 from mixlda_core.reading.options import Input
@@ -22,6 +24,7 @@ class Query:
 
     A sheet changes no date. With `date_column`, the documents are dated by that column, the sheet's or their own.
     `families` are tested beside the project's own.
+    With `words`, it is about the rates of those searches, and not about the topics.
     """
 
     unit: str | None = None
@@ -30,6 +33,7 @@ class Query:
     adjust: str | Sequence[str] = ()
     date_column: str | None = None
     families: Families | None = None
+    words: str | Sequence[str] | None = None
 
     def annotated(self, result: Result) -> tuple[Result, tuple[str, ...]]:
         """Return the model with the sheet and the unit, and what to say about the sheet."""
@@ -51,7 +55,8 @@ class Query:
     def scope(self, result: Result) -> Scope:
         """Return the subset of an `annotated` model, with its columns held constant."""
         columns = [self.adjust] if isinstance(self.adjust, str) else self.adjust
-        return Scope.of(result, parse_subset(result, self.where)).holding(columns)
+        scope = Scope.of(result, parse_subset(result, self.where)).holding(columns)
+        return scope if self.words is None else scope.measuring(typed_measure(result, self.words))
 
 
 def _changed(result: Result, **changes: Any) -> Result:
@@ -66,10 +71,10 @@ def _unit_column(result: Result, typed: str) -> str:
     return find_column(documents, typed)
 
 
-def ask_differences(
+def ask_groups(
     result: Result, by: str, query: Query, cut: str | Sequence[float] = ()
-) -> tuple[Differences, tuple[str, ...]]:
-    """Compare each group of a column with the rest. Also return what to say about the sheet and the bins."""
+) -> tuple[Scope, Grouping, tuple[str, ...]]:
+    """Return the scope and the groups that a comparison is about, and what to say about the sheet and the bins."""
     if not by.strip():
         raise InputError("Name the column whose groups are to be compared.")
     result, notices = query.annotated(result)
@@ -80,7 +85,15 @@ def ask_differences(
         notices += bin_notices(documents, bins)
         by = bins.name
     scope = query.scope(result)
-    return each_against_rest(scope, groups_of(scope, by)), notices
+    return scope, groups_of(scope, by), notices
+
+
+def ask_differences(
+    result: Result, by: str, query: Query, cut: str | Sequence[float] = ()
+) -> tuple[Differences, tuple[str, ...]]:
+    """Compare each group of a column with the rest. Also return what to say about the sheet and the bins."""
+    scope, groups, notices = ask_groups(result, by, query, cut)
+    return each_against_rest(scope, groups), notices
 
 
 def ask_slopes(result: Result, by: str | None, query: Query) -> tuple[Slopes, tuple[str, ...]]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from mixlda_core.analysis.groups.designs import Outcomes
@@ -16,12 +17,13 @@ from mixlda_core.model.result import Result
 
 
 class Scale(NamedTuple):
-    """How proportions are shown: times a `factor`. Tables that are downloaded keep them as they are.
+    """How proportions are shown: times a `factor`.
 
     Attributes:
         quantity: What one of them is called.
         suffix: What follows a level in a sentence, and `tick` on an axis.
         step: What a difference is counted in, and `long_step` the same in full.
+        on_average: What a sentence says of a mean level, which takes the place of {}.
     """
 
     factor: float
@@ -30,6 +32,7 @@ class Scale(NamedTuple):
     tick: str
     step: str
     long_step: str
+    on_average: str = "has a mean rate of {}"
 
     def level(self, proportion: float) -> str:
         """Write a share or a rate."""
@@ -47,8 +50,10 @@ class Scale(NamedTuple):
         return f"Mean {self.quantity} of a document{'' if self.tick else f',{self.suffix}'}"
 
 
-SHARES = Scale(100, "share", "%", "%", "points", "percentage points")
-RATES = Scale(10_000, "rate", " per 10,000 tokens", "", "per 10,000 tokens", "uses per 10,000 tokens")
+SHARES = Scale(100, "share", "%", "%", "points", "percentage points", "takes on average {} of a document")
+RATES = Scale(10_000, "rate", " per 10,000 words", "", "per 10,000 words", "uses per 10,000 words")
+#: The columns of any table that hold levels, differences or slopes.
+_SCALED = ("share", "other_share", "difference", "slope", "low", "high", "change", "change_low", "change_high")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +68,7 @@ class Measure:
         shown: Those that sentences and charts speak of. All are tested, and q allows for all.
         members: The model's topics that each one sums; empty if it does not measure topics.
         by_word, tokens: What allows for the documents' lengths: see `Outcomes`.
+        queries: If they are the rates of searches, each one's query.
     """
 
     noun: str
@@ -74,6 +80,7 @@ class Measure:
     by_word: np.ndarray | None = None
     tokens: np.ndarray | None = None
     scale: Scale = SHARES
+    queries: Sequence[str] = ()
     members: Sequence[Sequence[int]] = ()
     has_families: bool = False
 
@@ -100,6 +107,13 @@ class Measure:
     def key_columns(self, topics: np.ndarray) -> dict[str, list[object]]:
         """Return the first columns of a table that has a row for each of `topics`."""
         return {name: [cells[topic] for topic in topics.tolist()] for name, cells in self.keys.items()}
+
+    def published(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Make a table ready to leave the program: shares stay fractions, and rates are named and scaled as shown."""
+        if self.scale is SHARES:
+            return table
+        scaled = table.assign(**{name: self.scale.factor * table[name] for name in _SCALED if name in table})
+        return scaled.rename(columns={"share": "rate", "other_share": "other_rate"})
 
 
 def shares_by_word(result: Result) -> np.ndarray:

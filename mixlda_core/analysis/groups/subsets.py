@@ -237,7 +237,7 @@ class Scope:
     def stamped(self, table: pd.DataFrame) -> pd.DataFrame:
         """Add the subset and the held columns to a table that leaves the app."""
         stamps = {"subset": str(self.subset), "held_constant": "; ".join(each.column for each in self.held)}
-        return table.assign(**{name: stamp for name, stamp in stamps.items() if stamp})
+        return self.measure.published(table).assign(**{name: stamp for name, stamp in stamps.items() if stamp})
 
     @property
     def noun(self) -> str:

@@ -153,6 +153,19 @@ def make_concordance(result: Result, query: str, subset: Subset | None = None, s
     )
 
 
+def concordance_among(
+    result: Result, query: str, subset: Subset, documents: np.ndarray, topic: int | None = None
+) -> Concordance:
+    """Search some of a subset's documents, such as those behind a point of a chart; with a `topic`, its tokens."""
+    everywhere = find_hits(result, query)
+    words = int(running_words(result, everywhere)[documents].sum())
+    hits = everywhere.among(documents)
+    if topic is not None:
+        tokens = hit_tokens(result.corpus, hits)
+        hits = hits[(tokens >= 0) & (result.fitted.draw[tokens] == topic) & ~result.fitted.thinned[tokens]]
+    return Concordance(result, query, subset, hits, words)
+
+
 def _first_groups(groups: Grouping, hits: Hits) -> np.ndarray:
     """(n,) find the first group that each hit's document is in; one past the last if it is in none."""
     first = np.full(max(hits.document.max(initial=0), groups.documents.max(initial=0)) + 1, len(groups.labels))

@@ -66,6 +66,12 @@ def parse_query(query: str) -> tuple[Alternative, ...]:
     return alternatives
 
 
+def is_one_alternative(text: str) -> bool:
+    """Tell whether a word can stand in a list of alternatives, and stay one of them."""
+    has_sign = any(each in _QUOTES + _SEPARATORS for each in text) or "OR" in text.split()
+    return bool(_LETTER_OR_DIGIT.search(text)) and not has_sign and text.count(WILDCARD) <= MOST_WILDCARDS
+
+
 def _alternative(typed: str) -> Alternative:
     text = " ".join(_WILDCARDS.sub(WILDCARD, typed).split())
     return Alternative(text.strip(_QUOTES + " "), text[0] in _QUOTES and text[-1] in _QUOTES)

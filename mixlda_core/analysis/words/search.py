@@ -86,8 +86,8 @@ def running_words(result: Result, hits: Hits) -> np.ndarray:
 def _without_overlaps(places: np.ndarray) -> np.ndarray:
     """Sort (n, 3) rows of document, start and end, and drop each that begins inside one that is kept."""
     places = places[np.lexsort((-places[:, 2], places[:, 1], places[:, 0]))]
-    starts = _positions(places[:, 0], places[:, 1])
-    ends = _positions(places[:, 0], places[:, 2])
+    starts = text_positions(places[:, 0], places[:, 1])
+    ends = text_positions(places[:, 0], places[:, 2])
     is_kept = np.ones(len(places), bool)
     is_kept[1:] = starts[1:] >= np.maximum.accumulate(ends)[:-1]
     reached = 0
@@ -98,7 +98,8 @@ def _without_overlaps(places: np.ndarray) -> np.ndarray:
     return places[is_kept]
 
 
-def _positions(documents: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+def text_positions(documents: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """Make one number of each document and offset, which sorts as the texts run."""
     return documents.astype(np.int64) * _TEXT_LENGTH + offsets
 
 
@@ -106,8 +107,8 @@ def hit_passages(corpus: Corpus, hits: Hits) -> np.ndarray:
     """(n,) find the passage in which each hit begins; -1 where the model has none."""
     passages = np.full(len(hits), -1)
     for side in np.unique(hits.language).tolist():
-        starts, ends = (_positions(corpus.passage_document, each) for each in corpus.passage_spans[:, side].T)
-        places = _positions(hits.document, hits.start)
+        starts, ends = (text_positions(corpus.passage_document, each) for each in corpus.passage_spans[:, side].T)
+        places = text_positions(hits.document, hits.start)
         found = np.minimum(ends.searchsorted(places, "right"), len(ends) - 1)
         is_inside = (hits.language == side) & (starts[found] <= places) & (places < ends[found])
         passages[is_inside] = found[is_inside]
@@ -132,10 +133,10 @@ def hit_tokens(corpus: Corpus, hits: Hits) -> np.ndarray:
         if not len(tokens):
             continue
         documents = corpus.passage_document[corpus.token_passage[tokens]]
-        starts, ends = (_positions(documents, each) for each in corpus.token_spans[tokens].T)
-        places = _positions(hits.document, hits.start)
+        starts, ends = (text_positions(documents, each) for each in corpus.token_spans[tokens].T)
+        places = text_positions(hits.document, hits.start)
         next_token = np.minimum(ends.searchsorted(places, "right"), len(ends) - 1)
-        touches = (starts[next_token] < _positions(hits.document, hits.end)) & (ends[next_token] > places)
+        touches = (starts[next_token] < text_positions(hits.document, hits.end)) & (ends[next_token] > places)
         touches &= hits.language == side
         found[touches] = tokens[next_token[touches]]
     return found

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from mixlda_core.analysis.groups.subsets import Scope
+from mixlda_core.export import word_evidence
 from mixlda_core.export.files import figure_writers, zip_bytes
 from mixlda_core.export.findings import Finding, record_claim
 from mixlda_core.export.sheets import csv_bytes, file_stem
@@ -26,6 +27,7 @@ class Exhibit(NamedTuple):
     """A chart that is fit to print. `name` is its file's name, and `table_name` that of its data.
 
     If it is kept, its `methods` join the methods paragraph, and the report sets the evidence beside its `finding`.
+    Its `word_evidence` stays with it.
     """
 
     name: str
@@ -34,6 +36,7 @@ class Exhibit(NamedTuple):
     table_name: str
     table: Callable[[], pd.DataFrame]
     methods: tuple[str, ...] = ()
+    word_evidence: str = ""
     finding: Finding = Finding()
 
 
@@ -49,7 +52,8 @@ def exhibit(
         data = csv_bytes(table(), view().get("decimal comma", False)).decode("utf-8-sig")
         run = space.run(REFITS_RUN)
         claim = record_claim(scope, shown.finding, (run and scope.measure.members and run.outcome) or ())
-        figure = KeptFigure(shown.name, shown.caption, str(svg), data, shown.methods, claim=claim)
+        methods = (*shown.methods, word_evidence.METHOD) if shown.word_evidence else shown.methods
+        figure = KeptFigure(shown.name, shown.caption, str(svg), data, methods, shown.word_evidence, claim=claim)
         with reporting():
             space.annotate(model, lambda annotations: annotations.with_figure(figure))
 

@@ -1,7 +1,7 @@
 """What sets a group apart: all topics, one topic unit by unit, and its passages."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -17,7 +17,7 @@ from mixlda_core.analysis.groups.differences import (
 )
 from mixlda_core.analysis.groups.openings import first_testable, opening_column
 from mixlda_core.analysis.groups.subsets import Scope
-from mixlda_core.export import captions, claims
+from mixlda_core.export import captions, claims, word_evidence
 from mixlda_core.export.findings import Finding
 from mixlda_core.figures import groups as figures
 from mixlda_core.reading.metadata.iso_dates import year_of
@@ -26,17 +26,27 @@ from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.export.keeping import Exhibit, exhibit
 from mixlda_ui.views.groups.other_choices import survives
 from mixlda_ui.views.groups.subsets import scope_bar, select_held
-from mixlda_ui.views.read.passages import strongest_of
+from mixlda_ui.views.groups.word_lists import read_behind, select_measure, show_evidence
 from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.session import kept, select, view
 
+TITLE = "What sets a group apart"
 _MOST_LISTED = 2500
 _A_YEAR = 0
 _READING = "group passages"
 
 
-def _choose_contrast(scope: Scope) -> Contrast:
-    """The choices stand even when they leave nothing to compare."""
+class Sides(NamedTuple):
+    """The label of one of the `groups`, and that of the one that it stands `against`, or "" for the rest."""
+
+    scope: Scope
+    groups: Grouping
+    group: str
+    against: str
+
+
+def choose_sides(scope: Scope) -> Sides:
+    """Offer the groups to compare, and the columns to hold. The choices stand even if they leave nothing to compare."""
     opening = opening_column(scope)
     if opening is None:
         raise InputError("These documents have no column that tells them apart. Add one under Metadata.")
@@ -57,6 +67,11 @@ def _choose_contrast(scope: Scope) -> Contrast:
     groups = groups_of(scope, column)
     if lacking := [label for label in (group, against) if label and label not in groups.labels]:
         raise InputError(f"No document in {lacking[0]} has a value in the columns under Holding constant.")
+    return Sides(scope, groups, group, against)
+
+
+def _choose_contrast(scope: Scope) -> Contrast:
+    scope, groups, group, against = choose_sides(scope)
     labels = groups.labels
     if not against:
         return Contrast(each_against_rest(scope, groups), labels.index(group))
@@ -66,6 +81,8 @@ def _choose_contrast(scope: Scope) -> Contrast:
 def _all_topics(space: Workspace, model: Model, contrast: Contrast) -> None:
     verdict = claims.verdict(contrast)
     notice(verdict, "info" if contrast.is_tested else "warning")
+    evidence = word_evidence.findings_evidence(contrast.differences, [contrast.row])
+    show_evidence(contrast.scope, evidence)
     if omitted := captions.difference_omissions(contrast.differences):
         remark(omitted)
     if doubt := claims.doubt_about_units(contrast.scope):
@@ -74,12 +91,16 @@ def _all_topics(space: Workspace, model: Model, contrast: Contrast) -> None:
     figure = figures.ranked_differences(contrast)
     methods = captions.methods(contrast.differences)
     finding = Finding.of_all(verdict, contrast.differences, [contrast.row])
-    shown = Exhibit("group-differences", figure, caption, "group_differences", contrast.table, methods, finding=finding)
+    noun = contrast.scope.measure.noun
+    table_name = "word_differences" if contrast.scope.measure.queries else "group_differences"
+    shown = Exhibit("group-differences", figure, caption, table_name, contrast.table, methods, evidence, finding)
     how = (
         "A whisker is a 95% interval. A solid mark is a difference that stands after allowing for the number of "
-        f"tests (q < 0.05). Click a mark to look at its topic. {claims.AS_GIVEN}"
+        f"tests (q < 0.05). Click a mark to look at its {noun}."
     )
-    exhibit(space, model, contrast.scope, shown, how, lambda topic: view().update(topic=topic))
+    if not contrast.scope.measure.queries:
+        how += f" {claims.AS_GIVEN}"
+    exhibit(space, model, contrast.scope, shown, how, lambda topic: view().update({noun: topic}))
 
 
 def _second_variable(contrast: Contrast) -> Grouping | None:
@@ -131,37 +152,33 @@ def _read(
     rows = units.sort_values("share", ascending=False, kind="stable")[["side", "unit", "name", "share"]]
     for place, (side, unit, name, share) in enumerate(rows.to_numpy().tolist()):
         if place < _MOST_LISTED or ("unit", side, unit) == view().get(_READING):
-            titles["unit", side, unit] = f"{place + 1}. {name} ({names[side]}, {share:.1%})"
+            titles["unit", side, unit] = f"{place + 1}. {name} ({names[side]}, {scope.measure.scale.level(share)})"
     kind, side, which = select("Read the passages of", _READING, list(titles), list(titles.values()), width=520)
     documents = contrast.sides[side]
     if levels and kind == "level":
         documents = levels.grouping.members(documents)[which]
     elif which >= 0:
         documents = documents[scope.units.of_document[documents] == which]
-    strongest_of(space, model, scope, topic, documents, "group")
+    read_behind(space, model, scope, topic, documents, "group")
 
 
 def _one_topic(space: Workspace, model: Model, contrast: Contrast) -> None:
     scope = contrast.scope
     ranked = contrast.ranked
     names = scope.measure.names
-    st.subheader("One topic", anchor=False)
-    topic = select("Topic", "topic", ranked, [names[each] for each in ranked], contrast.clearest, width=520)
+    noun = scope.measure.noun
+    st.subheader(f"One {noun}", anchor=False)
+    topic = select(noun.capitalize(), noun, ranked, [names[each] for each in ranked], contrast.clearest, width=520)
     units = contrast.by_unit(topic)
     finding = Finding([topic], claims.topic_claim(contrast, topic), contrast.differences, [contrast.row])
     notice(finding.text)
+    evidence = word_evidence.topics_evidence(contrast.differences, contrast.row, [topic])
+    show_evidence(scope, evidence, [topic])
     figure = figures.unit_dots(contrast, units, topic)
     table = partial(contrast.units_table, topic)
     caption = captions.units_caption(contrast, topic)
-    shown = Exhibit(
-        "topic-by-unit",
-        figure,
-        caption,
-        "topic_by_unit",
-        table,
-        captions.methods(contrast.differences),
-        finding=finding,
-    )
+    methods = captions.methods(contrast.differences)
+    shown = Exhibit(f"{noun}-by-unit", figure, caption, f"{noun}_by_unit", table, methods, evidence, finding)
     how = "A dot for each unit, and under them the mean with its interval. Click one to read its passages, below."
     if units["side"].value_counts().max() > figures.MOST_DOTS:
         how += f" At most {figures.MOST_DOTS:,} dots a side are drawn, evenly from least to most."
@@ -179,7 +196,7 @@ def _one_topic(space: Workspace, model: Model, contrast: Contrast) -> None:
 
 def differences(space: Workspace, model: Model) -> None:
     """Draw the tab that says what sets a group apart."""
-    contrast = _choose_contrast(scope_bar(space, model, with_unit=True))
+    contrast = _choose_contrast(select_measure(scope_bar(space, model, with_unit=True)))
     if not contrast.ranked:
         raise InputError("Every topic is hidden. Show one again on the Topics page.")
     _all_topics(space, model, contrast)

@@ -8,7 +8,7 @@ import streamlit as st
 from mixlda_core.analysis.groups.differences import Differences
 from mixlda_core.analysis.groups.slopes import Slopes
 from mixlda_core.comparison.other_choices import Retests, other_choices, refit, refit_seconds
-from mixlda_core.export import captions, survival
+from mixlda_core.export import captions, survival, word_evidence
 from mixlda_core.export.findings import Finding
 from mixlda_core.figures.other_choices import under_other_choices
 from mixlda_core.runs.run import Run
@@ -26,7 +26,7 @@ _HOW_TO_READ = (
 def survives(space: Workspace, model: Model, found: Differences | Slopes, row: int, topic: int) -> None:
     """Offer to refit the model, and then show one finding under each choice. The refits serve for every finding."""
     result = model.result
-    if not result.gibbs or np.isnan(found.q[row, topic]):
+    if not result.gibbs or found.scope.measure.queries or np.isnan(found.q[row, topic]):
         return
 
     def work(run: Run) -> object:
@@ -53,6 +53,7 @@ def survives(space: Workspace, model: Model, found: Differences | Slopes, row: i
         "other_choices",
         partial(retests.table, [topic]),
         (*captions.methods(found), survival.choices_note(retests)),
-        finding=Finding([topic], claim, found, [row]),
+        word_evidence.topics_evidence(found, row, [topic]),
+        Finding([topic], claim, found, [row]),
     )
     exhibit(space, model, found.scope, shown, _HOW_TO_READ, None)

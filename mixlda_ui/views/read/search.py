@@ -4,7 +4,9 @@ import numpy as np
 import streamlit as st
 
 from mixlda_core.analysis.groups.columns import category_columns
+from mixlda_core.analysis.groups.intervals import FEWEST_UNITS
 from mixlda_core.analysis.passages.selection import part_at
+from mixlda_core.analysis.words.companions import companions_sentence, companions_table
 from mixlda_core.analysis.words.concordance import Concordance, Order, make_concordance
 from mixlda_core.analysis.words.search import full_text, hit_passages, near_words
 from mixlda_core.analysis.words.set_aside import uses_set_aside
@@ -17,7 +19,7 @@ from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.groups.subsets import scope_bar
 from mixlda_ui.views.read.passages import QUERY_HELP, quotable_cards
 from mixlda_ui.views.read.why import ask_why
-from mixlda_ui.widgets.display import chart, download_csv, paged, pickable
+from mixlda_ui.widgets.display import chart, download_csv, paged, pickable, show_table
 from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.session import kept, select, view
 
@@ -29,6 +31,15 @@ _ORDERS = {
     Order.RIGHT: "The words after",
     Order.MATCH: "What was found",
     Order.DATE: "Date",
+}
+_COMPANIONS = {
+    "word": "Word",
+    "together": "Near it",
+    "before": "Before",
+    "after": "After",
+    "expected": "Expected by chance",
+    "ratio": "Times as often",
+    "units": "Works",
 }
 
 
@@ -60,7 +71,8 @@ def search(space: Workspace, model: Model) -> None:
             remark(f"The texts have these words: {', '.join(near)}.")
         return
     _forms(found)
-    _lines(space, model, found, f"{hash((query, sort, str(scope.subset), len(found.hits)))}")
+    concordance_page(space, model, found, f"{hash((query, sort, str(scope.subset), len(found.hits)))}")
+    _companions(found)
     _topics(found)
 
 
@@ -79,7 +91,7 @@ def _forms(found: Concordance) -> None:
         remark(f"Found as: {', '.join(f'{form} ({count:,})' for form, count in forms[:_FORMS])}{rest}.")
 
 
-def _lines(space: Workspace, model: Model, found: Concordance, name: str) -> None:
+def concordance_page(space: Workspace, model: Model, found: Concordance, name: str) -> None:
     """Draw one page of the lines, and the passage of the one that was clicked. `name` tells this list from others."""
     result = found.result
     clicked_in, chosen = view().get("concordance line", ("", -1))
@@ -100,6 +112,20 @@ def _lines(space: Workspace, model: Model, found: Concordance, name: str) -> Non
         part = part_at(result.corpus, passage, int(hit.start[0]), int(hit.language[0]))
         st.html(topic_key(result, topics))
         quotable_cards(space, model, [(passage, part)], topics, ask_why, {passage: hit})
+
+
+def _companions(found: Concordance) -> None:
+    table = companions_table(found)
+    notice(companions_sentence(table), "evidence")
+    if table.empty:
+        return
+    with st.expander("All its companions", key="companions"):
+        show_table(table, _COMPANIONS)
+        download_csv(lambda: table, "companions")
+        st.caption(
+            "These stand near it clearly more often than their rates in these texts would have it. If it is found in "
+            f"{FEWEST_UNITS} works or more, that holds even without the work in which the two meet most."
+        )
 
 
 def _topics(found: Concordance) -> None:

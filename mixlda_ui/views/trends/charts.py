@@ -16,7 +16,7 @@ from mixlda_core.analysis.groups.slopes import Slopes, fit_slopes
 from mixlda_core.analysis.groups.subsets import Scope, chosen_unit
 from mixlda_core.analysis.passages.along_work import Work, long_works, stretches_along
 from mixlda_core.corpus.records import Corpus
-from mixlda_core.export import captions, claims
+from mixlda_core.export import captions, claims, word_evidence
 from mixlda_core.export.findings import Finding
 from mixlda_core.figures import trends as figures
 from mixlda_core.figures.intervals import MOST_SERIES
@@ -25,7 +25,8 @@ from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.export.keeping import Exhibit, exhibit
 from mixlda_ui.views.groups.other_choices import survives
 from mixlda_ui.views.groups.subsets import select_held
-from mixlda_ui.views.read.passages import quotable_cards, strongest_of
+from mixlda_ui.views.groups.word_lists import read_behind, show_evidence
+from mixlda_ui.views.read.passages import quotable_cards
 from mixlda_ui.widgets.display import OnPick, paged
 from mixlda_ui.widgets.headings import offered_topics
 from mixlda_ui.widgets.notices import notice, remark
@@ -44,7 +45,13 @@ def _stop(reason: str) -> None:
 
 
 def _topics(scope: Scope, slopes: Slopes | None = None) -> list[int]:
-    """At first the topic that was last looked at, or else the two that change most."""
+    """At first the topic that was last looked at, or else the two that change most. Of typed words, all."""
+    measure = scope.measure
+    if measure.queries:
+        every = list(measure.shown)
+        if len(every) <= MOST_SERIES:
+            return every
+        return select_topics("Words", "trend words", measure.names, every, every[:2]) or every[:1]
     visible = offered_topics(scope.result, with_families=True)
     usual = slopes.most_changed if slopes and slopes.most_changed else visible
     first = [view()["topic"]] if view().get("topic") in visible else usual[:2]
@@ -55,7 +62,7 @@ def _topics(scope: Scope, slopes: Slopes | None = None) -> list[int]:
 
 
 def _visible(scope: Scope) -> list[int]:
-    if not scope.result.visible_topics:
+    if not scope.measure.shown:
         _stop("Every topic is hidden. Show one again on the Topics page.")
     return list(scope.measure.shown)
 
@@ -105,7 +112,7 @@ def _behind_point(
         group, topic = _choose_point(scope, topics, name, titles)
         series = select("In", "point series", range(len(lines)), [each.name for each in lines]) if lines[1:] else 0
     if group is not None:
-        strongest_of(space, model, scope, topic, lines[series].members[group], name)
+        read_behind(space, model, scope, topic, lines[series].members[group], name)
 
 
 def _slopes_if_any(scope: Scope) -> Slopes | None:
@@ -128,25 +135,28 @@ def over_time(space: Workspace, model: Model, scope: Scope) -> None:
     scope = counted_for_groups(scope, dates)
     lines = trends.trends_by(scope, dates, second)
     name = f"period-{step}-{dates.labels[0]}"
-    found = ""
+    found = evidence = ""
     methods: tuple[str, ...] = ()
     if slopes and slopes.tests and not second:
         found = " ".join(claims.slope_claim(slopes, 0, topic) for topic in topics)
         methods = captions.methods(slopes)
+        evidence = word_evidence.topics_evidence(slopes, 0, topics)
         notice(found)
     _cautions(scope, dates, second)
     note = claims.joined("Bars give the tokens in each bin.", captions.bands_note(scope), found)
     shown = Exhibit(
-        "topics-over-time",
+        f"{scope.measure.noun}s-over-time",
         figures.over_time(scope, lines, topics, step, apart),
         captions.shares_caption(scope, topics, dates, second, note),
         "trends",
         partial(trends.trends_table, scope.measure, lines),
         (*methods, captions.bands_note(scope)),
+        evidence,
         finding=Finding(topics, found, slopes if found else None),
     )
     how = f"A band is a 95% interval. A gap has no document, and the bars say how much text there is. {_HOLLOW}"
     exhibit(space, model, scope, shown, how, _picking(name))
+    show_evidence(scope, evidence, topics)
     _behind_point(space, model, scope, lines, topics, name)
 
 
@@ -162,37 +172,41 @@ def rise_and_fall(space: Workspace, model: Model, scope: Scope) -> None:
     ranked = sorted(_visible(scope), key=lambda topic: -order[topic])
     verdict = claims.rise_and_fall(slopes)
     notice(verdict, "info" if slopes.tests else "warning")
+    evidence = word_evidence.findings_evidence(slopes, range(len(slopes.names)))
+    show_evidence(scope, evidence)
     _cautions(scope, trends.calendar(scope, "year"), second)
     caption = captions.slopes_caption(slopes, verdict)
     figure = figures.rise_and_fall(slopes, ranked)
     finding = Finding.of_all(verdict, slopes, range(len(slopes.names)))
-    shown = Exhibit(
-        "rise-and-fall", figure, caption, "topic_trends", slopes.table, captions.methods(slopes), finding=finding
-    )
+    noun = scope.measure.noun
+    methods = captions.methods(slopes)
+    shown = Exhibit("rise-and-fall", figure, caption, f"{noun}_trends", slopes.table, methods, evidence, finding)
     how = (
-        "A straight line through each topic’s shares, with a 95% interval. It misses a rise that falls again. A solid "
-        "mark stands after allowing for the number of tests (q < 0.05). Click a mark to look at its topic."
+        f"A straight line through each {noun}’s {scope.measure.scale.quantity}s, with a 95% interval. It misses a rise "
+        "that falls again. A solid mark stands after allowing for the number of tests (q < 0.05). Click a mark to "
+        f"look at its {noun}."
     )
-    exhibit(
-        space, model, scope, shown, how, lambda mark: view().update({"slope topic": mark[0], "point series": mark[1]})
-    )
+    chosen = f"slope {noun}"
+    exhibit(space, model, scope, shown, how, lambda mark: view().update({chosen: mark[0], "point series": mark[1]}))
     _one_slope(space, model, slopes, ranked)
 
 
 def _one_slope(space: Workspace, model: Model, slopes: Slopes, ranked: list[int]) -> None:
     scope = slopes.scope
-    st.subheader("One topic", anchor=False)
+    noun = scope.measure.noun
+    st.subheader(f"One {noun}", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         titles = [scope.measure.names[topic] for topic in ranked]
-        topic = select("Topic", "slope topic", ranked, titles, slopes.most_changed[0], width=520)
+        topic = select(noun.capitalize(), f"slope {noun}", ranked, titles, slopes.most_changed[0], width=520)
         series = select("In", "point series", range(len(slopes.names)), slopes.names) if slopes.second else 0
-        its_line = {"trend topics": [topic], "trends tab": "Over time"}
+        its_line = {f"trend {noun}s": [topic], "trends tab": "Over time"}
         st.button("See its line", on_click=view().update, args=(its_line,))
     if slopes.tests:
         notice(claims.slope_claim(slopes, series, topic))
+        show_evidence(scope, word_evidence.topics_evidence(slopes, series, [topic]), [topic])
     survives(space, model, slopes, series, topic)
     st.subheader("Its passages", anchor=False)
-    strongest_of(space, model, scope, topic, slopes.members[series], "slope")
+    read_behind(space, model, scope, topic, slopes.members[series], "slope")
 
 
 def _categories(scope: Scope, name: str, by_author: bool = False) -> Grouping:
@@ -219,7 +233,8 @@ def by_group(space: Workspace, model: Model, scope: Scope) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         groups = _categories(scope, "category")
         second = _second(scope, groups.column)
-        if st.toggle("Largest share first", help="Of the first topic.", **kept("by share", False)):
+        label = f"Largest {scope.measure.scale.quantity} first"
+        if st.toggle(label, help=f"Of the first {scope.measure.noun}.", **kept("by share", False)):
             groups = trends.by_share(scope, groups, topics[0])
         rows, part = _page_of(groups)
     scope = counted_for_groups(scope, groups)
@@ -227,7 +242,7 @@ def by_group(space: Workspace, model: Model, scope: Scope) -> None:
     name = f"group-{hash(tuple(lines[0].labels))}"
     _cautions(scope, groups, second)
     shown = Exhibit(
-        "topics-by-category",
+        f"{scope.measure.noun}s-by-category",
         figures.by_group(scope, lines, topics, groups.column),
         captions.shares_caption(scope, topics, groups, second, part + captions.bands_note(scope)),
         "trends",
@@ -257,7 +272,8 @@ def heat_map(space: Workspace, model: Model, scope: Scope) -> None:
         "trends",
         lambda: trends.trends_table(scope.measure, trends.trends_by(scope, groups)),
     )
-    how = f"{part}The stronger the colour, the larger the topic’s mean share. Click a cell to read its passages."
+    mean = f"the {scope.measure.noun}’s mean {scope.measure.scale.quantity}"
+    how = f"{part}The stronger the colour, the larger {mean}. Click a cell to read its passages."
     exhibit(space, model, scope, shown, how, _picking(name))
     _behind_point(space, model, scope, lines, topics, name)
 
