@@ -34,7 +34,7 @@ from mixlda_core.export import captions, claims
 from mixlda_core.export.tables import document_topics_table, passage_topics_table, receipt_lines_table, table_makers
 from mixlda_core.fitting import prepare_fit, resume_fit, start_fit
 from mixlda_core.fitting.new_documents import infer_new_passages
-from mixlda_core.fitting.requests import ONE_CHANGE, topic_index, topics_and_words, with_labels
+from mixlda_core.fitting.requests import ONE_CHANGE, topics_and_words, with_labels
 from mixlda_core.fitting.revisions import revise_fit
 from mixlda_core.fitting.streams import infer_stream
 from mixlda_core.gibbs.settings import Settings
@@ -278,7 +278,7 @@ def word_differences(
     With a `topic`, counted from 1, say how the groups word that. Warnings are logged as by `compare_groups`.
     """
     scope, groups, notices = ask_groups(result, by, Query(unit, metadata, where, adjust, date_column), cut)
-    keyness = word_keyness(scope, groups, None if topic is None else topic_index(result, topic))
+    keyness = word_keyness(scope, groups, None if topic is None else result.topic_index(topic))
     _warn(*notices, captions.difference_omissions(keyness.differences), *claims.cautions(keyness.differences))
     return keyness.table()
 

@@ -105,7 +105,7 @@ def groups(
     query = Query(unit, metadata, where or (), adjust or (), date_column, typed_families(family), words or None)
     differences, notices = ask_differences(open_project(project), by, query, cut)
     if words:
-        tables = {"word_differences": differences.scope.measure.published(differences.table())}
+        tables = {"group_word_rates": differences.scope.measure.published(differences.table())}
     else:
         tables = {"group_differences": differences.table()}
         tables["group_differences_word_evidence"] = evidence_table(differences)

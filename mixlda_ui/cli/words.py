@@ -85,10 +85,9 @@ def _compare(
     from mixlda_core.analysis.words.keyness import word_keyness
     from mixlda_core.export import claims
     from mixlda_core.export import keyness as wording
-    from mixlda_core.fitting.requests import topic_index
 
     scope, groups, notices = ask_groups(open_project(project), by, query, cut)
-    keyness = word_keyness(scope, groups, None if topic is None else topic_index(scope.result, topic))
+    keyness = word_keyness(scope, groups, None if topic is None else scope.result.topic_index(topic))
     differences = keyness.differences
     rows = range(len(differences.groups))
     verdicts = [wording.verdict(keyness, row) for row in rows if Contrast(differences, row).is_tested]

@@ -92,7 +92,7 @@ def _all_topics(space: Workspace, model: Model, contrast: Contrast) -> None:
     methods = captions.methods(contrast.differences)
     finding = Finding.of_all(verdict, contrast.differences, [contrast.row])
     noun = contrast.scope.measure.noun
-    table_name = "word_differences" if contrast.scope.measure.queries else "group_differences"
+    table_name = "group_word_rates" if contrast.scope.measure.queries else "group_differences"
     shown = Exhibit("group-differences", figure, caption, table_name, contrast.table, methods, evidence, finding)
     how = (
         "A whisker is a 95% interval. A solid mark is a difference that stands after allowing for the number of "
