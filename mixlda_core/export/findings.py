@@ -44,8 +44,8 @@ def model_digest(result: Result) -> str:
 
 
 def metadata_digest(result: Result) -> str:
-    """Digest the documents' dates and metadata, with the user's edits."""
-    described = ((each.date, sorted(each.metadata.items())) for each in result.corpus.documents)
+    """Digest the documents' ids, dates and metadata, with the user's edits."""
+    described = ((each.id, each.date, sorted(each.metadata.items())) for each in result.corpus.documents)
     return result.cached("metadata digest", lambda: make_id(*described))
 
 
@@ -63,7 +63,7 @@ def record_claim(scope: Scope, finding: Finding, refits: Sequence[Refit] = ()) -
         return Subject(family, joined(*(survival_claim(retests, topic, place) for place in places)) if retests else "")
 
     subjects = tuple(map(subject, finding.topics)) if measure.members else ()
-    digests = model_digest(result), metadata_digest(result)
+    digests = model_digest(result) if measure.members else "", metadata_digest(result)
     if not found or not rows:
         return Claim(finding.text, subjects, *digests, subset=str(scope.subset))
     tested = found.scope

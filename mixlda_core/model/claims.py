@@ -22,7 +22,8 @@ class Claim:
 
     Attributes:
         text: What was found; empty for a chart that only describes.
-        model, metadata: Digests of the model's counts, and of the edits to its documents, when it was kept.
+        model, metadata: Digests of the model's counts, and of its documents' metadata, when it was kept. A count of
+            words rests on no model, and has none.
         question: A digest of the comparison, its units and what it held constant; empty if nothing was tested.
         units: What was counted as independent, such as "60 works".
         held: The columns that were held constant.

@@ -38,7 +38,8 @@ def test_a_mark_leads_to_a_quotation_and_the_report_holds_it_with_the_figure(use
     user.click("Keep as a quotation")
     user.go("Export")
     report = user.download("Report").decode()
-    assert citation in report.partition("<h2>Quotations")[2].partition("<h2>Method")[0]
+    assert citation in report.partition('<h2 id="method"')[0]
+    assert "It counts 24 works as independent. Nothing was held constant." in report
     assert "We tested each topic for a difference by genre in 144 documents, counting 24 works" in report
     assert report.count("data:image/svg+xml") == 1
     with zipfile.ZipFile(io.BytesIO(user.download("Figures, captions and data"))) as files:

@@ -67,7 +67,7 @@ def downloads(model: Model) -> None:
     files = [
         (
             "Report",
-            "One page with topics, passages, and what you kept. It opens offline.",
+            "For a co-author or reviewer: each kept figure with its evidence, then the topics. It opens offline.",
             lambda: report_html(result, model.name),
             f"{stem}-report.html",
         ),
