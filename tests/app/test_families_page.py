@@ -13,7 +13,8 @@ TAB = {"topics tab": "Families"}
 
 def test_a_named_family_is_saved_read_charted_and_tested():
     window = window_on(plays()).open("topics", **TAB)
-    assert "needs two or more" in window.set("text_input", "Its name", "Love").click("Name the family").text
+    window.set("text_input", "Its name", "Love").widget("button", "Name the family").click().run()
+    assert "needs two or more" in window.text
     window.set("multiselect", "Topics of the family", [0, 2]).click("Name the family")
     (saved,) = window.space.store.manifest(window.space.model.key).annotations.families
     assert saved.name == "Love" and "Love (1+3)" in window.text

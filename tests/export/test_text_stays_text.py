@@ -56,7 +56,8 @@ def test_in_the_workbook(folder):
 
 def assert_inert(html):
     tree = lxml.html.fromstring(html)
-    assert not tree.xpath("//img | //script | //link | //*[@src or @href] | //b[. = 'x']")
+    assert not tree.xpath("//img | //script | //link | //*[@src] | //b[. = 'x']")
+    assert set(tree.xpath("//@href")) <= {f"#{place}" for place in tree.xpath("//@id")}
     assert "<b>x</b>" in tree.text_content()
 
 
