@@ -20,4 +20,5 @@ def hostile_result():
     result = with_documents(result, disguise)
     collection = replace(result.corpus.collection, name=" ".join(PAYLOADS), credit=PAYLOADS[3])
     result = with_fitted(result, corpus=replace(result.corpus, collection=collection))
+    result = result.with_annotations(replace(result.annotations, name=collection.name))
     return with_notes(result, [TopicNote(PAYLOADS[0], PAYLOADS[3]), TopicNote(PAYLOADS[1] + PAYLOADS[2], PAYLOADS[5])])
