@@ -96,7 +96,7 @@ def sheet_change(documents: Sequence[Document], source: Input, options: ReadOpti
         notices.append(
             f"It has other dates for {counted(differing, 'document')}. They keep theirs until dated by its column."
         )
-    description = f"{name} gave {counted(len(found), 'document')} {listed(list(cells))}."
+    description = f"{name} was attached to {counted(len(found), 'document')}, with: {listed(list(cells))}."
     return Change(Edit(description, cells, dates), tuple(notices))
 
 
