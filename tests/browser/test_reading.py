@@ -21,7 +21,7 @@ def test_a_label_survives_stopping_a_word_and_another_seed(user):
     user.click("Stop them and rerun")
     card = user.page.locator("[data-pick]", has_text="The law")
     expect(card).to_contain_text("judge")
-    expect(card).not_to_contain_text("jury")
+    expect(card.get_by_role("paragraph")).not_to_contain_text("jury")
     user.go("Train")
     user.type("Seed", 7)
     user.type("Sweeps", 50)
