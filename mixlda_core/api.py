@@ -162,7 +162,7 @@ def check_cleaning(result: Result, options: CorpusOptions) -> None:
 
 
 def check_topics(result: Result, *, progress: Progress = silent) -> pd.DataFrame:
-    """Say whether each topic holds in texts that its model never saw, laid out as topic_checks.csv."""
+    """Say whether each topic holds from one half of the texts to the other, laid out as topic_checks.csv."""
     return checks_table(result, run_checks(result, progress))
 
 

@@ -10,6 +10,7 @@ from mixlda_core.analysis.groups.intervals import FEWEST_UNITS, LEVEL, Interval
 from mixlda_core.analysis.groups.slopes import Slopes
 from mixlda_core.analysis.groups.subsets import Scope, chosen_unit, plural, unit_noun
 from mixlda_core.analysis.groups.trends import ALL
+from mixlda_core.export.doubts import doubtful_topics, little_left
 from mixlda_core.reading.tables.table import listed
 
 AS_GIVEN = "The tests take the fitted shares as given: they allow for the choice of texts, not for the sampler’s luck."
@@ -76,17 +77,17 @@ def holding(scope: Scope, sentence: str) -> str:
 
 
 def _near_misses(scope: Scope, p: np.ndarray, q: np.ndarray, by_length: np.ndarray) -> str:
-    """Why some topics that look as if they differ are not called clear."""
+    """Why some topics that look as if they differ are not called clear. They are never among the clear ones."""
     visible = scope.measure.shown
+    has_findings = any(q[topic] < LEVEL for topic in visible)
+    noun = f"other {scope.measure.noun}" if has_findings else scope.measure.noun
     said = []
     if count := sum(p[topic] < LEVEL <= q[topic] for topic in visible):
         said.append(
-            f"Among so many tests, {counted(count, scope.measure.noun)} whose interval misses zero may still be chance."
+            f"For {counted(count, noun)} the interval misses zero, but among so many tests that could be chance."
         )
     if count := sum(by_length[topic] for topic in visible):
-        said.append(
-            f"The documents’ lengths differ too, and that alone may account for {counted(count, scope.measure.noun)}."
-        )
+        said.append(f"For {counted(count, noun)}, what shows could come of the documents’ lengths, which differ too.")
     return joined(*said)
 
 
@@ -174,7 +175,9 @@ def untested(differences: Differences) -> str:
 
 def cautions(differences: Differences) -> list[str]:
     """Return what a command or a script must be told beside the table."""
-    return list(filter(None, (untested(differences), doubt_about_units(differences.scope))))
+    scope = differences.scope
+    findings = np.flatnonzero((differences.q < LEVEL).any(axis=0)).tolist()
+    return list(filter(None, (untested(differences), doubt_about_units(scope), doubtful_topics(scope, findings))))
 
 
 def other_causes(contrast: Contrast) -> str:
@@ -192,16 +195,18 @@ def verdict(contrast: Contrast) -> str:
     more, less = _clear(scope, values, contrast.q)
     sides = f"{name} ({scope.counted(contrast.units[0])}) apart from {other} ({contrast.units[1]:,})"
     near_misses = _near_misses(scope, contrast.difference.p, contrast.q, contrast.by_length)
+    scant = little_left(scope, contrast.design, "the groups") if scope.held else ""
     if not more and not less:
         nothing = holding(scope, f"no {scope.measure.noun} clearly sets {sides}: none has q < {LEVEL}.")
-        return joined(nothing, "That does not show that they are alike.", near_misses)
+        return joined(nothing, "That does not show that they are alike.", scant, near_misses)
     count = len(more) + len(less)
     verb = "sets" if count == 1 else "set"
     head = f"{count} of {len(scope.measure.shown)} {scope.measure.nouns} clearly {verb} {sides}, with q < {LEVEL}."
     directions = {"more": more, "less": less}
     found = [f"{name} has {word} of {_named(scope, each, values)}." for word, each in directions.items() if each]
     found[0] = f"In {scope.measure.scale.long_step}, {found[0]}"
-    return joined(holding(scope, head), *found, other_causes(contrast), near_misses)
+    doubts = doubtful_topics(scope, more + less)
+    return joined(holding(scope, head), *found, other_causes(contrast), doubts, scant, near_misses)
 
 
 def topic_claim(contrast: Contrast, topic: int) -> str:
@@ -224,7 +229,7 @@ def topic_claim(contrast: Contrast, topic: int) -> str:
     elif q < LEVEL:
         own_cause = {each: found for each, found in contrast.explanations.items() if each == topic}
         said += f" ({bounds(scope, difference, topic)}; {q_text(q)}). That is more than chance would explain."
-        said = joined(said, _other_causes(scope, own_cause, difference.value))
+        said = joined(said, _other_causes(scope, own_cause, difference.value), doubtful_topics(scope, [topic]))
     else:
         reason = _why_unclear(difference.p[topic], contrast.by_length[topic])
         said += f" ({bounds(scope, difference, topic)}; {q_text(q)}). {reason}"
@@ -270,23 +275,38 @@ def change_claim(contrast: Contrast, levels: Levels, topic: int) -> str:
     return joined(*said)
 
 
+def _has_too_few(slopes: Slopes, row: int) -> bool:
+    """Whether a series has no test for lack of units, and not because of what is held constant."""
+    term = slopes.designs[row].term
+    is_inseparable = bool(slopes.scope.held) and term.sample.smaller_side(term.values) >= FEWEST_UNITS
+    return bool(np.isnan(slopes.q[row]).all()) and not is_inseparable
+
+
+def _too_few_for_slopes(slopes: Slopes, rows: Sequence[int]) -> str:
+    scope = slopes.scope
+    units = {slopes.names[row]: scope.counted(scope.unit_count(slopes.members[row])) for row in rows}
+    series = [f"{name} ({count})" for name, count in units.items()]
+    where = f"in {listed(series)}" if slopes.second else f"({units[ALL]})"
+    needed = f"a slope needs {FEWEST_UNITS} earlier and {FEWEST_UNITS} later ones"
+    return joined(f"There are too few units to test {where}: {needed}.", _narrower_unit(scope))
+
+
 def _series_claim(slopes: Slopes, row: int) -> str:
     scope = slopes.scope
     where = "" if slopes.names[row] == ALL else f" in {slopes.names[row]}"
     design = slopes.designs[row]
     units = scope.counted(scope.unit_count(design.documents))
+    if _has_too_few(slopes, row):
+        return _too_few_for_slopes(slopes, [row])
     if np.isnan(slopes.q[row]).all():
-        if scope.held and design.term.sample.smaller_side(design.term.values) >= FEWEST_UNITS:
-            return _inseparable(scope, f"The date{where}")
-        needed = f"a slope needs {FEWEST_UNITS} earlier and {FEWEST_UNITS} later ones"
-        return joined(f"There are too few units to test{where} ({units}): {needed}.", _narrower_unit(scope))
+        return _inseparable(scope, f"The date{where}")
     values = slopes.slope.value[row]
     rising, falling = _clear(scope, values, slopes.q[row])
     near_misses = _near_misses(scope, slopes.slope.p[row], slopes.q[row], slopes.by_length[row])
+    scant = little_left(scope, design, "the dates")
     if not rising and not falling:
-        return joined(
-            holding(scope, f"no {scope.measure.noun} clearly rises or falls{where}, counting {units}."), near_misses
-        )
+        nothing = holding(scope, f"no {scope.measure.noun} clearly rises or falls{where}, counting {units}.")
+        return joined(nothing, scant, near_misses)
     count = len(rising) + len(falling)
     verbs = "rises or falls" if count == 1 else "rise or fall"
     head = f"{count} of {len(scope.measure.shown)} {scope.measure.nouns} clearly {verbs}{where}, counting {units}."
@@ -296,7 +316,8 @@ def _series_claim(slopes: Slopes, row: int) -> str:
         for word, topics in directions.items()
         if topics
     ]
-    return joined(holding(scope, head), *found, _other_causes(scope, slopes.explanations[row], values), near_misses)
+    causes = _other_causes(scope, slopes.explanations[row], values)
+    return joined(holding(scope, head), *found, causes, doubtful_topics(scope, rising + falling), scant, near_misses)
 
 
 def slope_claim(slopes: Slopes, row: int, topic: int) -> str:
@@ -318,12 +339,18 @@ def slope_claim(slopes: Slopes, row: int, topic: int) -> str:
     own_cause = {each: found for each, found in slopes.explanations[row].items() if each == topic}
     is_near_miss = q >= LEVEL and (slopes.slope.p[row, topic] < LEVEL or slopes.by_length[row, topic])
     reason = _why_unclear(slopes.slope.p[row, topic], slopes.by_length[row, topic]) if is_near_miss else ""
-    return joined(said, _other_causes(scope, own_cause, values), reason)
+    doubt = doubtful_topics(scope, [topic]) if q < LEVEL else ""
+    scant = little_left(scope, slopes.designs[row], "the dates")
+    return joined(said, _other_causes(scope, own_cause, values), reason, doubt, scant)
 
 
 def rise_and_fall(slopes: Slopes) -> str:
     """Say which topics rise and fall in each series, what else might account for it, and whether two series differ."""
-    said = [_series_claim(slopes, row) for row in range(len(slopes.names))]
+    rows = range(len(slopes.names))
+    few = [row for row in rows if _has_too_few(slopes, row)]
+    said = [_series_claim(slopes, row) for row in rows if row not in few]
+    if few:
+        said.append(_too_few_for_slopes(slopes, few))
     if slopes.gap and slopes.gap_q is not None and not np.isnan(slopes.gap_q).all():
         apart = [topic for topics in _clear(slopes.scope, slopes.gap.value, slopes.gap_q) for topic in topics]
         named = _named(slopes.scope, apart, slopes.gap.value) if apart else f"no {slopes.scope.measure.noun}"
@@ -338,7 +365,7 @@ def doubt_about_units(scope: Scope) -> str:
     if chosen_unit(scope.result) is None:
         wider = plural(unit_noun(scope.doubt))
         return (
-            f"There are too few {wider} to each group or period to count them. So the intervals there count "
+            f"A single group or period has too few {wider} to count. So the intervals of groups and periods count "
             f"{scope.nouns}, and speak of just these {wider}."
         )
     return (

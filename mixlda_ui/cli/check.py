@@ -7,7 +7,7 @@ from mixlda_ui.cli.progress import progress_bar
 
 
 def check(project: Project, out: Out, decimal_comma: DecimalComma = False) -> None:
-    """Say whether each topic holds: whether its words also meet in texts that the model never saw."""
+    """Say whether each topic holds: whether half of the texts give its words, and those meet in the other half."""
     from mixlda_core import open_project
     from mixlda_core.analysis.topics import verdicts
     from mixlda_core.comparison.topic_checks import run_checks

@@ -153,6 +153,8 @@ def test_sentences_follow_the_record(result):
     assert verdicts.summary_sentence(found).startswith("1 of the 4 topics holds")
     assert "do not clearly meet" in verdicts.evidence_sentence(found, 1)
     assert "only 24% of its key words" in verdicts.evidence_sentence(found, 2)
+    stray = replace(found, topics=(TopicCheck(0.0, 1.6, 0.02),))
+    assert "Too few of those models have a topic like it" in verdicts.evidence_sentence(stray, 0)
     assert "1 of 4 held (unclear: 2, 3, 4)" in verdicts.method_sentences(found)
     assert "about 2 topics" in verdicts.things_to_try(result, found)[0]
     assert verdicts.things_to_try(result, replace(found, topics=(good,) * 4)) == []

@@ -71,9 +71,9 @@ def work_counts(result: Result) -> tuple[Units, np.ndarray]:
     return works, result.cached("works", lambda: unit_counts(result, works))
 
 
-def main_works(result: Result, topic: int, count: int = 3) -> list[tuple[str, float]]:
-    """List the works that hold most of a topic, with their shares of it."""
-    works, counts = work_counts(result)
+def main_works(result: Result, topic: int, count: int = 3, units: Units | None = None) -> list[tuple[str, float]]:
+    """List the works, or other `units`, that hold most of a topic, with their shares of it."""
+    works, counts = work_counts(result) if units is None else (units, unit_counts(result, units))
     shares = counts[:, topic] / max(counts[:, topic].sum(), 1e-9)
     return [(works.names[work], float(shares[work])) for work in np.argsort(-shares, kind="stable")[:count]]
 

@@ -36,10 +36,11 @@ def evidence_sentence(checks: TopicChecks, topic: int) -> str:
     if not checks.halves:
         return TOO_LITTLE_TEXT
     check = checks.topics[topic]
-    sentence = (
-        f"In models of half of the {checks.dealt}, {_recurrence_clause(check)}. "
-        f"In the other half, which those models never saw, {_meeting_clause(check)}."
-    )
+    sentence = f"In models of half of the {checks.dealt}, {_recurrence_clause(check)}. "
+    # A model that has no topic like it gives z = 0, so a ratio beside that would speak for a minority of them.
+    if check.z == 0 and not check.words_recur:
+        return f"{sentence}Too few of those models have a topic like it for a test in the other half."
+    sentence += f"In the other half, which those models never saw, {_meeting_clause(check)}."
     if check.recurring_words:
         sentence += f" Most of those models have: {', '.join(check.recurring_words[:_LISTED_WORDS])}."
     return sentence
@@ -51,12 +52,13 @@ def summary_sentence(checks: TopicChecks) -> str:
     if not checks.halves:
         return f"No topic could be checked. {TOO_LITTLE_TEXT}"
     if checks.holding == count:
-        return f"All {count} topics hold: their words also meet in texts that the model never saw."
+        return f"All {count} topics hold: found in half of the texts, their words also meet in the other half."
     unclear = "“Unclear” means that these texts do not show it, not that it is false."
+    tried = "when half of the texts are modelled and the other half is the test"
     if not checks.holding:
-        return f"None of the {count} topics holds in texts that the model never saw. {unclear}"
+        return f"None of the {count} topics holds {tried}. {unclear}"
     verb = "holds" if checks.holding == 1 else "hold"
-    return f"{checks.holding} of the {count} topics {verb} in texts that the model never saw. {unclear}"
+    return f"{checks.holding} of the {count} topics {verb} {tried}. {unclear}"
 
 
 def few_hold(checks: TopicChecks) -> bool:

@@ -5,6 +5,7 @@ import math
 import streamlit as st
 from markupsafe import Markup
 
+from mixlda_core.analysis.groups.subsets import plural, project_units, unit_noun
 from mixlda_core.analysis.passages.selection import strongest_passages
 from mixlda_core.analysis.topics.cautions import topic_cautions
 from mixlda_core.analysis.topics.diagnostics import (
@@ -51,8 +52,10 @@ def _measures(result: Result, topic: int) -> None:
         remark(f"{seeding}.")
     if (caution := topic_cautions(result)[topic]).flag:
         notice(f"{caution.flag.capitalize()}. {caution.reason}", "warning")
-    if len(works := main_works(result, topic)) > 1:
-        remark(f"Its main works: {'; '.join(f'{work} ({share:.0%})' for work, share in works)}.")
+    units = project_units(result)
+    if len(works := main_works(result, topic, units=units)) > 1:
+        named = "; ".join(f"{work} ({share:.0%})" for work, share in works)
+        remark(f"Its main {plural(unit_noun(units.column))}: {named}.")
 
 
 def _words(result: Result, topic: int) -> list[str]:
