@@ -125,6 +125,12 @@ def _run_installer(*command: object) -> str:
     return "\n".join(["Failed", *lines]) if process.returncode else ""
 
 
+def pip_index(settings: str) -> str:
+    """Return the index that `pip install` would use, given the output of `pip config list`; "" if none is set."""
+    found = dict(re.findall(r"^(\S+)\.index-url='(.+)'", settings, re.MULTILINE))
+    return str(found.get(":env:") or found.get("install") or found.get("global") or "")
+
+
 def _install_packages(extra: str) -> str:
     """Install the libraries, and return the installer's messages if that fails.
 
@@ -138,7 +144,7 @@ def _install_packages(extra: str) -> str:
             return failure
     # uv does not read pip's settings, in which a university may name its own index.
     settings = subprocess.run([*map(str, pip), "config", "list"], capture_output=True).stdout.decode("utf-8", "replace")
-    for index in re.findall(r"\.index-url='(.+)'", settings)[:1]:
+    if index := pip_index(settings):
         os.environ.setdefault("UV_DEFAULT_INDEX", index)
     os.environ.setdefault("UV_SYSTEM_CERTS", "1")
     downloads = ENVIRONMENT / "downloads"

@@ -137,3 +137,10 @@ def test_redirected_output_is_utf_8_whatever_the_code_page(tmp_path):
 
     assert "黄河" in inspect("河.txt").stdout.decode()
     assert "海.txt" in inspect("海.txt").stderr.decode()
+
+
+def test_the_index_is_the_one_that_pip_would_install_from():
+    lines = [f"{section}.index-url='https://{section}.example'" for section in ("download", "global", "install")]
+    lines.append(":env:.index-url='https://env.example'")
+    chosen = [run.pip_index("\r\n".join(lines[:count])) for count in range(1, 5)]
+    assert chosen == ["", "https://global.example", "https://install.example", "https://env.example"]
