@@ -164,7 +164,7 @@ class Entry:
 
     def words(self) -> Evidence | None:
         """Say whether a plain count of its topics' words agrees."""
-        if evidence := getattr(self.figure, "word_evidence", ""):
+        if evidence := self.figure.word_evidence:
             return Evidence("counted", [evidence])
         if not self.claim.subjects:
             return None

@@ -69,13 +69,13 @@ def _named_family(space: Workspace, model: Model, family: PlacedFamily) -> None:
         if family in result.measured_families:
             topic = result.topic_count + result.measured_families.index(family)
             if st.button("Read it", f"read-{key}"):
-                go_to("read", **{"topic": topic, "read tab": "Strongest passages"})
+                go_to("Read", **{"topic": topic, "read tab": "Strongest passages"})
             if st.button("Read blind", f"blind-{key}"):
-                go_to("read", **{"topic": topic, "read tab": blind.TITLE, "blind sample": blind.NEW_SAMPLE})
+                go_to("Read", **{"topic": topic, "read tab": blind.TITLE, "blind sample": blind.NEW_SAMPLE})
             if any(each.date for each in result.corpus.documents) and st.button("Over time", f"trend-{key}"):
-                go_to("trends", **{"topic": topic, "trend topics": [topic], "trends tab": "Over time"})
+                go_to("Trends", **{"topic": topic, "trend topics": [topic], "trends tab": "Over time"})
             if st.button("By group", f"groups-{key}"):
-                go_to("groups", **{"topic": topic, "groups tab": "What sets a group apart"})
+                go_to("Groups", **{"topic": topic, "groups tab": "What sets a group apart"})
         change = partial(_fill_form, result, family.topics, family.name)
         st.button("Change", f"change-{key}", type="tertiary", on_click=change)
         st.button("Remove", f"remove-{key}", type="tertiary", on_click=remove)
