@@ -159,7 +159,12 @@ class Entry:
                 for topic in self._topics
             ]
         else:
-            full = [joined(f"{brief} hold in unseen texts.", f"Unclear: {_quoted(unclear)}." if unclear else "")]
+            full = [
+                joined(
+                    f"{brief} hold from one half of the texts to the other.",
+                    f"Unclear: {_quoted(unclear)}." if unclear else "",
+                )
+            ]
         return Evidence(brief, full)
 
     def words(self) -> Evidence | None:

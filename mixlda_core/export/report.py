@@ -72,11 +72,11 @@ def _figure(entry: Entry, unplaced: list[Quotation]) -> dict[str, object]:
     own = [each for each in quoted if each in unplaced and entry.is_in_full]
     for each in own:
         unplaced.remove(each)
-    # The claim stands above the figure, so its caption need not repeat it.
+    # The claim stands above the figure, and the word evidence below, so its caption repeats neither.
     caption = entry.figure.caption.replace(entry.claim.text, "")
     return {
         "entry": entry,
-        "card": figure_card(replace(entry.figure, caption=caption)),
+        "card": figure_card(replace(entry.figure, caption=caption, word_evidence="")),
         "evidence": entry.evidence(),
         "quoted": len(quoted),
         "quotations": [quotation_card(entry.result.corpus, each) for each in own],

@@ -19,7 +19,9 @@ def test_a_named_family_is_saved_read_charted_and_tested():
     (saved,) = window.space.store.manifest(window.space.model.key).annotations.families
     assert saved.name == "Love" and "Love (1+3)" in window.text
 
-    assert "% Love (1+3)" in window.click("Read it").text
+    assert window.click("Read it").widget("selectbox", "Topic").options[0] == "Love (1+3)"
+    next(each for each in window.app.button if each.label == "Keep as a quotation").click().run()
+    assert window.space.model.result.annotations.quotations[0].topic == "Love (1+3)"
     assert "“Love (1+3)” takes on average" in window.open("groups").text and "topics and families" in window.text
     for tab in ("Rise and fall", "By category", "Heat map", "Along one work", "Over time"):
         window.open("trends", **{"trends tab": tab})
