@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from mixlda_core.corpus.content import Content, content_words
 from mixlda_core.corpus.languages import Sorted, sort_by_language, sort_like
@@ -195,6 +194,8 @@ def _apply_limits(content: Content, passages: Passages, cleaner: Cleaner, min_co
 
 def _spread(content: Content, token_unit: np.ndarray) -> np.ndarray:
     """Count the units (passages or documents) in which each word occurs."""
+    from scipy import sparse
+
     shape = (len(content.words), int(token_unit.max(initial=0)) + 1)
     presence = sparse.csr_array((np.ones(len(token_unit), bool), (content.word, token_unit)), shape=shape)
     return np.diff(presence.indptr)

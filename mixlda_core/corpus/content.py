@@ -51,13 +51,11 @@ def content_words(
 
     `strays` has the language of each text that is in another one, and loses that one's stop words too.
     """
-    forms = list(zip(tokens.words, tokens.nouns.tolist(), strict=True))
-    verdicts = {form: cleaner.judge(*form) for form in dict.fromkeys(forms)}
+    verdicts = map(cleaner.judge, tokens.words, tokens.nouns.tolist())
     numbers: dict[str, int] = {}
     spelling_word = np.full(len(tokens.words), -1, np.int32)
-    for index, (form, capital) in enumerate(zip(forms, tokens.capitalised.tolist(), strict=True)):
-        word, reason = verdicts[form]
-        if not reason and not (capital and form[0] in names):
+    for index, (word, reason) in enumerate(verdicts):
+        if not reason and not (tokens.words[index] in names and tokens.capitalised[index]):
             spelling_word[index] = numbers.setdefault(word, len(numbers))
 
     kept = np.flatnonzero((spelling_word >= 0)[tokens.spelling] & ~stopped_in_context(tokens, cleaner, strays))

@@ -5,7 +5,6 @@ Each document gets a MinHash signature of its runs of five modelled words (one-p
 """
 
 import numpy as np
-from scipy import sparse
 
 from mixlda_core.corpus.records import Corpus
 
@@ -47,6 +46,7 @@ def first_linked(count: int, ends: np.ndarray, other_ends: np.ndarray) -> np.nda
     """Return for each of `count` things the first one that it is linked to, directly or through others."""
     if not len(ends):
         return np.arange(count)
+    from scipy import sparse
     from scipy.sparse.csgraph import connected_components
 
     links = sparse.coo_array((np.ones(len(ends)), (ends, other_ends)), shape=(count, count))

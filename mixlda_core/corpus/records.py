@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
 
 from mixlda_core.corpus.options import CorpusOptions
 from mixlda_core.reading.records import Collection, Document
+
+if TYPE_CHECKING:
+    from scipy import sparse  # slow to import, so it is imported where it is used
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,8 +138,10 @@ class Corpus:
         return {key: index for index, key in enumerate(zip(codes, self.vocabulary, strict=True))}
 
     @cached_property
-    def passage_words(self) -> sparse.csr_array:
+    def passage_words(self) -> "sparse.csr_array":
         """(P, V) float32 counts of each word in each passage."""
+        from scipy import sparse
+
         ones = np.ones(self.token_count, np.float32)
         shape = (self.passage_count, len(self.vocabulary))
         return sparse.csr_array((ones, (self.token_passage, self.token_word)), shape=shape)

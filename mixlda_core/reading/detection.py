@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from mixlda_core.reading.languages import UNDETERMINED
+from mixlda_core.reading.plain_languages import plain_language
 from mixlda_core.support.progress import Progress, silent
 
 #: A long text is judged by so many stretches from across it, so that a quotation does not decide.
@@ -35,11 +36,9 @@ _KIN = {"bs": "hr", "sr": "hr", "ms": "id"}
 
 #: A run of letters, or one character of a script without spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u9fff]|[^\s!-@\[-`{-¿\u2010-\u2027\u3000-\u3040]+")
-_ENGLISH_ONLY = frozenset(["the", "and", "that", "with", "which", "this", "they", "from", "were", "would", "you"])
-_ENGLISH = _ENGLISH_ONLY | {"of", "to", "is", "was", "it", "for", "he", "she", "his", "not", "be", "have", "are", "in"}
-#: English prose has 20 to 35 per cent of its words among these.
-_ENGLISH_SHARE = 0.16
-#: Text with few of them, such as headlines or key words, is English if the dictionary has this share of its words.
+#: A text is in the plain language of most others if they have this share of its words.
+_FAMILIAR_SHARE = 0.6
+#: Text with few function words, such as headlines or key words, is English if the dictionary has this share of its words.
 _DICTIONARY_SHARE = 0.7
 
 
@@ -91,10 +90,19 @@ def _stretches(text: str) -> list[str]:
     return [text[middle - _STRETCH_CHARACTERS // 2 : middle + _STRETCH_CHARACTERS // 2] for middle in middles]
 
 
-def _is_plainly_english(words: Sequence[str]) -> bool:
-    """Tell English prose by its function words, which spares most English collections the detector's time."""
-    found = [word for word in words if word in _ENGLISH]
-    return len(found) >= max(2, _ENGLISH_SHARE * len(words)) and not _ENGLISH_ONLY.isdisjoint(found)
+def _shared_plain_language(texts: Iterable[str]) -> str:
+    """Return the language that most texts are plainly in, if the others have mostly their words too; else ""."""
+    by_language: defaultdict[str, list[list[str]]] = defaultdict(list)
+    for text in texts:
+        if words := _words(" ".join(_stretches(text))):
+            by_language[plain_language(words)].append(words)
+    doubtful = by_language.pop("", [])
+    if len(by_language) != 1:
+        return ""
+    language, plain = by_language.popitem()
+    familiar = set().union(*plain)
+    are_alike = all(sum(map(familiar.__contains__, words)) >= _FAMILIAR_SHARE * len(words) for words in doubtful)
+    return language if are_alike and len(plain) > len(doubtful) else ""
 
 
 def guess_language(text: str) -> Guess:
@@ -104,8 +112,8 @@ def guess_language(text: str) -> Guess:
     words = _words(sample)
     if not words:
         return Guess({}, "")
-    if _is_plainly_english(words):
-        return Guess({"en": 1.0}, sample)
+    if language := plain_language(words):
+        return Guess({language: 1.0}, sample)
     if len(stretches) == _STRETCHES:
         # Two stretches that lie far apart and agree spare the reading of the others.
         guess = Guess(_mean_probabilities(stretches[1::2]), sample)
@@ -146,7 +154,7 @@ def _name_group(guesses: Sequence[Guess]) -> str:
     if best != "en" and share >= _SURE:
         return best
     words = _pooled_words(guesses)
-    if _is_plainly_english(words) or _is_in_english_dictionary(words):
+    if plain_language(words) == "en" or _is_in_english_dictionary(words):
         return "en"
     return best if best != "en" and share >= _RECOGNISED else UNDETERMINED
 
@@ -201,7 +209,10 @@ def _sort_guesses(guesses: Sequence[Guess]) -> list[str]:
 def detect_languages(texts: Sequence[str], progress: Progress = silent) -> list[str]:
     """Return the language of each text. One that is too short to tell gets the likeliest of the collection's."""
     filled = [place for place, text in enumerate(texts) if text]
-    guesses = {place: guess_language(texts[place]) for place in _probed(filled)}
+    probed = _probed(filled)
+    if language := _shared_plain_language(texts[place] for place in probed):
+        return [language] * len(texts)
+    guesses = {place: guess_language(texts[place]) for place in probed}
     found = set(_sort_guesses(list(guesses.values())))
     if len(found) < 2:
         return [next(iter(found), UNDETERMINED)] * len(texts)

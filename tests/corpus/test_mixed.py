@@ -55,6 +55,27 @@ def test_a_column_is_not_named_for_a_language_by_a_common_word():
     assert [named_language(name) for name in ("no", "is_read", "Norwegian", "text_de")] == [None, None, "no", "de"]
 
 
+GERMAN = "Der Müller ist nicht in der Mühle, und das Korn wird auch heute von ihm auf den Markt gebracht."
+
+
+def test_plain_german_and_a_headline_in_its_words_do_without_the_detector(monkeypatch):
+    monkeypatch.setattr(detection, "detector", None)
+    assert detect_languages([GERMAN, GERMAN, "Müller bringt Korn", ""]) == ["de"] * 4
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("sw", "Wakulima wanapanda mahindi shambani wakati wa mvua"),
+        ("af", "Die meulenaar is nie in die meul nie, en hy het die koring ook vandag na die mark toe gebring."),
+        ("ca", "El moliner no és al molí, i avui també ha portat el blat al mercat amb els seus fills."),
+        ("uk", "Мельник не в млині, і сьогодні він також повіз зерно на ринок, як і його батько."),
+    ],
+)
+def test_a_text_in_other_words_is_left_to_the_detector(language, text):
+    assert detect_languages([GERMAN, GERMAN, text]) == ["de", "de", language]
+
+
 def test_english_prose_and_the_samples_do_without_the_detector(monkeypatch):
     monkeypatch.setattr(detection, "detector", None)
     assert load(table(rows(en=5))).languages == ("en",)

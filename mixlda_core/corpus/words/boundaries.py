@@ -36,6 +36,9 @@ ADDRESS = re.compile(
 
 _OTHER, _BLANK, _NEWLINE, _STOP = range(4)
 _SENTENCE_ENDS = ".!?…。！？؟۔।॥։።\u037e"
+#: Ranges of Latin and Cyrillic letters, between which no word ever ends.
+_PLAIN_LETTERS = (("A", "Z"), ("a", "z"), ("À", "Ö"), ("Ø", "ö"), ("ø", "ɏ"), ("Ѐ", "ҁ"))
+_CLOSING_SIGNS = ",.;:!?"
 _ADDRESS_AT_START = re.compile(rf"(?<![\w.+!%-])(?:{ADDRESS.pattern})", re.IGNORECASE)
 #: ICU keeps these inside words. A dot stays only between single letters, as in U.S.A.
 _JOINERS = re.compile(r"[_:\x00\ud800-\udfff]|\.(?:(?<=[^\W\d]{2}\.)|(?=[^\W\d]{2}))")
@@ -84,11 +87,12 @@ def find_words(
         return uses, chunk_spans, np.zeros(len(uses), np.uint8)
 
     listing = "\n".join(chunks)
-    listed_spans = _segment(listing, language)
+    chunk_starts = np.append(0, np.cumsum(np.fromiter(map(len, chunks), np.int64, len(chunks)) + 1))
+    listed_spans = _words_in_chunks(listing, chunk_starts, language)
     if language == "la":
         listed_spans = _split_que(listing, listed_spans)
-    listed_words = np.array([spellings[listing[start:end]] for start, end in listed_spans.tolist()], np.int32)
-    chunk_starts = np.cumsum([0, *(len(chunk) + 1 for chunk in chunks)])
+    starts, ends = listed_spans.T.tolist()
+    listed_words = np.array([spellings[listing[start:end]] for start, end in zip(starts, ends, strict=True)], np.int32)
     first_words = np.searchsorted(listed_spans[:, 0], chunk_starts)
 
     word_counts = np.diff(first_words)[uses]
@@ -97,6 +101,25 @@ def find_words(
     shifts = np.repeat(chunk_spans[:, 0] - chunk_starts[uses], word_counts)
     spans = (listed_spans[listed] + shifts[:, None]).astype(np.int32)
     return listed_words[listed], spans, _gaps(classes, spans)
+
+
+def _words_in_chunks(listing: str, chunk_starts: np.ndarray, language: str) -> np.ndarray:
+    """Return the (n, 2) spans of the words in chunks listed one a line.
+
+    Most chunks are plain letters, perhaps with a comma or the like at the end. Those are one word, and need no ICU.
+    """
+    if not listing:
+        return np.empty((0, 2), np.int64)
+    codes = np.frombuffer(f"{listing}\n".encode("utf-32-le", "surrogatepass"), np.uint32)
+    is_letter = np.logical_or.reduce([(codes >= ord(first)) & (codes <= ord(last)) for first, last in _PLAIN_LETTERS])
+    starts = chunk_starts[:-1]
+    line_ends = chunk_starts[1:] - 1
+    ends = line_ends - np.isin(codes[line_ends - 1], list(map(ord, _CLOSING_SIGNS)))
+    is_plain = (ends > starts) & (np.add.reduceat(is_letter, starts, dtype=np.int64) == ends - starts)
+    places = np.flatnonzero(np.repeat(~is_plain, np.diff(chunk_starts)))
+    others = _segment(codes[places].tobytes().decode("utf-32-le", "surrogatepass"), language)
+    spans = np.concatenate([np.column_stack([starts, ends])[is_plain], places[others]])
+    return spans[np.argsort(spans[:, 0], kind="stable")]
 
 
 def _segment(listing: str, language: str) -> np.ndarray:

@@ -114,7 +114,7 @@ class Cleaner:
     def _is_stopped(self, word: str, noun: bool) -> bool:
         if not noun and word + UNLESS_NOUN in self.stop_words:
             return True
-        if any(wildcard_matches(pattern, [word]) for pattern in self._patterns):
+        if self._patterns and any(wildcard_matches(pattern, [word]) for pattern in self._patterns):
             return True
         return word in self.stop_words or (not word.isalpha() and _VOWEL_SIGNS.sub("", word) in self.stop_words)
 

@@ -10,10 +10,10 @@ from mixlda_core.corpus.words.spelling import SOFT_HYPHEN
 _AFTER_STEM = r"(?<=[^\W\d_]{2}.)"
 _FRENCH_ENDING = "(?:e|ne|le|te|se|fe|ve|ère|ière|euse|rice|trice|ice|ive|ale|elle|enne|esse)s?"
 _FRENCH = re.compile(
-    rf"[·•‧⋅]{_AFTER_STEM}(?:{_FRENCH_ENDING}|s|x)(?:[·•‧⋅.][sx])?\b"
-    rf"|\({_AFTER_STEM}{_FRENCH_ENDING}\)(?:s\b|\(s\))?"
-    # Dots and hyphens have other uses, as in donne-le, so they count only before an ending that is no word.
-    rf"|[.\-]{_AFTER_STEM}(?:{_FRENCH_ENDING}[.\-]s|(?:e|euse|t?rice|ive|i?ère|enne)s?)\b(?![.\-]\w)"
+    rf"[·•‧⋅*(./:-]{_AFTER_STEM}(?:(?<=[·•‧⋅*])(?i:(?:{_FRENCH_ENDING}|s|x)(?:[·•‧⋅*.][sx])?)\b"
+    rf"|(?<=\(){_FRENCH_ENDING}\)(?:s\b|\(s\))?"
+    # These signs have other uses, as in donne-le, so they count only before an ending that is no word.
+    rf"|(?<=[./:-])(?:{_FRENCH_ENDING}[./:-]s|(?:e|euse|t?rice|ive|i?ère|enne)s?)\b(?![./-]\w))"
 )
 #: Endings that are taken off, which leaves the word's first form.
 _ENDINGS = {
@@ -23,7 +23,9 @@ _ENDINGS = {
     "it": re.compile(rf"/{_AFTER_STEM}(?:[aei]|trice|trici|essa|esse)\b"),
 }
 #: Signs that are taken out, which leaves the feminine form.
-_GERMAN_SIGN = re.compile(rf"[*:_/·]{_AFTER_STEM}-?(?=[iI]n(?:nen\w*)?\b|[enr]\b)|\({_AFTER_STEM}(?=in(?:nen)?\))")
+_GERMAN_SIGN = re.compile(
+    rf"[*∗＊:_/·•(]{_AFTER_STEM}(?:(?<!\()-?(?=(?i:in(?:nen\w*)?)\b|[enr]\b)|(?<=\()-?(?=in(?:nen)?\)))"
+)
 _AT_SIGN = re.compile(rf"@{_AFTER_STEM}(?=s?(?![\w@]|[.\-]\w))")
 
 

@@ -1,11 +1,15 @@
 """The names of characters and places, which would otherwise give each novel a topic of its own."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
-from scipy import sparse
 
 from mixlda_core.corpus.words.boundaries import Gap
 from mixlda_core.corpus.words.german import DETERMINERS, is_common_noun
 from mixlda_core.corpus.words.tokens import Tokens
+
+if TYPE_CHECKING:
+    from scipy import sparse  # slow to import, so it is imported where it is used
 
 BOOK_WORDS = 20_000
 
@@ -31,6 +35,8 @@ def find_names(tokens: Tokens, work: np.ndarray) -> dict[str, int]:
 
     Capitals are weighed work by work, so that one novel's Rose is found among the roses of the others.
     """
+    from scipy import sparse
+
     numbers: dict[str, int] = {}
     spelling_word = np.array([numbers.setdefault(word, len(numbers)) for word in tokens.words], np.int32)
     words = list(numbers)
@@ -77,7 +83,7 @@ def _after_determiner(tokens: Tokens) -> np.ndarray:
     return after | (np.roll(is_adjective, 1) & touches)
 
 
-def _is_concentrated(uses: sparse.csr_array, lengths: np.ndarray) -> np.ndarray:
+def _is_concentrated(uses: "sparse.csr_array", lengths: np.ndarray) -> np.ndarray:
     """Return whether each word is frequent in one work, and far rarer in the others."""
     most = uses.max(axis=1).toarray().ravel()
     main_work_length = lengths[uses.argmax(axis=1)]

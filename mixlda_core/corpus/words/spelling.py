@@ -45,7 +45,7 @@ def plain_spelling(spelling: str, language: str, repair: bool = True) -> str:
     """
     if is_acronym(spelling, language):
         return spelling
-    if spelling.isascii() and spelling.isalpha() and language != "tr":
+    if spelling.isalpha() and (spelling.isascii() or max(spelling) <= "ÿ") and language != "tr":
         return spelling[:LONGEST_RUN].lower()
     word = spelling.replace(SOFT_HYPHEN, "")[:LONGEST_RUN]
     if repair and not word.isascii():

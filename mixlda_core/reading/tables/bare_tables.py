@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import islice
 
 from mixlda_core.reading.metadata.dates import parse_date
@@ -44,6 +45,11 @@ def likeness(text: str) -> Likeness:
     if "\n" not in text or not (_FIRST_CELL.search(beginning) or _YEAR_CELL.search(beginning)):
         return Likeness.NONE
     sample = text if len(text) <= _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS].rpartition("\n")[0]
+    return _sample_likeness(sample)
+
+
+@lru_cache(maxsize=1)  # a file is judged when its format is chosen, and again when it is read
+def _sample_likeness(sample: str) -> Likeness:
     return max(spaced_likeness(sample)[0], *(_separated_by(sample, each) for each in ",;\t"))
 
 
@@ -82,6 +88,8 @@ def spaced_likeness(text: str) -> tuple[Likeness, int]:
 
 def _separated_by(text: str, separator: str) -> Likeness:
     """Judge whether the separator parts each line into a key, a text and perhaps more."""
+    if separator not in text:
+        return Likeness.NONE
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     filled = (cells for cells in reader if cells and cells[0].strip() and not cells[0].startswith("```"))
     rows = [[cell.strip() for cell in cells] for cells in islice(filled, _SAMPLE_ROWS)]
