@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import codecs
 import logging
 import re
 from functools import cache
@@ -25,6 +26,7 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """Decode bytes. Unless the encoding is given, the library goes by a byte-order mark, UTF-8, and then chardet."""
+    encoding = encoding or ("utf-8" if data.startswith(codecs.BOM_UTF8) else None)  # it holds despite a damaged byte
     if encoding:
         return _described(data.decode(encoding, errors="replace"), encoding, is_guess=False)
     import bs4

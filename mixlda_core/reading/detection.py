@@ -38,7 +38,7 @@ _KIN = {"bs": "hr", "sr": "hr", "ms": "id"}
 _WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u9fff]|[^\s!-@\[-`{-¿\u2010-\u2027\u3000-\u3040]+")
 #: A text is in the plain language of most others if they have this share of its words.
 _FAMILIAR_SHARE = 0.6
-#: Text with few function words, such as headlines or key words, is English if the dictionary has this share of its words.
+#: Text with few function words, such as headlines, is English if the dictionary has this share of its words.
 _DICTIONARY_SHARE = 0.7
 
 

@@ -11,7 +11,10 @@ def _kind(name: str, covers: str) -> str:
 
 STAGE_DIRECTIONS = _kind("stage-directions", "Those of a play in TEI")
 HEADINGS = _kind("headings", "Those of a play in TEI, of any TEI that is cut into units, and within abstracts")
-FRONT_MATTER = _kind("front-matter", "An edition's title page, preface, cast list, index and other back matter")
+FRONT_MATTER = _kind(
+    "front-matter",
+    "An edition's title page, preface, cast list, index and other back matter; a title above tagged text",
+)
 VARIANTS = _kind("variant-readings", "The readings that an editor rejected or corrected")
 OUTSIDE_UNITS = _kind("text-outside-units", "What belongs to no speaker, act, scene, chapter or poem")
 NOTES = _kind("notes", "Footnotes, comments and glosses")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from mixlda_core.reading.cleanup.removal import remove_marked
 from mixlda_core.reading.left_out import PUT_BACK
 from mixlda_core.reading.work import Mark, Work
-from tests.reading.files import SEEDED, epub, open_document, read, tei, word_file
+from tests.reading.files import SEEDED, epub, open_document, pdf, read, tei, word_file
 
 RULE = "_" * 60
 PAGE_WORD = "<TextRegion type='{}'><TextEquiv><Unicode>{{}}</Unicode></TextEquiv></TextRegion>"
@@ -23,6 +23,22 @@ HTML = {
 }
 HEADERS = "From: a@example.org\nContent-Type: multipart/mixed; boundary=b\n\n{}--b--\n"
 NEXIS = "Rain\nThe Post\nJune 1, 2001\nCopyright 2001\nBody\nsea\n{}End of Document\n"
+FACTIVA_ROW = "<tr><td class='index'><b>{}</b></td><td><p>{}</p></td></tr>"
+FACTIVA_HEAD = "".join(FACTIVA_ROW.format(*row) for row in (("HD", "Rain"), ("PD", "1 June 2001"), ("SN", "The Post")))
+
+
+def paged(body):
+    """A PDF with a page for each word. A word that is marked with ^ heads its page, and "Mill" the others."""
+    lines = zip(body.split(), ("ship", "sea", "wind", "rope", "mast", "sail", "tar"), strict=False)
+    return pdf(*(f"Mill {word[1:]}\n{own}" if "^" in word else f"Mill w\n{own} {word}" for word, own in lines))
+
+
+def titled(body):
+    """Tagged text, with the words that are marked with ^ in a title above it."""
+    title = " ".join(word[1:] for word in body.split() if "^" in word)
+    rows = [f"{word}\tNN\tlemma\n.\tSENT\t.\n" for word in ("sea", *body.split()) if "^" not in word]
+    return f"{title}\n{''.join(rows)}"
+
 
 #: A file's name, how its body is wrapped, and how a word of each kind is written in it. "" is the author's own.
 FORMATS = {
@@ -131,6 +147,12 @@ FORMATS = {
             "download-fields": f"{RULE}\nRain\n\nFull text: sea\n\nSubject: {{}}\n\nPublication year: 2001\n\n",
         },
     ),
+    "factiva.html": (
+        f"<div class='article'><table>{FACTIVA_HEAD}{{}}</table></div>".format,
+        {"": FACTIVA_ROW.format("TD", "{}"), "download-fields": FACTIVA_ROW.format("RE", "uk : {}")},
+    ),
+    "a.pdf": (paged, {"": "{} ", "running-heads": "^{} "}),
+    "tagged.txt": (titled, {"": "{} ", "front-matter": "^{} "}),
     "posts.csv": ("text\nsea\n{}".format, {"": "{}\n", "handles": "@{}\n"}),
 }
 

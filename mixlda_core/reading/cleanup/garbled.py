@@ -19,6 +19,8 @@ _ESCAPE = re.compile(r"""\\(?:[nrt"'\\/]|x[0-9a-f]{2}|u[0-9a-fA-F]{4})""")
 _TELLING_ESCAPE = re.compile(r"\\(?:n|x[0-9a-f]{2}|u[0-9a-fA-F]{4})")
 _PATH_OR_LATEX = re.compile(r"\b[A-Za-z]:\\|^\\\\|\\[a-zA-Z]+\{|\$\\")
 _PRINTED_BYTES = re.compile(r"""b(['"])(.*)\1""")
+#: Excel writes a carriage return as _x000D_, and R on Windows a letter as <U+00E9>.
+_CHARACTER_CODE = re.compile(r"_x(00[01][\dA-Fa-f])_|<U\+((?:000[\dA-F])?(?!D[89A-F]|0000)[\dA-F]{4})>")
 _PLAIN_ESCAPES = {"n": "\n", "r": "", "t": "\t"}
 _LEAST_SHARE = 0.9
 
@@ -38,6 +40,11 @@ def mended_table(table: Table) -> Table:
     notices: dict[str, None] = {}
     for column in range(len(table.columns)):
         cells = [row[column] for _, row in table.rows]
+        if any(_CHARACTER_CODE.search(cell) for cell in cells if "_x00" in cell or "<U+" in cell):
+            notices[UNESCAPED] = None
+            cells = [_CHARACTER_CODE.sub(_coded_character, cell) for cell in cells]
+            for (_, row), cell in zip(table.rows, cells, strict=True):
+                row[column] = cell
         is_escaped = _are_escaped([cell for cell in cells if "\\" in cell])
         if is_escaped:
             notices[UNESCAPED] = None
@@ -49,6 +56,10 @@ def mended_table(table: Table) -> Table:
             if row[column] != plain:
                 notices[MENDED] = None
     return replace(table, columns=list(map(_mended, table.columns)), notices=(*table.notices, *notices))
+
+
+def _coded_character(code: re.Match[str]) -> str:
+    return " " if code[1] else chr(int(code[2], 16))
 
 
 def _mended(text: str) -> str:

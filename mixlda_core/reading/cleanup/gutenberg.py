@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mixlda_core.reading.left_out import BOILERPLATE, CAPTIONS, LICENCES, NOTES
+from mixlda_core.reading.left_out import BOILERPLATE, CAPTIONS, LICENCES, NOTES, RUNNING_HEADS
 from mixlda_core.reading.work import Work
 
 _START = re.compile(r"(?i)\*\*\* ?START OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG[^*]{0,400}\*\*\*")
@@ -18,18 +18,26 @@ _FIELD = re.compile(r"^(Title|Author|Original publication): +(.+)", re.MULTILINE
 _PARAGRAPH = re.compile(r"\S.*+(?:\n[^\S\n]*+\S.*+)*+")
 _CREDIT = re.compile(
     r"(?i)\W*+(?:(?:this )?(?:project gutenberg )?(?:e-?text|e-?book|file|text) (?:was |has been )?)?"
-    r"(?:produced|prepared|transcribed|scanned|digiti[sz]ed|typed|proofread|proofed|created) (?:by|from|and)\b"
+    r"(?:produced|prepared|transcribed|scanned|digiti[sz]ed|typed|proofread|proofed|created|contributed)"
+    r" (?:by|from|and)\b"
+    r"|\W*+(?:html version by|produit par|producido por|produzido por|erstellt von)\b"
     r"|\W*+(?:credits|updated editions)\b"
     r"|(?s:.{0,600}?)(?:Distributed\s+Proofread|Proofreading\s+Team|Project\s+Gutenberg|pgdp\.net|Internet\s+Archive)"
 )
-_TRANSCRIBERS_NOTE = r"(?i:(?:original )?transcriber['’]?s?['’]? (?:notes?|amendments|changes))"
+_TRANSCRIBERS_NOTE = (
+    r"(?i:(?:original )?transcriber['’]?s?['’]? (?:notes?|amendments|changes)|anmerkungen zur transkription"
+    r"|notes? (?:du transcripteur|sur la transcription|de transcription)|notas? del? (?:tran?scriptor|trascrittore)"
+    r"|opmerkingen van de bewerker)"
+)
+_SIGNS_OF_NOTES = ("scrib", "SCRIB", "scripteur", "scripto", "scritto", "ranscription", "ranskription", "bewerker")
 _NOTE_HEADING = re.compile(rf"^[ \t*_|+-]*+{_TRANSCRIBERS_NOTE}\b(?P<rest>.*+(?:\n[^\S\n]*+\S.*+)*+)", re.MULTILINE)
 _INSIDE_BRACKETS = r"(?:[^\[\]]|\[[^\[\]]{0,200}+\]){0,3000}+\]"
 _BRACKETED = {
     CAPTIONS: re.compile(
-        rf"\[(?:Illustration|Picture|Decoration|Frontispiece)\b{_INSIDE_BRACKETS}"
+        rf"\[(?:Illustration|Picture|Decoration|Frontispiece|Abbildung|Ilustración|Illustrazione|Illustratie)\b{_INSIDE_BRACKETS}"
         r"|\[(?:Footnote|Sidenote) ?\w{0,4}:"
     ),
+    RUNNING_HEADS: re.compile(r"\[(?:Pg\.? [\divxlc]{1,8}|Blank Page)\]"),
     NOTES: re.compile(rf"\[{_TRANSCRIBERS_NOTE}{_INSIDE_BRACKETS}"),
 }
 _TCP_REMARK = re.compile(
@@ -81,7 +89,7 @@ def _credits(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def _transcribers_notes(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Yield each note with no brackets: its paragraph, with the next if that is only a heading; or the book's rest."""
-    for note in _NOTE_HEADING.finditer(text, start, end) if "ranscriber" in text or "RANSCRIBER" in text else ():
+    for note in _NOTE_HEADING.finditer(text, start, end) if any(map(text.__contains__, _SIGNS_OF_NOTES)) else ():
         if end - note.start() < min(_LONGEST_CLOSING_NOTE, (end - start) / 2):
             yield note.start(), end
         elif len(note["rest"].split()) < 2 and (body := _PARAGRAPH.search(text, note.end(), end)):

@@ -8,11 +8,15 @@ from mixlda_core.reading.cleanup.removal import remove_marked
 from mixlda_core.reading.formats.markup import parse_html
 from mixlda_core.reading.formats.running_text import html_work
 from mixlda_core.reading.formats.transcripts import sound_remarks
-from mixlda_core.reading.left_out import CHAT_NOTICES, HANDLES, REMARKS
+from mixlda_core.reading.left_out import CHAT_NOTICES, HANDLES, REMARKS, SPEAKER_LABELS
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.work import Removed, Work
 
-_TAG = re.compile(r"</(?:p|a|div|span|b|i|em|strong|li|h\d|td|blockquote)>|<(?:p|br ?/?)>|<img ", re.IGNORECASE)
+_TAG = re.compile(
+    r"</(?:p|a|div|span|b|i|em|strong|li|h\d|td|blockquote|jats:\w+|su[bp])>|<(?:p|br ?/?)>|<img ", re.IGNORECASE
+)
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[\da-fA-F]{2,5});")
+_SPEAKER = re.compile(r"\[SPEAKER_\d+\]:?")
 _HANDLE = re.compile(r"(?:\bRT )?(?<![\w@.])@\w{2,30}(?:@[\w-]+)?(?:\.[a-z][\w-]+)*:?|(?<![\w/])/?u/[\w-]{3,20}")
 #: What Reddit leaves in place of a post.
 _GONE = ("[deleted]", "[removed]")
@@ -26,16 +30,20 @@ def clean_posts(texts: Sequence[str], options: ReadOptions) -> tuple[Sequence[st
     sample = texts[:: len(texts) // _SAMPLE + 1]
     least = _LEAST_SHARE * len(sample)
     has_html = sum("<" in text and bool(_TAG.search(text)) for text in sample) >= least
+    has_entities = sum("&" in text and bool(_ENTITY.search(text)) for text in sample) >= least
     has_handles = sum(("@" in text or "u/" in text) and bool(_HANDLE.search(text)) for text in sample) >= least
     has_sounds = sum(bool(sound_remarks(text[:5000])) for text in sample) >= least
     cleaned = []
     removed: list[Removed] = []
     for text in texts:
-        if has_html or has_handles or has_sounds or text in _GONE:
+        speaker = _SPEAKER.match(text)
+        if has_html or has_entities or has_handles or has_sounds or speaker or text in _GONE:
             if has_html and _TAG.search(text):
-                work = html_work(parse_html(text))
+                work = html_work(parse_html(re.sub(r"(?<=<)jats:|(?<=</)jats:", "", text)))
             else:
-                work = Work(html.unescape(text) if has_html or has_handles else text)
+                work = Work(_spelled_out(text) if has_html or has_entities or has_handles else text)
+            if speaker:
+                work = work.marked([speaker.span()], SPEAKER_LABELS)
             if has_handles:
                 work = work.marked((handle.span() for handle in _HANDLE.finditer(work.text)), HANDLES)
             if has_sounds:
@@ -46,4 +54,9 @@ def clean_posts(texts: Sequence[str], options: ReadOptions) -> tuple[Sequence[st
             text = work.text
             removed += work.removed
         cleaned.append(text)
-    return cleaned, ", without its HTML" if has_html else "", tuple(removed)
+    return cleaned, ", without its HTML" if has_html or has_entities else "", tuple(removed)
+
+
+def _spelled_out(text: str) -> str:
+    """Turn HTML's codes into their characters. A scraper may have escaped them twice, as in &amp;eacute;."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text.replace("&amp;", "&")) if "&" in text else text

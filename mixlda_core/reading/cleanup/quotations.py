@@ -10,7 +10,9 @@ _QUOTED_LINES = re.compile(r"(?:^[ \t]{0,8}>.*+\n?)++", re.MULTILINE)
 _ATTRIBUTION = re.compile(
     r"^(?:(?:On|Am|Le|El|Il|Op|Em|In article|In message) .{0,200}[\d<,].{0,200}(?<![.!?])\n)?"
     r".{0,200}(?:\b(?:wrote|writes|said|écrit|escribió|scritto|escreveu)"
-    r"|\b(?:schrieb|schreef|skrev)\b.{0,100}) ?:\s*+\Z",
+    r"|\b(?:schrieb|schreef|skrev)\b.{0,100}"
+    # In any language, it has the writer's address, or the day and the time.
+    r"|(?:<[^\s<>@]{1,64}@[^\s<>]{1,80}>|\d{4}\D{1,6}\d\d?:\d\d).{0,100}) ?[:：]\s*+\Z",
     re.MULTILINE,
 )
 _RULE = (

@@ -7,7 +7,10 @@ from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.work import PLACES, SPEAKERS, Work, WorkBuilder, excerpt
 from mixlda_core.support.errors import InputError
 
-_DAY = r"\d{1,4}[./-] ?(?:\d\d?|[A-Z][a-z]{2})[./-] ?\d{1,4}\.?"
+_DAY = (
+    r"(?:\d{1,4}[./-] ?(?:\d\d?|[A-Z][a-z]{2})[./-] ?\d{1,4}\.?"
+    r"|\d\d?\.? [^\W\d_]{3,9}\.? \d{4}|[A-Z][a-z]{2,8} \d\d?, \d{4})"
+)
 _HALF_OF_DAY = r"(?i:[ap]\.?\s?m\.?|uhr|vorm\.|nachm\.|da (?:manhã|tarde|noite|madrugada))"
 _TIME = rf"\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?{_HALF_OF_DAY})?"
 #: A word may stand before the time, such as "klo", "à" or "下午".
@@ -20,9 +23,10 @@ _OPENINGS = [
         rf"{_WHEN}\s[-–]\s(?:{_SENDER}:(?: |$))?",  # WhatsApp on Android
         rf"\[{_WHEN}\] (?P<sender>[^:\n]{{1,40}}+)\n(?!\u200e?\[\d)",  # Discord
         rf"\[{_WHEN}\] (?:{_SENDER}:(?: |$))?",  # WhatsApp on the iPhone and the web
+        rf"(?P<sender>[^:\n—]{{1,40}}) — {_WHEN}\n",  # Discord, copied from the screen
         rf"{_SENDER}, \[{_WHEN}\]\n",  # Telegram
-        rf"(?P<when>(?:{_DAY} )?{_TIME})\s++From\s++(?P<sender>[^:\n]{{1,60}}?)"
-        rf"(?:\s++[Tt]o\s[^:\n]{{1,80}})?\s?:\s++",  # Zoom
+        rf"(?P<when>(?:{_DAY} )?{_TIME})\s++(?:From|Von|De|Da|Van)\s++(?P<sender>[^:\n]{{1,60}}?)"
+        rf"(?:\s++(?:[Tt]o|an|à|a|para|aan)\s[^:\n]{{1,80}})?\s?:\s++",  # Zoom
         rf"\[?(?P<when>(?:{_DAY} )?{_TIME})\]?\s(?:<[ @+%]?(?P<sender>[^<>\s]{{1,40}})>\s|(?=\*\*\*|-!-|===))",  # IRC
     )
 ]
@@ -42,6 +46,7 @@ _STAND_IN = re.compile(
 _ADDITION = re.compile(
     r"\u200e?<[^<>\n]{1,60}[ :][^<>\n]{1,100}>$|\u200e(?:\w+ ){1,3}?\w+$|\{(?:Attachments|Embed|Reactions)\}"
 )
+_POLL = re.compile(r"^\u200e?(?:POLL:$|OPTION:)|\(\u200e?\d+ votes?\)$", re.MULTILINE)
 _MENTION = re.compile(r"@\u2068[^\u2069\n]{1,60}\u2069|(?<!\w)@\w{2,30}")
 #: A notice whose own words hold a colon.
 _NO_SENDER = re.compile(r"[\"“«]| (?:changed|created|added|removed) ")
@@ -91,5 +96,6 @@ def _message(text: str) -> Work:
     first_line = text.partition("\n")[0].rstrip()
     additions = [(0, len(first_line))] if _STAND_IN.fullmatch(first_line) else []
     additions += (each.span() for each in _ADDITION.finditer(text))
+    additions += (each.span() for each in _POLL.finditer(text)) if "POLL:" in first_line else ()
     mentions = (each.span() for each in _MENTION.finditer(text)) if "@" in text else ()
     return Work(text).marked(additions, CHAT_NOTICES).marked(mentions, HANDLES)

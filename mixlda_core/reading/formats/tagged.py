@@ -5,9 +5,12 @@ import html
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from mixlda_core.reading.failures import parsing_by_library
+from mixlda_core.reading.formats.tagged_columns import split_heading, word_column
+from mixlda_core.reading.left_out import FRONT_MATTER
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.tables.table import TEXT_NAMES, Table, usual_name
 from mixlda_core.reading.work import Work
@@ -19,10 +22,10 @@ _TAGGED = re.compile(r"\S+\t(?:\S+\t)?(?:[A-Z$][^\sa-z]\S*|[A-Z]|[^\w\s]+)(?:\t\
 #: A longer beginning may end in the middle of a line.
 _WHOLE = 1000
 _PADDING = re.compile(" ?\t ?")
-_PUNCTUATION = re.compile(r"(?:\d+\t)?[.,!?。][\t ]\S")
+_PUNCTUATION = re.compile(r"(?:\d+\t)?[.,!?。][\t ]\S|(?:SENT|PUNC?T?|\$\.)\t[.!?。](?:\t|$)")
 _WORDS_ONLY = re.compile(r"\S{1,80}(?:(?:\t\S{1,200})++| [^\sa-z]{1,12}(?: \S{1,40}){0,3})\s*+")
-_INLINE_TAG = re.compile(r"(?<=\S)[/_][^\s/_]{1,12}+(?!\S)")
-_TAGGED_PUNCTUATION = re.compile(r" [.,][/_]\S")
+_INLINE_TAG = re.compile(r"(?<=\S)(?:[/_][^\s/_]{1,12}+|\|\S{1,100}+)(?!\S)")
+_TAGGED_PUNCTUATION = re.compile(r" [.,][/_|]\S")
 _STRUCTURE = re.compile(r"""<(/?)([\w:.-]++)((?:"[^"]*+"|[^<>])*+)>\s*""")
 _ATTRIBUTE = re.compile(r"""\b(\w{1,40})=(?:"([^"]*+)"|'([^']*+)')""")
 _NEW_DOCUMENT = re.compile(r"# ?newdoc(?: id ?= ?(.*))?")
@@ -114,9 +117,11 @@ def read_tagged(text: str, options: ReadOptions) -> list[Work]:
     if "1.0\t" in text[:_SAMPLE]:  # pandas writes the words' numbers so
         text = re.sub(r"(?m)^(\d+)\.0\t", r"\1\t", text)
     separator = "\t" if "\t" in text else None
+    heading, names, text = split_heading(text) if separator else ("", [], text)
     counter = _counter_column(text[:_SAMPLE], separator)
     is_conll = _COLUMNS.match(text) or (counter == 0 and separator and not re.search(r"^<\w", text[:_SAMPLE], re.M))
-    word = 0 if counter is None else counter + 1
+    word = word_column(_rows(text[:_SAMPLE], separator), names) if counter is None else counter + 1
+    how = f"tagged text, words from column {word + 1}" if word and counter is None else "tagged text"
     documents: list[_Document] = [({}, [])]
     for piece in _conll_pieces(text) if is_conll else _vertical_pieces(text, separator, word):
         if isinstance(piece, dict):
@@ -130,17 +135,19 @@ def read_tagged(text: str, options: ReadOptions) -> list[Work]:
     for metadata, pieces in documents:
         if words := re.sub(r"\n{3,}", "\n\n", "".join(pieces).replace(" \n", "\n")).strip():
             name = metadata.pop("id", "").replace("/", "-")
-            works.append(Work(words, "tagged text", metadata, date_source="the text's attributes", part=name))
-    if not works:
-        return [Work("", "tagged text")]
-    if len(works) == 1:
-        return [Work(works[0].text, "tagged text", works[0].metadata)]
-    return works
+            works.append(Work(words, how, metadata, date_source="the text's attributes", part=name))
+    first, *others = works or [Work("", how)]
+    first = first if others else Work(first.text, how, first.metadata)
+    return [replace(first, text=heading + first.text).marked([(0, len(heading))], FRONT_MATTER), *others]
+
+
+def _rows(beginning: str, separator: str | None) -> list[list[str]]:
+    return [line.split(separator) for line in beginning.split("\n") if line.strip() and line[0] not in "#<`"]
 
 
 def _counter_column(beginning: str, separator: str | None) -> int | None:
     """Return the column that counts each sentence's words, if there is one. The word stands after it."""
-    rows = [line.split(separator) for line in beginning.split("\n") if line.strip() and line[0] not in "#<`"]
+    rows = _rows(beginning, separator)
     for column in range(3):
         cells = [row[column].strip() for row in rows if len(row) > column + 1]
         numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 7]

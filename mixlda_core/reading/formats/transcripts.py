@@ -10,25 +10,44 @@ from mixlda_core.reading.work import Mark, Work, tidy_places
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?"
 _TIME = rf"{_CLOCK}(?:[.,-]\d{{1,3}})?"
-_STAMP = rf"[\[(#]?{_TIME}(?: ?(?:-->|[-–]) ?{_TIME})?[\])#]?"
+_SECONDS = r"\[ ?\d{1,5}\.\d{1,3}s? ?(?:--?>|-) ?\d{1,5}\.\d{1,3}s?\]"
+_STAMP = rf"(?:[\[(#]?{_TIME}(?: ?(?:--?>|[-–]) ?{_TIME}|\s[AP]M)?[\])#]?|{_SECONDS})"
 _NUMBERED_SPEAKER = r"(?i:speaker|spk|sprecher|locuteur|hablante)[ _-]?(?:\d{1,3}|[A-Z?])(?!\w)"
 _WORD = r"(?![a-zà-ÿа-я])[\w.'’-]{1,24}"
 _NAME = (
     rf"{_NUMBERED_SPEAKER}|(?=[^\W\d_]){_WORD}(?:,? (?:(?:van|von|de|der|den|da|di|du|la) ){{0,2}}{_WORD}){{0,3}}"
     r"(?: \([^()\n]{1,30}\))?"
 )
-_BRACKETED = rf"(?:\[(?P<square>[^\W\d_][^\[\]\n]{{0,40}})\]|[(<](?P<round>{_NAME})[)>])"
+_BRACKETED = (
+    rf"(?:[\[【](?P<square>[^\W\d_][^\[\]【】\n]{{0,40}}?)(?: {_TIME})?[\]】]"
+    rf"|[(<](?P<round>{_NAME})[)>])"
+)
 _TURN = re.compile(
     rf"^[ \t>*-]*+(?:\d{{1,4}}[ \t]++)?(?:{_STAMP}[ \t]++)?"
-    rf"(?:(?P<bare>{_NAME})(?:(?:[ \t]++{_STAMP})?(?: ?:(?:[ \t]++|$)|：)|[ \t]++{_STAMP}[ \t]*+$"
+    rf"(?:(?P<bare>{_NAME})(?:(?:[ \t]++{_STAMP})?(?:\*\*)?(?: ?:(?:\*\*)?(?:[ \t]++|$)|：)"
+    rf"|[ \t]++(?:[|•–-] )?{_STAMP}[ \t]*+$"
     r"|(?<=[A-ZÀ-Þ]{3})\.(?:[ \t]++|$)|(?<=^[QA])\.[ \t]++)"
     rf"|{_BRACKETED}(?P<closing>(?:[ \t]++{_STAMP})?:(?!\d)|[ \t]++{_STAMP})?[ \t]*+"
     rf"|(?P<alone>{_NUMBERED_SPEAKER})[ \t]*+$)",
     re.MULTILINE,
 )
-#: Teams writes a turn's times, and its speaker on the next line.
-_TIMED_TURN = re.compile(rf"^\d[\d:.]{{3,15}} --> [\d:.]++\n++(?P<bare>{_NAME})\n", re.MULTILINE)
+#: A name on a line of its own: below the turn's times, as Teams writes it; after its time, as Word does; or above it.
+_TIMED_TURN = re.compile(
+    rf"^(?:\d[\d:.]{{3,15}} --> [\d:.]++\n++(?P<below>{_NAME})|{_STAMP} (?:- )?(?P<after>{_NAME})"
+    rf"|(?P<above>{_NAME}) *+\n{_STAMP}) *+\n",
+    re.MULTILINE,
+)
+#: Labels that prose might have too: in lower case, before a tab or a dash, or alone on a line.
+_FAINT_TURN = re.compile(
+    rf"^(?:(?P<lower>[^\W\d_]\w{{0,24}}): |(?P<parted>{_NAME})(?::?\t| [-–—] )"
+    rf"|\[?(?P<alone>{_NAME})(?<![.])\]? *+\n)(?=\S)",
+    re.MULTILINE,
+)
+#: They count if they open this share of the lines or paragraphs, and are those of a few people.
+_FAINT_SHARE = 0.8
+_MOST_FAINT_SPEAKERS = 12
 _SIGN_OF_LABELS = re.compile(r"\.(?:(?<=[A-ZÀ-Þ]{3}\.)|(?<=\nQ\.))")
+_SIGN_OF_TIMES = re.compile(r":(?<=\d:)\d")
 _LONE_STAMP = re.compile(rf"\[{_TIME}(?: ?--> ?{_TIME})?\]|#{_TIME}#|\[SPEAKER_TURN\]")
 _NOISE = (
     r"(?:laugh|chuckl|giggl|sigh|cough|cheer|clapp|sniff|whisper|mumbl|overlap|interrupt)(?:s|e|es|ed|ing|ter|ion)?"
@@ -53,6 +72,7 @@ _ANY_REMARK = re.compile(r"\[(?<![^\W\d]\[)[^\[\]]{1,200}+\](?![^\W\d])|\(\([^()
 _SHORT_REMARK = re.compile(r"\((?<!\w\()[^\W\d][^()\s]{0,20}+(?: [^()\s]{1,20}+){0,3}+\)(?!\w)")
 #: Captions for the deaf also name a sound in round brackets: in capitals, or on a line of its own.
 _SOUND = re.compile(r"\([^()a-zà-ÿа-я\n]{3,80}+\)|^(?:- ?)?\([^()\n]{1,80}+\)$", re.MULTILINE)
+_PARAGRAPH_BREAK = re.compile(r"\n[ \t]*+\n\s*+")
 _LEAST_TURNS = 4
 _SAMPLE = 30_000
 
@@ -64,6 +84,8 @@ def mark_speech(work: Work, is_transcript: bool = False, is_subtitles: bool = Fa
     """
     text = work.text.replace("\xa0", " ")
     turns = [] if work.speakers else _turns(text, is_transcript and not is_subtitles)
+    if not (turns or work.speakers or is_subtitles):
+        turns = _faint_turns(text, is_transcript)
     if turns:
         speakers = tidy_places(((turn.start(), _speaker(turn)) for turn in turns), len(text))
         work = replace(work, speakers=speakers, places=work.places or speakers)
@@ -72,9 +94,12 @@ def mark_speech(work: Work, is_transcript: bool = False, is_subtitles: bool = Fa
     if "[" in text or (turns and "#" in text):
         stamps = [stamp.span() for stamp in _LONE_STAMP.finditer(text)]
         work = work.marked(stamps if turns or len(stamps) >= _LEAST_TURNS else (), SPEAKER_LABELS)
-    if turns or is_transcript:
+    is_record = sum(text[start] == "[" for start, _ in remarks) >= max(
+        _LEAST_SOUNDS, len(text) / _MOST_CHARACTERS_A_SOUND
+    )
+    if turns or is_transcript or is_record:
         remarks += (remark.span() for remark in _ANY_REMARK.finditer(text))
-    if turns:
+    if turns or is_subtitles:
         remarks += (remark.span() for remark in _SHORT_REMARK.finditer(text))
     if is_subtitles:
         remarks += (sound.span() for sound in _SOUND.finditer(text))
@@ -123,13 +148,32 @@ def _is_label(turn: re.Match[str]) -> bool:
     return bool(groups["closing"] or (is_followed and re.fullmatch(_NAME, name)))
 
 
+def _has_times(text: str) -> bool:
+    return len(_SIGN_OF_TIMES.findall(text)) >= _LEAST_TURNS or " --> " in text
+
+
+def _faint_turns(text: str, is_certain: bool) -> list[re.Match[str]]:
+    """Return faint labels, if the text is known to be a transcript, or begins with one and goes on so."""
+    if not is_certain and not _FAINT_TURN.match(text):
+        return []
+    found = list(_FAINT_TURN.finditer(text))
+    uses = Counter(map(_speaker, found))
+    turns = [turn for turn in found if uses[_speaker(turn)] > 1]
+    if is_certain:
+        return turns
+    paragraphs = len(_PARAGRAPH_BREAK.findall(text.strip())) + 1
+    parts = paragraphs if paragraphs >= _LEAST_TURNS else text.strip().count("\n") + 1
+    is_regular = len(turns) >= max(_LEAST_TURNS, _FAINT_SHARE * parts)
+    return turns if is_regular and 1 < len(set(map(_speaker, turns))) <= _MOST_FAINT_SPEAKERS else []
+
+
 def _may_have_turns(text: str) -> bool:
     """Judge quickly whether it is worth looking. A long text is judged by its beginning, middle and end."""
     if len(text) > 3 * _SAMPLE:
         middle = len(text) // 2
         samples = (text[:_SAMPLE], text[middle : middle + _SAMPLE], text[-_SAMPLE:])
-        return any(len(_TURN.findall(sample)) >= _LEAST_TURNS or " --> " in sample for sample in samples)
-    signs = sum(map(text.count, (":", "：", "\n[", "\n(", "\nSpeaker")))
+        return any(len(_TURN.findall(sample)) >= _LEAST_TURNS or _has_times(sample) for sample in samples)
+    signs = sum(map(text.count, (":", "：", "\n[", "\n(", "\n<", "【", "\nSpeaker")))
     return signs >= _LEAST_TURNS - 1 or bool(_SIGN_OF_LABELS.search(text))
 
 
@@ -139,8 +183,10 @@ def _turns(text: str, is_certain: bool) -> list[re.Match[str]]:
         return []
     if not is_certain and not _may_have_turns(text):
         return []
-    timed = list(_TIMED_TURN.finditer(text)) if " --> " in text else []
-    turns = timed or list(filter(_is_label, _TURN.finditer(text)))
+    turns = list(filter(_is_label, _TURN.finditer(text)))
+    timed = list(_TIMED_TURN.finditer(text)) if _has_times(text) else []
+    timed = timed if len(timed) > len(turns) or " --> " in text else []
+    turns = timed or turns
     if is_certain:
         return turns
     names = [_speaker(turn).casefold() for turn in turns]
@@ -157,6 +203,6 @@ def _turns(text: str, is_certain: bool) -> list[re.Match[str]]:
         for turn, name in zip(turns, names, strict=True)
         if uses[name] > 1 or turn[0].isupper() or re.search(_CLOCK, turn[0])
     ]
-    paragraphs = len(re.findall(r"\n[ \t]*+\n\s*+", text.strip())) + 1
+    paragraphs = len(_PARAGRAPH_BREAK.findall(text.strip())) + 1
     least_turns = 0.4 * paragraphs if paragraphs >= _LEAST_TURNS else 0.15 * text.count("\n")
     return turns if timed or len(turns) >= least_turns else []

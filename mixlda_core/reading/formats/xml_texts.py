@@ -9,6 +9,7 @@ from mixlda_core.reading.formats.tei.units import read_edition
 from mixlda_core.reading.formats.web_pages import read_html
 from mixlda_core.reading.left_out import NOTES
 from mixlda_core.reading.options import ReadOptions
+from mixlda_core.reading.tables.citation_xml import citation_records
 from mixlda_core.reading.tables.record_lists import records_table
 from mixlda_core.reading.tables.table import TEXT_NAMES, Table, column_key
 from mixlda_core.reading.work import Work
@@ -46,7 +47,7 @@ def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
         raise InputError("It is a METS file, which lists the pages and holds no text.")
     if tag_name(root) == "html":
         return read_html(data, options)
-    if records := _records(root, {*TEXT_NAMES, *map(column_key, options.text_columns)}):
+    if records := citation_records(root) or _records(root, {*TEXT_NAMES, *map(column_key, options.text_columns)}):
         return records_table(records, f"XML records, {label}")
     return [replace(marked_text(root, {"note": NOTES}, fields=True), how=f"XML, {label}", notices=missing)]
 

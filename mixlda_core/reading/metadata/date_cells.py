@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mixlda_core.reading.metadata.cells import missing_codes
 from mixlda_core.reading.metadata.dates import Reading, read_date
 from mixlda_core.reading.metadata.iso_dates import FIRST_PLAIN_YEAR, iso_date, shown_date, year_of
+from mixlda_core.reading.metadata.short_years import short_years
 from mixlda_core.reading.tables.table import listed
 
 _SERIAL = re.compile(r"([0-9]{1,5})(?:(?<=[0-9]{5})[.,][0-9]+|\.0)?")
@@ -30,12 +31,20 @@ class ColumnDates(NamedTuple):
 def read_dates(cells: Sequence[str], order: str | None) -> ColumnDates:
     """Read distinct cells. `order` is that of day and month, if the user has given it."""
     codes = missing_codes(cells)
-    readings = {cell: Reading() if cell in codes else read_date(cell) for cell in cells}
+    short = short_years(cells)
+    readings = {cell: Reading() if cell in codes else read_date(short.in_full.get(cell, cell)) for cell in cells}
     readings |= _short_spans(readings)
     ambiguous = [cell for cell, reading in readings.items() if reading.is_ambiguous]
     order = order or _evident_order(readings.values())
     dates = {cell: reading.date(order) for cell, reading in readings.items()}
     notices = []
+    if completed := next((cell for cell in short.in_full if dates[cell]), None):
+        notices.append(f"Years of two digits were given a century, {short.reason}: {completed} is {dates[completed]}.")
+    if short.unknown:
+        notices.append(
+            f"The year has two digits, so its century is not known: {listed(short.unknown)}. "
+            "Save the dates with years of four digits, or give the workbook itself."
+        )
     if serials := serial_dates(cells):
         dates |= serials
         number, date = next(iter(serials.items()))
@@ -50,7 +59,8 @@ def read_dates(cells: Sequence[str], order: str | None) -> ColumnDates:
             f"A span of years is placed at its first, and a bound in its year: {spans[0]} is "
             f"{shown_date(dates[spans[0]])}." + (f" Likewise {listed(spans[1:])}." if spans[1:] else "")
         )
-    if unread := [cell for cell in cells if not dates[cell] and cell not in codes]:
+    explained = codes | set(short.unknown)
+    if unread := [cell for cell in cells if not dates[cell] and cell not in explained]:
         notices.append(
             f"Not understood as dates: {listed(unread, 20)}. Write them as 1848, 1848-12, 1848-12-03, AD 55 or 350 BC."
         )

@@ -130,6 +130,7 @@ _TIME = re.compile(
     r"(?:(?<=\d)[t:]|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\b\.?)?"
     r" ?(?:z\b|(?:gmt|utc)?[+-]\d\d?:?(?:\d\d)?)?"
 )
+_DOTTED_TIME = re.compile(r"(?<=[/.-]\d{4}) (?:klo )?\d\d?\.[0-5]\d\.[0-5]\d$")
 #: Numbers that count something else than years, months and days.
 _OTHER_NUMBER = re.compile(
     r"\b(?:vol(?:ume)?|v|n[or°]|num(?:ber|ero)?|issue|iss|part|pt|pp?|page|bd|band|heft|jg|jahrgang|tome|t|ed(?:ition)?"
@@ -195,7 +196,7 @@ def date_tokens(text: str) -> tuple[list[Token], bool]:
 
 def without_time(text: str) -> str:
     """Return a text in `plain_spelling` without its time of day and zone."""
-    return _TIME.sub(" ", text) if ":" in text else text
+    return _TIME.sub(" ", text) if ":" in text else _DOTTED_TIME.sub("", text)
 
 
 def _with_phrases_rewritten(text: str) -> str:

@@ -25,13 +25,15 @@ _DATE_WORD = re.compile(r"(?i)(?<![a-z])(date|datum|year|created_?at)(?![a-z])")
 _MOST_WORDS = 4
 #: The names of the columns for year, month and day, as `column_key` spells them. They may share more: "pub_year".
 _PARTS = (
-    *(("year", "month", "day"), ("year", "mon", "day"), ("yr", "mo", "day"), ("yyyy", "mm", "dd")),
+    *(("year", "month", "day"), ("year", "mon", "day"), ("yr", "mo", "day"), ("yr", "mo", "dy"), ("yyyy", "mm", "dd")),
     *(("jahr", "monat", "tag"), ("année", "mois", "jour"), ("annee", "mois", "jour"), ("año", "mes", "día")),
     *(("año", "mes", "dia"), ("ano", "mês", "dia"), ("anno", "mese", "giorno"), ("jaar", "maand", "dag")),
     *(("rok", "miesiąc", "dzień"), ("год", "месяц", "день"), ("年", "月", "日")),
     # Web of Science has "MAR 15" in one column and the year in another.
     *(("year", "date", ""), ("py", "pd", "")),
 )
+_TIME_STAMP = re.compile(r"\d{1,4}[/.-] ?\d\d?[/.-] ?\d{1,4}[ T,.]\D{0,5}\d\d?[:.]\d\d.{0,25}")
+_SAMPLE = 20
 _SMALL_NUMBER = re.compile(r"(\d{1,2}(?:[.,]\d{0,15})?(?:e\+0[01])?)(?:st|nd|rd|th|[月日])?")
 
 
@@ -63,6 +65,9 @@ def with_dates(
     The `preferred` columns, those of a metadata sheet, are tried before the documents' own.
     """
     sources = _chosen_sources(documents, options, preferred)
+    if not sources and options.date_column is None and (stamped := _time_stamp_column(documents)):
+        sources = [_Source(stamped)]
+        receipt.append(ReceiptLine("Dates", "notice", f"Dates were taken from the time stamps in {sources[0]}."))
     if not sources:
         return [replace(each, date_source="") if each.date_source else each for each in documents], ""
     is_date = cache(lambda cell: bool(parse_date(cell) or serial_dates([cell])))
@@ -96,6 +101,16 @@ def with_dates(
         for each, date, origin in zip(documents, dates, origins, strict=True)
     ]
     return dated, found.ambiguous
+
+
+def _time_stamp_column(documents: Sequence[Document]) -> str:
+    """Return the first column in which the first documents all have a day and a time, whatever it is called; or ""."""
+    sample = [document.metadata for document in documents[:_SAMPLE]]
+    for name in sample[0] if sample else ():
+        is_stamped = all(_TIME_STAMP.fullmatch(metadata.get(name, "")) for metadata in sample)
+        if is_stamped and not _OTHER_DATES.search(name.replace("_", " ")):
+            return name
+    return ""
 
 
 def _written(metadata: Mapping[str, str], source: _Source, unjoined: dict[str, None]) -> str:
@@ -150,10 +165,11 @@ def _chosen_sources(documents: list[Document], options: ReadOptions, preferred: 
 def _with_parts(name: str, names: Sequence[str]) -> _Source | None:
     """Return a column of years together with the columns of its month and day, if it has them."""
     key = column_key(name)
+    found = []
     for year, month, day in _PARTS:
         if (year == key or (len(year) > 2 and year in key)) and not _OTHER_DATES.search(name.replace("_", " ")):
             month_column = match_name(key.replace(year, month), names)
             day_column = match_name(key.replace(year, day), names) if day else None
             if month_column:
-                return _Source(name, month_column, day_column or "")
-    return None
+                found.append(_Source(name, month_column, day_column or ""))
+    return max(found, key=lambda source: bool(source.day), default=None)

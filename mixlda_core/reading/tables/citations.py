@@ -1,7 +1,9 @@
-"""The tagged exports of citation databases, as tables: RIS, Web of Science, PubMed's MEDLINE, EndNote and BibTeX."""
+"""The tagged exports of citation databases, as tables: RIS, Web of Science, PubMed's MEDLINE, BibTeX and others."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import rispy
@@ -9,7 +11,9 @@ import rispy
 from mixlda_core.reading.failures import parsing_by_library
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.tables.record_lists import records_table
+from mixlda_core.reading.tables.scopus import is_scopus_text, scopus_records
 from mixlda_core.reading.tables.table import Table
+from mixlda_core.reading.work import Advice, excerpt
 from mixlda_core.support import limits
 from mixlda_core.support.errors import InputError
 
@@ -19,6 +23,9 @@ _BIBTEX_ENTRY = re.compile(r"(?m)^[ \t]*@[A-Za-z]+ ?\{[^\s,{}]*,\s*[\w-]+\s*=")
 _BIBTEX_COLUMNS = {"journal": "publication", "journaltitle": "publication", "booktitle": "publication"}
 #: A few lines about the export may come before the first record.
 _BEGINNING = 600
+_MOST_OPENING_WORDS = 12
+
+logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # a broken entry is refused with its line
 
 
 class _Ris(rispy.RisParser):
@@ -44,6 +51,15 @@ class _Endnote(rispy.RisParser):
     def parse_line(self, line: str) -> tuple[str | None, str]:
         """A tag is a per cent sign and one character."""
         tagged = re.match(r"(%\S|%end)(?: |$)", line)
+        return (tagged[1], line[tagged.end() :].strip()) if tagged else (None, line.strip())
+
+
+class _Refworks(rispy.RisParser):
+    START_TAG = "RT"
+
+    def parse_line(self, line: str) -> tuple[str | None, str]:
+        """A tag is two characters and a space."""
+        tagged = re.match(r"([A-Z][A-Z0-9])(?: |$)", line)
         return (tagged[1], line[tagged.end() :].strip()) if tagged else (None, line.strip())
 
 
@@ -92,6 +108,14 @@ _DIALECTS = (
         {"abstract": "%X", "title": "%T", "author": "%A", "year": "%D", "date": "%8", "type": "%0", "doi": "%R"}
         | {"publication": "%J %B", "keywords": "%K", "url": "%U", "notes": "%Z", "address": "%+", "language": "%G"},
     ),
+    _Dialect(
+        "RefWorks",
+        _Refworks,
+        r"RT [A-Z][A-Za-z ,/]{3,30}\n(?:SR|A1|T1|ID) ",
+        "ER",
+        {"abstract": "AB", "title": "T1", "author": "A1", "year": "YR", "type": "RT", "doi": "DO", "url": "UL"}
+        | {"publication": "JF JO T2", "keywords": "K1", "notes": "NO", "address": "AD", "language": "LA"},
+    ),
 )
 _ANY_START = re.compile("(?m)^(?:" + "|".join(f"({each.start})" for each in _DIALECTS) + ")")
 
@@ -112,11 +136,24 @@ class _Everything(list[str]):
 
 def are_citations(text: str) -> bool:
     """Return whether a text begins as one of these exports does, perhaps after a few lines about its provider."""
-    return bool(_dialect_of(text[:_BEGINNING]) or ("@" in text and _BIBTEX_ENTRY.search(text[:_BEGINNING])))
+    beginning = text[:_BEGINNING]
+    return bool(_dialect_of(beginning)) or is_scopus_text(beginning) or _opens_as_bibtex(beginning)
+
+
+def _opens_as_bibtex(beginning: str) -> bool:
+    """A letter or a post may quote an entry, but has more words before it than an export has."""
+    entry = _BIBTEX_ENTRY.search(beginning) if "@" in beginning else None
+    return entry is not None and len(_uncommented(beginning[: entry.start()]).split()) <= _MOST_OPENING_WORDS
+
+
+def _uncommented(bibtex: str) -> str:
+    return re.sub(r"(?m)^[ \t]*+[%@].*", "", bibtex)
 
 
 def read_citations(text: str, options: ReadOptions) -> Table:
     """Read an export as a table with a row for each record."""
+    if is_scopus_text(text):
+        return records_table(list(scopus_records(text)), "Scopus")
     if not _BIBTEX_ENTRY.search(text[:_BEGINNING]) and (dialect := _dialect_of(text)):
         return records_table(list(_tagged_records(text, dialect)), dialect.name)
     if _BIBTEX_ENTRY.search(text):
@@ -177,4 +214,7 @@ def _bibtex_table(text: str) -> Table:
             value = " ".join(value.split())
             fields[name] = fields.get(name) or (value.replace(" and ", "; ") if name == "author" else value)
         records.append(((entry.start_line or 0) + 1, fields))
-    return records_table(records, "BibTeX")
+    outside = _uncommented("\n".join(block.raw or "" for block in library.comments))
+    has_prose = len(outside.split()) > _MOST_OPENING_WORDS
+    notice = Advice(f"Text outside its entries was not read: “{excerpt(outside)}”", "format", ("text",))
+    return replace(records_table(records, "BibTeX"), notices=(notice,) if has_prose else ())

@@ -68,7 +68,14 @@ def read_json(text: str, options: ReadOptions) -> Table:
 
 
 def _complete_post(record: object) -> None:
-    """Put a long post's whole text, which Twitter gives in another field, in place of the shortened one."""
+    """Put a long post's whole text, which Twitter gives in another field, in place of the shortened one.
+
+    Telegram gives a message's text twice, and cuts it into runs where some of it is styled.
+    """
+    if isinstance(record, dict) and "text_entities" in record:
+        del record["text_entities"]
+        runs = record["text"] if isinstance(record.get("text"), list) else [record.get("text")]
+        record["text"] = "".join(_plain(run.get("text") if isinstance(run, dict) else run) for run in runs)
     if isinstance(record, dict) and isinstance(record.get("extended_tweet"), dict):
         record["text"] = record.pop("extended_tweet").get("full_text") or record.get("text")
 
