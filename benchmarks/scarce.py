@@ -167,7 +167,7 @@ def process(arguments: Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "texts.csv")
         pd.DataFrame({"text": sample.texts}).to_csv(file, index=False)
-        ours = [sys.executable, "-m", "mixlda_ui.cli", "fit", file, "--topics", sample.topics, "--out", f"{folder}/out"]
+        ours = [sys.executable, "-m", "mixlda_ui", "fit", file, "--topics", sample.topics, "--out", f"{folder}/out"]
         commands = {
             OURS: ours,
             f"{OURS}, again": ours,

@@ -13,6 +13,8 @@ from mixlda_core.support.threads import serial_blas
 _FULL_WEIGHT = 30
 #: For each topic: the axes that vectors from words alone have to offer, and the most that are clustered on.
 _COUNTED_AXES, _CLUSTERED_AXES = 2, 3
+#: Among fewer passages than this, the further axes are noise, with an encoder too.
+_AMPLE_PASSAGES = 120
 #: With a sentence encoder, a passage's neighbours are found on at least this many axes.
 _ENCODED_AXES = 64
 #: Clusterings whose centres are pooled and clustered again, which makes the guide depend little on the seed.
@@ -118,7 +120,8 @@ def _moved_towards(meanings: np.ndarray, lengths: np.ndarray, candidates: np.nda
     nearest = (np.argpartition(-block @ directions, count - 1, axis=1)[:, :count] for block in blocks)
     means = np.vstack([candidates[np.sort(rows)].mean(axis=1) for rows in nearest])
     moved = meanings + means * (_FULL_WEIGHT / np.maximum(lengths, _FULL_WEIGHT)).astype(np.float32)[:, None]
-    return moved[:, : _CLUSTERED_AXES * topics]
+    axes = _CLUSTERED_AXES if len(candidates) >= _AMPLE_PASSAGES else _COUNTED_AXES
+    return moved[:, : axes * topics]
 
 
 def cluster(points: np.ndarray, weights: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
