@@ -11,7 +11,8 @@ from safetensors import safe_open
 from mixlda_core.embeddings.model_files import BERT_TABLE, table_rows
 from mixlda_core.support.threads import core_count
 
-PRECISION = "int8"
+#: A text of fewer pieces is encoded in floating point: it has too few for the integers' rounding to average out.
+FEWEST_ROUNDED_PIECES = 7
 _MOST_THREADS = 8
 _LAYER_NORM_EPSILON = 1e-12
 
@@ -57,7 +58,7 @@ def _layers_spec(weights: str, heads: int, pieces: np.ndarray) -> Any:
     return spec
 
 
-def _load_network(weights: str, heads: int, pieces: np.ndarray, threads: int) -> Any:
+def _load_network(weights: str, heads: int, pieces: np.ndarray, threads: int, precision: str) -> Any:
     """Convert the weights, which takes a fraction of a second, and load them."""
     import ctranslate2
 
@@ -66,10 +67,14 @@ def _load_network(weights: str, heads: int, pieces: np.ndarray, threads: int) ->
     model.config.unk_token = str(pieces[0])
     model.config.layer_norm_epsilon = _LAYER_NORM_EPSILON
     model.validate()
-    model.optimize(quantization=PRECISION)
+    model.optimize(quantization=precision)
     with TemporaryDirectory() as folder:
         model.save(folder)
         return ctranslate2.Encoder(folder, inter_threads=threads, intra_threads=1)
+
+
+def _precision(pieces: Sequence[int]) -> str:
+    return "int8" if len(pieces) >= FEWEST_ROUNDED_PIECES else "float32"
 
 
 def mean_outputs(weights: str, heads: int, texts: Sequence[Sequence[int]]) -> Generator[np.ndarray]:
@@ -78,10 +83,11 @@ def mean_outputs(weights: str, heads: int, texts: Sequence[Sequence[int]]) -> Ge
     Each text goes through alone, on one core. In a batch its vector would depend a little on the other texts.
     """
     threads = thread_count()
-    network = _load_network(weights, heads, np.unique(np.concatenate(texts)), threads)
+    used = np.unique(np.concatenate(texts))
+    networks = {each: _load_network(weights, heads, used, threads, each) for each in set(map(_precision, texts))}
 
     def mean_output(pieces: Sequence[int]) -> np.ndarray:
-        output = network.forward_batch([[str(piece) for piece in pieces]])
+        output = networks[_precision(pieces)].forward_batch([[str(piece) for piece in pieces]])
         return np.array(output.last_hidden_state)[0].mean(axis=0)
 
     pool = ThreadPoolExecutor(threads)

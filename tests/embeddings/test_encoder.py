@@ -87,9 +87,9 @@ def plain_bert(pieces):
     return rows.mean(axis=0) / np.linalg.norm(rows.mean(axis=0))
 
 
-@pytest.mark.parametrize("precision, least_cosine", [("float32", 0.9995), ("int8", 0.98)])
-def test_the_layers_are_berts_and_a_long_text_is_read_up_to_the_limit(encoded, monkeypatch, precision, least_cosine):
-    monkeypatch.setattr(transformer, "PRECISION", precision)
+@pytest.mark.parametrize("fewest, least_cosine", [(999, 0.9995), (0, 0.98)], ids=["float32", "int8"])
+def test_the_layers_are_berts_and_a_long_text_is_read_up_to_the_limit(encoded, monkeypatch, fewest, least_cosine):
+    monkeypatch.setattr(transformer, "FEWEST_ROUNDED_PIECES", fewest)
     texts = [sentences(1, words=words)[0] for words in (1, 7, 400)]
     expected = [plain_bert([0, *map(PIECES.index, text.split()[:254]), 2]) for text in texts]
     assert (encode_texts(ENGLISH_ENCODER, texts) * np.array(expected)).sum(axis=1).min() > least_cosine

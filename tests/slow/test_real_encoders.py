@@ -20,6 +20,7 @@ TEXTS = [
     "昨天的比赛因为大雨取消了。",
     "  CAFÉ, naïve…\n\n1848!  ",
     "Yes",
+    "Not at all sure.",
     "The jury heard how the prisoner had pawned the watch that evening. " * 40,
 ]
 _SCRIPT = """
