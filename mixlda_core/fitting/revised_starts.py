@@ -47,11 +47,11 @@ def merged_start(fitted: FittedGibbs, kept: int, gone: int) -> Start:
 
 
 def split_start(fitted: FittedGibbs, topic: int) -> Start:
-    """Move the smaller half of a topic's tokens and prior to a new last topic."""
+    """Move the half of a topic's tokens and prior that has less of its key words to a new last topic."""
     corpus, count = fitted.sampled, fitted.topic_count
     start = last_draw(fitted)
     own = np.flatnonzero(start.assignments == topic)
-    leaning = split_leanings(fitted, own)
+    leaning = split_leanings(fitted, topic, own)
     if leaning is None:
         raise InputError(f"Topic {topic + 1} has too few words and passages to be split.")
     assignments = np.where(start.assignments == count, count + 1, start.assignments)

@@ -17,9 +17,20 @@ _SHARPNESS = 7
 _FULL_WEIGHT = 30
 
 
-def split_leanings(fitted: FittedModel, tokens: np.ndarray) -> np.ndarray | None:
-    """Say how far, (P,), each passage leans to the smaller of two clusters of a topic's `tokens`, if it has two.
+def _claims_to_the_name(fitted: FittedModel, topic: int, token_words: np.ndarray) -> np.ndarray:
+    """Weigh a topic's tokens by their part in what it is known for: its nth key word weighs 1 / n in all."""
+    size = len(fitted.corpus.vocabulary)
+    of_word = np.zeros(size)
+    for side in range(len(fitted.corpus.languages)):
+        key_words = fitted.key_word_ids(language=side)[topic]
+        of_word[key_words] = 1 / np.arange(1, len(key_words) + 1)
+    return of_word[token_words] / np.bincount(token_words, minlength=size)[token_words]
 
+
+def split_leanings(fitted: FittedModel, topic: int, tokens: np.ndarray) -> np.ndarray | None:
+    """Say how far, (P,), each passage leans to the second of two clusters of a topic's `tokens`, if it has two.
+
+    The first has more of the topic's key words, since those are what its label was given to.
     Only the topic's own words count, so that it is not split by the company that it keeps.
     """
     corpus = fitted.sampled
@@ -43,5 +54,6 @@ def split_leanings(fitted: FittedModel, tokens: np.ndarray) -> np.ndarray | None
     if (own > 0.5).all() or (own <= 0.5).all():
         return None
     leaning = np.full(corpus.passage_count, 0.5)
-    leaning[passages] = own if np.mean(own[rows] > 0.5) <= 0.5 else 1 - own
+    claims = _claims_to_the_name(fitted, topic, corpus.token_word[tokens])
+    leaning[passages] = own if 2 * claims[own[rows] > 0.5].sum() <= claims.sum() else 1 - own
     return leaning

@@ -55,7 +55,7 @@ def likely_merges(result: Result) -> list[LikelyMerge]:
 def _split(result: Result, draw: np.ndarray, topic: int) -> LikelySplit | None:
     corpus = result.fitted.sampled
     own = np.flatnonzero(draw == topic)
-    if (leaning := split_leanings(result.fitted, own)) is None:
+    if (leaning := split_leanings(result.fitted, topic, own)) is None:
         return None
     sides = leaning[corpus.token_passage[own]] > 0.5
     words = result.fitted.key_word_ids(_WORDS)[topic]

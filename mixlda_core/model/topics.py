@@ -40,7 +40,7 @@ class Topic:
         hue: The place of its colour in the palette.
         theme: The seeded theme that it is, if it is one.
         kept_label: The default label that it had before revisions that left it alone; else "".
-        parents: The ids of the topics that were merged into it, or of the one whose larger half it is.
+        parents: The ids of the topics that were merged into it, or of the one whose key words it kept in a split.
     """
 
     id: str
