@@ -125,7 +125,9 @@ def _model(scope: Scope) -> str:
     if scope.measure.queries:
         return f"Counted in the full text by MixLDA {__version__}."
     settings = result.settings
-    return f"MixLDA {result.fitted.version}, {settings.title}, {result.topic_count} topics, seed {settings.seed}."
+    # The tests and bands are this release's, whichever fitted the model.
+    fitted_by = "" if result.fitted.version == __version__ else f", fitted by MixLDA {result.fitted.version}"
+    return f"MixLDA {__version__}, {settings.title}, {result.topic_count} topics, seed {settings.seed}{fitted_by}."
 
 
 def caption(scope: Scope, *sentences: str) -> str:

@@ -46,7 +46,17 @@ OtherChoices = Annotated[
     typer.Option("--other-choices", help="Test again with fewer and more topics, other seeds, and thinning off."),
 ]
 
-MOST_VERDICTS = 12
+_MOST_VERDICTS = 12
+
+
+def first_verdicts(verdicts: Sequence[str], file_name: str) -> list[str]:
+    """Return the verdicts that are printed, and a line on where the others are."""
+    if len(verdicts) <= _MOST_VERDICTS:
+        return list(verdicts)
+    rest = (
+        f"Those are the first {_MOST_VERDICTS} of the {len(verdicts):,} tested groups. {file_name} has them all."
+    )
+    return [*verdicts[:_MOST_VERDICTS], rest]
 
 
 def write_findings(
@@ -126,6 +136,6 @@ def groups(
     caption = captions.differences_caption(differences)
     said = (caption, *verdicts, *closing)
     in_the_way = write_findings(out, "groups", tables, said, decimal_comma, (project, metadata))
-    for line in (caption, *verdicts[:MOST_VERDICTS], *closing, *in_the_way):
+    for line in (caption, *first_verdicts(verdicts, f"{next(iter(tables))}.txt"), *closing, *in_the_way):
         typer.echo(line)
     typer.echo(f"The differences of {len(differences.groups):,} groups are in {out}.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mixlda_core.support.errors import InputError
-from mixlda_ui.cli.groups import MOST_VERDICTS, Adjust, Cut, DateColumn, Metadata, Unit, Where, write_findings
+from mixlda_ui.cli.groups import Adjust, Cut, DateColumn, Metadata, Unit, Where, first_verdicts, write_findings
 from mixlda_ui.cli.models import DecimalComma, Out, Project, check_outputs
 
 if TYPE_CHECKING:
@@ -96,6 +96,6 @@ def _compare(
     tables = {"word_differences": keyness.table()}
     said = (caption, *verdicts, *closing)
     in_the_way = write_findings(out, "words", tables, said, decimal_comma, (project, _sheet(query)))
-    for line in (caption, *verdicts[:MOST_VERDICTS], *closing, *in_the_way):
+    for line in (caption, *first_verdicts(verdicts, "word_differences.txt"), *closing, *in_the_way):
         typer.echo(line)
     typer.echo(f"The words of {len(rows):,} groups are in {out}.")

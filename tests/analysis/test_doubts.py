@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mixlda_core import compare_groups
+from mixlda_core import __version__, compare_groups
 from mixlda_core.analysis.groups.differences import Contrast
 from mixlda_core.analysis.groups.group_query import Query, ask_slopes
 from mixlda_core.analysis.topics.cautions import Caution
-from mixlda_core.export import claims, doubts
+from mixlda_core.export import captions, claims, doubts
 from mixlda_core.model.checks import TopicCheck, TopicChecks
 from tests.analysis.test_adjusting import contrast, letters
-from tests.support import with_columns
+from tests.support import with_columns, with_fitted
 
 HOLDS = TopicCheck(5.0, 3.0, 0.5)
 RELY = "before you rely on “1 · "
@@ -88,3 +88,9 @@ def test_series_that_are_too_small_share_one_sentence():
     result = with_columns(letters(), hand=lambda n: "abc"[min(n // 3, 2)])
     said = claims.rise_and_fall(ask_slopes(result, "hand", Query())[0])
     assert said.count("too few units") == 1 and "in a (3 documents), b (3 documents):" in said
+
+
+def test_a_caption_does_not_credit_its_tests_to_the_release_that_fitted_the_model():
+    said = captions.differences_caption(contrast(with_fitted(letters(), version="2.0.0"), "genre").differences)
+    assert f"MixLDA {__version__}, " in said and said.endswith("fitted by MixLDA 2.0.0.")
+    assert "fitted by" not in captions.differences_caption(contrast(letters(), "genre").differences)

@@ -4,8 +4,10 @@ import pandas as pd
 import pytest
 
 from mixlda_core import compare_groups, save_project, topic_trends
+from tests.analysis.test_adjusting import letters
 from tests.plays import plays
 from tests.ports import ports, sea_topic
+from tests.support import with_columns
 
 
 @pytest.fixture
@@ -38,6 +40,13 @@ def test_bad_input_ends_in_one_line(groups, arguments):
 def test_too_few_units_are_said_and_get_no_p(groups, mixlda):
     assert groups("--by", "author")[0] == 0 and "too few units to test" in mixlda.printed
     assert pd.read_csv("out/group_differences.csv")["p"].isna().all()
+
+
+def test_verdicts_that_are_not_printed_are_said_to_be_in_the_file(mixlda):
+    save_project(with_columns(letters(), box=lambda number: number % 14), "letters.mixlda")
+    assert mixlda("groups", "letters.mixlda", "--by", "box", "--out", "out")[0] == 0
+    assert "the first 12 of the 14 tested groups" in mixlda.printed
+    assert Path("out/group_differences.txt").read_text(encoding="utf-8").count("apart from the rest") == 14
 
 
 def test_trends_gives_the_apis_numbers_and_says_what_it_counted_and_held(groups, mixlda):

@@ -22,6 +22,7 @@ from mixlda_core.gibbs.themes import parse_theme, theme_of
 from mixlda_core.model.fitted import Mark
 from mixlda_core.reading.options import Upload
 from tests.fitting.library import SETTINGS, library, theme_of_each
+from tests.support import corpus_of
 
 
 @pytest.fixture(scope="module")
@@ -133,6 +134,25 @@ def test_a_split_separates_two_planted_themes_and_is_suggested(changes):
     assert all(correlation(split.document_shares[:, k], joined.document_shares[:, k]) > 0.95 for k in (1, 2))
     assert split.labels[1:3] == joined.labels[1:3] == [whole.labels[3], whole.labels[2]]
     assert sorted(split.hues) == [0, 1, 2, 3]
+
+
+def test_after_a_split_the_label_is_on_the_half_with_the_key_words_even_if_that_is_the_smaller():
+    random = np.random.default_rng(0)
+    themes = [("tribe", 10, 40), ("river", 120, 60), ("tax", 10, 40), ("ship", 10, 40)]
+    texts = [
+        " ".join(f"{name}{word}" for word in random.integers(words, size=40))
+        for name, words, documents in themes
+        for _ in range(documents)
+    ]
+    whole = fit(corpus_of(*texts), replace(SETTINGS, preset="guided"))
+    topic_of = {words[0][:3]: topic + 1 for topic, words in enumerate(whole.key_words(1))}
+    pair = sorted((topic_of["tri"], topic_of["riv"]))
+    topic = pair[0] - 1
+    joined = revise(whole, merge=pair).with_note(topic, label="Tribes")
+    assert joined.key_words(1)[topic][0].startswith("tribe")
+    split = revise(joined, split=topic + 1)
+    assert split.labels[topic] == "Tribes" and split.key_words(1)[topic][0].startswith("tribe")
+    assert split.topic_shares[topic] < split.topic_shares[-1]
 
 
 def test_two_halves_of_one_theme_are_suggested_for_a_merge(result):
