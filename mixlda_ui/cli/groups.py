@@ -53,9 +53,7 @@ def first_verdicts(verdicts: Sequence[str], file_name: str) -> list[str]:
     """Return the verdicts that are printed, and a line on where the others are."""
     if len(verdicts) <= _MOST_VERDICTS:
         return list(verdicts)
-    rest = (
-        f"Those are the first {_MOST_VERDICTS} of the {len(verdicts):,} tested groups. {file_name} has them all."
-    )
+    rest = f"Those are the first {_MOST_VERDICTS} of the {len(verdicts):,} tested groups. {file_name} has them all."
     return [*verdicts[:_MOST_VERDICTS], rest]
 
 
