@@ -3,6 +3,7 @@
 A figure stays as it was kept. Checks, readings and quotations are the project's present ones, found by topic id.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -40,6 +41,13 @@ def _ids(family: Family) -> set[str]:
 
 def _quoted(names: Sequence[str]) -> str:
     return in_a_row([f"“{name}”" for name in names])
+
+
+def _tally(verdicts: Sequence[bool], yes: str, no: str) -> str:
+    """Put one or more verdicts in a few words."""
+    if len(verdicts) == 1:
+        return yes if verdicts[0] else no
+    return f"{sum(verdicts)} of {len(verdicts)} {yes}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,26 +127,32 @@ class Entry:
         by_hand = [subject.family.name for subject in claim.subjects if len(subject.family.members) > 1]
         families = f"The author chose which topics make up {_quoted(by_hand)}." if by_hand else ""
         brief = f"{claim.units}; {in_a_row(claim.held)} held" if claim.held else claim.units
+        verdicts = [subject.is_clear for subject in claim.subjects if subject.is_clear is not None]
+        if verdicts:
+            brief = f"{_tally(verdicts, 'clear', 'not clear')}; {brief}"
         return Evidence(brief, [joined(f"It counts {claim.units} as independent.", held, subset, families)])
 
-    def _retest(self, subject: Subject) -> str:
-        """The subject's own retest, or that of a figure that asked the same of the same model."""
+    def _retest(self, subject: Subject) -> Subject:
+        """The subject with its own retest, or with that of a figure that asked the same of the same model."""
         claims = (figure.claim for figure in (self.figure, *self.result.annotations.figures) if figure.claim)
         asked = self.claim.model, self.claim.question
         twins = (twin for claim in claims if (claim.model, claim.question) == asked for twin in claim.subjects)
-        return next((twin.retest for twin in twins if twin.retest and _ids(twin.family) == _ids(subject.family)), "")
+        return next((twin for twin in twins if twin.retest and _ids(twin.family) == _ids(subject.family)), subject)
 
     def other_choices(self) -> Evidence | None:
         """Say whether the finding survived refits."""
         subjects = self.claim.subjects
         if not self.claim.question or not subjects:
             return None
-        retests = {subject.family.name: self._retest(subject) for subject in subjects}
-        if not any(retests.values()):
+        subjects = tuple(map(self._retest, subjects))
+        if not any(subject.retest for subject in subjects):
             return _lacking("none kept", "No retest with other numbers of topics, or other seeds, was kept.")
-        untried = [name for name, retest in retests.items() if not retest]
+        untried = [subject.family.name for subject in subjects if not subject.retest]
         rest = [f"No retest was kept for {_quoted(untried)}."] if untried else []
-        return Evidence("retested in part" if untried else "retested", [*filter(None, retests.values()), *rest])
+        survived, tried = (sum(each.survived for each in subjects), sum(each.tried for each in subjects))
+        brief = f"survives {survived} of {tried}" if tried else "retested"
+        full = [subject.retest for subject in subjects if subject.retest]
+        return Evidence(f"{brief}; some untried" if untried else brief, [*full, *rest])
 
     def checks(self) -> Evidence | None:
         """Say whether its topics hold in unseen texts."""
@@ -170,7 +184,8 @@ class Entry:
     def words(self) -> Evidence | None:
         """Say whether a plain count of its topics' words agrees."""
         if evidence := self.figure.word_evidence:
-            return Evidence("counted", [evidence])
+            verdicts = [subject.words_agree for subject in self.claim.subjects if subject.words_agree is not None]
+            return Evidence(_tally(verdicts, "agree", "do not clearly agree") if verdicts else "counted", [evidence])
         if not self.claim.subjects:
             return None
         return _lacking("not counted", "No count of its topics’ words was kept with it.")
@@ -192,13 +207,15 @@ class Entry:
             if not any(ids == _ids(family) or topics == self._topics_now(family) for ids, topics in map(_read, own)):
                 unread.append(family.name)
         if not found:
-            return _lacking("not read", "No passages were read blind, so nothing here shows that the labels are right.")
+            return _lacking("not read", "None of its topics was read blind, so their labels are untested.")
         full = [joined(*each.findings(), each.basis()) for each in found]
         if unread:
             full.append(f"Not read blind as such: {_quoted(unread)}.")
-        precision = found[0].accuracy.precision.value
-        is_one_figure = len(found) == 1 and not unread and 0 <= precision <= 1
-        return Evidence(f"precision {precision:.0%}" if is_one_figure else "in part" if unread else "read", full)
+            return Evidence("in part", full)
+        precision = found[0].accuracy.precision
+        if len(found) > 1 or math.isnan(precision.value):
+            return Evidence("read", full)
+        return Evidence(f"precision {precision.value:.0%} [{precision.low:.0%} to {precision.high:.0%}]", full)
 
     def quotations(self) -> list[Quotation]:
         """List the quotations that were kept for its topics."""

@@ -21,11 +21,11 @@ def _doubt(result: Result, topic: int) -> str:
 
 
 def doubtful_topics(scope: Scope, findings: Iterable[int]) -> str:
-    """Name those of the topics with a clear finding that are flagged, or that did not hold."""
+    """Name those of the topics with a clear finding, or in a family with one, that are flagged, or that did not hold."""
     result = scope.result
     if scope.other_measure is not None:
         return ""
-    doubts = {topic: _doubt(result, topic) for topic in findings if topic < result.topic_count}
+    doubts = {topic: _doubt(result, topic) for finding in findings for topic in scope.measure.members[finding]}
     named = [f"“{result.names[topic]}” ({doubt})" for topic, doubt in doubts.items() if doubt]
     return f"Read the passages before you rely on {'; '.join(named)}." if named else ""
 

@@ -1,6 +1,7 @@
 """Record what a chart shows at the moment that it is kept, so that the report can set its evidence beside it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from mixlda_core.analysis.groups.differences import Differences
 from mixlda_core.analysis.groups.intervals import LEVEL
 from mixlda_core.analysis.groups.slopes import Slopes
 from mixlda_core.analysis.groups.subsets import Scope
+from mixlda_core.analysis.words.agreement import Agreement, Source, check_words
 from mixlda_core.comparison.other_choices import Refit, Retests
 from mixlda_core.export.claims import joined
 from mixlda_core.export.survival import survival_claim
@@ -21,7 +23,8 @@ from mixlda_core.model.topics import make_id
 class Finding(NamedTuple):
     """What a chart is about: some columns of its scope's measure, and any test of them, in some `rows` of `found`.
 
-    `can_be_retested` is false where the sentence goes beyond what a retest tries.
+    `can_be_retested` is false where the sentence is about something other than those rows' differences or slopes.
+    `uses_model` says that a count of words rests on the model too.
     """
 
     topics: Sequence[int] = ()
@@ -29,6 +32,7 @@ class Finding(NamedTuple):
     found: Differences | Slopes | None = None
     rows: Sequence[int] = (0,)
     can_be_retested: bool = True
+    uses_model: bool = False
 
     @classmethod
     def of_all(cls, text: str, found: Differences | Slopes, rows: Sequence[int]) -> "Finding":
@@ -55,15 +59,24 @@ def record_claim(scope: Scope, finding: Finding, refits: Sequence[Refit] = ()) -
     measure = scope.measure
     found = finding.found
     rows = [row for row in finding.rows if found and not np.isnan(found.q[row]).all()]
-    retests = Retests(found, refits, rows) if found and rows and refits and finding.can_be_retested else None
+    retests = Retests(found, refits, rows) if found and rows and refits else None
 
     def subject(topic: int) -> Subject:
         family = Family.of(measure.names[topic], result.topics, measure.members[topic], result.labels)
-        places = range(len(rows))
-        return Subject(family, joined(*(survival_claim(retests, topic, place) for place in places)) if retests else "")
+        if not found or not rows or not finding.can_be_retested:
+            return Subject(family)
+        is_clear = found.q[rows, topic] < LEVEL
+        counts = (each for row in np.compress(is_clear, rows).tolist() for each in check_words(found, row, [topic]))
+        agree = [each.agreement is Agreement.AGREE for each in counts if each.source is Source.KEY]
+        tested = Subject(family, bool(is_clear.any()), all(agree) if agree else None)
+        if not retests:
+            return tested
+        retest = joined(*(survival_claim(retests, topic, place) for place in range(len(rows))))
+        stands = retests.agrees[:, is_clear, topic]
+        return replace(tested, retest=retest, survived=int(stands.sum()), tried=stands.size)
 
     subjects = tuple(map(subject, finding.topics)) if measure.members else ()
-    digests = model_digest(result) if measure.members else "", metadata_digest(result)
+    digests = model_digest(result) if measure.members or finding.uses_model else "", metadata_digest(result)
     if not found or not rows:
         return Claim(finding.text, subjects, *digests, subset=str(scope.subset))
     tested = found.scope

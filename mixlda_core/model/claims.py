@@ -9,11 +9,19 @@ from mixlda_core.model.families import Family
 class Subject:
     """A topic or family that a claim is about. A topic is held as a family of one, so that it can be found again.
 
-    `retest` says whether the finding survived other choices, if that had been tried when it was kept.
+    Attributes:
+        is_clear: Whether its difference or slope is clear; None if the claim is about something else.
+        words_agree: Whether its key words bear out every clear finding about it; None if there is none to bear out.
+        retest: Whether the finding survived other choices, in words, if that had been tried when it was kept.
+        survived, tried: How often it was clear and stood in a refit, and how often it was tried in one.
     """
 
     family: Family
+    is_clear: bool | None = None
+    words_agree: bool | None = None
     retest: str = ""
+    survived: int = 0
+    tried: int = 0
 
 
 @dataclass(frozen=True)

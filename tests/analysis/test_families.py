@@ -23,6 +23,7 @@ from mixlda_core.analysis.groups.group_query import Query, ask_differences
 from mixlda_core.analysis.passages.selection import strongest_passages
 from mixlda_core.analysis.topics.carry_over import carry_over
 from mixlda_core.analysis.topics.together import topic_company
+from mixlda_core.analysis.validation.dealing import deal, topics_of
 from mixlda_core.comparison.other_choices import retest
 from mixlda_core.export.commands import commands_text
 from mixlda_core.model.topics import FormerTopic, Topic, Topics
@@ -63,6 +64,7 @@ def test_a_family_that_makes_no_sense_is_refused(families):
 def test_a_family_keeps_both_halves_of_a_split_and_says_when_a_merge_widens_it():
     split = revise(named(), split=2, sweeps=2)
     assert love(split).topics == (0, 1, 5) and not love(split).changes
+    assert topics_of(split, deal(named(), [0, 1])) == [0, 1, 5]
     rejoined = revise(split, merge=(2, 6), sweeps=2)
     assert love(rejoined).topics == (0, 1) and not love(rejoined).changes
     widened = revise(named(), merge=(2, 4), sweeps=2)

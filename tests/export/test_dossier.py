@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import lxml.html
+import numpy as np
 
 from mixlda_core import open_project, revise, save_project
 from mixlda_core.analysis.groups.differences import Contrast
@@ -62,15 +63,13 @@ def test_a_claim_has_its_own_evidence_and_no_other_topics(tmp_path):
     assert "“1 · Sighs” holds." in family and f"“{result.names[2]}” is unclear." in family
     assert "the model gives to topics 1 and 3 are about “Love <b>”" in family
     assert "Speaker 7" in family and "Speaker 20" not in family + other and "another model" not in family
-    assert "Nothing was held constant" in other and "No passages were read blind" in other and "None was kept" in other
+    assert "Nothing was held constant" in other and "was read blind" in other and "None was kept" in other
     assert "Speaker 20" in report_html(result).decode().partition('id="quotations"')[2].partition('id="method"')[0]
 
 
 def test_what_was_not_done_is_said():
     said = section(keeping(plays(), 0))
-    assert all(
-        words in said for words in ("No retest", "not checked on unseen", "No count of", "No passages were read")
-    )
+    assert all(words in said for words in ("No retest", "not checked on unseen", "No count of", "was read blind"))
     assert "Not read blind as such: “Love <b> (1+3)”" in section(reading(keeping(loving(), FAMILY), [0]))
     bare = report_html(plays()).decode()
     assert "No figure was kept" in bare and "records no credit" in bare
@@ -86,6 +85,18 @@ def test_a_retest_counts_only_for_the_same_question():
     result = keeping(result, 0, refits=refits, name="other-choices")
     assert "other choices." in section(result) and "No retest" not in section(result)
     assert "No retest" in section(result, 2)
+
+
+def test_the_table_of_claims_tells_a_finding_from_none():
+    result = plays()
+    same = family_measure(result, result.labels, [[0], [1], [2], [3]])
+    flat = replace(same, values=same.values[np.random.default_rng(0).permutation(144)], by_word=None)
+    refits = [Refit(Choice("refit", result.settings), np.ones(4, bool), each) for each in (same, flat)]
+    result = keeping(result, 0, refits=refits, unit="work", where="genre=Comedy")
+    result = keeping(result, 0, unit="work", where="genre=Tragedy")
+    rows = lxml.html.fromstring(report_html(result)).xpath("//tbody/tr")
+    cells = [[cell.text for cell in row.xpath("td")[:2]] for row in rows]
+    assert cells == [["clear; 12 works", "survives 1 of 2"], ["not clear; 12 works", "none kept"]]
 
 
 def test_a_claim_stays_as_it_was_kept_and_says_what_has_changed_since():

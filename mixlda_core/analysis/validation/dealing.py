@@ -132,7 +132,13 @@ def _item(result: Result, passage: int, language: int) -> DealtPassage:
 
 
 def topics_of(result: Result, sample: BlindSample) -> list[int]:
-    """List the model's topics that a sample was dealt for, or that they were merged into; none if any has gone."""
+    """List the model's topics that a sample was dealt for, or that they were merged into; none if any has gone.
+
+    A family's sample follows the family, which keeps both halves of a topic that is split.
+    """
+    for family, placed in zip(result.annotations.families, result.families, strict=True):
+        if not placed.changes and {member.id for member in family.members} == set(sample.topic_ids):
+            return list(placed.topics)
     current = result.topics.current
     lines = [{topic.id, *result.topics.ancestors([topic.id])} for topic in current]
     if not set().union(*lines).issuperset(sample.topic_ids):

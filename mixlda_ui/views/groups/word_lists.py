@@ -47,6 +47,11 @@ def looking_at_words(typed: str) -> dict[str, str]:
     return {_MEASURED: _WORDS, _LISTS: typed}
 
 
+def looking_at_topic(topic: int) -> dict[str, object]:
+    """Return what a view must hold for Groups and Trends to show this topic or family."""
+    return {_MEASURED: _TOPICS, "topic": topic, "trend topics": [topic]}
+
+
 def show_evidence(scope: Scope, evidence: str, topics: Sequence[int] = ()) -> None:
     """Show a sentence on the words behind a finding, with a button that charts the words of these `topics`."""
     if not evidence:

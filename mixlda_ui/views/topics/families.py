@@ -15,6 +15,7 @@ from mixlda_core.model.result import Result
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.wording import counted
 from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.views.groups.word_lists import looking_at_topic
 from mixlda_ui.views.read import blind
 from mixlda_ui.widgets.display import chart, download_csv
 from mixlda_ui.widgets.notices import notice, remark, reporting
@@ -73,9 +74,9 @@ def _named_family(space: Workspace, model: Model, family: PlacedFamily) -> None:
             if st.button("Read blind", f"blind-{key}"):
                 go_to("Read", **{"topic": topic, "read tab": blind.TITLE, "blind sample": blind.NEW_SAMPLE})
             if any(each.date for each in result.corpus.documents) and st.button("Over time", f"trend-{key}"):
-                go_to("Trends", **{"topic": topic, "trend topics": [topic], "trends tab": "Over time"})
+                go_to("Trends", **looking_at_topic(topic), **{"trends tab": "Over time"})
             if st.button("By group", f"groups-{key}"):
-                go_to("Groups", **{"topic": topic, "groups tab": "What sets a group apart"})
+                go_to("Groups", **looking_at_topic(topic), **{"groups tab": "What sets a group apart"})
         change = partial(_fill_form, result, family.topics, family.name)
         st.button("Change", f"change-{key}", type="tertiary", on_click=change)
         st.button("Remove", f"remove-{key}", type="tertiary", on_click=remove)
