@@ -21,7 +21,7 @@ def _doubt(result: Result, topic: int) -> str:
 
 
 def doubtful_topics(scope: Scope, findings: Iterable[int]) -> str:
-    """Name those of the topics with a clear finding, or in a family with one, that are flagged, or that did not hold."""
+    """Name the topics behind some clear findings, a family's members too, that are flagged or did not hold."""
     result = scope.result
     if scope.other_measure is not None:
         return ""

@@ -16,7 +16,6 @@ from mixlda_core.analysis.passages.selection import strongest_passages
 from mixlda_core.analysis.topics.diagnostics import topic_measures
 from mixlda_core.analysis.topics.verdicts import evidence_sentence, summary_sentence
 from mixlda_core.analysis.validation.findings import saved_validations
-from mixlda_core.corpus.records import Corpus
 from mixlda_core.export.claims import AS_GIVEN
 from mixlda_core.export.dossier import Entry, dossier
 from mixlda_core.export.methods import methods_paragraph
@@ -83,15 +82,16 @@ def _figure(entry: Entry, unplaced: list[Quotation]) -> dict[str, object]:
     }
 
 
-def _credits(corpus: Corpus) -> list[str]:
-    """The credit of a sample, and what the metadata says of the texts' sources and terms."""
+def _credits(result: Result) -> list[str]:
+    """The credit that a sample or the user gives, and what the metadata says of the texts' sources and terms."""
+    corpus = result.corpus
     values: dict[str, dict[str, None]] = {}
     for document in corpus.documents:
         for column, value in document.metadata.items():
             values.setdefault(column, {})[value.strip()] = None
     credits = {column: [*filter(None, values[column])] for column in values if column_key(column) in _CREDIT_COLUMNS}
     said = (f"{column}: {listed(found, _MOST_LISTED)}" for column, found in credits.items() if found)
-    return list(filter(None, (corpus.collection.credit, *said)))
+    return list(filter(None, (corpus.collection.credit, *result.annotations.credit.splitlines(), *said)))
 
 
 def _families(result: Result) -> list[dict[str, object]]:
@@ -147,7 +147,7 @@ def report_html(result: Result, title: str = "") -> bytes:
         as_given=AS_GIVEN,
         readings=saved_validations(result),
         inputs=listed(corpus.collection.inputs, _MOST_LISTED) if corpus.collection.inputs else "",
-        credits=_credits(corpus),
+        credits=_credits(result),
         families=_families(result),
         quotations=[quotation_card(corpus, each) for each in unplaced],
         style=Markup(STYLE),

@@ -57,6 +57,7 @@ class Annotations:
         notes: Labels, notes and hidden marks, by topic id.
         placed: The endings of the former topics whose labels the user has placed or discarded.
         unit: The column by which documents belong together: "" for none, and None for the corpus's own choice.
+        credit: Whom the user credits for the texts, and on what terms.
     """
 
     name: str = ""
@@ -68,6 +69,7 @@ class Annotations:
     figures: tuple[KeptFigure, ...] = ()
     blind_samples: tuple[BlindSample, ...] = ()
     families: tuple[Family, ...] = ()
+    credit: str = ""
 
     def with_note(self, topics: Topics, topic: int, **changes: Any) -> "Annotations":
         """Change the `label`, `note` or `hidden` of one of a model's `topics`, counted from 0."""

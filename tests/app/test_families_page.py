@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from mixlda_core import open_project, save_project
+from mixlda_core.export.report import report_html
 from tests.app.screens import window_on
 from tests.plays import plays
 
@@ -32,6 +33,11 @@ def test_a_named_family_is_saved_read_charted_and_tested():
     assert [each.title for each in window.space.model.result.families] == ["Passion (1+3)"]
     assert not window.click("Remove").space.model.result.families
     assert "Passion" not in window.open("groups").text
+
+
+def test_the_credit_that_is_typed_stands_in_the_report():
+    window = window_on(plays()).open("export").set("text_area", "Credit for the texts", "A <b>Corpus</b>, CC0 ")
+    assert b"A &lt;b&gt;Corpus&lt;/b&gt;, CC0</p>" in report_html(window.space.model.result)
 
 
 def test_the_commands_name_test_and_validate_a_family(mixlda):

@@ -1,6 +1,7 @@
 """Keep figures with the project, for the report, and show those that are kept."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -15,7 +16,8 @@ from mixlda_core.figures.quotations import figure_card
 from mixlda_core.figures.style import Figure
 from mixlda_core.model.annotations import KeptFigure
 from mixlda_ui.state.workspace import Model, Workspace
-from mixlda_ui.widgets.display import OnPick, chart, chart_button, download, download_csv, paged
+from mixlda_ui.widgets.binding import bound
+from mixlda_ui.widgets.display import OnPick, chart, chart_button, download, download_csv, live_text_area, paged
 from mixlda_ui.widgets.notices import remark, reporting
 from mixlda_ui.widgets.session import view
 
@@ -67,6 +69,17 @@ def exhibit(
             download("caption.txt", lambda: shown.caption + "\n", f"{shown.name}-caption.txt")
         if any(each.caption == shown.caption for each in model.result.annotations.figures):
             remark("A figure with this caption is kept. See the Export page.")
+
+
+def credit_field(space: Workspace, model: Model) -> None:
+    """Draw the field for the credit that the report gives for the texts. It is saved as it is typed."""
+
+    def change(typed: str) -> None:
+        space.annotate(model, lambda annotations: replace(annotations, credit=typed.strip()))
+
+    binding = bound(f"credit-{id(model)}", model.result.annotations.credit, change, str.strip)
+    example = "The edition or archive, its makers, and its licence. The report gives this under Sources."
+    live_text_area("Credit for the texts", "credit", max_chars=5000, height=70, placeholder=example, **binding)
 
 
 def kept_figures(space: Workspace, model: Model) -> None:

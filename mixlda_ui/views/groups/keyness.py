@@ -59,7 +59,7 @@ def group_words(space: Workspace, model: Model) -> None:
         return
     contrast = keyness.contrast(row, words)
     figure = ranked_differences(contrast, range(len(words)), wording.within(keyness))
-    finding = Finding((), verdict, contrast.differences, [row], can_be_retested=False, uses_model=True)
+    finding = Finding((), verdict, contrast.differences, [row], can_be_retested=False, uses_model=topic is not None)
     caption = wording.caption(keyness, whole.names, verdict)
     shown = Exhibit("key-words", figure, caption, "word_differences", table, wording.methods(keyness), finding=finding)
     names = [keyness.counts.words[each] for each in words]
