@@ -126,7 +126,7 @@ def _model(scope: Scope) -> str:
         return f"Counted in the full text by MixLDA {__version__}."
     settings = result.settings
     # The tests and bands are this release's, whichever fitted the model.
-    fitted_by = "" if result.fitted.version == __version__ else f", fitted by MixLDA {result.fitted.version}"
+    fitted_by = "" if result.fitted.fitted_by == __version__ else f", fitted by MixLDA {result.fitted.fitted_by}"
     return f"MixLDA {__version__}, {settings.title}, {result.topic_count} topics, seed {settings.seed}{fitted_by}."
 
 

@@ -150,7 +150,12 @@ def replay_commands(result: Result, settings: Settings, lists_at: str = "") -> l
 
 
 def _remarks(result: Result, settings: Settings, lists_at: str) -> Iterator[str]:
-    yield f"These commands repeat the analysis with MixLDA {result.fitted.version}, in the folder that holds its files."
+    first, last = result.fitted.fitted_by, result.fitted.version
+    if first == last:
+        yield f"These commands repeat the analysis with MixLDA {last}, in the folder that holds its files."
+    else:
+        yield f"This model was fitted with MixLDA {first} and taken further with {last}."
+        yield f"One release alone may give other topics and numbers. Run the fit with {first}, or keep the project."
     if not result.corpus.collection.inputs:
         yield "The project does not name its files. Put them, and any options for reading them, in place of FILES."
     if files := command_files(result):

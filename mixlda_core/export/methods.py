@@ -155,6 +155,12 @@ def methods_paragraph(result: Result) -> str:
     return " ".join([_model_sentences(result), opening, *tests])
 
 
+def _releases(result: Result) -> str:
+    fitted = result.fitted
+    later = "" if fitted.fitted_by == fitted.version else f", and taken further with MixLDA {fitted.version}"
+    return f"MixLDA {fitted.fitted_by}{later}"
+
+
 def _model_sentences(result: Result) -> str:
     settings = result.settings
     if result.gibbs:
@@ -163,7 +169,7 @@ def _model_sentences(result: Result) -> str:
         model = f"The model was {settings.title}, after {_STREAM_MODEL} ({_listed(asdict(settings))}). "
     checks = method_sentences(result.checks) if result.checks else "The topics were not checked on unseen texts."
     return (
-        f"Topics were modelled with MixLDA {result.fitted.version}. {_corpus_sentences(result.corpus)}{model}"
+        f"Topics were modelled with {_releases(result)}. {_corpus_sentences(result.corpus)}{model}"
         "Topics are shown by their key words, which rank a word by its tf-idf in a topic’s passages, its share in the "
         "topic and how often it meets the topic’s other key words. "
         f"Mean coherence (NPMI of each topic’s ten commonest words, over the passages of the training text) "
@@ -191,6 +197,7 @@ def run_record(result: Result) -> dict[str, Any]:
     npmi = mean_npmi(result)
     return {
         "version": result.fitted.version,
+        "fitted_by": result.fitted.fitted_by,
         "settings": asdict(settings),
         "seed": settings.seed,
         "tokens": corpus.token_count,

@@ -87,6 +87,7 @@ class Fit(Sampler):
             embeddings=self.embeddings,
             checkpoint=self.checkpoint(),
             sampling_seconds=self.sampling_seconds,
+            first_version=earlier.fitted_by if earlier else "",
         )
         fitted.cached("sampled", lambda: self.corpus)
         if marks.any():

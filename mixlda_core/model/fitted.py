@@ -55,6 +55,7 @@ class FittedModel:
         checkpoint: What its sampler needs in order to go on.
         sampling_seconds: Time in sweeps and refreshes over all stages, without compiling, scoring or I/O.
         version: The MixLDA that did the last stage.
+        first_version: The MixLDA that did the fit, if later stages were done; otherwise empty.
     """
 
     corpus: Corpus = field(repr=False)
@@ -74,6 +75,7 @@ class FittedModel:
     checkpoint: GibbsCheckpoint | StreamCheckpoint = field(repr=False)
     sampling_seconds: float
     version: str = __version__
+    first_version: str = ""
 
     @cached_property
     def _cache(self) -> dict[Hashable, Any]:
@@ -89,6 +91,11 @@ class FittedModel:
     def topic_count(self) -> int:
         """K, after any merges and splits."""
         return int(self.word_counts.shape[1])
+
+    @property
+    def fitted_by(self) -> str:
+        """The MixLDA that did the fit."""
+        return self.first_version or self.version
 
     @property
     def sweeps_done(self) -> int:

@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mixlda_core import Settings, fit, infer, load_corpus, open_project, resume, revise, save_project
+from mixlda_core import Settings, __version__, fit, infer, load_corpus, open_project, resume, revise, save_project
 from mixlda_core.analysis.groups.subsets import project_units
 from mixlda_core.analysis.topics.streams import stream_words
 from mixlda_core.corpus import prepare_like
 from mixlda_core.corpus.words import stop_lists
 from mixlda_core.export.commands import commands_text
+from mixlda_core.export.methods import methods_paragraph, run_record
 from mixlda_core.fitting.streams import StreamPlayer
 from mixlda_core.model.topics import TopicNote
 from mixlda_core.projects.manifest import FORMAT
@@ -35,6 +36,19 @@ def step_of(name, number=0):
 
 def stages_of(result):
     return [(stage.action, stage.sweeps) for stage in result.fitted.stages]
+
+
+def test_an_old_model_that_is_taken_further_still_names_the_release_that_fitted_it(tmp_path):
+    old = step_of("format-1")
+    release = old.fitted.version
+    assert release != __version__ and f"modelled with MixLDA {release}. " in methods_paragraph(old)
+    save_project(resume(resume(old, 1), 1), tmp_path / "later.mixlda")
+    later = open_project(tmp_path / "later.mixlda")
+    assert f"with MixLDA {release}, and taken further with MixLDA {__version__}." in methods_paragraph(later)
+    assert (run_record(later)["fitted_by"], run_record(later)["version"]) == (release, __version__)
+    assert "These commands repeat" not in commands_text(later) and f"fitted with MixLDA {release}" in commands_text(
+        later
+    )
 
 
 def test_format_1_projects_open_whole():
