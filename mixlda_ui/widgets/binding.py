@@ -25,6 +25,7 @@ class _Control:
     key: str
     shown: Any
     is_delivered: bool = False
+    is_replaced: bool = False
 
 
 @dataclass
@@ -74,6 +75,8 @@ def bound(
     controls = _controls()
     control = controls.by_name.get(name)
     if not control or not _is_same(tidy(control.shown), tidy(value)):
+        if control:
+            control.is_replaced = True
         controls.made += 1
         control = controls.by_name[name] = _Control(f"{name}-{controls.made}", value)
     if not control.is_delivered or control.key not in st.session_state:
@@ -82,7 +85,8 @@ def bound(
 
     def report() -> None:
         reported = st.session_state[control.key]
-        if controls.by_name.get(name) is control and not _is_same(reported, control.shown):
+        # One that has merely left the page still counts: the user may have typed in it as they left.
+        if not control.is_replaced and not _is_same(reported, control.shown):
             control.shown = reported
             control.is_delivered = True
             with reporting():

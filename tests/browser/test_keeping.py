@@ -19,6 +19,7 @@ def test_a_label_and_a_note_are_kept_without_being_confirmed(user):
     assert ("The law", "Trials and verdicts") in [(row["label"], row["note"]) for row in user.table("topics.csv")]
 
     user.go("Topics")
+    user.tab("All topics")
     user.page.locator("[data-pick]", has_text="violin").first.press("Enter")
     user.page.get_by_label("Your note", exact=True).press_sequentially("Left at once")
     user.go("Export")
