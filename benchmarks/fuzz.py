@@ -74,7 +74,15 @@ TARGETS: dict[str, tuple[Callable[[bytes], None], list[str | bytes]]] = {
     "zip": (archive, [zipped({"x/a_1848.txt": "ship", ".b": "", "s.csv": "file,year\na_1848,1"})]),
     "dates": (
         dates,
-        ["12 March 1701/2", "1848-12-03T10:00:00Z", "3.IV.1848", "18481225", "1848-49|1901-02", "430-420 BC|AD 55|12"],
+        [
+            "12 March 1701/2",
+            "1848-12-03T10:00:00Z",
+            "3.IV.1848",
+            "5/13/23 9:05|3-May-48",
+            "18481225",
+            "1848-49|1901-02",
+            "430-420 BC|AD 55|12",
+        ],
     ),
     "lists": (lists, ["Theil -> Teil # a\nb | c", '"a",b;c']),
     "words": (words, ["Mr. Lee’s Koͤnig ver-\nein. “l'eau” ﬁ\n\n农民在田里 كَتَبَ 😀 www.a.org a@b.de"]),

@@ -4,12 +4,13 @@ A reader removes nothing. It returns all the text, with a `Mark` on each stretch
 `cleanup/removal.py` takes those out.
 """
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 #: Ascending offsets into a text, each with a label that holds until the next.
 Places = tuple[tuple[int, str], ...]
@@ -97,10 +98,11 @@ class Work:
         origins.append(len(text))
 
         def moved(labels: Places) -> Iterator[tuple[int, str]]:
-            for offset, label in labels:
-                piece = bisect_right(starts, offset) - 1
-                new = origins[piece] + offset - starts[piece]
-                yield (new if new < origins[piece + 1] else origins[piece + 1]), label
+            offsets = np.fromiter(map(itemgetter(0), labels), np.int64, len(labels))
+            piece = np.searchsorted(starts, offsets, "right") - 1
+            new_starts = np.array(origins)
+            new = np.minimum(new_starts[piece] + offsets - np.take(starts, piece), new_starts[piece + 1])
+            return zip(new.tolist(), map(itemgetter(1), labels), strict=True)
 
         tracks: dict[str, Any] = {
             name: tidy_places(moved(labels), len(text)) for name in TRACKS if (labels := getattr(self, name))

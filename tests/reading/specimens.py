@@ -182,6 +182,14 @@ PARSERS: dict[str, tuple[Callable[[str], None], list[str]]] = {
             "# newdoc id = a\n1-2\tzum\t_\t_\t_\t_\n1\tzu\t_\t_\t_\t_\n2\tdem\t_\t_\t_\tSpaceAfter=No\n\n",
             "<text id='a'>\n<s>\na\tNN\n<g/>\nb\tNN\n.\tSENT\n</s>\n",
             "a/NN b/VB ./.",
+            "Title\npos\tlemma\tword\nDT\ta\tA\nNN\tb\tbs\nSENT\t.\t.\n",
+        ],
+    ),
+    "other-citations": (
+        reader(".txt"),
+        [
+            "Scopus\nEXPORT DATE: 1\n\nLee A.\nA\n(2015) B\n\nABSTRACT: c\nSOURCE: Scopus\n",
+            "RT Journal Article\nA1 Lee\nAB a\nb\n",
         ],
     ),
     "rtf": (

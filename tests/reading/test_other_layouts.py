@@ -169,3 +169,32 @@ def test_prose_around_a_bibtex_entry_is_kept_or_named():
     assert texts(read({"a.txt": prose + entry})) == {"a": prose + entry}
     assert "Here is the paper" in notices(read({"a.txt": entry + prose}))
     assert "outside" not in notices(read({"a.txt": f"% {prose}{entry}"}))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "named"),
+    [
+        ("a.xml", "<c><intro>oats</intro><doc text='barley'/><doc text='rye'/></c>", "“oats”"),
+        ("a.xml", f"<!DOCTYPE a [<!ENTITY long '{'barley ' * 40}oats'>]><a>&long;</a>", "&long;"),
+        ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\nbarley\n\noats\n\nid\n00:03.000 --> 00:04.000\nrye\n", "“oats”"),
+        ("a.html", "<p>barley<object data='oats.html'></object>", "oats.html"),
+    ],
+)
+def test_what_cannot_be_read_is_named(name, content, named):
+    collection = read({name: content})
+    assert "oats" not in " ".join(texts(collection).values()) and named in notices(collection)
+
+
+def test_vertical_text_may_be_in_capitals_and_its_attributes_unquoted():
+    rows = "".join(f"{word.upper()}\t{tag}\t{lemma}\n" for word, tag, lemma in TAGGED[:4])
+    (document,) = read({"a.vrt": f"<TEXT year=1850 pub-place = 'York'>\n{rows}</TEXT>\n"}).documents
+    assert (document.text, document.date, document.metadata["pub-place"]) == ("THE BARLEY GROWS .", "1850", "York")
+
+
+def test_an_inverted_abstract_is_put_in_order():
+    record = {"title": "Farms", "abstract_inverted_index": {"the": [0, 10], "wool": [2], "fair": [11]}}
+    assert only_text({"a.jsonl": json.dumps(record)}) == "the wool the fair"
+
+
+def test_text_that_was_moved_in_rtf_counts_once():
+    assert only_text({"a.rtf": r"{\rtf1 {\mvf\mvauth1 oats }barley {\mvt\mvauth1 oats}}"}) == "barley oats"

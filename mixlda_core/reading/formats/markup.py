@@ -84,14 +84,16 @@ def _flattened(tidy: str) -> str:
 
 
 def missing_parts(root: Element) -> tuple[str, ...]:
-    """Return a notice for each other file that the XML includes, since none is ever fetched."""
+    """Return a notice for each other file that the XML includes, since none is ever fetched, and for long entities."""
     included = [each.get("href", "") for each in root.iter("{http://www.w3.org/2001/XInclude}include")]
     own = root.getroottree().docinfo.internalDTD
-    entities = own.iterentities() if own else ()
+    entities = list(own.iterentities()) if own else []
     included += [each.system_url for each in entities if (each.system_url or "").endswith((".xml", ".tei", ".txt"))]
     names = dict.fromkeys(name.rpartition("/")[2][:80] for name in included if name)
-    return tuple(
-        f"It includes {name}, whose text is read only where that is given as a file of its own." for name in names
+    cut = [each.name for each in entities if len(each.content or "") > _LONGEST_ENTITY]
+    return (
+        *(f"It includes {name}, whose text is read only where that is given as a file of its own." for name in names),
+        *(f"Only the first {_LONGEST_ENTITY} characters of the entity &{name}; are read." for name in cut[:5]),
     )
 
 

@@ -140,7 +140,7 @@ class _Parser:
         elif word in _SIGNS:
             self._add("" if self._to_skip else _SIGNS[word])
             self._to_skip = max(self._to_skip - 1, 0)
-        elif word == "deleted":
+        elif word in ("deleted", "mvf"):  # the second is the place from which text was moved
             group.is_deleted = number != 0
         elif word == "v":
             group.is_hidden = number != 0

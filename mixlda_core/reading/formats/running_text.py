@@ -37,7 +37,7 @@ _SPACED = ("td", "th", "cell", "s", "w", "tab", "gap", "space", "stage", "label"
 _SEPARATORS = {
     **dict.fromkeys(_BLOCKS, _PARAGRAPH),
     **dict.fromkeys(_LINES, _LINE),
-    **dict.fromkeys((*_SPACED, "namelink", "rolename", "vocal", "kinesic", "incident", "castitem"), " "),
+    **dict.fromkeys((*_SPACED, "namelink", "rolename", "vocal", "kinesic", "incident", "castitem", "object"), " "),
     **dict.fromkeys(("pb", "cb"), _PAGE),
 }
 _PLAIN_BREAKS = {"p": _PARAGRAPH, "l": _LINE, "s": " ", "hi": "", "emph": "", "i": "", "em": "", "b": "", "a": ""}
@@ -62,9 +62,9 @@ _INLINE = {
 #: An editor's reading is taken before what it corrects.
 _PREFERRED = ("corr", "reg", "expan", "lem")
 _HTML_LEFT_OUT = {
-    **dict.fromkeys(("head", "title", "script", "style", "template", "rp", "iframe", "noembed", "noframes"), ""),
+    **dict.fromkeys(("head", "title", "script", "style", "template", "rp", "iframe"), ""),
     **dict.fromkeys(("nav", "footer", "select", "svg"), NAVIGATION),
-    **dict.fromkeys(("noscript", "hidden", "hidden-block"), HIDDEN_TEXT),
+    **dict.fromkeys(("noscript", "noembed", "noframes", "hidden", "hidden-block"), HIDDEN_TEXT),
     "rt": NOTES,
 }
 _HIDDEN = "//body//*[@hidden or contains(translate(@style, ' ', ''), 'display:none')][not(self::main)]"

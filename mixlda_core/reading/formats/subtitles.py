@@ -47,9 +47,10 @@ def read_subtitles(text: str, options: ReadOptions) -> list[Work]:
         raise InputError("No subtitle with its time was found in it. If it is plain text, choose that format.")
     builder = WorkBuilder()
     shown = [[" ".join(line.split()) for line in _plain(cue.text).split("\n") if line.strip()] for cue in cues]
-    said = shown if _is_substation(text) else _new_lines(shown, "<c>" in text[:2000])
-    for cue, lines in zip(cues, said, strict=True):
-        if lines:
+    spoken = [[] if cue.is_comment else lines for cue, lines in zip(cues, shown, strict=True)]
+    said = spoken if _is_substation(text) else _new_lines(spoken, "<c>" in text[:2000])
+    for cue, all_lines, new_lines in zip(cues, shown, said, strict=True):
+        if lines := all_lines if cue.is_comment else new_lines:
             speaker = excerpt(cue.speaker)
             builder.begin("\n")
             builder.label(PLACES, ", ".join(filter(None, (cue.time, speaker))))
@@ -79,11 +80,15 @@ def _cues(text: str) -> Iterator[_Cue]:
         yield from _library_cues(_TIMING.sub(_strict_timing, text) + "\n\n0", "srt")
         return
     parts = _TIMING.split(text)[1:]
-    for time, block in zip(parts[::2], parts[1::2], strict=True):
+    for number, (time, block) in enumerate(zip(parts[::2], parts[1::2], strict=True), 1):
         cue = "" if block.startswith("\n") and "WEBVTT" in text[:100] else block.lstrip("\n").partition("\n\n")[0]
         opening, *voices = _VOICE.split(cue)
         yield _Cue(time, opening)
         yield from (_Cue(time, said, name) for name, said in zip(voices[::2], voices[1::2], strict=True))
+        # No player shows what follows a cue's first empty line. The line above a cue's time is only its identifier.
+        rest = block.lstrip("\n").removeprefix(cue)
+        unshown = rest if 2 * number == len(parts) else rest.removesuffix("\n").rpartition("\n")[0]
+        yield _Cue(time, unshown, is_comment=True)
 
 
 def _strict_timing(timing: re.Match[str]) -> str:

@@ -27,7 +27,7 @@ _WORDS_ONLY = re.compile(r"\S{1,80}(?:(?:\t\S{1,200})++| [^\sa-z]{1,12}(?: \S{1,
 _INLINE_TAG = re.compile(r"(?<=\S)(?:[/_][^\s/_]{1,12}+|\|\S{1,100}+)(?!\S)")
 _TAGGED_PUNCTUATION = re.compile(r" [.,][/_|]\S")
 _STRUCTURE = re.compile(r"""<(/?)([\w:.-]++)((?:"[^"]*+"|[^<>])*+)>\s*""")
-_ATTRIBUTE = re.compile(r"""\b(\w{1,40})=(?:"([^"]*+)"|'([^']*+)')""")
+_ATTRIBUTE = re.compile(r"""\b([\w-]{1,40}) ?= ?(?:"([^"]*+)"|'([^']*+)'|([^\s"'/]++))""")
 _NEW_DOCUMENT = re.compile(r"# ?newdoc(?: id ?= ?(.*))?")
 _COLUMNS = re.compile(r"# ?global\.columns ?= ?(.*)")
 #: A sentence's end as the first cell, or the second after a number; with its separator.
@@ -222,6 +222,6 @@ def _opening(line: str) -> dict[str, str] | None:
     if new := _NEW_DOCUMENT.match(line):
         return {"id": (new[1] or "").strip()}
     structure = _STRUCTURE.fullmatch(line)
-    if structure and not structure[1] and structure[2] in ("doc", "text") and "=" in structure[3]:
-        return {name: html.unescape(double or single) for name, double, single in _ATTRIBUTE.findall(structure[3])}
+    if structure and not structure[1] and structure[2].lower() in ("doc", "text") and "=" in structure[3]:
+        return {name: html.unescape("".join(value)) for name, *value in _ATTRIBUTE.findall(structure[3])}
     return None

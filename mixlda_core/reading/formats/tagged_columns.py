@@ -34,9 +34,14 @@ def word_column(rows: list[list[str]], names: list[str]) -> int:
     wordy = [
         place for place, cells in enumerate(columns) if sum(map(bool, map(_TAG.fullmatch, cells))) < 0.8 * len(cells)
     ]
-    if not wordy or (wordy[0] and len(set(columns[0])) > len(set(columns[wordy[0]]))):  # words in capitals
+    if not wordy or (wordy[0] and _are_capitals_of(columns[0], columns[wordy[0]])):
         return 0
     return wordy[-1] if _are_lemmas_of(columns[wordy[0]], columns[wordy[-1]]) else wordy[0]
+
+
+def _are_capitals_of(first: list[str], other: list[str]) -> bool:
+    """Words in capitals look like tags, but many are their lemmas over again."""
+    return 3 * sum(one.isalpha() and one.lower() == two for one, two in zip(first, other, strict=True)) >= len(first)
 
 
 def _are_lemmas_of(lemmas: list[str], words: list[str]) -> bool:

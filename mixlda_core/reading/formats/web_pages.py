@@ -22,8 +22,9 @@ def read_html(data: bytes, options: ReadOptions) -> list[Work]:
     page, decoded = parse_page(data, options.encoding)
     frames = [
         f"It shows {excerpt(source)} in a frame. That is read only where it is given as a file of its own."
-        for frame in page.iter("frame", "iframe")
-        if (source := frame.get("src", "")).lower().endswith((".htm", ".html")) and "//" not in source
+        for frame in page.iter("frame", "iframe", "object", "embed")
+        if (source := frame.get("src") or frame.get("data", "")).lower().endswith((".htm", ".html", ".txt", ".pdf"))
+        and "//" not in source
     ][:_MOST_FRAMES]
     works = factiva_articles(page) or [page_work(page, is_ocr="ocr_page" in decoded.text)]
     notices: tuple[str | Advice, ...] = (*decoded.notices, *frames)

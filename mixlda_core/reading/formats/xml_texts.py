@@ -12,7 +12,7 @@ from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.tables.citation_xml import citation_records
 from mixlda_core.reading.tables.record_lists import records_table
 from mixlda_core.reading.tables.table import TEXT_NAMES, Table, column_key
-from mixlda_core.reading.work import Work
+from mixlda_core.reading.work import Work, excerpt
 from mixlda_core.support.errors import InputError
 
 _TEI_ROOTS = ("tei", "tei.2")
@@ -47,8 +47,12 @@ def read_xml(data: bytes, options: ReadOptions) -> Table | list[Work]:
         raise InputError("It is a METS file, which lists the pages and holds no text.")
     if tag_name(root) == "html":
         return read_html(data, options)
-    if records := citation_records(root) or _records(root, {*TEXT_NAMES, *map(column_key, options.text_columns)}):
+    if records := citation_records(root):
         return records_table(records, f"XML records, {label}")
+    if records := _take_records(root, {*TEXT_NAMES, *map(column_key, options.text_columns)}):
+        rest = shown_text(root, fields=True)
+        outside = (f"Text outside its records was not read: “{excerpt(rest)}”",) if rest else ()
+        return replace(records_table(records, f"XML records, {label}"), notices=missing + outside)
     return [replace(marked_text(root, {"note": NOTES}, fields=True), how=f"XML, {label}", notices=missing)]
 
 
@@ -63,8 +67,8 @@ def _rename_as_tei(root: Element) -> None:
             element.set(name.lower(), value)
 
 
-def _records(root: Element, text_keys: set[str]) -> list[tuple[int, dict[str, str]]]:
-    """Return the line and fields of each like element that the root lists, or a wrapper just below it."""
+def _take_records(root: Element, text_keys: set[str]) -> list[tuple[int, dict[str, str]]]:
+    """Empty each like element that the root lists, or a wrapper just below it, and return its line and fields."""
 
     def has_text(element: Element) -> bool:
         return not text_keys.isdisjoint(map(column_key, [*map(tag_name, element), *element.attrib]))
@@ -75,7 +79,10 @@ def _records(root: Element, text_keys: set[str]) -> list[tuple[int, dict[str, st
         if len(tags) != 1 or not (len(records) > 1 or (len(root) == 1 and tags <= _RECORD_TAGS)):
             continue
         in_fields = any(map(has_text, records))
-        return [(each.sourceline or 0, _fields(each, in_fields)) for each in records]
+        taken = [(each.sourceline or 0, _fields(each, in_fields)) for each in records]
+        for each in records:
+            each.clear(keep_tail=True)
+        return taken
     return []
 
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from mixlda_core.reading.pairing import named_language
 from mixlda_core.reading.tables.abstracts import is_no_abstract
 from mixlda_core.reading.tables.headers import is_question
@@ -67,7 +69,8 @@ class _Column:
     @cached_property
     def letters(self) -> int:
         """How many letters the sample has."""
-        return sum(map(str.isalpha, "".join(self.cells)))
+        characters = np.frombuffer("".join(self.cells).encode("utf-32-le", "surrogatepass"), "<U1")
+        return int(np.strings.isalpha(characters).sum())
 
     @cached_property
     def words(self) -> list[list[str]]:

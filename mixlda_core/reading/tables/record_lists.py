@@ -15,6 +15,7 @@ from mixlda_core.support.errors import InputError
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\x1e\ufeff]++|(?:#|//|```).*|window\.YTD[\w.]++ =)*+")
 _COUNTS = ("unigramCount", "bigramCount", "trigramCount")
 _ONLY_COUNTS = "Some records have word counts and no running text. They can be modelled, but not read or quoted."
+_LONGEST_ABSTRACT = 1_000_000
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -52,6 +53,7 @@ def read_json(text: str, options: ReadOptions) -> Table:
         limits.check_count(len(values), limits.current().documents, "documents")
         for line, value in values:
             _complete_post(value)
+            _spell_out_abstract(value)
             counts = _take_counts(value)
             counted += sum((len(word) + 1) * count for word, count in counts.items())
             limits.check_count(counted, limits.current().characters, "characters of text")
@@ -78,6 +80,17 @@ def _complete_post(record: object) -> None:
         record["text"] = "".join(_plain(run.get("text") if isinstance(run, dict) else run) for run in runs)
     if isinstance(record, dict) and isinstance(record.get("extended_tweet"), dict):
         record["text"] = record.pop("extended_tweet").get("full_text") or record.get("text")
+
+
+def _spell_out_abstract(record: object) -> None:
+    """Put an abstract's words in order. OpenAlex gives each word with the places where it stands."""
+    if isinstance(record, dict) and isinstance(record.get("abstract_inverted_index"), dict):
+        index = record.pop("abstract_inverted_index")
+        uses = [
+            (_plain(place).zfill(9), word) for word in index if isinstance(index[word], list) for place in index[word]
+        ]
+        limits.check_count(sum(len(word) for _, word in uses), _LONGEST_ABSTRACT, "characters in an abstract")
+        record["abstract"] = record.get("abstract") or " ".join(word for _, word in sorted(uses))
 
 
 def _take_counts(record: object) -> dict[str, int]:
