@@ -58,11 +58,11 @@ def tomotopy_fit(corpus: Corpus, seed: int, topics: int = 20, seeds: Sequence[Se
 
 
 def nmf_fit(corpus: Corpus, seed: int, topics: int = 20) -> Fitted:
-    """scikit-learn's NMF on its tf-idf, with its default start, which depends little on the seed."""
+    """Fit scikit-learn's NMF from its default start, on tf-idf with the logarithm of the counts, as suits it."""
     counts = corpus.passage_words[corpus.passage_lengths > 0]
     model = NMF(topics, max_iter=1000, random_state=seed)
     with threadpool_limits(1):
-        weights = model.fit_transform(TfidfTransformer().fit_transform(counts))
+        weights = model.fit_transform(TfidfTransformer(sublinear_tf=True).fit_transform(counts))
     words = model.components_.T
     weights = weights * words.sum(axis=0)
     shares = (weights + 1e-12) / (weights + 1e-12).sum(axis=1, keepdims=True)
