@@ -93,12 +93,12 @@ class Entry:
         family = subject.family
         placed = family.placed(self.result.topics)
         if not placed.topics:
-            return f"“{family.name}” has no counterpart in the report’s model."
+            return f"“{family.name}” has no counterpart."
         labels = [self.result.labels[topic] for topic in placed.topics]
         if not self.is_outdated and labels == [member.label for member in family.members]:
             return ""
         names = _quoted([self.result.names[topic] for topic in placed.topics])
-        return joined(f"In the rest of the report, “{family.name}” is {names}.", *placed.changes)
+        return joined(f"“{family.name}” is {names}.", *placed.changes)
 
     @property
     def since(self) -> str:
@@ -109,11 +109,13 @@ class Entry:
         if self.is_outdated:
             said.append(
                 "This figure and its test are of another model than the one that this report describes, and were not "
-                "made again. The checks and readings below are of the report’s model."
+                "made again. The checks below are of the report’s model, and so is a reading unless it says otherwise."
             )
         if self.claim.metadata not in ("", metadata_digest(self.result)):
             said.append("The documents or their metadata have changed since it was kept.")
-        return joined(*said, *map(self._fate, self.claim.subjects))
+        if fates := joined(*map(self._fate, self.claim.subjects)):
+            said.append(f"In the report’s model: {fates}")
+        return joined(*said)
 
     def test(self) -> Evidence:
         """Say what was counted, and what was held constant."""
