@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from scipy.stats import false_discovery_control
 
 from mixlda_core import (
     InputError,
@@ -20,6 +21,7 @@ from mixlda_core import (
     topic_trends,
 )
 from mixlda_core.analysis.groups.group_query import Query, ask_differences
+from mixlda_core.analysis.groups.intervals import corrected
 from mixlda_core.analysis.passages.selection import strongest_passages
 from mixlda_core.analysis.topics.carry_over import carry_over
 from mixlda_core.analysis.topics.together import topic_company
@@ -152,3 +154,17 @@ def test_unrelated_and_shuffled_topics_do_not_occur_together():
     assert sum(topic_company(each).is_together.any() for each in (*models, named())) <= 1
     assert np.nanmedian([topic_company(each).ratio for each in models]) == pytest.approx(1, abs=0.07)
     assert suggest_families(named()) == []
+
+
+def test_q_is_scipys_with_ties_and_untested_pairs():
+    p = np.random.default_rng(0).random((9, 9)).round(2) ** 3
+    np.fill_diagonal(p, np.nan)
+    tested = ~np.isnan(p)
+    assert corrected(p)[tested] == pytest.approx(false_discovery_control(p[tested]))
+    assert np.isnan(corrected(p).diagonal()).all() and np.isnan(corrected(np.full(3, np.nan))).all()
+
+
+def test_pairs_are_tabulated_for_translated_texts_and_untested_for_two_topics(bilingual):
+    assert result_table(bilingual, "topic_pairs")["q"].between(0, 1).sum() == 10
+    two = result_table(fit(planted(2, 20), Settings(model="disc", topics=2, sweeps=2)), "topic_pairs")
+    assert two["q"].isna().all() and not two["together"].any()

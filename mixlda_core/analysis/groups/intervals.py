@@ -73,11 +73,13 @@ def intraclass_correlation(values: np.ndarray, units: np.ndarray) -> np.ndarray:
 
 
 def corrected(p: np.ndarray) -> np.ndarray:
-    """Return Benjamini and Hochberg's q, over all the tests that were made."""
-    from scipy.stats import false_discovery_control
+    """Return Benjamini and Hochberg's q, over all the tests that were made.
 
+    SciPy has it too, but importing scipy.stats would add half a second to every command that writes a model.
+    """
     q = np.full(p.shape, np.nan)
     tested = ~np.isnan(p)
-    if tested.any():
-        q[tested] = false_discovery_control(p[tested])
+    falling = np.argsort(-p[tested])
+    ranks = np.arange(len(falling), 0, -1)
+    q[tested] = np.minimum.accumulate(p[tested][falling] * len(ranks) / ranks)[falling.argsort()]
     return q
