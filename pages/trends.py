@@ -1,14 +1,13 @@
 """How does a topic or a word vary by date, by author or genre, or along one work? What rises and falls?"""
 
-from mixlda_ui.views.groups.subsets import scope_bar
-from mixlda_ui.views.groups.word_lists import select_measure
+from mixlda_ui.views.groups.word_lists import measured_scope
 from mixlda_ui.views.trends import charts
 from mixlda_ui.widgets.headings import model_page
 from mixlda_ui.widgets.session import open_tab, workspace
 
 space = workspace()
 model = model_page(space, "Trends")
-scope = select_measure(scope_bar(space, model, with_unit=True))
+scope = measured_scope(space, model)
 parts = {
     "Over time": charts.over_time,
     "Rise and fall": charts.rise_and_fall,

@@ -16,6 +16,9 @@ from mixlda_core.export.claims import change_claim, counted, doubt_about_units, 
 from mixlda_core.reading.tables.table import listed
 from mixlda_core.support.version import __version__
 
+_BOTH_TESTS = "Intervals and p are the more cautious of a cluster jackknife and a saddlepoint bootstrap."
+_SCREENED = "A key word’s p is that of a saddlepoint bootstrap, provided that a cluster jackknife gives p < 0.05 too."
+
 
 def _lacking(column: str) -> str:
     """What a document lacks that is in no group of a column, or in no bin of a calendar step."""
@@ -72,8 +75,10 @@ def bands_note(scope: Scope) -> str:
 def tests_note(scope: Scope, tests: int = 0) -> str:
     """Say how the intervals and tests of differences and slopes are made."""
     said = [
-        f"95% intervals and p count {scope.nouns}, and need {FEWEST_UNITS} on each side. They are the more cautious of "
-        "a cluster jackknife and a bootstrap."
+        f"95% intervals and p count {scope.nouns}, and need {FEWEST_UNITS} on each side.",
+        _SCREENED
+        if scope.measure.is_screening
+        else "They are the more cautious of a cluster jackknife and a bootstrap.",
     ]
     if scope.held:
         kinds = (each.column if each.groups else f"{each.column} (as a straight line)" for each in scope.held)
@@ -101,7 +106,7 @@ def methods(found: Differences | Slopes) -> tuple[str, ...]:
         f"We tested each {scope.measure.noun} for {asked} in {counted(len(documents), 'document')}{subset}, counting "
         f"{scope.counted(scope.unit_count(documents))} as independent{held}, and corrected p for "
         f"{counted(found.tests, 'test')} (Benjamini–Hochberg).",
-        "Intervals and p are the more cautious of a cluster jackknife and a saddlepoint bootstrap.",
+        _SCREENED if scope.measure.is_screening else _BOTH_TESTS,
     ]
     if scope.measure.has_families:
         named = "; ".join(family.title for family in scope.result.measured_families)

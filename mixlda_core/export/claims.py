@@ -123,7 +123,7 @@ def _other_causes(scope: Scope, explanations: Mapping[int, Explanation], values:
     return joined(*(f"{'And' if place else 'But'} {sentence}" for place, sentence in enumerate(said)))
 
 
-def _narrower_unit(scope: Scope) -> str:
+def narrower_unit(scope: Scope) -> str:
     """How to get a test after all, where it is the widening of the units that left too few."""
     own = scope.own_units.column
     if own == scope.units.column:
@@ -149,7 +149,7 @@ def too_few(contrast: Contrast) -> str:
     return joined(
         f"There are too few units to test: {name} has {scope.counted(units)} and {other} has {other_units:,}.",
         f"A test needs {FEWEST_UNITS} on each side.",
-        _narrower_unit(scope),
+        narrower_unit(scope),
     )
 
 
@@ -167,7 +167,7 @@ def untested(differences: Differences) -> str:
     said = []
     if few:
         said.append(f"There are too few units to test {listed(few)}. A test needs {FEWEST_UNITS} on each side.")
-        said.append(_narrower_unit(scope))
+        said.append(narrower_unit(scope))
     if inseparable:
         said.append(_inseparable(scope, f"Being in {listed(inseparable)}"))
     return joined(*said)
@@ -256,9 +256,8 @@ def change_claim(contrast: Contrast, levels: Levels, topic: int) -> str:
             f"There are too few units to test a change with {column}: “{labels[short]}” has "
             f"{scope.counted(own)} in {name} and {others:,} in {other}. A test needs {FEWEST_UNITS} in each."
         )
-    is_pair = len(labels) == 2 and not levels.grouping.overlaps
-    level = 1 if is_pair else int(np.nanargmin(levels.change.p[:, topic]))
-    elsewhere = f"for “{labels[0]}”" if is_pair else "elsewhere"
+    level = levels.most_changed(topic)
+    elsewhere = f"for “{labels[0]}”" if levels.is_pair else "elsewhere"
     here = levels.difference.value[level, topic]
     moved = levels.change.value[level, topic]
     judged = "clearly changes" if q[level] < LEVEL else "does not clearly change"
@@ -288,7 +287,7 @@ def _too_few_for_slopes(slopes: Slopes, rows: Sequence[int]) -> str:
     series = [f"{name} ({count})" for name, count in units.items()]
     where = f"in {listed(series)}" if slopes.second else f"({units[ALL]})"
     needed = f"a slope needs {FEWEST_UNITS} earlier and {FEWEST_UNITS} later ones"
-    return joined(f"There are too few units to test {where}: {needed}.", _narrower_unit(scope))
+    return joined(f"There are too few units to test {where}: {needed}.", narrower_unit(scope))
 
 
 def _series_claim(slopes: Slopes, row: int) -> str:

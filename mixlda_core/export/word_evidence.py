@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mixlda_core.analysis.groups.differences import Differences
+from mixlda_core.analysis.groups.differences import Contrast, Differences, Levels
 from mixlda_core.analysis.groups.intervals import LEVEL
 from mixlda_core.analysis.groups.measures import RATES
 from mixlda_core.analysis.groups.slopes import Slopes
@@ -12,6 +12,7 @@ from mixlda_core.analysis.words.agreement import (
     Agreement,
     Source,
     WordEvidence,
+    check_change,
     check_words,
     clear_topics,
     words_leaning,
@@ -31,8 +32,8 @@ _SHOWN_WORDS = 10
 _SHOWN_TOPICS = 6
 
 
-def _bearing(found: Differences | Slopes, evidence: WordEvidence) -> str:
-    change = "rise or fall" if isinstance(found, Slopes) else "differ"
+def _bearing(found: Differences | Slopes, evidence: WordEvidence, change: str = "") -> str:
+    change = change or ("rise or fall" if isinstance(found, Slopes) else "differ")
     return {
         Agreement.AGREE: "agree",
         Agreement.UNCLEAR: f"do not clearly {change}",
@@ -77,6 +78,17 @@ def topics_evidence(found: Differences | Slopes, row: int, topics: Sequence[int]
     evidence = check_words(found, row, topics)
     firsts = {each.topic: each for each in reversed(evidence)}
     return joined(*(_list_claim(found, each, each is firsts[each.topic]) for each in evidence), _cautions(evidence))
+
+
+def change_evidence(contrast: Contrast, levels: Levels, topic: int) -> str:
+    """Say whether the difference in a topic's words changes with a second column too."""
+    found = contrast.differences
+    evidence = check_change(contrast, levels, topic)
+    said = (
+        f"In the full text, its {each.source} {_bearing(found, each, 'show a change')}: {_figures(found, each)}."
+        for each in evidence
+    )
+    return joined(*said, _cautions(evidence))
 
 
 def _tally(found: Differences | Slopes, evidence: Sequence[WordEvidence], where: str) -> str:

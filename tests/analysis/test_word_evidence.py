@@ -18,6 +18,8 @@ from mixlda_core import (
     words_behind_groups,
     words_behind_trends,
 )
+from mixlda_core.analysis.groups.columns import grouping
+from mixlda_core.analysis.groups.differences import Contrast
 from mixlda_core.analysis.groups.group_query import Query, ask_differences, ask_slopes
 from mixlda_core.analysis.words.rates import parse_lists
 from mixlda_core.export import word_evidence
@@ -89,6 +91,23 @@ def test_a_difference_that_the_model_made_up_is_not_borne_out(column, agreement)
     assert set(words_behind_groups(result, column).query("topic == 2")["agreement"]) == {agreement}
     said = word_evidence.findings_evidence(ask_differences(result, column, Query())[0], [0])
     assert ("do not clearly differ for" if agreement == "unclear" else "go the other way for") in said
+
+
+def test_a_change_in_a_difference_is_checked_against_the_words_too():
+    result = with_columns(letters(), era=lambda number: "AB"[number >= 60])
+    is_late_woman = (np.arange(120) >= 60) & (np.arange(120) // 3 % 2 == 1)
+    counts = result.fitted.passage_counts.copy()
+    counts[is_late_woman, 2] += 80
+    contrast = Contrast(ask_differences(with_fitted(result, passage_counts=counts), "sex", Query())[0], 0)
+    levels = contrast.within(grouping(result, "era"))
+    assert levels.change_q[1, 2] < 0.05
+    assert "its key words do not clearly show a change: " in word_evidence.change_evidence(contrast, levels, 2)
+
+
+def test_a_familys_words_are_those_of_its_topics():
+    table = words_behind_groups(letters(), "sex", families={"Land": [1, 3]})
+    words = table.query("label == 'Land' and words_from == 'key words'")["words"].iloc[0]
+    assert "love" in words and "law" in words and "sea" not in words
 
 
 def test_a_word_that_the_subset_lacks_is_no_finding():

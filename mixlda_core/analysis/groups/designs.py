@@ -26,11 +26,13 @@ class Outcomes(NamedTuple):
         by_word: For fitted shares, a second (D, C) measure that length cannot bias. Where the lengths go with the
             term, a finding must show in it too.
         tokens: For rates, the (D,) numbers that they were counted among.
+        is_screening: Whether they are some of thousands, such as all the words: see `Regression.test`.
     """
 
     values: np.ndarray
     by_word: np.ndarray | None = None
     tokens: np.ndarray | None = None
+    is_screening: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +92,7 @@ def _test_in_one_sample(designs: Iterator[Design], outcomes: Outcomes) -> Iterat
     size = max(1, min(_OUTCOMES_AT_ONCE // values.shape[1], _WEIGHTS_AT_ONCE // max(len(first.documents), 1)))
     terms = [first.term, *(each.term for each in islice(designs, size - 1))]
     while terms:
-        plain = regression.test(terms)
+        plain = regression.test(terms, outcomes.is_screening)
         final = list(plain)
         if of_words and (uneven := [at for at, term in enumerate(terms) if of_length.jackknife(term).p[0] < LEVEL]):
             scale = _scale(regression, of_words)

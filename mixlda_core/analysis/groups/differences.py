@@ -167,7 +167,12 @@ def _compared(
 
     # A page asks again at every click, and a thousand groups take seconds.
     shares = measure.values[documents]
-    key = ("differences", measure.noun, _digest(shares, documents, sample.units, sample.held, *rows))
+    key = (
+        "differences",
+        measure.noun,
+        measure.is_screening,
+        _digest(shares, documents, sample.units, sample.held, *rows),
+    )
     tests = scope.result.fitted.cached(key, work)
     sums = np.array([shares[own].sum(axis=0) for own in rows])
     sizes = np.array([[len(own)] for own in rows])
@@ -219,6 +224,15 @@ class Levels(NamedTuple):
     change_q: np.ndarray
     change_by_length: np.ndarray
     units: np.ndarray
+
+    @property
+    def is_pair(self) -> bool:
+        """Whether there are just two values, so that elsewhere is the other one."""
+        return len(self.grouping.labels) == 2 and not self.grouping.overlaps
+
+    def most_changed(self, topic: int) -> int:
+        """Return the value that a sentence on a tested change speaks of: the second of two, or the clearest."""
+        return 1 if self.is_pair else int(np.nanargmin(self.change.p[:, topic]))
 
     def table(self, measure: Measure, topic: int) -> pd.DataFrame:
         """Return a row for each value, for one topic."""

@@ -69,6 +69,7 @@ class Measure:
         members: The model's topics that each one sums; empty if it does not measure topics.
         by_word, tokens: What allows for the documents' lengths: see `Outcomes`.
         queries: If they are the rates of searches, each one's query.
+        is_screening: Whether they are some of thousands: see `Outcomes`.
     """
 
     noun: str
@@ -81,6 +82,7 @@ class Measure:
     tokens: np.ndarray | None = None
     scale: Scale = SHARES
     queries: Sequence[str] = ()
+    is_screening: bool = False
     members: Sequence[Sequence[int]] = ()
     has_families: bool = False
 
@@ -92,7 +94,7 @@ class Measure:
     @property
     def outcomes(self) -> Outcomes:
         """What a design tests."""
-        return Outcomes(self.values, self.by_word, self.tokens)
+        return Outcomes(self.values, self.by_word, self.tokens, self.is_screening)
 
     def summed(self, names: Sequence[str], families: Sequence[Sequence[int]]) -> "Measure":
         """Measure the sum of each of some families of these shares."""

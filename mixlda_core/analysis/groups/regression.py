@@ -177,15 +177,20 @@ class Regression:
             return untested(self.value(term))
         return jackknife_interval(self.value(term), self.shifts(term), term.degrees_of_freedom)
 
-    def test(self, terms: Sequence[Term]) -> list[Interval]:
-        """Test each of some terms by the jackknife and by the bootstrap. The larger p counts."""
+    def test(self, terms: Sequence[Term], is_screening: bool = False) -> list[Interval]:
+        """Test each of some terms by the jackknife and by the bootstrap. The larger p counts.
+
+        In screening thousands of columns, both must be under the level, and then the bootstrap's p counts. With a
+        few units on a side, Student's t hardly ever gives a p so small as the correction for so many tests asks.
+        """
         found = [self.jackknife(term) for term in terms]
         if testable := [place for place, term in enumerate(terms) if term.is_testable]:
             parts = zip(*(self._draws(terms[place]) for place in testable), strict=True)
             observed = np.array([found[place].value for place in testable])
             bootstrapped = bootstrap_test(observed, [together(part) for part in parts])
             for place, low, high, p in zip(testable, *bootstrapped, strict=True):
-                found[place] = widened(found[place], low, high, p)
+                both = widened(found[place], low, high, p)
+                found[place] = both._replace(p=np.where(both.p < LEVEL, p, both.p)) if is_screening else both
         return found
 
     def _draws(self, term: Term) -> list[Draws]:

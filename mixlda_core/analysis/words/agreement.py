@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
 from mixlda_core.analysis.groups.designs import run_tests
-from mixlda_core.analysis.groups.differences import Differences
+from mixlda_core.analysis.groups.differences import Contrast, Differences, Levels
 from mixlda_core.analysis.groups.intervals import LEVEL
 from mixlda_core.analysis.groups.measures import RATES, Measure
 from mixlda_core.analysis.groups.slopes import Slopes
@@ -136,6 +136,22 @@ def check_words(found: Differences | Slopes, row: int, topics: Sequence[int]) ->
             agreement = _agreement(estimates[topic], found.q[row, topic], value, p)
             evidence[place] = WordEvidence(row, topic, source, words, agreement, value, low, high, p)
     return [evidence[place] for place in sorted(evidence)]
+
+
+def check_change(contrast: Contrast, levels: Levels, topic: int) -> list[WordEvidence]:
+    """Test whether the difference in a topic's words changes with a second column as the topic's does."""
+    scope = contrast.scope
+    if not scope.measure.members or np.isnan(levels.change_q[:, topic]).all():
+        return []
+    level = levels.most_changed(topic)
+    evidence = []
+    for source, words in topic_words(scope.result, scope.measure.members[topic]).items():
+        counted = scope.measuring(_measured(scope.result, (", ".join(words),)))
+        change = Contrast(replace(contrast.differences, scope=counted), contrast.row).within(levels.grouping).change
+        value, low, high, p = (float(each[level, 0]) for each in change[:4])
+        agreement = _agreement(levels.change.value[level, topic], levels.change_q[level, topic], value, p)
+        evidence.append(WordEvidence(contrast.row, topic, source, words, agreement, value, low, high, p))
+    return evidence
 
 
 def clear_topics(found: Differences | Slopes, row: int) -> list[int]:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from mixlda_core.analysis.groups.intervals import FEWEST_UNITS, LEVEL
+from mixlda_core.analysis.groups.intervals import FEWEST_UNITS, LEVEL, corrected
 from mixlda_core.analysis.groups.subsets import project_units
 from mixlda_core.analysis.words.concordance import Concordance
 from mixlda_core.analysis.words.running_words import count_pairs, running_word_index
@@ -40,6 +40,7 @@ def companions_table(found: Concordance) -> pd.DataFrame:
     units = project_units(result)
     in_subset = found.subset.holds(result)
     shape = (len(units.names), len(index.words))
+    uses = np.zeros(len(index.words), int)
     before = np.zeros(len(index.words), int)
     expected = np.zeros(len(index.words))
     by_unit = count_pairs(np.zeros(0, int), np.zeros(0, int), shape)
@@ -50,16 +51,18 @@ def companions_table(found: Concordance) -> pd.DataFrame:
         near = np.concatenate([left, right])
         is_other = in_subset[tokens.document]
         is_other[own] = False
-        expected += _uses(words[is_other], shape[1]) * len(near) / max(is_other.sum(), 1)
+        anywhere = _uses(words[is_other], shape[1])
+        uses += anywhere
+        expected += anywhere * len(near) / max(is_other.sum(), 1)
         before += _uses(words[left], shape[1])
         by_unit += count_pairs(units.of_document[tokens.document[near]], words[near], shape)
     together = by_unit.sum(axis=0)
     tested = together.copy()
     if len(np.unique(units.of_document[found.hits.document])) >= FEWEST_UNITS:
         tested -= by_unit.max(axis=0).toarray().ravel()
-    met = np.flatnonzero(tested >= _FEWEST_MEETINGS)
-    # Poisson's upper tail, corrected for every word of the subset by Bonferroni's method.
-    clear = met[special.pdtrc(tested[met] - 1, expected[met]) * np.count_nonzero(expected) < LEVEL]
+    candidates = np.flatnonzero(uses >= _FEWEST_MEETINGS)
+    upper_tail = special.pdtrc(tested[candidates] - 1, expected[candidates])
+    clear = candidates[corrected(np.where(tested[candidates] >= _FEWEST_MEETINGS, upper_tail, 1)) < LEVEL]
     strength = special.kl_div(tested[clear], expected[clear])
     clear = clear[np.argsort(-strength, kind="stable")]
     columns = {

@@ -56,7 +56,7 @@ class WordCounts:
     def measure(self) -> Measure:
         """Measure the words' rates, which all have one colour."""
         measure = rate_measure("word", self.words, self.uses.toarray(), self.tokens)
-        return replace(measure, hues=[0] * len(self.words), scale=self.scale)
+        return replace(measure, hues=[0] * len(self.words), scale=self.scale, is_screening=True)
 
 
 def full_text_counts(result: Result) -> WordCounts:
@@ -115,9 +115,16 @@ class Keyness:
         bound = np.where(low > 0, low, np.where(high < 0, high, 0))
         return bound / np.sqrt(np.maximum(np.nan_to_num(differences.share + differences.other_share), 1e-300))
 
-    def clear(self, row: int, modelled_only: bool = False) -> tuple[list[int], list[int]]:
-        """List the words that a group clearly has more of, and less of, the strongest first."""
-        is_listed = self.differences.q[row] < LEVEL
+    def clear_count(self, row: int) -> int:
+        """Count the words that clearly set a group apart."""
+        return int(np.sum(self.differences.q[row] < LEVEL))
+
+    def leading(self, row: int, modelled_only: bool = False) -> tuple[list[int], list[int]]:
+        """List the words that a group clearly has more of, and less of, the strongest first.
+
+        If no word at all is clear, they are those whose intervals miss zero.
+        """
+        is_listed = (self.differences.q if self.clear_count(row) else self.differences.difference.p)[row] < LEVEL
         if modelled_only:
             is_listed &= self.counts.is_modelled
         strength = self.strength[row]

@@ -25,8 +25,8 @@ from mixlda_core.support.errors import InputError
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.export.keeping import Exhibit, exhibit
 from mixlda_ui.views.groups.other_choices import survives
-from mixlda_ui.views.groups.subsets import scope_bar, select_held
-from mixlda_ui.views.groups.word_lists import read_behind, select_measure, show_evidence
+from mixlda_ui.views.groups.subsets import select_held
+from mixlda_ui.views.groups.word_lists import measured_scope, read_behind, show_evidence
 from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.session import kept, select, view
 
@@ -124,6 +124,8 @@ def _within(space: Workspace, model: Model, contrast: Contrast, topic: int, leve
     claim = claims.change_claim(contrast, levels, topic)
     finding = Finding([topic], claim, contrast.differences, [contrast.row], can_be_retested=False)
     notice(claim)
+    evidence = word_evidence.change_evidence(contrast, levels, topic)
+    show_evidence(scope, evidence)
     caption = captions.levels_caption(contrast, levels, topic)
     figure = figures.within_levels(contrast, levels, topic)
     table = partial(levels.table, scope.measure, topic)
@@ -134,6 +136,7 @@ def _within(space: Workspace, model: Model, contrast: Contrast, topic: int, leve
         "difference_within",
         table,
         captions.levels_methods(contrast, levels),
+        evidence,
         finding=finding,
     )
     how = "The same difference for each value. Brackets count the units on either side. Click a mark to read there."
@@ -196,7 +199,7 @@ def _one_topic(space: Workspace, model: Model, contrast: Contrast) -> None:
 
 def differences(space: Workspace, model: Model) -> None:
     """Draw the tab that says what sets a group apart."""
-    contrast = _choose_contrast(select_measure(scope_bar(space, model, with_unit=True)))
+    contrast = _choose_contrast(measured_scope(space, model))
     if not contrast.ranked:
         raise InputError("Every topic is hidden. Show one again on the Topics page.")
     _all_topics(space, model, contrast)

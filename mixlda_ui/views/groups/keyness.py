@@ -24,11 +24,12 @@ from mixlda_ui.widgets.session import kept, select, view
 
 TITLE = "Its words"
 _CHOSEN = "key word"
+_WHOLE = -1
 _MOST_LISTED = 500
 _WITHIN_HELP = "Within a topic, you see how the groups word it, whichever of them says more of it."
 _HOW_TO_READ = (
-    "The strongest of the words that stand after allowing for the number of tests (q < 0.05). A whisker is a 95% "
-    "interval. It counts units and not uses, so one book’s favourite word is no finding. Click a mark to read its word."
+    "A whisker is a 95% interval. It counts units and not uses, so one book’s favourite word is no finding. Click a "
+    "mark to read its word."
 )
 
 
@@ -39,12 +40,13 @@ def group_words(space: Workspace, model: Model) -> None:
     topics = offered_topics(result)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         titles = ["The whole texts", *(result.names[each] for each in topics)]
-        topic = select("Within", "words within", [None, *topics], titles, width=420, help=_WITHIN_HELP)
+        within = select("Within", "words within", [_WHOLE, *topics], titles, width=420, help=_WITHIN_HELP)
+        topic = None if within == _WHOLE else within
         modelled_only = topic is None and not st.toggle("Stop words and names too", **kept("all key words", False))
     with st.spinner("Testing each word"):
         keyness = word_keyness(scope, groups, topic, (group, against) if against else None)
     if group not in keyness.differences.names:
-        raise lacks_the_topic(scope, topic, group)
+        raise lacks_the_topic(scope, within, group)
     row = keyness.differences.names.index(group)
     whole = Contrast(keyness.differences, row)
     verdict = wording.verdict(keyness, row, modelled_only)
@@ -60,7 +62,9 @@ def group_words(space: Workspace, model: Model) -> None:
     contrast = keyness.contrast(row, words)
     figure = ranked_differences(contrast, range(len(words)), wording.within(keyness))
     finding = Finding((), verdict, contrast.differences, [row], can_be_retested=False, uses_model=topic is not None)
-    caption = wording.caption(keyness, whole.names, verdict)
+    drawn = wording.reading_note(keyness, row)
+    remark(drawn)
+    caption = wording.caption(keyness, whole.names, claims.joined(verdict, drawn))
     shown = Exhibit("key-words", figure, caption, "word_differences", table, wording.methods(keyness), finding=finding)
     names = [keyness.counts.words[each] for each in words]
     exhibit(space, model, whole.scope, shown, _HOW_TO_READ, lambda mark: view().update({_CHOSEN: names[mark]}))
@@ -68,7 +72,7 @@ def group_words(space: Workspace, model: Model) -> None:
 
 
 def _one_word(space: Workspace, model: Model, keyness: Keyness, row: int, modelled_only: bool) -> None:
-    more, less = keyness.clear(row, modelled_only)
+    more, less = keyness.leading(row, modelled_only)
     places = {keyness.counts.words[each]: each for each in more[:_MOST_LISTED] + less[:_MOST_LISTED]}
     st.subheader("One word", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -10,6 +10,7 @@ from mixlda_core.analysis.words.agreement import typed_topic_words
 from mixlda_core.analysis.words.concordance import concordance_among
 from mixlda_core.analysis.words.rates import typed_measure
 from mixlda_ui.state.workspace import Model, Workspace
+from mixlda_ui.views.groups.subsets import scope_bar
 from mixlda_ui.views.read.passages import QUERY_HELP, strongest_of
 from mixlda_ui.views.read.search import concordance_page
 from mixlda_ui.widgets.display import download_csv
@@ -22,24 +23,24 @@ _TOPICS, _WORDS = "Topics", "Words"
 _LISTS_HELP = f"Each line is counted as one, and may have a name before a colon. {QUERY_HELP}"
 
 
-def select_measure(scope: Scope) -> Scope:
-    """Offer topics or words. With words, the scope that is returned measures the lists that were typed."""
-    result = scope.result
-    with st.container(horizontal=True):
+def measured_scope(space: Workspace, model: Model) -> Scope:
+    """Draw the scope's bar with a choice of topics or words. With words, the scope measures the typed lists."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         measured = st.segmented_control("Look at", (_TOPICS, _WORDS), required=True, **kept(_MEASURED, _TOPICS))
-        if measured != _WORDS:
-            return scope
-        offered = offered_topics(result, with_families=True)
-        first = [view()["topic"]] if view().get("topic") in offered else offered[:1]
-        typed = st.text_area(
-            "Words, or lists of words: one to a line",
-            placeholder="Love: amour*, ma flamme",
-            height="content",
-            help=_LISTS_HELP,
-            **kept(_LISTS, typed_topic_words(scope, first)),
-        )
+        scope = scope_bar(space, model, with_unit=True)
+    if measured != _WORDS:
+        return scope
+    offered = offered_topics(scope.result, with_families=True)
+    first = [view()["topic"]] if view().get("topic") in offered else offered[:1]
+    typed = st.text_area(
+        "Words, or lists of words: one to a line",
+        placeholder="Love: amour*, ma flamme",
+        height="content",
+        help=_LISTS_HELP,
+        **kept(_LISTS, typed_topic_words(scope, first)),
+    )
     with st.spinner("Counting"):
-        return scope.measuring(typed_measure(result, typed))
+        return scope.measuring(typed_measure(scope.result, typed))
 
 
 def looking_at_words(typed: str) -> dict[str, str]:
