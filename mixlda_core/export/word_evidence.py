@@ -66,8 +66,11 @@ def _list_claim(found: Differences | Slopes, evidence: WordEvidence, is_first: b
 
 def _cautions(evidence: Sequence[WordEvidence]) -> str:
     said = []
-    if any(each.agreement in (Agreement.UNCLEAR, Agreement.OPPOSE) for each in evidence):
-        said.append("Where the words do not agree, the topic may measure something other than its label: read it.")
+    agreements = {each.agreement for each in evidence}
+    if Agreement.OPPOSE in agreements:
+        said.append("Where the words go the other way, the topic may measure something other than its label: read it.")
+    elif Agreement.UNCLEAR in agreements:
+        said.append("That is no refutation, but a plain count does not back the topic there: read its passages.")
     if any(each.source is Source.KEY and each.agreement is Agreement.AGREE for each in evidence):
         said.append(SAME_TEXTS)
     return joined(*said)
