@@ -48,3 +48,10 @@ def write_cached(model: str, encodings: Mapping[int, np.ndarray]) -> None:
     with suppress(OSError, sqlite3.Error), _database() as database:
         database.executemany("INSERT OR REPLACE INTO encodings VALUES (?, ?, ?)", rows)
         database.execute("DELETE FROM encodings WHERE rowid <= (SELECT max(rowid) FROM encodings) - ?", [MOST_CACHED])
+
+
+def empty_cache() -> None:
+    """Delete every cached encoding. Each saved project has its own copy, and a classroom leaves the cache alone."""
+    if is_writable:
+        with suppress(OSError):
+            cache_path().unlink()

@@ -14,6 +14,7 @@ from typing import IO
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from mixlda_core.embeddings.encoding_cache import empty_cache
 from mixlda_core.model.annotations import Annotations
 from mixlda_core.model.result import Result
 from mixlda_core.model.topics import Topics
@@ -126,12 +127,16 @@ class ProjectStore:
         self.annotate(key, lambda annotations: replace(annotations, name=name))
 
     def delete(self, key: str) -> None:
-        """Delete a project for good."""
+        """Delete a project for good, with the cached encodings, which tell roughly what its texts were about.
+
+        All of them go, since a project does not list those of its deleted steps or of its new documents.
+        """
         try:
             with self._locked():
                 self.path(key).unlink(missing_ok=True)
         except OSError as error:
             raise InputError(f"The project could not be deleted: {error.strerror}.") from error
+        empty_cache()
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

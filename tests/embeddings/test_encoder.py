@@ -21,6 +21,7 @@ from mixlda_core.export.commands import commands_text
 from mixlda_core.export.methods import methods_paragraph, run_record
 from mixlda_core.fitting import prepare_fit
 from mixlda_core.fitting.prepare import pretrained_vectors
+from mixlda_core.projects.store import ProjectStore
 from mixlda_core.reading.options import Upload
 from mixlda_core.reading.records import Collection, Document
 from mixlda_core.support.progress import silent
@@ -147,6 +148,19 @@ def test_a_classroom_keeps_no_encodings_on_disk_but_still_reuses_them(encoded):
     for corpus in (CORPUS, corpus_of(sentences(part=FIRST_HALF), lemmas=True)):
         encodings = sources.prepare_fit(corpus, SETTINGS, silent).embeddings.encodings
     assert len(encoded) == 120 and not encoding_cache.read_cached(encodings.model, encodings.digests.tolist())
+
+
+@pytest.mark.parametrize("is_class", [False, True])
+def test_deleting_a_project_leaves_none_of_its_encodings_but_a_visitor_spares_the_hosts(encoded, tmp_path, is_class):
+    store = ProjectStore(tmp_path / "projects")
+    store.folder.mkdir()
+    result = fit(CORPUS, SETTINGS)
+    deleted, kept = store.add(result), store.add(result)
+    if is_class:
+        Room().open_to_class()
+    store.delete(deleted)
+    assert encoding_cache.cache_path().exists() == is_class
+    assert len(store.open(kept)[1].fitted.embeddings.encodings.digests) == 120
 
 
 def test_a_part_of_a_corpus_finds_its_encodings_with_or_without_its_texts(encoded):
