@@ -158,3 +158,12 @@ def test_sentences_follow_the_record(result):
     assert "1 of 4 held (unclear: 2, 3, 4)" in verdicts.method_sentences(found)
     assert "about 2 topics" in verdicts.things_to_try(result, found)[0]
     assert verdicts.things_to_try(result, replace(found, topics=(good,) * 4)) == []
+
+
+@pytest.mark.parametrize("words, recurrence, fewer", [(6, 0.5, 0), (6, 0.1, 2), (30, 0.5, 2)])
+def test_short_texts_are_told_that_the_test_is_weak_and_not_to_join_topics_that_recur(texts, words, recurrence, fewer):
+    result = fitted([text[:words] for text in texts], sweeps=2)
+    found = TopicChecks((TopicCheck(0.3, 1.6, recurrence),) * 4, 6, "documents", 160, 40, 20)
+    advice = " ".join(verdicts.things_to_try(result, found))
+    assert ("misses most true topics" in advice) == (words == 6)
+    assert verdicts.fewer_topics(result, found) == fewer and ("Ask for about" in advice) == bool(fewer)

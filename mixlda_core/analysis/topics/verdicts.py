@@ -66,8 +66,23 @@ def few_hold(checks: TopicChecks) -> bool:
     return 2 * checks.holding < len(checks.topics)
 
 
-def fewer_topics(checks: TopicChecks) -> int:
-    """Suggest a smaller number of topics where few hold; 0 if there is none to suggest."""
+def _has_short_documents(result: Result) -> bool:
+    """Tell whether the passages are too short for words to meet, and cannot be made longer."""
+    corpus = result.corpus
+    return _has_short_passages(result) and corpus.passage_count <= 2 * len(corpus.documents)
+
+
+def _has_short_passages(result: Result) -> bool:
+    return bool(np.median(result.corpus.passage_lengths) < _SHORT_PASSAGE)
+
+
+def fewer_topics(result: Result, checks: TopicChecks) -> int:
+    """Suggest a smaller number of topics where few hold; 0 if there is none to suggest.
+
+    Where short texts give the same topics again and only the meetings are lacking, fewer would join true subjects.
+    """
+    if _has_short_documents(result) and 2 * sum(check.words_recur for check in checks.topics) > len(checks.topics):
+        return 0
     count = len(checks.topics)
     fewer = max(count // 2, checks.holding + 1, 2)
     return fewer if checks.halves and few_hold(checks) and fewer < count else 0
@@ -79,11 +94,16 @@ def things_to_try(result: Result, checks: TopicChecks) -> list[str]:
         return []
     corpus = result.corpus
     advice = []
-    if fewer := fewer_topics(checks):
+    if checks.halves and _has_short_documents(result):
+        advice.append(
+            "Judge the topics by reading: in texts as short as these, key words seldom meet, so this test misses "
+            "most true topics and cannot tell them from false ones."
+        )
+    if fewer := fewer_topics(result, checks):
         advice.append(f"Ask for about {fewer} topics, so that each has more text behind it.")
     if lemmas := lemma_advice(corpus):
         advice.append(lemmas)
-    if np.median(corpus.passage_lengths) < _SHORT_PASSAGE and corpus.passage_count > 2 * len(corpus.documents):
+    if _has_short_passages(result) and not _has_short_documents(result):
         advice.append("Make the passages longer: words seldom meet in passages as short as these.")
     return [*advice, "Add more texts of the same kind.", "Read an unclear topic’s passages before you rely on it."]
 

@@ -45,7 +45,7 @@ def checks_summary(space: Workspace, model: Model) -> None:
     if not few_hold(checks):
         return remark(summary_sentence(checks))
     notice(" ".join([summary_sentence(checks), "What may help:", *things_to_try(result, checks)]))
-    fewer = fewer_topics(checks)
+    fewer = fewer_topics(result, checks)
     if result.gibbs and fewer >= max(len(space.settings.themes), 2) and st.button(f"Try {fewer} topics"):
         space.settings = replace(space.settings, topics=fewer)
         go_to("Train")
