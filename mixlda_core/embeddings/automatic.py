@@ -8,7 +8,7 @@ from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.thinning import why_not_thinned
 from mixlda_core.embeddings.crossing import is_near_english
 from mixlda_core.embeddings.download import is_reachable
-from mixlda_core.embeddings.encoders import ENCODERS, WEIGHTS_FILE
+from mixlda_core.embeddings.encoders import ENCODERS, MULTILINGUAL_ENCODER, WEIGHTS_FILE
 from mixlda_core.embeddings.encoding import MOST_SECONDS, workload
 from mixlda_core.embeddings.meanings import has_short_passages
 from mixlda_core.reading.samples import SAMPLE_PREFIX
@@ -18,6 +18,8 @@ from mixlda_core.support.progress import Progress
 #: The encoder is not worth starting for a smaller share of the passages than this. Short ones need it more.
 _LEAST_SHARE = 0.5
 _LEAST_SHARE_IF_SHORT = 0.1
+#: A mixed corpus takes the encoder if this share of its passages are in languages that the encoder knows.
+_LEAST_KNOWN_SHARE = 0.5
 
 
 def offline_source(corpus: Corpus) -> str:
@@ -31,16 +33,20 @@ def suited_encoder(corpus: Corpus) -> str:
     The samples do without, so that a first try needs no download. So do long works, whose passages an encoder
     would group by their characters' names, and text that was cleaned elsewhere and is no longer sentences.
     A mixed corpus takes one whatever its size, since nothing else links its languages as well.
+    Its passages in a language that the encoder lacks are not encoded, but placed by their words.
     """
     is_sample = any(name.startswith(SAMPLE_PREFIX) for name in corpus.collection.inputs)
     has_long_works = any(corpus.dropped_names) or not why_not_thinned(corpus)
     if is_sample or (has_long_works and not corpus.is_mixed) or corpus.options.pretokenized:
         return ""
+    if corpus.is_mixed:
+        is_known = np.array([code in MULTILINGUAL_ENCODER.languages for code in corpus.languages])
+        return "multilingual" if is_known[corpus.passage_sides].mean() >= _LEAST_KNOWN_SHARE else ""
     for source, encoder in ENCODERS.items():
         if encoder.languages.issuperset(corpus.languages):
             least_share = _LEAST_SHARE_IF_SHORT if has_short_passages(corpus) else _LEAST_SHARE
             is_affordable = least_share * np.sum(workload(corpus, encoder).seconds) <= MOST_SECONDS
-            return source if is_affordable or corpus.is_mixed else ""
+            return source if is_affordable else ""
     return ""
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from mixlda_core.corpus.words.spelling import without_vowel_signs
 from mixlda_core.embeddings.encoders import MULTILINGUAL_ENCODER
 from mixlda_core.embeddings.model_files import BERT_TABLE, load_tokenizer, table_rows
 from mixlda_core.support.progress import Progress
@@ -54,4 +55,6 @@ def multilingual_vectors(words: Sequence[str], progress: Progress) -> np.ndarray
     """Return 384-dimensional vectors in one space for some 50 languages."""
     tokenizer, weights = MULTILINGUAL_ENCODER.files(progress)
     progress(1, "Looking up multilingual vectors")
-    return _mean_of_pieces(words, tokenizer, weights, BERT_TABLE, _MULTILINGUAL_UNKNOWN)
+    # A vowel sign is a piece of its own, and would make all the words that have it resemble one another.
+    plain = [without_vowel_signs(word) for word in words]
+    return _mean_of_pieces(plain, tokenizer, weights, BERT_TABLE, _MULTILINGUAL_UNKNOWN)

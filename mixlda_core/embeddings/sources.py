@@ -14,6 +14,7 @@ from mixlda_core.embeddings.files import read_vector_file
 from mixlda_core.embeddings.pretrained import english_vectors, multilingual_vectors
 from mixlda_core.embeddings.records import Encodings, WordVectors, word_keys
 from mixlda_core.embeddings.reduction import unit_rows
+from mixlda_core.reading.languages import language_name
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, rough_duration, silent
 
@@ -70,9 +71,16 @@ def _language_notices(corpus: Corpus, source: str) -> tuple[str, ...]:
         return ()
     if source != "multilingual" and corpus.languages != ("en",):
         return ("The English vectors know little of other languages: try corpus or multilingual ones.",)
-    if lacking := [f"'{code}'" for code in corpus.languages if code not in MULTILINGUAL_ENCODER.languages]:
-        return (f"The multilingual encoder was not trained on {', '.join(lacking)}: corpus vectors may serve better.",)
-    return ()
+    lacking = [language_name(code) for code in corpus.languages if code not in MULTILINGUAL_ENCODER.languages]
+    if not lacking:
+        return ()
+    untrained = f"The multilingual encoder was not trained on {', '.join(lacking)}"
+    if len(lacking) == len(corpus.languages):
+        return (f"{untrained}: corpus vectors may serve better.",)
+    return (
+        f"{untrained}, so those texts were placed by their words alone. That is rough: check that a topic’s words "
+        "agree across the languages.",
+    )
 
 
 def _paths_by_language(corpus: Corpus, source: str) -> dict[str, Path]:

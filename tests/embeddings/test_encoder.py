@@ -17,6 +17,7 @@ from mixlda_core.embeddings import encoding, encoding_cache, transformer
 from mixlda_core.embeddings.automatic import suited_encoder
 from mixlda_core.embeddings.encoders import ENCODERS, ENGLISH_ENCODER
 from mixlda_core.embeddings.encoding import encode_corpus, encode_texts
+from mixlda_core.embeddings.pretrained import multilingual_vectors
 from mixlda_core.export.commands import commands_text
 from mixlda_core.export.methods import methods_paragraph, run_record
 from mixlda_core.fitting import prepare_fit
@@ -206,6 +207,27 @@ def test_auto_does_without_where_an_encoder_would_not_help(encoded):
     assert not suited_encoder(load_corpus("sample:teaching"))
     assert fit(CORPUS, replace(SETTINGS, preset="random")).fitted.embeddings.source == "english"
     assert not encoded
+
+
+def mixed_corpus(german):
+    """120 sentences, of which the first are said to be German and the rest Latin, which the encoder lacks."""
+    documents = tuple(
+        Document(f"d{number}", (text,), {"language": "de" if number < german else "la"})
+        for number, text in enumerate(sentences(part=slice(40)))
+    )
+    return build_corpus(Collection("test", documents), CorpusOptions(language_column="language"))
+
+
+def test_a_minority_language_that_the_encoder_lacks_is_placed_by_its_words_and_the_rest_is_encoded(encoded):
+    result = fit(mixed_corpus(german=100), SETTINGS)
+    assert len(encoded) == 100 and match(result.document_shares) > 0.9
+    assert "not trained on Latin, so those texts were placed by their words" in result.fitted.embeddings.notices[0]
+    assert not suited_encoder(mixed_corpus(german=20))
+
+
+def test_vowel_signs_do_not_change_a_words_vector(encoded):
+    plain, marked = multilingual_vectors(["ship", "ship\u064b"], silent)
+    assert plain.any() and (plain == marked).all()
 
 
 def test_auto_downloads_with_progress(hub):

@@ -8,7 +8,7 @@ from mixlda_core.corpus.records import Corpus
 from mixlda_core.corpus.words.acronyms import is_acronym
 from mixlda_core.corpus.words.boundaries import ADDRESS
 from mixlda_core.corpus.words.lemmas import look_up_lemma
-from mixlda_core.corpus.words.spelling import normalise
+from mixlda_core.corpus.words.spelling import normalise, without_vowel_signs
 from mixlda_core.corpus.words.stop_lists import listed_stop_words, own_list
 from mixlda_core.corpus.words.tokens import Tokens
 from mixlda_core.corpus.words.wildcards import has_wildcard, wildcard_matches
@@ -27,8 +27,6 @@ LONGEST_WORD = 80
 UNLESS_NOUN = "~"
 _HYPHEN = re.compile("[-‐‑–]")
 _LETTER = re.compile(r"[^\W\d_]")
-#: Arabic and Hebrew vowel signs are optional, so stop lists match with or without them.
-_VOWEL_SIGNS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\u0670]")
 
 
 class Cleaner:
@@ -116,7 +114,7 @@ class Cleaner:
             return True
         if self._patterns and any(wildcard_matches(pattern, [word]) for pattern in self._patterns):
             return True
-        return word in self.stop_words or (not word.isalpha() and _VOWEL_SIGNS.sub("", word) in self.stop_words)
+        return word in self.stop_words or (not word.isalpha() and without_vowel_signs(word) in self.stop_words)
 
     def _lemma(self, word: str) -> str:
         if word not in self._lemmas:

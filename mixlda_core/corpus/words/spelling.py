@@ -17,6 +17,8 @@ _OLD_LETTERS = str.maketrans({"ſ": "s", "ꝛ": "r", "Ꝛ": "R", "\u0364": "\u03
 #: Ligatures and presentation, full-width and mathematical forms. NFKC on everything would take Thai apart.
 _TYPOGRAPHIC = re.compile("[ĳĲ\ufb00-\ufdff\ufe70-\uffef\U0001d400-\U0001d7ff]+")
 _LANGUAGE_LETTERS = {"tr": str.maketrans("Iİ", "ıi"), "ro": str.maketrans("şţŞŢ", "șțȘȚ")}
+_ARABIC_VOWEL_SIGNS = "\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652\u0670"
+_VOWEL_SIGNS = re.compile(f"[\u0591-\u05bd\u05c1\u05c2{_ARABIC_VOWEL_SIGNS}]")
 #: Letters that editors and keyboards choose between. A word is shown in its commonest spelling.
 VARIANTS: dict[str, Mapping[int, str | int | None]] = {
     "la": str.maketrans({"v": "u", "j": "i", "æ": "ae", "œ": "oe", **dict(zip("āēīōūȳë", "aeiouye", strict=True))}),
@@ -24,7 +26,7 @@ VARIANTS: dict[str, Mapping[int, str | int | None]] = {
     "fr": str.maketrans({"œ": "oe"}),
     "ru": str.maketrans("ё", "е", "\u0301"),
     "fa": str.maketrans("كيىۀ", "کییه", "\u200c"),
-    "ar": str.maketrans("کی", "كي"),
+    "ar": str.maketrans("کی", "كي", _ARABIC_VOWEL_SIGNS),
 }
 _GREEK_OR_HEBREW = re.compile("[\u0370-\u03ff\u1f00-\u1fff\u05d0-\u05f4]")
 _ONE_FORM = str.maketrans({"\u0300": "\u0301", "ϲ": "σ", "ς": "σ", '"': "״", "׳": "'"})
@@ -36,6 +38,11 @@ def normalise(spelling: str, language: str, repair: bool = True) -> str:
     """Return the form that all spellings of a word share, with the language's `VARIANTS` merged."""
     word = plain_spelling(spelling, language, repair)
     return word.translate(VARIANTS[language]) if language in VARIANTS else word
+
+
+def without_vowel_signs(word: str) -> str:
+    """Drop the vowel signs of Arabic and Hebrew, which are optional, so that stop lists and vectors lack them."""
+    return _VOWEL_SIGNS.sub("", word)
 
 
 def plain_spelling(spelling: str, language: str, repair: bool = True) -> str:
