@@ -280,7 +280,7 @@ def word_differences(
     scope, groups, notices = ask_groups(result, by, Query(unit, metadata, where, adjust, date_column), cut)
     keyness = word_keyness(scope, groups, None if topic is None else result.topic_index(topic))
     _warn(*notices, captions.difference_omissions(keyness.differences), *claims.cautions(keyness.differences))
-    return keyness.table()
+    return keyness.differences.scope.measure.published(keyness.table())
 
 
 def coding_sheet(

@@ -1,7 +1,5 @@
 """Sentences and captions on what sets a group's words apart."""
 
-from dataclasses import replace
-
 from mixlda_core.analysis.groups.differences import Contrast
 from mixlda_core.analysis.groups.intervals import FEWEST_UNITS, LEVEL
 from mixlda_core.analysis.words.keyness import FEWEST_TOPIC_TOKENS, Keyness
@@ -77,7 +75,7 @@ def counting_note(keyness: Keyness) -> str:
 def caption(keyness: Keyness, sides: tuple[str, str] = ("each group", "the rest"), found: str = "") -> str:
     """Write the caption of the words' differences, around the verdict that was `found`."""
     differences = keyness.differences
-    scope = keyness.contrast(0, [0]).scope
+    scope = differences.scope
     shown = (
         f"Difference in a word’s mean rate in a document{within(keyness)}, by {differences.grouping.column}: "
         f"{sides[0]} less {sides[1]}."
@@ -88,5 +86,4 @@ def caption(keyness: Keyness, sides: tuple[str, str] = ("each group", "the rest"
 
 def methods(keyness: Keyness) -> tuple[str, ...]:
     """Say for the methods paragraph which tests were run."""
-    tested = keyness.contrast(0, [0]).scope
-    return (*captions.methods(replace(keyness.differences, scope=tested)), counting_note(keyness))
+    return (*captions.methods(keyness.differences), counting_note(keyness))

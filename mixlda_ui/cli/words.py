@@ -93,7 +93,7 @@ def _compare(
     verdicts = [wording.verdict(keyness, row) for row in rows if Contrast(differences, row).is_tested]
     closing = list(filter(None, (claims.untested(differences), *notices)))
     caption = wording.caption(keyness)
-    tables = {"word_differences": keyness.table()}
+    tables = {"word_differences": differences.scope.measure.published(keyness.table())}
     said = (caption, *verdicts, *closing)
     in_the_way = write_findings(out, "words", tables, said, decimal_comma, (project, _sheet(query)))
     for line in (caption, *first_verdicts(verdicts, "word_differences.txt"), *closing, *in_the_way):

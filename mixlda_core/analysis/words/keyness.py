@@ -95,8 +95,8 @@ class Keyness:
     """The differences of some groups in W words.
 
     Attributes:
-        differences: With (G, W) arrays, and q corrected over all of them. Its scope has no measure of the words,
-            whose rates are too many to hold: `contrast` gives it one for a few.
+        differences: With (G, W) arrays, and q corrected over all of them. Its scope's measure has no columns,
+            since the words' rates are too many to hold: `contrast` gives it a few.
         topic: The topic within which the words were counted, if any.
     """
 
@@ -149,18 +149,18 @@ class Keyness:
         return Contrast(chosen, row)
 
     def table(self, rows: Sequence[int] | None = None) -> pd.DataFrame:
-        """Return word_differences.csv: all groups or some `rows`, each from its strongest word to its most avoided."""
+        """Tabulate all groups or some `rows`, each from its strongest word. Published, it is word_differences.csv."""
         differences = self.differences
         chosen = np.arange(len(differences.groups)) if rows is None else np.array(rows)
         words = np.lexsort((-np.nan_to_num(differences.difference.value[chosen]), -self.strength[chosen])).ravel()
         groups = np.repeat(chosen, len(self.counts.words))
         rates = (differences.share, differences.other_share, *differences.difference[:3])
-        names = ("rate", "other_rate", "difference", "low", "high")
+        names = ("share", "other_share", "difference", "low", "high")
         columns = {
             "word": np.array(self.counts.words, object)[words],
             "group": np.array(differences.names, object)[groups],
             "against": REST if differences.against is None else differences.grouping.labels[differences.against],
-            **{name: self.counts.scale.factor * each[groups, words] for name, each in zip(names, rates, strict=True)},
+            **{name: each[groups, words] for name, each in zip(names, rates, strict=True)},
             "p": differences.difference.p[groups, words],
             "q": differences.q[groups, words],
             "units": differences.units[groups, 0],
@@ -199,11 +199,12 @@ def _tested(scope: Scope, groups: Grouping, topic: int | None, pair: tuple[str, 
     most = min(MOST_WORDS, _MOST_TESTS // (1 if pair else len(groups.labels)), _MOST_RATES // len(counts.tokens))
     counts = counts.only(_commonest(counted_for_groups(scope, groups), documents, counts, most))
     step = max(_RATES_AT_ONCE // len(counts.tokens), 1)
+    no_words = counts.only(np.arange(0)).measure()
     parts = []
     for first in range(0, len(counts.words), step):
         measured = scope.measuring(counts.only(np.arange(len(counts.words))[first : first + step]).measure())
         part = one_against_another(measured, groups, *sides) if pair else each_against_rest(measured, groups)
-        parts.append(replace(part, scope=replace(part.scope, other_measure=None)))
+        parts.append(replace(part, scope=part.scope.measuring(no_words)))
     return Keyness(_side_by_side(parts), counts, topic)
 
 
