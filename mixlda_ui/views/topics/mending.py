@@ -79,7 +79,7 @@ def merge_and_split(space: Workspace, model: Model) -> None:
     st.caption("A change takes seconds, since it goes on from the present topics. Undo takes it back.")
     merging, splitting = st.columns(2, gap="large")
     with merging:
-        st.subheader("Two topics are one thing", anchor=False)
+        st.subheader("Are two topics one thing?", anchor=False)
         merges = likely_merges(result)
         for first, second, likeness in merges:
             with st.container(border=True, gap="xsmall"):
@@ -91,7 +91,7 @@ def merge_and_split(space: Workspace, model: Model) -> None:
         second = _other_topic(result, first, "with")
         revise_button(space, model, "Merge them", Action.MERGE, (first, second))
     with splitting:
-        st.subheader("One topic is two things", anchor=False)
+        st.subheader("Is one topic two things?", anchor=False)
         splits = likely_splits(result)
         for topic, halves, _ in splits:
             with st.container(border=True, gap="xsmall"):
