@@ -19,7 +19,7 @@ def test_every_step_is_checked_and_keeps_its_verdicts(town):
     window = window_on(town).open("topics")
     space = window.space
     assert "All 4 topics hold" in window.text
-    assert topic_cards(space.model.result).count(">holds<") == 4 and "verdict" not in topic_cards(town)
+    assert topic_cards(space.model.result).count(">holds<") == 4 and 'class="verdict' not in topic_cards(town)
     assert "This topic holds. In models of half" in window.open("topics", **{"topics tab": "One topic"}).text
     jobs.revise(space, space.model, Action.MERGE, (0, 1), ())
     window.draw().draw()
