@@ -72,7 +72,7 @@ def _options(values: Mapping[str, Any], lists_at: str = "") -> Iterator[str]:
                 for file, option, each in own
                 for one in (each if isinstance(each, tuple | list) else [each])
             ]
-        elif name in ("metadata", "where", "text_column"):
+        elif name in ("metadata", "where", "text_column", "plain_ids"):
             entries = [value] if isinstance(value, str) else list(value)
         elif name in ("themes", "leave_out"):
             name, entries = name.removesuffix("s"), list(value)

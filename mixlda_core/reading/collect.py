@@ -19,10 +19,11 @@ from mixlda_core.reading.failures import skipping
 from mixlda_core.reading.files import File, is_hidden, list_files, natural_key, single_file
 from mixlda_core.reading.formats.registry import check_formats
 from mixlda_core.reading.left_out import BOILERPLATE
-from mixlda_core.reading.metadata.dating import date_columns
+from mixlda_core.reading.metadata.dating import date_columns, undated_notice
 from mixlda_core.reading.metadata.name_dates import dates_in_names
 from mixlda_core.reading.metadata.own_dates import with_own_dates
 from mixlda_core.reading.metadata.sheet import Sheet, find_sheets, join_sheets
+from mixlda_core.reading.metadata.sheet_dates import with_sheet_dates
 from mixlda_core.reading.notices import merge_repeated_notices, reader_notices
 from mixlda_core.reading.options import Input, ReadOptions, Upload
 from mixlda_core.reading.pairing import pair_folders, paired_languages
@@ -40,7 +41,7 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
     receipt: list[ReceiptLine] = []
     given = [Sheet(*read_sheet(source, options)) for source in options.sheets]
     unwanted = set(options.leave_out)
-    with list_files(inputs, receipt) as files:
+    with list_files(inputs, receipt, options.plain_ids) as files:
         left_out = {file.name for file in files} & unwanted
         contents = _read_all([file for file in files if file.name not in left_out], options, receipt, progress)
     if strays := options.file_options.keys() - {file.name for file in files} - {sheet.name for sheet in given}:
@@ -70,12 +71,18 @@ def read_files(inputs: Sequence[Input], options: ReadOptions, progress: Progress
     receipt += reader_notices([(file.name, works) for file, works in read], options)
     if options.paired_folders:
         documents = pair_folders(documents, options.paired_folders, receipt)
-    documents = with_distinct_ids(documents, receipt)
+    plain_rows = {place for place, name in enumerate(table_names) if name and name in options.plain_ids}
+    documents = with_distinct_ids(documents, receipt, first=plain_rows)
     table_of = {document.id: name for document, name in zip(documents, table_names, strict=False) if name}
     keyed = [sheet._replace(key=options.for_file(sheet.name).metadata_key) for sheet in sheets + given]
-    documents = join_sheets(documents, keyed, options.metadata_key, receipt)
-    documents = without_documents(documents, unwanted - left_out, receipt)
-    documents, ambiguous = with_own_dates(documents, table_of, given + sheets, options, receipt)
+    joined = join_sheets(documents, keyed, options.metadata_key, receipt)
+    joined = without_documents(joined, unwanted - left_out, receipt)
+    # A date column that is named for all may be a sheet's. Otherwise the documents are first dated without the sheets.
+    to_date = joined if options.date_column else without_documents(documents, unwanted - left_out, [])
+    dated, ambiguous = with_own_dates(to_date, table_of, options, receipt)
+    documents, doubtful = with_sheet_dates(joined, dated, keyed, options, receipt)
+    receipt += undated_notice(documents, is_sought=any(line.name == "Dates" for line in receipt))
+    ambiguous = ambiguous or doubtful
     languages = paired_languages(options.paired_columns or options.paired_folders, documents)
     receipt += text_problems(documents, languages)
     return Collection(

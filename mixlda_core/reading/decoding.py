@@ -10,6 +10,8 @@ from mixlda_core.reading.work import Advice
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.wording import counted
 
+#: The `option` of the notice that an encoding was guessed. Its `values` are the files.
+GUESSED_ENCODING = "encoding"
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
 _LINE_END = re.compile("\r\n?")
 
@@ -67,7 +69,7 @@ def _doubt(label: str) -> Advice:
         f"The file does not name its encoding. {label} is a guess, and for a short text a doubtful guess. "
         "If letters look wrong, choose another encoding."
     )
-    return Advice(detail, "encoding")
+    return Advice(detail, GUESSED_ENCODING)
 
 
 @cache

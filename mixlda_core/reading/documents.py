@@ -1,6 +1,6 @@
 """The documents in one file, and their ids."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from mixlda_core.reading.files import File
@@ -71,8 +71,9 @@ def table_documents(file: File, table: Table, options: ReadOptions, among_others
         metadata_columns += [
             ("date", index) for _, index in metadata_columns if index != id_index and _holds_dates(table, index)
         ][:1]
-    prefix = f"{file.stem}#" if among_others else ""
-    origin = {"file": file.name} if among_others else {}
+    is_plain = file.name in options.plain_ids if options.plain_ids else not among_others
+    prefix = "" if is_plain else f"{file.stem}#"
+    origin = {"file": file.name} if among_others or prefix else {}
     documents = [
         Document(
             (cells[id_index] if id_index is not None else "") or f"{prefix}{number}",
@@ -92,10 +93,15 @@ def _holds_dates(table: Table, column: int) -> bool:
     return bool(sample) and all(len(cell) < 30 and parse_date(cell) >= "1000" for cell in sample)
 
 
-def with_distinct_ids(documents: list[Document], receipt: list[ReceiptLine]) -> list[Document]:
-    """Number the repeats of an id."""
+def with_distinct_ids(
+    documents: list[Document], receipt: list[ReceiptLine], first: Container[int] = ()
+) -> list[Document]:
+    """Number the repeats of an id. The documents at the places in `first` have the first claim to theirs."""
+    order = sorted(range(len(documents)), key=lambda place: place not in first)
+    ids = dict(zip(order, distinct([documents[place].id for place in order]), strict=True))
     result = []
-    for document, unique in zip(documents, distinct([each.id for each in documents]), strict=True):
+    for place, document in enumerate(documents):
+        unique = ids[place]
         if unique != document.id:
             receipt.append(ReceiptLine(unique, "notice", f"Renamed, as the id '{document.id}' was taken."))
             document = replace(document, id=unique)

@@ -65,17 +65,19 @@ def natural_key(name: str) -> tuple[list[str], str]:
 
 
 @contextmanager
-def list_files(inputs: Sequence[Input], receipt: list[ReceiptLine]) -> Iterator[list[File]]:
+def list_files(inputs: Sequence[Input], receipt: list[ReceiptLine], plain: Sequence[str] = ()) -> Iterator[list[File]]:
     """List the files by name, whatever the order of the inputs. Zips stay open until the block ends.
 
-    Where there are several folders or zips, the name of each leads the names of its files.
+    Where there are several folders or zips, the name of each leads the names of its files. `plain` is
+    `ReadOptions.plain_ids`, which settles that otherwise.
     """
+    plain = plain or lone_container(inputs)
     with ExitStack() as stack:
-        listing = _Listing(stack, receipt, sum(map(_is_container, inputs)) > 1)
+        listing = _Listing(stack, receipt)
         uploads = (single_file(source) for source in inputs if isinstance(source, Upload))
         uploaded_results = _results_among(file for file in uploads if "/" in file.name)
         for source in inputs:
-            listing.add_input(source, uploaded_results)
+            listing.add_input(source, uploaded_results, is_named=_own_name(source) not in plain)
             limits.check_count(len(listing.files), limits.current().files, "files")
             limits.check_size(listing.size, limits.current().total_bytes)
         yield sorted(listing.files, key=lambda file: natural_key(file.name))
@@ -91,7 +93,18 @@ def single_file(source: Input) -> File:
     return File(_clean_name(path.name), path.stat().st_size, path.read_bytes)
 
 
-def _is_container(source: Input) -> bool:
+def lone_container(inputs: Sequence[Input]) -> list[str]:
+    """Return the name of the zip or folder among the inputs, if there is just one."""
+    names = [_own_name(source) for source in inputs if is_container(source)]
+    return names if len(names) == 1 else []
+
+
+def _own_name(source: Input) -> str:
+    return source.name if isinstance(source, Upload) else Path(os.path.abspath(source)).name  # noqa: PTH100
+
+
+def is_container(source: Input) -> bool:
+    """Tell whether an input is a zip or the path of a folder."""
     if isinstance(source, Upload):
         return source.name.lower().endswith(".zip")
     return str(source).lower().endswith(".zip") or _is_folder(source)
@@ -135,15 +148,19 @@ def _read_or_nothing(by_name: Mapping[str, File], name: str) -> bytes:
 class _Listing:
     """The files found so far, and their size."""
 
-    def __init__(self, stack: ExitStack, receipt: list[ReceiptLine], name_containers: bool) -> None:
+    def __init__(self, stack: ExitStack, receipt: list[ReceiptLine]) -> None:
         self.files: list[File] = []
         self.size = 0
         self._stack = stack
         self._receipt = receipt
-        self._name_containers = name_containers
+        self._name_containers = False
 
-    def add_input(self, source: Input, uploaded_results: Container[str]) -> None:
-        """List one input. `uploaded_results` names our results among the files of uploaded folders."""
+    def add_input(self, source: Input, uploaded_results: Container[str], is_named: bool) -> None:
+        """List one input. `uploaded_results` names our results among the files of uploaded folders.
+
+        If it is a zip or folder and `is_named`, its name leads those of its files.
+        """
+        self._name_containers = is_named and is_container(source)
         if isinstance(source, Upload):
             self._add(single_file(source), 0, uploaded_results)
         elif _is_folder(source):

@@ -8,6 +8,7 @@ from pathlib import Path
 from mixlda_core.reading.collect import read_files
 from mixlda_core.reading.conditions import keep_where
 from mixlda_core.reading.documents import without_documents
+from mixlda_core.reading.metadata.sheet_dates import TAKE_DATES
 from mixlda_core.reading.options import Input, ReadOptions, Upload
 from mixlda_core.reading.records import Collection
 from mixlda_core.reading.samples import SAMPLE_LANGUAGE, SAMPLE_PREFIX, read_sample
@@ -42,7 +43,10 @@ def _read_whole(inputs: Sequence[Input], options: ReadOptions, progress: Progres
         if "metadata" in chosen:
             chosen["metadata"] = tuple(map(input_name, options.sheets))
         names = tuple(dict.fromkeys(map(input_name, inputs)))
-        return replace(read_files(inputs, options, progress), inputs=names, reading=chosen)
+        collection = read_files(inputs, options, progress)
+        if all(line.option != TAKE_DATES for line in collection.receipt):
+            chosen.pop("keep_dates", None)  # It made no difference.
+        return replace(collection, inputs=names, reading=chosen)
     if len(inputs) > 1:
         raise InputError("A sample is loaded by itself. Leave out the sample or the other inputs.")
     sample = read_sample(str(inputs[0]).removeprefix(SAMPLE_PREFIX), progress)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from mixlda_core.reading.collect import read_sheet
 from mixlda_core.reading.documents import text_problems, with_distinct_ids
 from mixlda_core.reading.inputs import input_name, leave_out, marked_for_reprints, read_documents
-from mixlda_core.reading.metadata.dating import with_dates
 from mixlda_core.reading.metadata.sheet import Sheet, join_sheets
+from mixlda_core.reading.metadata.sheet_dates import with_sheet_dates
 from mixlda_core.reading.options import Input, ReadOptions
 from mixlda_core.reading.records import Collection
 from mixlda_core.support import limits
@@ -68,14 +68,13 @@ def _joined(earlier: Collection, added: Collection) -> Collection:
 
 
 def _with_sheet(collection: Collection, source: Input, options: ReadOptions) -> Collection:
-    """Join a sheet. It dates the documents only if its date column is named, and takes no date away."""
+    """Join a sheet. It changes the dates that documents have only if its date column is named."""
     sheet = Sheet(*read_sheet(source, options))
     own = options.for_file(sheet.name)
     receipt = list(collection.receipt)
-    documents = join_sheets(list(collection.documents), [sheet], own.metadata_key, receipt)
-    if own.date_column:
-        dated, _ = with_dates(documents, own, (), [])
-        documents = [new if new.date else old for new, old in zip(dated, documents, strict=True)]
+    joined = join_sheets(list(collection.documents), [sheet], own.metadata_key, receipt)
+    dating = replace(own, keep_dates=True, file_options={sheet.name: {"date_column": own.date_column}})
+    documents, _ = with_sheet_dates(joined, collection.documents, [sheet], dating, receipt)
     before = collection.reading.get("metadata", ())
     sheets = (before, sheet.name) if isinstance(before, str) else (*before, sheet.name)
     reading = {**collection.reading, "metadata": sheets}

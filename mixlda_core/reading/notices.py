@@ -1,9 +1,11 @@
 """The receipt's notices of what the readers left out or doubted. Notices that say the same are merged."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
 
 from mixlda_core.reading.cleanup.turns import INTERVIEWER, interviewers
+from mixlda_core.reading.decoding import GUESSED_ENCODING
 from mixlda_core.reading.left_out import TURNS
 from mixlda_core.reading.options import ReadOptions
 from mixlda_core.reading.records import ReceiptLine
@@ -26,14 +28,20 @@ def reader_notices(files: Sequence[tuple[str, Sequence[Work]]], options: ReadOpt
                 removed.setdefault(account.kind, {}).setdefault(name, []).append(account)
             for notice in work.notices:
                 noticed.setdefault(notice, {})[name] = None
-    lines = [notice_line(listed(list(names)), notice) for notice, names in noticed.items()]
+    lines = [_about_files(list(names), notice) for notice, names in noticed.items()]
     lines += _turn_notices(removed.pop(TURNS, {}), files, options.leave_out_speakers)
     return lines + [_removal_notice(kind, by_file) for kind, by_file in removed.items()]
 
 
 def notice_line(name: str, notice: str | Advice) -> ReceiptLine:
     """Make a reader's notice a line of the receipt."""
-    return ReceiptLine(name, "notice", *(Advice(notice) if isinstance(notice, str) else notice))
+    line = ReceiptLine(name, "notice", *(Advice(notice) if isinstance(notice, str) else notice))
+    return replace(line, values=(name,)) if line.option == GUESSED_ENCODING else line
+
+
+def _about_files(names: Sequence[str], notice: str | Advice) -> ReceiptLine:
+    line = notice_line(listed(names), notice)
+    return replace(line, values=tuple(names)) if line.option == GUESSED_ENCODING else line
 
 
 def _removal_notice(kind: str, by_file: dict[str, list[Removed]]) -> ReceiptLine:

@@ -37,6 +37,9 @@ class ReadOptions:
         id_column: The column that names each row; "" numbers the rows.
         date_column: The column, of a table or the metadata sheet, that holds the date; "" reads none.
         date_order: "day-first" or "month-first", for dates such as 03/04/1848.
+        keep_dates: A metadata sheet dates only the undated, unless its date column is named.
+        plain_ids: The zip or folder, and the table, whose name is not to lead its ids, as if it were alone. If this is
+            given, if only as "", the name of every other one does.
         sheet: The worksheet to read in a workbook.
         format: The format of every file, by its name in `formats/registry.py`.
         encoding: The encoding of every text file.
@@ -59,6 +62,8 @@ class ReadOptions:
     id_column: str | None = None
     date_column: str | None = None
     date_order: str | None = None
+    keep_dates: bool = False
+    plain_ids: tuple[str, ...] = ()
     sheet: str | None = None
     format: str | None = None
     encoding: str | None = None
@@ -79,6 +84,7 @@ class ReadOptions:
     def __post_init__(self) -> None:
         Checks(self).tuples("name_fields", "paired_columns", "paired_folders", "put_back", "leave_out")
         Checks(self).tuples("leave_out_speakers")
+        Checks(self).set("plain_ids", (self.plain_ids,) if isinstance(self.plain_ids, str) else tuple(self.plain_ids))
         Checks(self).set("format", self.format and self.format.strip().lower())
         Checks(self).set("where", (self.where,) if isinstance(self.where, str) else tuple(self.where))
         if unknown := [name for own in self.file_options.values() for name in own if name not in FILE_OPTIONS]:

@@ -56,7 +56,7 @@ def survey_files(inputs: Sequence[Input], options: ReadOptions) -> Survey:
     What cannot be read is passed over here, and reported by `read_documents`.
     """
     tables = []
-    with list_files(inputs, []) as files:
+    with list_files(inputs, [], options.plain_ids) as files:
         for file in files:
             own = options.for_file(file.name)
             with skipping(file.name, []):

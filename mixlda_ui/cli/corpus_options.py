@@ -65,6 +65,8 @@ _OPTIONS: dict[str, list[tuple[str, Any, object, str | None, str]]] = {
         ("for_file", _Texts, None, "FILE:OPTION=NAME", "One table's own column: b.csv:text-column=body. Repeatable."),
         ("metadata", _Texts, None, "FILE", "A table with a row about each document. Repeatable."),
         ("metadata_key", _Text, None, "NAME", "Its column of file names or ids."),
+        ("keep_dates", bool, False, None, "Let a sheet date only the documents that have no date."),
+        ("plain_ids", _Texts, None, "NAME", "The zip, folder or table whose name is not to lead its ids. Repeatable."),
         ("name_fields", _Text, None, "A,B", "Names for the parts of file names, such as author,year,title."),
         ("paired_columns", _Text, None, "en,es", "A text column for each language."),
         ("paired_folders", _Text, None, "en,es", "A folder for each language."),

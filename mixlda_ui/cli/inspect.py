@@ -9,6 +9,7 @@ import typer
 from mixlda_core.corpus import Corpus, commonest_words, describe_choices, draft_corpus, full_receipt
 from mixlda_core.corpus.explain import first_look
 from mixlda_core.corpus.language_checks import lemma_advice
+from mixlda_core.reading.decoding import GUESSED_ENCODING
 from mixlda_core.reading.records import ReceiptLine
 from mixlda_ui.cli.corpus_options import CorpusRequest, with_corpus_options
 
@@ -64,7 +65,7 @@ def _with_flag(line: ReceiptLine) -> str:
     text = f"  {line.name}: {line.detail}"
     if not line.option or line.status != "notice":
         return text
-    value = f" {line.values[0]}" if len(line.values) == 1 else ""
+    value = f" {line.values[0]}" if len(line.values) == 1 and line.option != GUESSED_ENCODING else ""
     flag = "stopwords FILE" if line.option == "stop_lists" else line.option.replace("_", "-")
     return f"{text} (--{flag}{value})"
 

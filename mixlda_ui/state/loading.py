@@ -19,7 +19,7 @@ from mixlda_core.reading.survey import Survey
 from mixlda_core.runs.run import Cancelled, Run
 from mixlda_core.support.progress import Progress
 from mixlda_ui.state.sharing import shared_fits
-from mixlda_ui.state.sources import Loaded, Source, Sources, survey_sources
+from mixlda_ui.state.sources import Loaded, Source, Sources, survey_sources, with_lasting_ids
 from mixlda_ui.state.warm_up import sample_corpus
 from mixlda_ui.state.workspace import LOADING, Workspace
 
@@ -50,6 +50,8 @@ def _read(space: Workspace, sources: Sources, run: Run) -> tuple[Loaded, Collect
         return before, corpus.collection
     if before and before.whole and before.sources.with_reading(where=sources.reading.where) == sources:
         return replace(before, sources=sources), keep_where(before.whole, sources.reading.where)
+    if before and corpus:
+        sources = with_lasting_ids(sources, before, corpus.collection.receipt)
     run.progress(0, "Looking at the files")
     survey = survey_sources(sources)
     with space.changed_by(run):

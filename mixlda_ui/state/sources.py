@@ -9,9 +9,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from mixlda_core.reading.collect import read_sheet
+from mixlda_core.reading.files import is_container, lone_container
 from mixlda_core.reading.inputs import input_name, survey_inputs
 from mixlda_core.reading.options import Input, ReadOptions, Upload
-from mixlda_core.reading.records import Collection
+from mixlda_core.reading.records import Collection, ReceiptLine
 from mixlda_core.reading.survey import Survey, survey_table
 from mixlda_core.support.errors import InputError
 
@@ -37,7 +38,7 @@ class Sources:
     """
 
     inputs: tuple[Input, ...] = ()
-    reading: ReadOptions = field(default_factory=ReadOptions)
+    reading: ReadOptions = field(default_factory=lambda: ReadOptions(keep_dates=True))
     sample: str = ""
     saved: Collection | None = None
     is_lent: bool = False
@@ -87,6 +88,26 @@ class Sources:
         if source.kind == "sheet":
             return self.with_reading(metadata=tuple(each for each in self.reading.sheets if each not in gone) or None)
         return replace(self, inputs=tuple(each for each in self.inputs if each not in gone))
+
+
+def with_lasting_ids(sources: Sources, before: "Loaded", receipt: Sequence[ReceiptLine]) -> Sources:
+    """Keep the ids of the documents that were read `before`, with this `receipt`, as other files come and go.
+
+    A zip, folder or table lends its name to its ids only among others, so the first change records which were alone.
+    """
+    earlier = before.sources
+    files = set(before.survey.files)
+    has_same_files = sources.inputs == earlier.inputs and files.isdisjoint(
+        set(sources.reading.leave_out) ^ set(earlier.reading.leave_out)
+    )
+    if sources.identity is not earlier.identity or sources.reading.plain_ids or has_same_files:
+        return sources
+    read = {line.name for line in receipt if line.status == "read"} & files
+    tables = [table.name for table in before.survey.tables if table.name in read]
+    if not (tables or any(map(is_container, earlier.inputs))):
+        return sources
+    plain = (*lone_container(earlier.inputs), *(tables if len(read) == 1 else ()))
+    return sources.with_reading(plain_ids=plain or ("",))
 
 
 def survey_sources(sources: Sources) -> Survey:

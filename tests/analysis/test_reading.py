@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mixlda_core import Settings, fit, infer
-from mixlda_core.analysis.passages.inference import counterparts, retrieval_accuracy
+from mixlda_core.analysis.passages.inference import counterparts, retrieval_accuracy, translation_standing
 from mixlda_core.analysis.passages.selection import passage_pieces, strongest_passages
 from mixlda_core.analysis.topics.diagnostics import related_topics, relevant_words, topic_map, topic_measures
 from mixlda_core.analysis.words.evidence import explain_token
@@ -103,6 +103,9 @@ def test_new_documents_go_to_their_topics(town):
 def test_counterparts_share_the_passages_theme(bilingual):
     themes = [document.metadata["theme"] for document in bilingual.corpus.documents]
     assert {themes[passage] for passage, _ in counterparts(bilingual, 0, 0, 1, 3)} == {themes[0]}
+    for passage in range(len(themes)):
+        ranked = [other for other, _ in counterparts(bilingual, passage, 0, 1, len(themes))]
+        assert translation_standing(bilingual, passage, 0, 1).place == ranked.index(passage) + 1
 
 
 def test_retrieval_needs_the_translations_to_match():

@@ -1,11 +1,16 @@
 """The corpus is a lasting list of sources, and what is about one corpus goes when that corpus goes."""
 
+import io
+import zipfile
 from dataclasses import replace
 
 import pytest
 
 from mixlda_core import Settings
+from mixlda_core.reading.inputs import read_documents
+from mixlda_core.reading.options import ReadOptions, Upload
 from mixlda_ui.state import jobs, loading, models
+from mixlda_ui.state.sources import Source
 from mixlda_ui.state.workspace import LOADING, TRAINING
 from tests.app.screens import Window
 from tests.corpus.test_reprints import STORIES
@@ -154,3 +159,60 @@ def test_of_five_language_columns_two_are_paired():
     loading.add_inputs(window.space, [upload("t.csv", "en,es,fr,de,it\nship,barco,navire,Schiff,nave")])
     window.draw().set("multiselect", "Languages to pair", ["en", "fr"]).click("Pair the languages")
     assert window.space.corpus.languages == ("en", "fr") and not window.space.run(LOADING).error
+
+
+def texts_by_id(window):
+    return {each.id: each.text for each in window.draw().space.corpus.documents}
+
+
+def zipped(name, **texts):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for stem, text in texts.items():
+            archive.writestr(f"{stem}.txt", text)
+    return Upload(name, data.getvalue())
+
+
+ROWS = upload("rows.csv", "text\nship sea\nfarm mill\nbarn hay")
+
+
+@pytest.mark.parametrize(
+    ("first", "unwanted", "second"),
+    [
+        ([ROWS], "2", ONE_MORE),
+        ([ROWS], "2", upload("a.csv", "id,text\n1,oak elm\n2,ash yew")),
+        ([ROWS, ONE_MORE], "rows#2", upload("a.csv", "text\noak elm")),
+        ([zipped("one.zip", a="ship sea", b="farm mill", c="barn hay")], "b", zipped("two.zip", b="oak elm")),
+    ],
+)
+def test_documents_keep_their_ids_as_other_sources_come_and_go(first, unwanted, second):
+    window = Window()
+    loading.add_inputs(window.space, first)
+    loading.leave_documents_out(window.draw().space, [unwanted])
+    before = texts_by_id(window)
+    loading.add_inputs(window.space, [second])
+    after = texts_by_id(window)
+    assert before.items() < after.items() and "farm mill" not in after.values()
+    repeated = read_documents([second, *first], ReadOptions(**window.space.corpus.collection.reading))
+    assert {each.id: each.text for each in repeated.documents} == after
+    for gone in (second, *first[1:]):
+        loading.remove(window.space, Source("texts", "", (gone,)))
+    assert texts_by_id(window).items() <= before.items() and len(window.space.corpus.documents) == 2
+
+
+@pytest.mark.parametrize("column", ["date", "Year"])
+def test_a_sheet_dates_only_the_undated_until_the_user_says_so(column):
+    window = Window()
+    texts = upload("texts.csv", "id,date,text\na,1849,ship sea\nb,,farm mill\nc,1851,barn hay")
+    sheet = upload("sheet.csv", f"id,{column}\na,1901\nb,1902")
+    loading.add_inputs(window.space, [texts])
+    loading.add_sheets(window.space, [sheet])
+    assert dates(window.open("corpus")) == ["1849", "1902", "1851"]
+    assert window.space.corpus.documents[0].metadata["date"] == "1849"
+    assert "such as 1901 for a, which is dated 1849" in window.text
+    assert window.space.corpus.collection.reading["keep_dates"]
+    assert dates(window.click("Use the sheet’s dates")) == ["1901", "1902", "1851"]
+    assert dates(window.click("Keep their own dates")) == ["1849", "1902", "1851"]
+    by_command = read_documents([texts], ReadOptions(metadata=sheet))
+    assert [each.date for each in by_command.documents] == ["1901", "1902", "1851"]
+    assert any("changed the date of 1 document: a from 1849 to 1901" in line.detail for line in by_command.receipt)

@@ -1,5 +1,7 @@
 """Infer the topic shares of documents that the model has not seen, and retrieve passages across languages."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mixlda_core.analysis.words.evidence import word_likelihoods
@@ -14,6 +16,8 @@ NEW_PASSAGE_PRIOR = 0.1
 #: A held-out passage looks for its translation among this many.
 RETRIEVAL_POOL = 1000
 _ROUNDS = 30
+#: Similarities closer than this look alike at the two decimals that are shown.
+_TIE = 0.005
 
 
 @kernel
@@ -79,8 +83,8 @@ def retrieval_accuracy(result: Result, held_out: Corpus) -> float:
     return float(np.mean(accuracies)) if accuracies else float("nan")
 
 
-def counterparts(result: Result, passage: int, language: int, target: int, count: int = 5) -> list[tuple[int, float]]:
-    """Find the passages in the `target` language nearest by topics to one side of `passage`, with their similarity.
+def _similarities(result: Result, passage: int, language: int, target: int) -> np.ndarray:
+    """Measure how like one side of `passage`, by topics, each passage is in the `target` language.
 
     Each side is inferred from its own words alone, so the pairing itself gives no hint.
     """
@@ -88,6 +92,32 @@ def counterparts(result: Result, passage: int, language: int, target: int, count
     def side(of: int) -> np.ndarray:
         return result.fitted.cached(("side", of), lambda: unit_rows(np.sqrt(infer_counts(result, result.corpus, of))))
 
-    scores = side(target) @ side(language)[passage]
+    return side(target) @ side(language)[passage]
+
+
+def counterparts(result: Result, passage: int, language: int, target: int, count: int = 5) -> list[tuple[int, float]]:
+    """Find the passages in the `target` language nearest by topics to one side of `passage`, with their similarity."""
+    scores = _similarities(result, passage, language, target)
     best = np.argsort(-scores, kind="stable")[:count]
     return [(int(found), float(scores[found])) for found in best if scores[found] > 0]
+
+
+class Standing(NamedTuple):
+    """Where a passage's own translation comes among its counterparts.
+
+    `place` counts from 1. `ties` counts the others whose similarity is within `_TIE` of its own.
+    """
+
+    place: int
+    similarity: float
+    ties: int
+
+
+def translation_standing(result: Result, passage: int, language: int, target: int) -> Standing | None:
+    """Rank a passage's own translation among its counterparts. None if either side has no modelled word."""
+    scores = _similarities(result, passage, language, target)
+    own = scores[passage]
+    if not own > 0:
+        return None
+    ahead = np.count_nonzero(scores > own) + np.count_nonzero(scores[:passage] == own)
+    return Standing(int(ahead) + 1, float(own), int(np.count_nonzero(abs(scores - own) < _TIE)) - 1)

@@ -58,7 +58,11 @@ def date_columns(names: Sequence[str]) -> list[str]:
 
 
 def with_dates(
-    documents: list[Document], options: ReadOptions, preferred: Sequence[str], receipt: list[ReceiptLine]
+    documents: list[Document],
+    options: ReadOptions,
+    preferred: Sequence[str],
+    receipt: list[ReceiptLine],
+    count_undated: bool = True,
 ) -> tuple[list[Document], str]:
     """Return the dated documents, and one of the dates whose order the user must settle, if there are any.
 
@@ -87,8 +91,6 @@ def with_dates(
     notices = found.notices
     if unjoined:
         notices.append(f"The month or day is not understood, so only the year is used: {listed(list(unjoined), 20)}.")
-    if undated := dates.count(""):
-        notices.append(f"{undated:,} of {len(documents):,} documents have no date.")
     if found.ambiguous:
         doubt = (
             f"Dates such as {found.ambiguous} could be day-first or month-first, so only their years are used. "
@@ -100,7 +102,17 @@ def with_dates(
         replace(each, date=date, date_source=origin if date else "")
         for each, date, origin in zip(documents, dates, origins, strict=True)
     ]
+    if count_undated:
+        receipt += undated_notice(dated, is_sought=True)
     return dated, found.ambiguous
+
+
+def undated_notice(documents: Sequence[Document], is_sought: bool = False) -> list[ReceiptLine]:
+    """Count the undated for the receipt. If all are, that is said only if a date `is_sought` in some column."""
+    undated = sum(not document.date for document in documents)
+    if not undated or (undated == len(documents) and not is_sought):
+        return []
+    return [ReceiptLine("Dates", "notice", f"{undated:,} of {len(documents):,} documents have no date.")]
 
 
 def _time_stamp_column(documents: Sequence[Document]) -> str:

@@ -11,6 +11,8 @@ import streamlit as st
 
 from mixlda_core.corpus import Corpus, full_receipt
 from mixlda_core.corpus.reprints import DROP_REPRINTS, dropped_reprints
+from mixlda_core.reading.decoding import GUESSED_ENCODING
+from mixlda_core.reading.metadata.sheet_dates import KEEP_DATES, TAKE_DATES
 from mixlda_core.reading.records import ReceiptLine
 from mixlda_core.reading.tables.table import listed
 from mixlda_core.support.wording import counted
@@ -18,6 +20,7 @@ from mixlda_ui.state import loading
 from mixlda_ui.state.workspace import Workspace
 from mixlda_ui.views.corpus import reading_choices
 from mixlda_ui.views.corpus.changes import change
+from mixlda_ui.views.corpus.encoding_choice import choose_by_eye
 from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.pickers import language_titles
 from mixlda_ui.widgets.session import kept, view
@@ -35,11 +38,15 @@ class Button(NamedTuple):
 
 
 class Matter(NamedTuple):
-    """One thing to know about the corpus. `kind` is "warning" where the topics are likely to suffer."""
+    """One thing to know about the corpus. `kind` is "warning" where the topics are likely to suffer.
+
+    `control` draws a remedy that is more than a button.
+    """
 
     text: str
     buttons: Sequence[Button] = ()
     kind: str = "info"
+    control: Callable[[], None] | None = None
 
 
 def _open_tab(label: str, title: str) -> Button:
@@ -59,6 +66,18 @@ def _one_language(space: Workspace, corpus: Corpus) -> list[Button]:
     return buttons
 
 
+def _is_at_hand(space: Workspace, name: str = "") -> bool:
+    return name in space.survey.files or any(sheet.name == name for sheet in space.survey.sheets)
+
+
+def _sheet_dates(space: Workspace, line: ReceiptLine) -> list[Button]:
+    """Offer to take a sheet's dates, or to give them up again, if the sheet is at hand."""
+    if not _is_at_hand(space, line.name):
+        return []
+    label, column = ("Use the sheet’s dates", line.values[0]) if line.values else ("Keep their own dates", None)
+    return [Button(label, partial(change, space, loading.change_file, line.name, date_column=column))]
+
+
 def _remedy(space: Workspace, line: ReceiptLine) -> list[Button]:
     """Return the buttons that mend what a line of the receipt reports."""
     reading = space.sources.reading
@@ -72,6 +91,8 @@ def _remedy(space: Workspace, line: ReceiptLine) -> list[Button]:
         return [_set_reading(space, "Use all documents", where=())] if reading.where else []
     if line.option == DROP_REPRINTS:
         return [_set_reading(space, "Leave out the reprints", drop_reprints=True)]
+    if line.option in (KEEP_DATES, TAKE_DATES):
+        return _sheet_dates(space, line)
     if not (line.option and space.sources.inputs):
         return []
     if line.option == "put_back":
@@ -85,7 +106,9 @@ def _remedy(space: Workspace, line: ReceiptLine) -> list[Button]:
 
 
 def _of_line(space: Workspace, line: ReceiptLine) -> Matter:
-    is_harmful = line.option in ("leave_out", "date_order", DROP_REPRINTS)
+    if line.option == GUESSED_ENCODING and _is_at_hand(space, *line.values[:1]):
+        return Matter(f"{line.name}: {line.detail}", control=partial(choose_by_eye, space, line.values))
+    is_harmful = line.option in ("leave_out", "date_order", DROP_REPRINTS, TAKE_DATES)
     return Matter(f"{line.name}: {line.detail}", _remedy(space, line), "warning" if is_harmful else "info")
 
 
@@ -132,6 +155,8 @@ def _draw(matter: Matter, is_quiet: bool = False) -> None:
             notice(matter.text, matter.kind)
         for button in matter.buttons:
             st.button(button.label, f"mend-{hash((matter.text, button.label))}", on_click=button.click)
+        if matter.control:
+            matter.control()
 
 
 def offer_pairing(space: Workspace) -> None:

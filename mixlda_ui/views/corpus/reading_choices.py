@@ -114,7 +114,7 @@ def _pairing(space: Workspace, field: str) -> dict[str, Any]:
 def _sheet_choices(space: Workspace, sheet: TableSurvey) -> None:
     with st.container(horizontal=True):
         _pick("The sheet’s key column", sheet.columns, file_choice(space, sheet.name, "metadata_key"))
-        _pick("The sheet’s date column", sheet.columns, file_choice(space, sheet.name, "date_column"))
+        _pick("The sheet’s date column", ["", *sheet.columns], file_choice(space, sheet.name, "date_column"))
         if len(sheet.sheets) > 1:
             _pick("The sheet’s worksheet", sheet.sheets, file_choice(space, sheet.name, "sheet"))
 

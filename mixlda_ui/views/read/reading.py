@@ -3,12 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from mixlda_core.analysis.passages.inference import counterparts
+from mixlda_core.analysis.passages.inference import counterparts, translation_standing
 from mixlda_core.analysis.passages.selection import part_count
 from mixlda_core.figures.markup import passage_card, topic_key
 from mixlda_core.figures.style import axis
 from mixlda_core.figures.topics import topic_bars
 from mixlda_core.model.result import Result
+from mixlda_core.support.wording import counted
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.groups.subsets import scope_bar
 from mixlda_ui.views.read.passages import quotable_cards, strongest_of
@@ -76,6 +77,11 @@ def find_counterparts(result: Result) -> None:
         found = counterparts(result, passage, side, target)
         if not found:
             notice("This passage has no modelled word in that language.")
+        elif result.corpus.collection.is_paired and (standing := translation_standing(result, passage, side, target)):
+            ties = f" Topics alone cannot tell it from {counted(standing.ties, 'other')}." if standing.ties else ""
+            remark(f"Of {result.corpus.passage_count:,} passages, the translation is number {standing.place:,}.{ties}")
+            if standing.place > len(found):
+                found.append((passage, standing.similarity))
         for other, similarity in found:
             own = " · its own translation" if other == passage else ""
             remark(f"Similarity {similarity:.2f}{own}")
