@@ -97,7 +97,7 @@ def _token_column(names: list[str]) -> str | None:
 
 def has_inline_tags(beginning: str) -> bool:
     """Return whether nearly every word carries a tag, as in ship/NN or ship_NN1, and so does punctuation."""
-    if not _TAGGED_PUNCTUATION.search(beginning):
+    if not any(map(beginning.__contains__, "/_|")) or not _TAGGED_PUNCTUATION.search(beginning):
         return False
     words = beginning.split()
     return sum(bool(_INLINE_TAG.search(word)) for word in words) >= 0.9 * len(words)

@@ -37,19 +37,17 @@ class Likeness(IntEnum):
 
 
 def likeness(text: str) -> Likeness:
-    """Judge how much a file that is named as plain text looks like a table, separated by spaces or otherwise.
-
-    Most prose fails the first, quick test.
-    """
-    beginning = "\n" + text[: _TITLE_ROWS * _LONGEST_TITLE]
-    if "\n" not in text or not (_FIRST_CELL.search(beginning) or _YEAR_CELL.search(beginning)):
-        return Likeness.NONE
+    """Judge how much a file that is named as plain text looks like a table, separated by spaces or otherwise."""
     sample = text if len(text) <= _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS].rpartition("\n")[0]
     return _sample_likeness(sample)
 
 
 @lru_cache(maxsize=1)  # a file is judged when its format is chosen, and again when it is read
 def _sample_likeness(sample: str) -> Likeness:
+    """Most prose fails the first, quick test."""
+    beginning = "\n" + sample[: _TITLE_ROWS * _LONGEST_TITLE]
+    if "\n" not in sample or not (_FIRST_CELL.search(beginning) or _YEAR_CELL.search(beginning)):
+        return Likeness.NONE
     return max(spaced_likeness(sample)[0], *(_separated_by(sample, each) for each in ",;\t"))
 
 
