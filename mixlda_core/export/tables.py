@@ -30,7 +30,7 @@ def topics_table(result: Result) -> pd.DataFrame:
     """
     languages = result.corpus.languages
     topics = range(result.topic_count)
-    words = [[" ".join(row) for row in result.top_words(10, side)] for side in range(len(languages))]
+    words = [[" ".join(row) for row in result.own_top_words(10, side)] for side in range(len(languages))]
     measures = topic_measures(result)
     table = pd.DataFrame(
         {

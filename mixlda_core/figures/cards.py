@@ -109,7 +109,7 @@ def topic_cards(
 
     By default these are the topics that are not hidden, and then the common words.
     """
-    ranked = result.top_words if commonest else result.key_words
+    ranked = result.own_top_words if commonest else result.key_words
     words = [ranked(10, side) for side in range(len(result.corpus.languages))]
     names = result.names
     cautions = topic_cautions(result)

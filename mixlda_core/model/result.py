@@ -135,23 +135,37 @@ class Result:
 
         By default that is the first, or in a mixed corpus the one that has most of the topic.
         """
-        return self._listed(self.fitted.top_word_ids, count, language)
+        return self._listed(self.fitted.top_word_ids, count, language, padded=True)
 
     def key_words(self, count: int = 10, language: int | None = None) -> list[list[str]]:
-        """List the words that mark each topic: dense in its passages, mostly its own, and often found together."""
-        return self._listed(self.fitted.key_word_ids, count, language)
+        """List the words that mark each topic: dense in its passages, mostly its own, and often found together.
 
-    def _listed(self, ranked: Callable[[int, int], np.ndarray], count: int, language: int | None) -> list[list[str]]:
-        """Spell ranked words. A topic of a mixed corpus may have few in one language, and lists only those it has."""
+        A topic that has fewer than `count` words lists only those.
+        """
+        return self._listed(self.fitted.key_word_ids, count, language, padded=False)
+
+    def own_top_words(self, count: int = 10, language: int | None = None) -> list[list[str]]:
+        """List `top_words` for a reader: without the words that only fill up a small topic's list for scoring."""
+        return self._listed(self.fitted.top_word_ids, count, language, padded=False)
+
+    def _listed(
+        self, ranked: Callable[[int, int], np.ndarray], count: int, language: int | None, *, padded: bool
+    ) -> list[list[str]]:
+        """Spell ranked words. Those that a topic lacks are left out, unless the list is `padded` or the topic is empty.
+
+        In a mixed corpus a topic may have few words or none in a given `language`, and lists only those it has.
+        """
         fitted = self.fitted
         vocabulary = fitted.corpus.vocabulary
-        if not fitted.corpus.is_mixed:
-            return [[vocabulary[word] for word in row] for row in ranked(count, language or 0).tolist()]
+        is_mixed = fitted.corpus.is_mixed
+        main_languages = fitted.language_shares.argmax(axis=0).tolist() if is_mixed else [0] * self.topic_count
         listed = []
-        for topic, main_language in enumerate(fitted.language_shares.argmax(axis=0).tolist()):
+        for topic, main_language in enumerate(main_languages):
             words = ranked(count, main_language if language is None else language)[topic]
             is_its_own = fitted.word_counts[words, topic] >= _LEAST_TOKENS
-            listed.append([vocabulary[word] for word in (words if language is None else words[is_its_own])])
+            if (is_mixed and language is not None) or (is_its_own.any() and not padded):
+                words = words[is_its_own]
+            listed.append([vocabulary[word] for word in words.tolist()])
         return listed
 
     @property

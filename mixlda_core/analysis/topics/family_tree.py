@@ -1,7 +1,7 @@
 """Arrange the topics in a tree by their words and passages, and suggest the branches that may be families."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -66,7 +66,7 @@ def suggested_families(result: Result) -> list[tuple[int, ...]]:
 def family_key_words(result: Result, topics: tuple[int, ...], count: int = 10) -> list[str]:
     """List some topics' key words, taking one of each in turn."""
     words = result.key_words(count)
-    in_turn = (word for rank in zip(*(words[topic] for topic in topics), strict=False) for word in rank)
+    in_turn = (word for rank in zip_longest(*(words[topic] for topic in topics)) for word in rank if word)
     return list(dict.fromkeys(in_turn))[:count]
 
 
