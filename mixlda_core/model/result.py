@@ -162,9 +162,11 @@ class Result:
         listed = []
         for topic, main_language in enumerate(main_languages):
             words = ranked(count, main_language if language is None else language)[topic]
-            is_its_own = fitted.word_counts[words, topic] >= _LEAST_TOKENS
-            if (is_mixed and language is not None) or (is_its_own.any() and not padded):
-                words = words[is_its_own]
+            tokens = fitted.word_counts[words, topic]
+            if is_mixed and language is not None:
+                words = words[tokens >= _LEAST_TOKENS]
+            elif tokens.any() and not padded:
+                words = words[tokens > 0]
             listed.append([vocabulary[word] for word in words.tolist()])
         return listed
 
