@@ -8,6 +8,7 @@ import pytest
 
 from mixlda_core import InputError, Settings, companions, compare_groups, fit, word_differences
 from mixlda_core.analysis.groups.columns import Grouping
+from mixlda_core.analysis.groups.regression import Regression, Sample, Term
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.analysis.words import keyness
 from tests.analysis.test_word_evidence import letters
@@ -105,3 +106,15 @@ def test_companions_are_counted_on_either_side_and_one_works_habit_is_none():
     assert table.loc["dies", ["before", "after"]].tolist() == [0, 80]
     assert "bright" not in companions(result, "bright flame")["word"].tolist()
     assert np.mean([len(companions(result, word)) > 0 for word in words[100:140]]) <= 0.07
+
+
+@pytest.mark.parametrize("size", [12, 8])
+def test_two_dozen_long_works_can_show_one_word_among_thousands(size):
+    random = np.random.default_rng(size)
+    tokens = random.integers(30_000, 300_000, 24).astype(float)
+    liking = 3e-4 * random.gamma(9, 1 / 9, (24, 1000))
+    liking[:size, 0] *= 6
+    sample = Sample(np.arange(24))
+    regression = Regression(sample, random.poisson(liking * tokens[:, None]) / tokens[:, None], tokens)
+    (found,) = regression.test([Term(sample, (np.arange(24) < size) * 1.0)], is_screening=True)
+    assert np.flatnonzero(3000 * found.p < 0.05).tolist() == [0]

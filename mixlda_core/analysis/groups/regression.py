@@ -21,6 +21,7 @@ from mixlda_core.analysis.groups.intervals import (
     untested,
     widened,
 )
+from mixlda_core.analysis.groups.ranks import sharpened
 from mixlda_core.analysis.groups.saddlepoint import Draws, Pool, bootstrap_test, draws_from, pool_of, together
 
 #: A share of a sum of squares below this is rounding error.
@@ -190,8 +191,14 @@ class Regression:
             bootstrapped = bootstrap_test(observed, [together(part) for part in parts])
             for place, low, high, p in zip(testable, *bootstrapped, strict=True):
                 both = widened(found[place], low, high, p)
-                found[place] = both._replace(p=np.where(both.p < LEVEL, p, both.p)) if is_screening else both
+                found[place] = both._replace(p=self._screening_p(terms[place], both.p, p)) if is_screening else both
         return found
+
+    def _screening_p(self, term: Term, of_both: np.ndarray, of_bootstrap: np.ndarray) -> np.ndarray:
+        p = np.where(of_both < LEVEL, of_bootstrap, of_both)
+        if self.tokens is None or self.sample.held.size:
+            return p
+        return sharpened(p, self.sample.by_unit, term.values, self.outcomes, self.tokens)
 
     def _draws(self, term: Term) -> list[Draws]:
         """Split the estimate into the units' mean residuals, and the documents' departures from those."""
