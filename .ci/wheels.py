@@ -33,6 +33,7 @@ SYSTEMS = {
 
 
 def lacking(packages: list[dict], system: str, python: tuple[int, int]) -> Iterator[str]:
+    """Name the packages that a system and a Python need, and that have no wheel for them."""
     names, platforms = SYSTEMS[system]
     version = ".".join(map(str, python))
     markers = dict(zip(("sys_platform", "platform_system", "os_name", "platform_machine"), names, strict=True))
@@ -50,6 +51,7 @@ def lacking(packages: list[dict], system: str, python: tuple[int, int]) -> Itera
 
 
 def main() -> None:
+    """Resolve the requirements for every system, and fail if a wheel is lacking."""
     command = [find_uv_bin(), "pip", "compile", "pyproject.toml", "--constraint", "requirements.txt", "--universal"]
     command += ["--python-version", ".".join(map(str, run.OLDEST_PYTHON)), "--format", "pylock.toml"]
     listed = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")

@@ -36,6 +36,7 @@ class EmbeddingEffect:
 
     @property
     def sentence(self) -> str:
+        """How much say the embeddings have, and how far ADAP's topics are from DISC's, in words."""
         bands = [f"{row.say:.0%} for words used {row.uses} times" for row in self.by_uses.itertuples()]
         ends = f": {bands[0]}, and {bands[-1]}" if len(bands) > 1 else ""
         return (
@@ -55,6 +56,7 @@ def _by_uses(uses: np.ndarray, tokens: np.ndarray, swayed: np.ndarray) -> pd.Dat
 
 
 def embedding_effect(adap: Result, disc: Result) -> EmbeddingEffect:
+    """Measure what the embeddings changed, from ADAP and DISC on the same texts."""
     evidence, counts = word_evidence(adap), adap.fitted.word_counts.astype(np.float64)
     words, swayed = np.array(adap.corpus.vocabulary, object), (1 - mixing_weights(adap)) * counts
     embedding = evidence.embedding[:, : adap.topic_count]

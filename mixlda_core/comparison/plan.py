@@ -85,6 +85,7 @@ class Grid:
 
     @property
     def run_count(self) -> int:
+        """The number of runs in the grid."""
         variants = len(self.embeddings) * len(self.dimensions)
         models = sum(variants if self._uses_vectors(model) else 1 for model in self.models)
         return math.prod([models, len(self.topics), len(self.sizes), self.seeds])

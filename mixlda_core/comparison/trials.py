@@ -51,6 +51,7 @@ class Outcome:
 
     @classmethod
     def of_failure(cls, error: BaseException) -> "Outcome":
+        """Record why a run failed."""
         return cls(error=str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")
 
 

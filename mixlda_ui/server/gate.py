@@ -73,6 +73,7 @@ class Gate:
         self._throttle = Throttle()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Pass a request on to the app, giving a cookie or asking for the access code as need be."""
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         token = HTTPConnection(scope).cookies.get(COOKIE, "")

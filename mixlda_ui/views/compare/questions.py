@@ -145,6 +145,7 @@ def embeddings(space: Workspace, corpus: Corpus) -> None:
 
 
 def topic_count(space: Workspace, corpus: Corpus) -> None:
+    """Draw the tab that fits several numbers of topics, and suggests a range."""
     scaled = {round(space.settings.topics * factor) for factor in (0.25, 0.5, 0.75, 1, 1.5, 2)}
     default = sorted(topics for topics in scaled if 2 <= topics <= min(most_topics(corpus), 500)) or [2]
     with st.container(horizontal=True):
