@@ -16,6 +16,8 @@ parts = {
 }
 if not scope.measure.queries:
     parts["Along one work"] = charts.along_work
-title, tab = open_tab("trends tab", list(parts))
+is_timeless = len({document.date for document in model.result.corpus.documents}) == 1
+is_one_work = is_timeless and "Along one work" in parts and scope.unit_count(scope.documents) == 1
+title, tab = open_tab("trends tab", list(parts), "Along one work" if is_one_work else "")
 with tab:
     parts[title](space, model, scope)

@@ -57,10 +57,12 @@ def page_link(page: str, label: str) -> None:
     st.page_link(st.session_state["pages"][page], label=label, icon=":material/arrow_forward:")
 
 
-def kept(name: str, default: Any, fits: Callable[[Any], bool] = lambda _: True, version: object = "") -> dict[str, Any]:
+def kept(
+    name: str, default: Any, fits: Callable[[Any], bool] = lambda _: True, version: object = "", is_layout: bool = False
+) -> dict[str, Any]:
     """Return keywords for a widget whose value is `view()[name]`, or the default where that no longer `fits`."""
     value = view()[name] if name in view() and fits(view()[name]) else default
-    return bound(f"{name}-{version}", value, lambda new: view().update({name: new}))
+    return bound(f"{name}-{version}", value, lambda new: view().update({name: new}), is_layout=is_layout)
 
 
 def select(
@@ -85,9 +87,9 @@ def select_topics(
     )
 
 
-def open_tab(name: str, titles: Sequence[str]) -> tuple[str, DeltaGenerator]:
+def open_tab(name: str, titles: Sequence[str], first: str = "") -> tuple[str, DeltaGenerator]:
     """Draw tabs, and return the open one's title and container, so that only its content need be worked out."""
-    binding = kept(name, titles[0], titles.__contains__, len(titles))
+    binding = kept(name, first or titles[0], titles.__contains__, len(titles), is_layout=True)
     tabs = dict(zip(titles, st.tabs(titles, **binding), strict=True))
     title = st.session_state[binding["key"]]
     return title, tabs[title]

@@ -216,3 +216,20 @@ def test_a_sheet_dates_only_the_undated_until_the_user_says_so(column):
     by_command = read_documents([texts], ReadOptions(metadata=sheet))
     assert [each.date for each in by_command.documents] == ["1901", "1902", "1851"]
     assert any("changed the date of 1 document: a from 1849 to 1901" in line.detail for line in by_command.receipt)
+
+
+def test_a_long_list_of_names_is_left_to_the_receipt():
+    window = Window()
+    rows = "".join(f"\nletter-{number},ship sea {'x' * number}" for number in range(1, 90))
+    loading.add_inputs(window.space, [upload("a.csv", f"id,text{rows}")])
+    loading.add_sheets(window.space, [upload("s.csv", "id,author\nletter-1,Lee")])
+    assert "no row in s.csv" in window.open("corpus").text and "letter-80" not in window.text
+    assert any("letter-80" in line.detail for line in window.space.corpus.collection.receipt)
+
+
+def test_one_work_gives_many_strong_passages_and_opens_trends_along_it():
+    window = Window()
+    loading.add_inputs(window.space, [upload("book.txt", "The ship sails the sea. The farm has a mill. " * 300)])
+    fitted(window.draw())
+    assert window.open("read").widget("number_input", "At most, from one work").value == 16
+    assert "The work from beginning to end" in window.open("trends").text

@@ -1,5 +1,7 @@
 """Faults that show only in a browser, when the user leaves a page, reloads, or opens a popover again."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser import trials
@@ -57,3 +59,19 @@ def test_a_comparison_keeps_its_inputs_through_a_reload(user):
     user.sees("comparison.csv")
     expect(user.page.get_by_label("Seeds", exact=True)).to_have_value("3")
     expect(user.page.get_by_text("This answer is old")).to_have_count(0)
+
+
+def test_a_field_whose_code_reaches_the_browser_late_shows_its_value(user):
+    user.upload("trials.csv", trials.trials_csv())
+    user.type("More words to stop", "lantern")
+    held = []
+    user.page.route(re.compile("/TextArea[.]"), lambda route: held.append(route))
+    user.page.reload()
+    user.unfold("Add or remove texts")
+    user.pick("A folder")
+    user.page.locator("input[type=file][webkitdirectory]").wait_for(state="attached")
+    user.rest()
+    assert held
+    for route in held:
+        route.continue_()
+    expect(user.page.get_by_role("textbox", name="More words to stop")).to_have_value("lantern")

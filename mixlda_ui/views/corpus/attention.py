@@ -3,6 +3,7 @@
 A line of the receipt gets its button from its `option`, by way of `_remedy`.
 """
 
+import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -28,6 +29,8 @@ from mixlda_ui.widgets.session import kept, view
 _MOST_SHOWN = 4
 _MOST_FOLDED = 12
 _MOST_QUOTED = 3
+#: A notice of more characters is mostly a list of names, which the receipt has in full.
+_LONGEST = 320
 
 
 class Button(NamedTuple):
@@ -108,6 +111,9 @@ def _remedy(space: Workspace, line: ReceiptLine) -> list[Button]:
 def _of_line(space: Workspace, line: ReceiptLine) -> Matter:
     if line.option == GUESSED_ENCODING and _is_at_hand(space, *line.values[:1]):
         return Matter(f"{line.name}: {line.detail}", control=partial(choose_by_eye, space, line.values))
+    if not line.option and len(line.detail) > _LONGEST:
+        brief = textwrap.shorten(line.detail, _LONGEST // 2, placeholder=" …")
+        return Matter(f"{line.name}: {brief}", [_open_tab("See the receipt", "Receipt")])
     is_harmful = line.option in ("leave_out", "date_order", DROP_REPRINTS, TAKE_DATES)
     return Matter(f"{line.name}: {line.detail}", _remedy(space, line), "warning" if is_harmful else "info")
 

@@ -1,5 +1,7 @@
 """Show passages and documents, in their original spelling."""
 
+import math
+
 import numpy as np
 import streamlit as st
 
@@ -20,6 +22,8 @@ from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.pickers import kept_document, language_titles, select_language
 from mixlda_ui.widgets.session import kept, select, select_topics
 
+#: Where works are few, each gives more of the strongest passages, so that there are at least so many.
+_FEWEST_SHOWN = 16
 _CLICK = "Any grey words are common or thinned. Click a modelled word to see why it went to its topic."
 
 
@@ -28,7 +32,8 @@ def strongest(space: Workspace, model: Model) -> None:
     scope = scope_bar(space, model)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         topic = select_topic(scope.result, with_families=True)
-        cap = st.number_input("At most, from one work", 1, 50, width=180, **kept("per work", 2))
+        usual = math.ceil(_FEWEST_SHOWN / max(scope.unit_count(scope.documents), 1))
+        cap = st.number_input("At most, from one work", 1, 50, width=180, **kept("per work", max(2, usual)))
     st.caption(f"The passages that are most about this topic, with its words highlighted. {_CLICK}")
     strongest_of(space, model, scope, topic, scope.documents, "strongest", cap, ask_why)
 
