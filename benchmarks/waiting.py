@@ -1,4 +1,4 @@
-"""What a user waits for, beside release 1, each with its own defaults. Run it on an idle machine."""
+"""What a user waits for, by itself or beside another version with its own defaults. Run it on an idle machine."""
 
 import argparse
 import asyncio
@@ -45,16 +45,34 @@ print(json.dumps([exported - began, time.perf_counter() - exported]))
 """
 _LOAD = "import sys, mixlda_core; mixlda_core.load_corpus(sys.argv[1])"
 _SWEEPS = """
-import json, sys
+import json, os, sys
 from functools import partial
 from pathlib import Path
 from benchmarks import peers, speed
 from mixlda_core import Settings
 
-corpus = speed.posts(Path(sys.argv[1]), 1000)
-timers = {name: speed.timer(corpus, Settings(**fields)) for name, fields in json.loads(sys.argv[2]).items()}
-seconds = speed.medians(timers | {"tomotopy": partial(peers.tomotopy_sweep_seconds, corpus, 20, 300)}, 3)
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+corpus = speed.posts(Path(sys.argv[1]), int(sys.argv[2]))
+timers = {name: speed.timer(corpus, Settings(**fields)) for name, fields in json.loads(sys.argv[3]).items()}
+seconds = speed.medians(timers | {"tomotopy": partial(peers.tomotopy_sweep_seconds, corpus, 20, int(sys.argv[4]))}, 5)
 print(json.dumps(seconds))
+"""
+_CORES = """
+import json, os, sys, time
+from mixlda_core import Settings, load_corpus
+from mixlda_core.fitting import prepare_fit, start_fit
+
+corpus, cores, seconds = load_corpus(sys.argv[1]), sorted(os.sched_getaffinity(0)), []
+for count in (2, *(1, 2) * 3):
+    os.sched_setaffinity(0, cores[:count])
+    began = time.perf_counter()
+    fit = start_fit(prepare_fit(corpus, Settings(embeddings="english")))
+    started = time.perf_counter()
+    fit.finish()
+    swept = time.perf_counter()
+    fit.result()
+    seconds.append([time.perf_counter() - began, swept - started])
+print(json.dumps(seconds[1:]))
 """
 
 
@@ -182,53 +200,64 @@ def files(tree: Tree, data: Path) -> Costs:
 
 
 def sweeps(tree: Tree, data: Path) -> Costs:
-    """1,000 posts and 20 topics; processor time for 1,000 sweeps, of which ADAP's includes its refreshes."""
-    models = {
-        "DISC": {"model": "disc", "preset": "random"},
-        "ADAP, guided": {"preset": "guided"},
-        "ADAP, default preset": {},
+    """Processor time on one core for 1,000 sweeps with 20 topics, of which ADAP's includes its refreshes."""
+    english = {"embeddings": "english", "sweeps": 300}
+    small = {"DISC": {"model": "disc", "preset": "random"}, "ADAP, guided": {"preset": "guided", **english}}
+    small["ADAP, default preset"] = english
+    costs = {}
+    for size, models, count in ((1000, small, 300), (4700, {"ADAP, paper": {"preset": "paper"}}, 100)):
+        whole, said = tree.python("-c", _SWEEPS, data, size, json.dumps(models), count)
+        seconds = json.loads(said)
+        speeds = ", ".join(f"{name} {seconds['tomotopy'] / seconds[name]:.2f}" for name in models)
+        print(f"{tree.root}, {size:,} posts: sweeps for each of tomotopy's: {speeds}", flush=True)
+        for name, each in seconds.items():
+            costs[f"1,000 sweeps of {size:,} posts: {name}"] = Cost(1000 * each, whole.megabytes)
+    return costs
+
+
+def cores(tree: Tree, data: Path) -> Costs:
+    """A default fit of the novels, held to one core and to two in turn: the median of three."""
+    whole, said = _compiled(tree).python("-c", _CORES, data_file(data, "novels-tei.zip"))
+    one, two = np.median(np.reshape(json.loads(said), (-1, 2, 2)), axis=0)
+    print(f"{tree.root}: two cores against one: the fit {one[0] / two[0]:.2f}, its sweeps {one[1] / two[1]:.2f}")
+    return {
+        f"The novels on {name}: {part}": Cost(seconds, whole.megabytes)
+        for name, parts in (("one core", one), ("two cores", two))
+        for part, seconds in zip(("vectors, guide and sweeps", "the sweeps alone"), parts, strict=True)
     }
-    whole, said = tree.python("-c", _SWEEPS, data, json.dumps(models))
-    seconds = json.loads(said)
-    speeds = ", ".join(f"{name} {seconds['tomotopy'] / seconds[name]:.2f}" for name in models)
-    print(f"{tree.root}: sweeps for each of tomotopy's: {speeds}", flush=True)
-    return {f"1,000 sweeps: {name}": Cost(1000 * each, whole.megabytes) for name, each in seconds.items()}
 
 
 ROWS: dict[str, Callable[[Tree, Path], Costs]] = {
-    row.__name__: row for row in (install, clicks, sample, novels, views, students, posts, files, sweeps)
+    row.__name__: row for row in (install, clicks, sample, novels, views, students, posts, files, sweeps, cores)
 }
 
 
-def _compared(name: str, old: Cost, new: Cost) -> dict[str, object]:
-    return {
-        "The wait": name,
-        "Release 1, s": f"{old.seconds:.1f}",
-        "Now, s": f"{new.seconds:.1f}",
-        "Times as fast": f"{old.seconds / new.seconds:.2f}",
-        "Release 1, peak MB": f"{old.megabytes:,.0f}",
-        "Now, peak MB": f"{new.megabytes:,.0f}",
-    }
+def _row(name: str, ours: Cost, other: Cost | None = None) -> dict[str, object]:
+    row: dict[str, object] = {"The wait": name, "Seconds": f"{ours.seconds:.2f}", "Peak MB": f"{ours.megabytes:,.0f}"}
+    if other:
+        row |= {"The other's seconds": f"{other.seconds:.2f}", "Its peak MB": f"{other.megabytes:,.0f}"}
+        row["Times as fast"] = f"{other.seconds / ours.seconds:.2f}"
+    return row
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; by default all")
-    parser.add_argument("--release", type=Path, required=True, help="a folder with the source of release 1")
+    parser.add_argument("--release", type=Path, help="a folder with the source of another version, to run as well")
     parser.add_argument("--data", type=Path, required=True, help="the folder of corpora; see docs/benchmarks.md")
     arguments, table, failed = parser.parse_args(), [], []
     if unknown := set(arguments.rows) - set(ROWS):
         parser.error(f"there is no row {unknown.pop()}")
-    if not (arguments.release / "run.py").is_file():
+    if arguments.release and not (arguments.release / "run.py").is_file():
         parser.error(f"{arguments.release} holds no release of MixLDA")
     # Without bytecode, every process would compile its libraries again, as no user's does.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as work:
-        trees = [Tree(root, Path(tempfile.mkdtemp(dir=work))) for root in (arguments.release.resolve(), ROOT)]
+        trees = [Tree(root.resolve(), Path(tempfile.mkdtemp(dir=work))) for root in (ROOT, arguments.release) if root]
         for row in arguments.rows or ROWS:
             try:
-                old, new = (ROWS[row](tree, arguments.data.resolve()) for tree in trees)
-                table += [_compared(name, old[name], new[name]) for name in old]
+                costs = [ROWS[row](tree, arguments.data.resolve()) for tree in trees]
+                table += [_row(name, *(each.get(name) for each in costs)) for name in costs[0]]
             except Exception:
                 traceback.print_exc()
                 failed.append(row)

@@ -3,15 +3,18 @@
 A paired passage holds all its languages, so a word and its translation get nearly the same vector.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.embeddings.reduction import leading_axes
+from mixlda_core.support.threads import map_on_cores
 
 # The commonest words serve as contexts, so time and memory grow with V and not with V².
 CONTEXTS = 3000
-_CHUNK = 2000
+_CHUNK = 500
 # Fewer passages than this say too little about which words go together, so each is cut into pieces.
 _FEWEST_PASSAGES = 10
 _PIECES = 50
@@ -43,14 +46,20 @@ def corpus_vectors(corpus: Corpus, dimensions: int) -> np.ndarray:
     context_shares = in_context.T @ present.sum(axis=1)
     context_shares /= context_shares.sum(dtype=np.float64)
 
-    def positive_pmi(words: np.ndarray) -> sparse.csr_array:
+    def positive_pmi(words: np.ndarray) -> np.ndarray:
         pairs = by_word[words] @ in_context
         expected = np.repeat(word_totals[words], np.diff(pairs.indptr)) * context_shares[pairs.indices]
         pairs.data = np.maximum(np.log(pairs.data / expected), 0)
-        pairs.eliminate_zeros()
-        return pairs
+        return pairs.toarray()
 
-    axes = leading_axes(positive_pmi(contexts).toarray(), dimensions)
-    chunk_count = -(-len(window_counts) // _CHUNK)
-    chunks = np.array_split(np.arange(len(window_counts)), chunk_count)
-    return np.vstack([positive_pmi(words).toarray() @ axes for words in chunks])
+    def in_chunks(work: Callable[[np.ndarray], np.ndarray], words: np.ndarray) -> np.ndarray:
+        chunks = np.array_split(words, -(-len(words) // _CHUNK))
+        return np.vstack(map_on_cores(work, chunks, large=len(chunks) > 1))
+
+    of_contexts = in_chunks(positive_pmi, contexts)
+    axes = leading_axes(of_contexts, dimensions)
+    vectors = np.empty((len(window_counts), axes.shape[1]), np.float32)
+    vectors[contexts] = of_contexts @ axes
+    if len(others := np.setdiff1d(np.arange(len(vectors)), contexts)):
+        vectors[others] = in_chunks(lambda words: positive_pmi(words) @ axes, others)
+    return vectors

@@ -34,15 +34,24 @@ _FEWEST_PAIRS = 10
 _MOST_PAIRS = 500
 
 
-def prepare_embeddings(corpus: Corpus, pretrained: WordVectors | None, dimensions: int) -> Embeddings:
+def learned_vectors(corpus: Corpus, dimensions: int = LEARNED_DIMENSIONS) -> np.ndarray:
+    """Learn the corpus's own word vectors, of length 1. Every source of embeddings needs them for the guide."""
+    with serial_blas():
+        return unit_rows(corpus_vectors(corpus, dimensions))
+
+
+def prepare_embeddings(
+    corpus: Corpus, pretrained: WordVectors | None, dimensions: int, learned: np.ndarray | None = None
+) -> Embeddings:
     """Build a corpus's word and passage vectors, from `pretrained` vectors or from ones learned here.
 
-    Words get `dimensions` principal components.
+    Words get `dimensions` principal components. `learned` are the corpus's `learned_vectors`, if they are at hand.
     """
     size = len(corpus.vocabulary)
+    wanted = LEARNED_DIMENSIONS if pretrained else max(dimensions, LEARNED_DIMENSIONS)
+    if learned is None or wanted > LEARNED_DIMENSIONS:
+        learned = learned_vectors(corpus, wanted)
     with serial_blas():
-        wanted = LEARNED_DIMENSIONS if pretrained else max(dimensions, LEARNED_DIMENSIONS)
-        learned = unit_rows(corpus_vectors(corpus, wanted))
         passage_means = merged_sides(word_means(corpus, learned))
         if corpus.is_mixed:
             learned, passage_means = crossed_vectors(corpus, with_rare_words(corpus), passage_means)

@@ -13,6 +13,7 @@ from mixlda_core.export.swapping import LOCK, RUN_RECORD, LockedFolder, Writer, 
 from mixlda_core.projects.project import SUFFIX, read_manifest
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.folder_manifest import MANIFEST, MODEL_COMMANDS, Entry, Swap, tagged_name
+from mixlda_core.support.threads import map_on_cores
 
 PROJECT = f"project{SUFFIX}"
 #: The commands whose files describe no one model, so that a new model leaves them where they are.
@@ -53,10 +54,9 @@ def write_files(
     try:
         with locked_folder(folder) as locked:
             plan = _Plan(locked, command, inputs)
-            arriving = {}
-            for name, write in writers.items():
-                place = plan.place_for(name)
-                arriving[place] = Entry(command, locked.stage(place, write))
+            places = [(plan.place_for(name), write) for name, write in writers.items()]
+            staged = map_on_cores(lambda pair: locked.stage(*pair), places, large=True)
+            arriving = {place: Entry(command, digest) for (place, _), digest in zip(places, staged, strict=True)}
             if record:
                 digests = {name: entry.digest for name, entry in arriving.items()}
                 data = json.dumps(record | {"files": digests}, indent=2).encode()

@@ -37,7 +37,7 @@ def accuracy_chart(validation: Validation) -> Figure:
     shade = colour(validation.result.hues[validation.topics[0]] if validation.topics else 0)
     whiskers = {"array": numbers(high - values), "arrayminus": numbers(values - low), "color": shade, "width": 0}
     common = {"type": "scatter", "mode": "markers", "cliponaxis": False, "hovertemplate": "%{x:.1%}"}
-    traces = [
+    traces: list[dict[str, object]] = [
         {"name": "By the reading", "x": numbers(values), "y": [0, 1, 2], "error_x": whiskers}
         | {"marker": {"color": shade, "size": 11}},
         {"name": "By the model", "x": [validation.model_share], "y": [2]}

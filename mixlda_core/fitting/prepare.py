@@ -13,15 +13,17 @@ from mixlda_core.corpus.seed_lookup import find_seed_words
 from mixlda_core.corpus.subset import without_tokens
 from mixlda_core.corpus.thinning import thinned_tokens
 from mixlda_core.embeddings.automatic import missing_encoder_notice
-from mixlda_core.embeddings.prepare import prepare_embeddings
+from mixlda_core.embeddings.prepare import learned_vectors, prepare_embeddings
 from mixlda_core.embeddings.pretrained import multilingual_is_downloaded
 from mixlda_core.embeddings.records import Embeddings, WordVectors
 from mixlda_core.embeddings.sources import SOURCE_TITLES, load_vectors
 from mixlda_core.gibbs.budget import check_consensus, check_size
 from mixlda_core.gibbs.settings import Settings
 from mixlda_core.model.result import Result
+from mixlda_core.support.compiling import load_compiler
 from mixlda_core.support.errors import InputError
 from mixlda_core.support.progress import Progress, silent
+from mixlda_core.support.threads import alongside
 
 #: Gives the pretrained vectors of a named source for a corpus's words, or None to learn them from the corpus.
 Loader = Callable[[Corpus, str, Progress], WordVectors | None]
@@ -74,8 +76,11 @@ def prepare_fit(
 
     def make_embeddings() -> Embeddings:
         progress(0, "Preparing the word embeddings")
-        pretrained = (load or partial(load_vectors, guided=settings.is_guided))(corpus, settings.embeddings, progress)
-        reduced = prepare_embeddings(sampled, pretrained, settings.dimensions)
+        with alongside(partial(learned_vectors, sampled)) as learning:
+            loader = load or partial(load_vectors, guided=settings.is_guided)
+            pretrained = loader(corpus, settings.embeddings, progress)
+            load_compiler()
+        reduced = prepare_embeddings(sampled, pretrained, settings.dimensions, learning.result())
         may_encode = settings.embeddings == "auto" and settings.is_guided
         if may_encode and not (pretrained and pretrained.encodings) and (notices := missing_encoder_notice(corpus)):
             reduced = replace(reduced, notices=(*reduced.notices, *notices))

@@ -12,6 +12,7 @@ from mixlda_core.gibbs.gaussians import Gaussians, gaussian_prior
 from mixlda_core.gibbs.mixing import alpha_base
 from mixlda_core.gibbs.rules import Rule, topic_masks
 from mixlda_core.gibbs.settings import Settings
+from mixlda_core.gibbs.shards import Shard, Shards
 from mixlda_core.support.threads import serial_blas
 
 
@@ -85,6 +86,7 @@ class FastEngine(Engine):
         self._cont = fast.aligned(shape, np.float32)
         self._left_out = fast.aligned(shape, np.float32)
         self._uniforms = np.empty(corpus.token_count + corpus.token_count % 2, np.float32)
+        self._shards = Shards(corpus, counts)
         # A constant π is α / (α + β) too, with α = π and β = 1 - π.
         self._adaptive = settings.model == "adap"
         alphas = self._alpha_without if self._adaptive else np.full(len(self.mixed), settings.fixed_weight)
@@ -97,14 +99,18 @@ class FastEngine(Engine):
         if self._adaptive:
             self._betas[0, : len(self.betas)] = self.betas
 
-    def redraw(self, passage_offsets: np.ndarray, uniforms: np.ndarray) -> None:
-        """Redraw the tokens that `passage_offsets` spans, each with its own uniform number."""
+    def redraw(self, passage_offsets: np.ndarray, uniforms: np.ndarray, shard: Shard | None = None) -> None:
+        """Redraw the tokens that `passage_offsets` spans, each with its own uniform number.
+
+        The offsets begin at the `shard`'s first passage; by default it is the first shard.
+        """
         corpus = self.corpus
         counts = self.counts
+        shard = shard or self._shards.each[0]
         fast.sweep(
             corpus.token_word, passage_offsets, corpus.word_language,
-            counts.assignments, counts.by_word, counts.by_language, counts.by_passage,
-            self._eta, np.float32(self._lam), self._v_lam.astype(np.float32), counts.topics,
+            counts.assignments, shard.by_word, shard.by_language, counts.by_passage[shard.first :],
+            self._eta[shard.first :], np.float32(self._lam), self._v_lam.astype(np.float32), counts.topics,
             self.mixed, np.float32(self._adaptive), self._alphas, self._betas, self._cont, self._left_out,
             self._masks.row_of_word, self._masks.rows, uniforms,
         )  # fmt: skip
@@ -112,12 +118,13 @@ class FastEngine(Engine):
     def compile(self) -> None:
         """Run the kernels on no token."""
         fast.fill_uniforms(np.zeros(0, np.uint64), self._uniforms)
-        self.redraw(self.corpus.passage_offsets[:1], self._uniforms)
+        self._shards.sweep(lambda shard: self.redraw(self.corpus.passage_offsets[:1], self._uniforms, shard))
 
     def sweep(self, random: np.random.Generator, number: int) -> None:
         """Redraw every token, and refresh the tables if that is due after sweep `number`."""
+        offsets = self.corpus.passage_offsets
         fast.fill_uniforms(random.bit_generator.random_raw(len(self._uniforms) // 2), self._uniforms)
-        self.redraw(self.corpus.passage_offsets, self._uniforms)
+        self._shards.sweep(lambda shard: self.redraw(offsets[shard.first : shard.last + 1], self._uniforms, shard))
         # Topics change quickest at the start, so sweeps 1, 2, 4 and 8 are followed by a refresh too.
         if number % self.settings.refresh_interval == 0 or number in (1, 2, 4, 8):
             self.refresh()

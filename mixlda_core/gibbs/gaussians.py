@@ -20,7 +20,7 @@ RIDGE = 1e-7
 # A density is held within e^±30 of its word's second best, so that float32 products stay normal numbers.
 _LOG_RANGE = 30.0
 # Multiplications in one refresh above which it is shared among the cores.
-_LARGE = 3e8
+_LARGE = 3e7
 
 
 def gaussian_prior(embeddings: Embeddings) -> tuple[np.ndarray, np.ndarray]:

@@ -8,6 +8,7 @@ class Preset:
     """How a run starts, and the values of the settings that the user leaves out.
 
     Attributes:
+        sweeps: The default preset starts near its end, and its topics score no better after 150 sweeps than after 40.
         guided: Start from clusters of the passages' meanings, and keep leaning towards them.
         common_topic: Give the words that go with every topic a topic of their own.
         thinning: Thin each work's own words, unless the user has chosen.
@@ -26,7 +27,7 @@ class Preset:
 
 PRESETS = {
     "themes": Preset(
-        title="Themes", sweeps=150, passage_prior=0.02, refresh_every=25, guided=True, common_topic=True, thinning=True
+        title="Themes", sweeps=60, passage_prior=0.02, refresh_every=25, guided=True, common_topic=True, thinning=True
     ),
     "guided": Preset(title="Guided by meaning", sweeps=300, passage_prior=0.02, refresh_every=25, guided=True),
     "random": Preset(title="Random start", sweeps=300, passage_prior=0.1),

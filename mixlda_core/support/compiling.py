@@ -18,3 +18,8 @@ def kernel(function: Callable[..., Any]) -> Any:
         return njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:
         return njit(**_OPTIONS)(function)
+
+
+@kernel
+def load_compiler() -> None:
+    """Let numba set itself up, which the first call of any kernel waits a fifth of a second for."""

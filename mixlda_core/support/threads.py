@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
@@ -52,3 +52,10 @@ def map_on_cores(work: Callable[[Item], Outcome], items: Iterable[Item], *, larg
         return [work(item) for item in items]
     with ThreadPoolExecutor(min(core_count(), 8)) as pool:
         return list(pool.map(work, items))
+
+
+@contextmanager
+def alongside(work: Callable[[], Outcome]) -> Iterator[Future[Outcome]]:
+    """Do `work` in another thread while the block runs. The block ends when both have."""
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(work)

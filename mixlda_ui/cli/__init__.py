@@ -34,7 +34,7 @@ def _refuse(cause: str) -> NoReturn:
 def main() -> None:
     """Run the `mixlda` command. Bad input ends in status 2 and one plain line on standard error."""
     # The libraries' many objects all stay, and Python would search them for garbage again and again.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     for output in (sys.stdout, sys.stderr):
         if isinstance(output, io.TextIOWrapper):

@@ -32,7 +32,8 @@ def test_steering_from_seeds_to_replayed_commands(visit, tmp_path):
         user.type("Its words", "ENDXA\nrocket")
         user.sees("“rocket” is not among the words of this corpus")
         user.page.locator(".chip").first.click()
-        expect(user.page.get_by_label("Words of theme 1")).not_to_have_value("ENDXA, rocket")
+        # The old field and its replacement are both in the page for a moment.
+        expect(user.page.locator('input[aria-label="Words of theme 1"][value^="ENDXA, rocket, "]')).to_be_visible()
         user.click("Start")
         user.sees("Read the topics")
         user.go("Topics")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -53,15 +54,16 @@ def _typical(fitted: FittedModel, topic: int) -> Sentence | None:
     passages = np.argsort(-strength, kind="stable")[: min(_PASSAGES, np.count_nonzero(counts))]
     scores = fitted.key_scores[:, topic]
     weights = np.sqrt(scores / max(scores.max(), 1e-12))
-    scored = [
-        (score * shares[passage], sentence)
-        for passage in passages.tolist()
-        for score, sentence in _scored_sentences(fitted, topic, passage, weights)
-    ]
-    return max(scored, key=lambda pair: pair[0])[1] if scored else None
+    best, best_score = None, -1.0
+    for passage in passages.tolist():
+        for richness, sentence in _rich_sentences(fitted, topic, passage, weights):
+            most = richness * shares[passage]
+            if most > best_score and (score := most * _readability(sentence.text)) > best_score:
+                best, best_score = sentence, score
+    return best
 
 
-def _scored_sentences(
+def _rich_sentences(
     fitted: FittedModel, topic: int, passage: int, weights: np.ndarray
 ) -> Iterator[tuple[float, Sentence]]:
     """Score a passage's sentences by the (V,) `weights` of their distinct words."""
@@ -69,16 +71,20 @@ def _scored_sentences(
     language = int(corpus.passage_sides[passage])
     tokens = np.arange(*corpus.passage_offsets[passage : passage + 2])
     tokens = tokens[corpus.word_language[corpus.token_word[tokens]] == language]
+    starts, words, topics = (
+        each[tokens].tolist() for each in (corpus.token_spans[:, 0], corpus.token_word, fitted.assignments)
+    )
     for sentence in _sentences(corpus, passage, language):
-        own = tokens[slice(*np.searchsorted(corpus.token_spans[tokens, 0], [sentence.start, sentence.end]))]
-        in_topic = fitted.assignments[own] == topic
-        if in_topic.any():
-            score = weights[np.unique(corpus.token_word[own[in_topic]])].sum()
-            score /= 1 + _OTHER_TOPIC_COST * np.sum(~in_topic)
-            # Prose is preferred to lists and tables, and a whole sentence to a cut one.
-            prose = sum(each.islower() or (each.isalpha() and not each.isupper()) for each in sentence.text)
-            score *= min(1, prose / (0.75 * len(sentence.text))) ** 2 * 0.7 ** sentence.text.count("…")
-            yield float(score), sentence
+        own = range(bisect_left(starts, sentence.start), bisect_left(starts, sentence.end))
+        if in_topic := [words[token] for token in own if topics[token] == topic]:
+            score = sum(weights[word] for word in sorted(set(in_topic)))
+            yield float(score) / (1 + _OTHER_TOPIC_COST * (len(own) - len(in_topic))), sentence
+
+
+def _readability(text: str) -> float:
+    """Return 1 for a whole sentence of prose, and less for a list, a table or a sentence that was cut."""
+    prose = sum(each.islower() or (each.isalpha() and not each.isupper()) for each in text)
+    return min(1, prose / (0.75 * len(text))) ** 2 * 0.7 ** text.count("…")
 
 
 def _sentences(corpus: Corpus, passage: int, language: int) -> Iterator[Sentence]:
@@ -87,7 +93,9 @@ def _sentences(corpus: Corpus, passage: int, language: int) -> Iterator[Sentence
     origin = int(corpus.passage_spans[passage, language, 0])
     whole = corpus.passage_text(passage, language)
     # ICU would end a sentence at each line break, and takes no broken character.
-    text = "".join(each if each.isprintable() else " " for each in whole[:_SEARCHED_CHARACTERS])
+    text = whole[:_SEARCHED_CHARACTERS]
+    for unprintable in [each for each in set(text) if not each.isprintable()]:
+        text = text.replace(unprintable, " ")
     wide = sum(unicodedata.east_asian_width(each) == "W" for each in text[:100]) > len(text[:100]) / 2
     fewest, most = (letters // (2 if wide else 1) for letters in (_FEWEST_LETTERS, _MOST_LETTERS))
     start = 0

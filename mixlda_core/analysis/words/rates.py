@@ -77,7 +77,7 @@ def typed_measure(result: Result, typed: str | Iterable[str]) -> Measure:
     """Measure the lists of words that a user has typed. One that is nowhere in the texts is refused."""
     lists = parse_lists(typed)
     measure = lists_measure(result, lists)
-    for each, is_found in zip(lists, measure.values.any(axis=0), strict=True):
+    for each, is_found in zip(lists, np.count_nonzero(measure.values, axis=0), strict=True):
         if not is_found:
             near = near_words(result, each.query)
             advice = f" They have these words: {', '.join(near)}." if near else ""
