@@ -49,6 +49,12 @@ def timed(action: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
+def click_seconds(user: Visitor, button: str, selector: str) -> float:
+    """From a click until an element is there. Playwright's own wait looks only twice a second."""
+    watch = "selector => document.querySelector(selector)"
+    return timed(lambda: (user.button(button).click(), user.page.wait_for_function(watch, arg=selector, polling=20)))
+
+
 def response_seconds(user: Visitor, pages: Sequence[str] = PAGES) -> dict[str, float]:
     def response(action: Callable[[], None]) -> float:
         user.page.evaluate(_STOPWATCH)

@@ -59,19 +59,29 @@ print(json.dumps(seconds))
 """
 _CORES = """
 import json, os, sys, time
-from mixlda_core import Settings, load_corpus
-from mixlda_core.fitting import prepare_fit, start_fit
+from mixlda_core import Settings, fit, load_corpus
 
 corpus, cores, seconds = load_corpus(sys.argv[1]), sorted(os.sched_getaffinity(0)), []
 for count in (2, *(1, 2) * 3):
     os.sched_setaffinity(0, cores[:count])
+    began, reports = time.perf_counter(), {}
+    note = lambda _, phrase: reports.setdefault(phrase, time.perf_counter())
+    fit(corpus, Settings(embeddings="english"), progress=note)
+    sweeps = [moment for phrase, moment in reports.items() if phrase.startswith("Sweep")]
+    seconds.append([time.perf_counter() - began, sweeps[-1] - sweeps[0]])
+print(json.dumps(seconds[1:]))
+"""
+_CHECK = """
+import json, time
+import mixlda_core
+
+corpus, seconds = mixlda_core.load_corpus("sample:sotu-small"), []
+for seed in range(4 * hasattr(mixlda_core, "check_topics")):
     began = time.perf_counter()
-    fit = start_fit(prepare_fit(corpus, Settings(embeddings="english")))
-    started = time.perf_counter()
-    fit.finish()
-    swept = time.perf_counter()
-    fit.result()
-    seconds.append([time.perf_counter() - began, swept - started])
+    result = mixlda_core.fit(corpus, mixlda_core.Settings(topics=15, seed=seed))
+    fitted = time.perf_counter()
+    mixlda_core.check_topics(result)
+    seconds.append([fitted - began, time.perf_counter() - fitted])
 print(json.dumps(seconds[1:]))
 """
 
@@ -111,14 +121,17 @@ def install(tree: Tree, _: Path) -> Costs:
 
 
 def clicks(tree: Tree, _: Path) -> Costs:
-    """The page is opened as soon as the server prints its address, and clicked as soon as it is drawn."""
+    """The page is opened as soon as the server prints its address, and clicked at once or after it has been read."""
     costs, kernels = {}, tree.new_folder()
-    for name in ("The very first start, which compiles", "A later start"):
+    starts = {"The very first start, which compiles": 0, "A later start": 0, "A later start, read for 5 s": 5}
+    for name, pause in starts.items():
         with _visited(tree, tree.new_folder(), kernels) as (user, watch):
             opening = pages.timed(user.open)
-            waiting = pages.timed(lambda: (user.button(_BUTTON).click(), user.page.locator(".card").first.wait_for()))
+            time.sleep(pause)
+            waiting = pages.click_seconds(user, _BUTTON, ".card")
         costs[f"{name}: click to topics"] = Cost(waiting, watch.megabytes)
-        costs[f"{name}: opening the page as well"] = Cost(opening + waiting, watch.megabytes)
+        if not pause:
+            costs[f"{name}: opening the page as well"] = Cost(opening + waiting, watch.megabytes)
     return costs
 
 
@@ -139,7 +152,7 @@ def novels(tree: Tree, data: Path) -> Costs:
 
 
 def views(tree: Tree, data: Path) -> Costs:
-    """The novels' project, reopened in a new server."""
+    """The novels' project, reopened in a new server, which checks its topics meanwhile."""
     (projects := tree.new_folder() / "projects").mkdir()
     shutil.copy(_novels(tree, data)[1], projects)
     names = [name for name in pages.PAGES if (tree.root / "pages" / f"{name.lower()}.py").exists()]
@@ -149,7 +162,8 @@ def views(tree: Tree, data: Path) -> Costs:
         user.sees("Each card has")
         seconds = pages.response_seconds(user, [name for name in names if name not in ("Stream", "Projects")])
     costs = {f"First view of {name}": seconds.pop(name) for name in ("Corpus", "Corpus: Names", "Train")}
-    print(f"{tree.root}: the slowest other view is {max(seconds, key=seconds.get)}", file=sys.stderr)
+    slowest = ", ".join(f"{name} {seconds[name]:.2f}" for name in sorted(seconds, key=seconds.get)[-5:])
+    print(f"{tree.root}: the slowest of {len(seconds)} other views: {slowest}", file=sys.stderr)
     costs["First view of the slowest other page or tab"] = max(seconds.values())
     return {name: Cost(each, watch.megabytes) for name, each in costs.items()}
 
@@ -227,8 +241,17 @@ def cores(tree: Tree, data: Path) -> Costs:
     }
 
 
+def check(tree: Tree, _: Path) -> Costs:
+    """The sample's fit and the check of its topics, in a process that has done both before: the median of three."""
+    whole, said = _compiled(tree).python("-c", _CHECK)
+    if not (seconds := json.loads(said)):
+        return {}
+    parts = zip(("The sample's fit, from its tokens", "Checking its topics"), np.median(seconds, axis=0), strict=True)
+    return {name: Cost(each, whole.megabytes) for name, each in parts}
+
+
 ROWS: dict[str, Callable[[Tree, Path], Costs]] = {
-    row.__name__: row for row in (install, clicks, sample, novels, views, students, posts, files, sweeps, cores)
+    row.__name__: row for row in (install, clicks, sample, novels, views, students, posts, files, sweeps, cores, check)
 }
 
 
