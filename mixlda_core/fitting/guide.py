@@ -135,8 +135,12 @@ def cluster(points: np.ndarray, weights: np.ndarray, count: int, random: np.rand
         odds = np.cumsum(weights * distances + 1e-9)
         centre[:] = points[np.searchsorted(odds, random.random() * odds[-1])]
         distances = np.clip(1 - points @ centre, 0, distances)
+    nearest = np.empty(0, np.intp)
     for _ in range(_HARD_ROUNDS):
-        members = (weights, (points @ centres.T).argmax(axis=1), np.arange(len(points) + 1))
+        before, nearest = nearest, (points @ centres.T).argmax(axis=1)
+        if np.array_equal(before, nearest):
+            break
+        members = (weights, nearest, np.arange(len(points) + 1))
         sums = sparse.csc_array(members, shape=(count, len(points))) @ points
         centres = np.where(sums.any(axis=1, keepdims=True), unit_rows(sums), centres)
     return centres

@@ -53,6 +53,9 @@ class Mixture:
         """Search for the best centres, from these and with `candidates` to move one to."""
         best = self.settle(centres, 30)
         moves = min(_MOVES, _BUDGET // (len(self.points) * centres.size)) * (len(centres) > len(self.anchors))
+        best_fit = self._fit(best)
         for _ in range(moves):
-            best = max(best, self._moved(best, random.permutation(candidates)[:_CANDIDATES], random), key=self._fit)
+            moved = self._moved(best, random.permutation(candidates)[:_CANDIDATES], random)
+            if (fit := self._fit(moved)) > best_fit:
+                best, best_fit = moved, fit
         return best

@@ -1,6 +1,8 @@
 """Threads above single-threaded BLAS: quicker when several runs share the cores, and reproducible."""
 
+import ctypes
 import os
+import platform
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +15,7 @@ from threadpoolctl import OpenBLASController, ThreadpoolController
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
+_M_ARENA_MAX = -8
 _lock = threading.Lock()
 _limiters: list[Any] = []
 
@@ -20,6 +23,12 @@ _limiters: list[Any] = []
 def core_count() -> int:
     """Return the cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def limit_heaps() -> None:
+    """Let a process's threads share a few heaps. glibc gives each its own, which keeps what that thread has freed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, min(core_count(), 4))
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import NoReturn
 import typer
 
 from mixlda_core.support.errors import InputError
+from mixlda_core.support.threads import limit_heaps
 from mixlda_ui.cli.check import check
 from mixlda_ui.cli.compare import compare
 from mixlda_ui.cli.groups import groups
@@ -35,6 +36,7 @@ def main() -> None:
     """Run the `mixlda` command. Bad input ends in status 2 and one plain line on standard error."""
     # The libraries' many objects all stay, and Python would search them for garbage again and again.
     gc.set_threshold(500_000)
+    limit_heaps()
     atexit.register(gc.freeze)
     for output in (sys.stdout, sys.stderr):
         if isinstance(output, io.TextIOWrapper):
