@@ -52,7 +52,7 @@ def consensus(options: argparse.Namespace) -> None:
         embeddings = prepare_embeddings(corpus, load_vectors(corpus, "english"), Settings.dimensions)
         filled = corpus.passage_lengths > 0
         for runs, seed in ((1, 0), (1, 2), (1, 4), (CONSENSUS_RUNS, 0)):
-            settings = [Settings(preset="guided", seed=seed + n, consensus_runs=runs) for n in (0, 1)]
+            settings = [Settings(seed=seed + n, consensus_runs=runs) for n in (0, 1)]
             pair = [start_fit(prepare_fit(corpus, each, embeddings)).run() for each in settings]
             shared = kept_words(*(result.top_words() for result in pair)).mean()
             for result in pair:
@@ -95,7 +95,7 @@ def against_gensim(options: argparse.Namespace) -> None:
     known = {word for post in posts for word in post}
     topics = [
         [word for word in top if word in known]
-        for top in start_fit(prepare_fit(split.training, Settings(preset="guided"))).run().top_words()
+        for top in start_fit(prepare_fit(split.training, Settings(embeddings="english"))).run().top_words()
     ]
     topics = [words for words in topics if len(words) > 1]
     pairs = [list(pair) for words in topics for pair in combinations(words, 2)]

@@ -24,7 +24,7 @@ PUBLISHED = {
 }
 RUNS = {model.upper(): Settings(model=model, preset="paper", embeddings="multilingual") for model in MODELS} | {
     "ADAP, corpus vectors": Settings(preset="paper", embeddings="corpus"),
-    "Guided": Settings(preset="guided", embeddings="corpus"),
+    "Default preset": Settings(embeddings="corpus"),
 }
 
 

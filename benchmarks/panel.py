@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -131,9 +132,10 @@ def names(arguments: Namespace) -> None:
     rows = []
     for name in ("German plays", "Novels"):
         corpus = whole_corpus(name, arguments.data)
+        unthinned = replace(corpus, options=replace(corpus.options, thin_own_words=False))
         found = {
             OURS: [ours(corpus, seed, 20)[1] for seed in _SEEDS],
-            "MixLDA, guided": [ours(corpus, seed, 20, preset="guided")[1] for seed in _SEEDS],
+            "MixLDA, not thinned": [ours(unthinned, seed, 20)[1] for seed in _SEEDS],
             "NMF, not thinned": [nmf_fit(corpus, seed).topics for seed in _SEEDS],
         }
         counts = {key: ", ".join(str(spoiled_topics(run, corpus)) for run in runs) for key, runs in found.items()}

@@ -4,7 +4,6 @@ import time
 import tracemalloc
 from argparse import Namespace
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -49,7 +48,7 @@ def sweeps(arguments: Namespace) -> None:
         plain = Settings(model="disc", preset="random", topics=topics, sweeps=count)
         timers = {
             "DISC": timer(corpus, plain),
-            "ADAP": timer(corpus, Settings(topics=topics, sweeps=count)),
+            "ADAP": timer(corpus, Settings(topics=topics, sweeps=count, embeddings="english")),
             "tomotopy": partial(peers.tomotopy_sweep_seconds, corpus, topics, count),
         }
         seconds = medians(timers, 9 if size == 1000 else 3)
@@ -78,14 +77,14 @@ def engines(arguments: Namespace) -> None:
 
 def growth(arguments: Namespace) -> None:
     """Default runs, from tokens to topics. Memory is traced in a shorter run, since tracing is slow."""
-    start_fit(prepare_fit(posts(arguments.data, 100), Settings(sweeps=1))).run()
+    start_fit(prepare_fit(posts(arguments.data, 100), Settings(sweeps=1, embeddings="english"))).run()
     measured = []
     for size in (1000, 8000):
         corpus, began = posts(arguments.data, size), time.process_time()
-        start_fit(prepare_fit(corpus, Settings())).run()
+        start_fit(prepare_fit(corpus, Settings(embeddings="english"))).run()
         seconds = time.process_time() - began
         tracemalloc.start()
-        start_fit(prepare_fit(corpus, Settings(sweeps=40))).run()
+        start_fit(prepare_fit(corpus, Settings(sweeps=40, embeddings="english"))).run()
         measured.append([corpus.token_count, seconds, tracemalloc.get_traced_memory()[1] / 1e6])
         tracemalloc.stop()
     small, large = np.array(measured)
@@ -98,29 +97,6 @@ def growth(arguments: Namespace) -> None:
             for name, (tokens, seconds, memory) in rows.items()
         ],
     )
-
-
-def two_runs_seconds(corpus: Corpus, sweeps: int, workers: int) -> float:
-    samplers = [start_fit(prepare_fit(corpus, Settings(sweeps=sweeps, seed=seed))) for seed in (0, 1)]
-    began = time.perf_counter()
-    with ThreadPoolExecutor(workers) as pool:
-        list(pool.map(Fit.run, samplers))
-    return time.perf_counter() - began
-
-
-def threads(arguments: Namespace) -> None:
-    rows = []
-    for size, count in ((1000, 300), (8000, 50)):
-        corpus = posts(arguments.data, size)
-        seconds = medians({str(workers): partial(two_runs_seconds, corpus, count, workers) for workers in (1, 2)}, 3)
-        rows.append({"Work": f"Two runs on {size:,} posts", "Speed-up": f"{seconds['1'] / seconds['2']:.2f}"})
-    engine = start_fit(prepare_fit(corpus, Settings(dimensions=128))).engine
-    began, used = time.perf_counter(), time.process_time()
-    for _ in range(3):
-        engine.refresh()
-    busy = (time.process_time() - used) / (time.perf_counter() - began)
-    print_table("Two threads against one", rows)
-    print(f"\nCores kept busy by a refresh on 8,000 posts at M = 128: {busy:.2f}")
 
 
 def paired(arguments: Namespace) -> None:
@@ -138,4 +114,4 @@ def paired(arguments: Namespace) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (sweeps, engines, growth, threads, paired)})
+    run_parts(__doc__, {part.__name__: part for part in (sweeps, engines, growth, paired)})
