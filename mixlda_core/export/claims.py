@@ -311,7 +311,7 @@ def _series_claim(slopes: Slopes, row: int) -> str:
     head = f"{count} of {len(scope.measure.shown)} {scope.measure.nouns} clearly {verbs}{where}, counting {units}."
     directions = {"Rising": rising, "Falling": falling}
     found = [
-        f"{word}{where}, in {scope.measure.scale.step} a {slopes.step}: {_named(scope, topics, values)}."
+        f"{word}{where}, in {scope.measure.scale.long_step} a {slopes.step}: {_named(scope, topics, values)}."
         for word, topics in directions.items()
         if topics
     ]

@@ -61,7 +61,7 @@ def test_a_planted_rise_is_found_in_its_own_genre_and_the_sentence_names_it():
     found = fit_slopes(Scope.of(result), grouping(result, "genre"))
     assert found.names == ["Comedy", "Tragedy"] and found.step == "decade"
     assert found.q[1, 1] < 0.05 < found.q[0, 1] and found.slope.value[1, 1] > 0 and found.gap_q[1] < 0.05
-    assert f"Rising in Tragedy, in points a decade: “{result.names[1]}” (+" in rise_and_fall(found)
+    assert f"Rising in Tragedy, in percentage points a decade: “{result.names[1]}” (+" in rise_and_fall(found)
 
 
 def test_years_before_our_era_are_charted_in_order_and_have_a_slope():

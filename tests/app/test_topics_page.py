@@ -9,6 +9,9 @@ from mixlda_core import fit, open_project, revise
 from mixlda_core.figures.cards import topic_cards
 from mixlda_core.figures.style import colour
 from mixlda_core.model.fitted import Mark
+from mixlda_core.model.stages import Action
+from mixlda_ui.state import jobs
+from mixlda_ui.state.workspace import TRAINING
 from tests.app.screens import window_on
 from tests.fitting.library import SETTINGS, library
 from tests.plays import plays
@@ -96,3 +99,15 @@ def test_a_fresh_fit_says_first_what_mending_it_would_drop(result):
     window.click("Merge them")
     for page in ("train", "topics"):
         assert "without your mending: you merged" in window.open(page, **{"topics tab": "Merge and split"}).text
+
+
+def test_the_chosen_topic_stays_chosen_when_a_merge_gives_it_another_number(result):
+    dated = with_documents(result, lambda number, each: replace(each, date=str(1800 + number % 50)))
+    last = dated.topic_count - 1
+    window = window_on(revise(dated, labels={last + 1: "Mine"}))
+    window.open("trends", topic=last, **{"trend topics": [last, 0]})
+    jobs.revise(window.space, window.space.model, Action.MERGE, [0, 1], ())
+    window.space.run(TRAINING).settle(60)
+    assert window.space.model.result.names[1].endswith("Mine")
+    assert window.open("trends").widget("multiselect", "Topics").value == [1, 0]
+    assert window.open("read").widget("selectbox", "Topic").value == 1
