@@ -54,7 +54,8 @@ def halfway(monkeypatch):
 
     def held(fit):
         step(fit)
-        if fit.steps_done == 10:
+        # The checks of an earlier model fit too, but keep no history.
+        if fit.steps_done == 10 and fit.history:
             reached.set()
             released.wait(120)
 
