@@ -141,7 +141,7 @@ def caption(scope: Scope, *sentences: str) -> str:
     lists = (
         f"“{name}” is {query}." for name, query in zip(measure.names, measure.queries, strict=False) if name != query
     )
-    return joined(*sentences, *lists, doubt_about_units(scope), f"{scope.extent}.", _model(scope))
+    return joined(*sentences, *lists, measure.left_out, doubt_about_units(scope), f"{scope.extent}.", _model(scope))
 
 
 def differences_caption(

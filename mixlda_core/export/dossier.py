@@ -127,7 +127,7 @@ class Entry:
         held = f"Held constant: {in_a_row(claim.held)}." if claim.held else "Nothing was held constant."
         subset = f"It is about a subset: {claim.subset}." if claim.subset else ""
         by_hand = [subject.family.name for subject in claim.subjects if len(subject.family.members) > 1]
-        families = f"The author chose which topics make up {_quoted(by_hand)}." if by_hand else ""
+        families = f"The researcher chose which topics make up {_quoted(by_hand)}." if by_hand else ""
         brief = f"{claim.units}; {in_a_row(claim.held)} held" if claim.held else claim.units
         verdicts = [subject.is_clear for subject in claim.subjects if subject.is_clear is not None]
         if verdicts:

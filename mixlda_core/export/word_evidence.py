@@ -33,13 +33,16 @@ _SHOWN_TOPICS = 6
 
 
 def _bearing(found: Differences | Slopes, evidence: WordEvidence, change: str = "") -> str:
-    change = change or ("rise or fall" if isinstance(found, Slopes) else "differ")
+    is_slope = isinstance(found, Slopes)
+    direction = "rise" if evidence.value > 0 else "fall"
+    shown_change = change or (direction if is_slope else "differ")
+    change = change or ("rise or fall" if is_slope else "differ")
     return {
         Agreement.AGREE: "agree",
         Agreement.UNCLEAR: f"do not clearly {change}",
         Agreement.OPPOSE: "go the other way",
         Agreement.NEITHER: f"do not clearly {change} either",
-        Agreement.WORDS_ALONE: f"do {change}, though among so many tests that could be chance",
+        Agreement.WORDS_ALONE: f"do {shown_change}, though among so many tests that could be chance",
     }[evidence.agreement]
 
 

@@ -103,7 +103,7 @@ def test_subsets_join_values_by_or_and_columns_by_and():
     scope = Scope.of(plays(), parse_subset(plays(), where))
     assert {plays().corpus.documents[each].date for each in scope.documents} == {"1756", "1760", "1836", "1840"}
     assert scope.extent == (
-        "12 documents in 4 works (subset: author is Author 0 or Author 7; sex is MALE; dated 1756 to 1840)"
+        "12 documents from 4 works (subset: author is Author 0 or Author 7; sex is MALE; dated 1756 to 1840)"
     )
 
 

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import islice
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -14,6 +15,7 @@ from mixlda_core.analysis.validation.coding_sheets import blank_sheet, read_code
 from mixlda_core.analysis.validation.dealing import deal, dealing_order, enlarged, model_verdicts
 from mixlda_core.analysis.validation.estimates import estimate_accuracy, readers_agreement
 from mixlda_core.analysis.validation.findings import Validation
+from mixlda_core.export.coding_workbook import coding_workbook
 from mixlda_core.export.sheets import csv_bytes, xlsx_bytes
 from mixlda_core.model.blind_samples import Code
 from mixlda_core.reading.options import Upload
@@ -204,3 +206,21 @@ def test_the_sheet_shows_nothing_of_the_verdict():
     sheet = pd.read_csv(io.BytesIO(csv_bytes(blank_sheet(deal(model(), [0])))))
     assert list(sheet) == ["item", "id", "text", "code", "theme", "sample"]
     assert sheet[["code", "theme", "sample"]].nunique().tolist() == [0, 1, 1]
+
+
+def test_the_workbook_shows_whole_passages_as_text_and_is_read_back():
+    sample = deal(model(), [0], "Law", 6)
+    texts = ["=1+1\nis two", "A line of verse\n" * 40, "<r>a & b\x0c</r>"]
+    items = [replace(item, text=text) for item, text in zip(sample.items, texts * 2, strict=True)]
+    sample = replace(sample, items=tuple(items))
+    workbook = openpyxl.load_workbook(io.BytesIO(coding_workbook(sample)))
+    sheet = workbook.active
+    assert sheet.column_dimensions["C"].width > 100 and sheet["C2"].alignment.wrap_text
+    assert (sheet["C2"].value, sheet["C2"].data_type) == (texts[0], "s")
+    assert sheet["C3"].value == " ".join(texts[1].split())
+    assert sheet["C4"].value.startswith("<r>a & b")
+    for row in range(2, 8):
+        sheet[f"D{row}"] = "yes"
+    workbook.save(saved := io.BytesIO())
+    (reader,) = with_sheets(sample, [read_coded_sheet(Upload("Ann.xlsx", saved.getvalue()))]).readers
+    assert list(reader.codes) == [Code.YES] * 6

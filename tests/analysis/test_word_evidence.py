@@ -21,8 +21,9 @@ from mixlda_core import (
 from mixlda_core.analysis.groups.columns import grouping
 from mixlda_core.analysis.groups.differences import Contrast
 from mixlda_core.analysis.groups.group_query import Query, ask_differences, ask_slopes
+from mixlda_core.analysis.words.concordance import make_concordance
 from mixlda_core.analysis.words.rates import parse_lists
-from mixlda_core.export import word_evidence
+from mixlda_core.export import captions, word_evidence
 from mixlda_core.gibbs.themes import Theme
 from tests.support import corpus_of, with_columns, with_documents, with_fitted
 
@@ -108,6 +109,21 @@ def test_a_familys_words_are_those_of_its_topics():
     table = words_behind_groups(letters(), "sex", families={"Land": [1, 3]})
     words = table.query("label == 'Land' and words_from == 'key words'")["words"].iloc[0]
     assert "love" in words and "law" in words and "sea" not in words
+    assert "law" in words.split(", ")[1]
+
+
+def test_a_misspelt_word_among_others_is_named():
+    query = "love1, lvoe2, my kiss, sea*, se*x, love*"
+    said = "No text has “lvoe2”, “my kiss”, “se*x”, so nothing was counted for that."
+    assert make_concordance(letters(), query).summary.endswith(said)
+    assert said in captions.slopes_caption(ask_slopes(letters(), None, Query(words=f"Love: {query}"))[0])
+    assert "No text" not in make_concordance(letters(), "love*, love1, kiss * kiss").summary
+
+
+def test_words_that_change_where_their_topic_does_not_say_which_way():
+    flat = with_fitted(letters(), passage_counts=np.full_like(letters().fitted.passage_counts, 20))
+    said = word_evidence.topics_evidence(ask_slopes(flat, None, Query())[0], 0, [0, 2])
+    assert "(love1) do fall, though" in said and ") do rise, though" in said
 
 
 def test_a_word_that_the_subset_lacks_is_no_finding():

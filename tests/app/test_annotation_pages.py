@@ -71,7 +71,7 @@ def test_a_subset_holds_on_every_page_and_the_unit_is_saved(cards):
     assert "Comedy (8 authors)" in window.set("selectbox", "These belong together by", "author").text
     assert window.space.store.manifest(window.space.model.key).annotations.unit == "author"
     for page in ("trends", "read"):
-        assert "66 documents in 8 authors (subset: sex is FEMALE; dated 1760 or later)" in window.open(page).text
+        assert "66 documents from 8 authors (subset: sex is FEMALE; dated 1760 or later)" in window.open(page).text
     assert cards and all("sex: FEMALE" in card for card in cards)
     assert "No document" in window.set("text_input", "Dated from", "1900").text
     assert "144 documents" in window.click("All documents").text

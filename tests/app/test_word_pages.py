@@ -37,6 +37,8 @@ def test_a_topics_words_are_shown_kept_and_charted(monkeypatch):
     window.open("groups", **{"groups column": "sex", "word lists": "sea*"})
     assert "“sea*” has a mean rate of" in window.text and "Lines 1 to 100" in window.text
     assert "“zebra” is not in these texts" in window.open("groups", **{"word lists": "zebra"}).text
+    text = window.open("groups", **{"word lists": "zebra\nsea*"}).text
+    assert "No text has “zebra”" in text and "“sea*” has a mean rate of" in text
 
 
 def test_a_groups_own_words_lead_to_their_uses():

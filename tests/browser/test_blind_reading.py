@@ -11,6 +11,10 @@ def test_a_topic_is_checked_against_its_words_and_a_reading_by_key(user):
     user.page.locator(".concordance tr").first.click()
     expect(user.page.locator(".passage .hit").last).to_contain_text("jur")
     assert len(user.table("concordance.csv")) == user.page.locator(".concordance tr").count()
+    user.page.set_viewport_size({"width": 720, "height": 900})
+    citations = user.page.locator(".concordance td.quiet")
+    assert citations.evaluate_all("cells => cells.length && cells.every(each => each.scrollWidth <= each.clientWidth)")
+    user.page.set_viewport_size({"width": 1366, "height": 900})
 
     user.tab("Read blind")
     user.type("Passages", 6)

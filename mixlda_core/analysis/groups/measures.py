@@ -69,6 +69,7 @@ class Measure:
         members: The model's topics that each one sums; empty if it does not measure topics.
         by_word, tokens: What allows for the documents' lengths: see `Outcomes`.
         queries: If they are the rates of searches, each one's query.
+        left_out: A sentence on the typed words that are in no text, if there are any.
         is_screening: Whether they are some of thousands: see `Outcomes`.
     """
 
@@ -85,6 +86,7 @@ class Measure:
     is_screening: bool = False
     members: Sequence[Sequence[int]] = ()
     has_families: bool = False
+    left_out: str = ""
 
     @property
     def nouns(self) -> str:

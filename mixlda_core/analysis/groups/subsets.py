@@ -254,7 +254,7 @@ class Scope:
         """How many documents and units there are, and in which subset."""
         said = f"{len(self.documents):,} document{'' if len(self.documents) == 1 else 's'}"
         if self.units.column:
-            said += f" in {self.counted(self.unit_count(self.documents))}"
+            said += f" from {self.counted(self.unit_count(self.documents))}"
         if str(self.subset):
             said += f" (subset: {self.subset})"
         return said

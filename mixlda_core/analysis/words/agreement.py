@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import chain, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -64,7 +65,9 @@ def topic_words(result: Result, topics: Sequence[int]) -> dict[Source, tuple[str
     corpus = result.corpus
     sides = range(len(corpus.languages) if corpus.is_mixed else 1)
     key_words = result.fitted.cached("key word lists", lambda: [result.key_words(KEY_WORDS, side) for side in sides])
-    lists = {Source.KEY: _searchable(result, (word for side in key_words for topic in topics for word in side[topic]))}
+    # One of each topic in turn, so that a sentence with room for only the first few names words of them all.
+    ranks = zip_longest(*(side[topic] for side in key_words for topic in topics), fillvalue="")
+    lists = {Source.KEY: _searchable(result, chain.from_iterable(ranks))}
     themes = filter(None, (result.seeded_themes[topic] for topic in topics))
     lists[Source.SEED] = _searchable(result, (word for theme in themes for word in as_terms(corpus, theme.words)))
     return {source: words for source, words in lists.items() if words}

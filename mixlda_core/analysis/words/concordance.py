@@ -15,7 +15,15 @@ from mixlda_core.analysis.groups.columns import PERIODS, Grouping, grouping
 from mixlda_core.analysis.groups.subsets import Subset, project_units, unit_noun
 from mixlda_core.analysis.passages.citations import cite
 from mixlda_core.analysis.words.query import UNSPACED_LETTER
-from mixlda_core.analysis.words.search import Hits, find_hits, hit_passages, hit_tokens, running_words
+from mixlda_core.analysis.words.search import (
+    Hits,
+    find_hits,
+    hit_passages,
+    hit_tokens,
+    not_counted,
+    running_words,
+    unknown_words,
+)
 from mixlda_core.corpus.units import metadata_columns
 from mixlda_core.model.fitted import Mark
 from mixlda_core.model.result import Result
@@ -69,7 +77,7 @@ class Concordance:
 
     @property
     def summary(self) -> str:
-        """How often the query is found, and how widely, in a sentence."""
+        """How often the query is found, and how widely, and which of its words are in no text."""
         where = f" (subset: {self.subset})" if str(self.subset) else ""
         query = _SPACES.sub(" ", self.query.strip())
         named = f"“{query[:80]}…”" if len(query) > 80 else f"“{query}”"
@@ -84,7 +92,8 @@ class Concordance:
         times = "once" if len(self.hits) == 1 else f"{len(self.hits):,} times"
         rate = 10_000 * len(self.hits) / self.running_words
         shown_rate = f"{rate:,.1f}" if rate >= 1 else f"{rate:.2g}"
-        return f"{named} is found {times}, in {spread}{where}: {shown_rate} in every 10,000 words."
+        said = f"{named} is found {times}, in {spread}{where}: {shown_rate} in every 10,000 words."
+        return f"{said} {not_counted(unknown_words(self.result, self.query))}".rstrip()
 
     def forms(self) -> list[tuple[str, int]]:
         """List the different words or phrases that were found, in lower case, with their hits, commonest first."""

@@ -76,6 +76,11 @@ class FullText:
         strings = [each.text for each in alternatives if each.is_unspaced]
         return np.concatenate([self._find_phrases(phrases), self._find_strings(strings)])
 
+    def lacks_a_word_of(self, alternative: Alternative) -> bool:
+        """Tell whether a word or phrase has a word that is in no text. A script with no spaces has no such words."""
+        slots = [] if alternative.is_unspaced else self._slots(alternative)
+        return any(slot.spellings is not None and not len(slot.spellings) for slot in slots)
+
     def _slots(self, alternative: Alternative) -> list[_Slot]:
         """Split a phrase into words as the texts were split, with a letter standing in for each wildcard."""
         text = alternative.text

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from mixlda_core.analysis.groups.measures import Measure, rate_measure
-from mixlda_core.analysis.words.search import find_hits, full_text, near_words
+from mixlda_core.analysis.words.search import find_hits, full_text, near_words, not_counted, unknown_words
 from mixlda_core.model.result import Result
 from mixlda_core.support.errors import InputError
 
@@ -73,13 +74,20 @@ def lists_measure(result: Result, lists: Sequence[WordList]) -> Measure:
     return replace(measure, queries=[each.query for each in lists])
 
 
-def typed_measure(result: Result, typed: str | Iterable[str]) -> Measure:
-    """Measure the lists of words that a user has typed. One that is nowhere in the texts is refused."""
+def typed_measure(result: Result, typed: str | Iterable[str], skips_missing: bool = False) -> Measure:
+    """Measure the lists of words that a user has typed, and note their words that are in no text.
+
+    A list with no hit at all is refused, unless it `skips_missing` ones and another is left.
+    """
     lists = parse_lists(typed)
     measure = lists_measure(result, lists)
-    for each, is_found in zip(lists, np.count_nonzero(measure.values, axis=0), strict=True):
-        if not is_found:
-            near = near_words(result, each.query)
-            advice = f" They have these words: {', '.join(near)}." if near else ""
-            raise InputError(f"“{each.name}” is not in these texts.{advice}")
-    return measure
+    found = list(compress(lists, np.count_nonzero(measure.values, axis=0)))
+    missing = [each for each in lists if each not in found]
+    if missing and not (skips_missing and found):
+        near = near_words(result, missing[0].query)
+        advice = f" They have these words: {', '.join(near)}." if near else ""
+        raise InputError(f"“{missing[0].name}” is not in these texts.{advice}")
+    if missing:
+        measure = lists_measure(result, found)
+    unknown = [word for each in found for word in unknown_words(result, each.query)]
+    return replace(measure, left_out=not_counted([*(each.query for each in missing), *unknown]))

@@ -1,5 +1,6 @@
 """Search the full text of a model's documents. Every search box, the command and the API come here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -10,9 +11,11 @@ from mixlda_core.analysis.words.full_text import FullText
 from mixlda_core.analysis.words.query import parse_query
 from mixlda_core.corpus.records import Corpus
 from mixlda_core.model.result import Result
+from mixlda_core.reading.tables.table import listed
 
 #: More than the characters of any text, so that a document and an offset make one number that sorts as both do.
 _TEXT_LENGTH = 1 << 32
+_MISSING_SHOWN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +143,18 @@ def hit_tokens(corpus: Corpus, hits: Hits) -> np.ndarray:
         touches &= hits.language == side
         found[touches] = tokens[next_token[touches]]
     return found
+
+
+def unknown_words(result: Result, query: str) -> list[str]:
+    """List a query's alternatives that have a word which is in no text, as a misspelt one has."""
+    texts = [full_text(result, side) for side in range(len(result.corpus.languages))]
+    return [each.text for each in parse_query(query) if all(text.lacks_a_word_of(each) for text in texts)]
+
+
+def not_counted(missing: Sequence[str]) -> str:
+    """Say that some of what was typed is in no text; empty if nothing is `missing`."""
+    named = listed([f"“{each}”" for each in dict.fromkeys(missing)], _MISSING_SHOWN)
+    return f"No text has {named}, so nothing was counted for that." if missing else ""
 
 
 def near_words(result: Result, query: str, count: int = 5) -> list[str]:

@@ -40,7 +40,11 @@ def measured_scope(space: Workspace, model: Model) -> Scope:
         **kept(_LISTS, typed_topic_words(scope, first)),
     )
     with st.spinner("Counting"):
-        return scope.measuring(typed_measure(scope.result, typed))
+        measure = typed_measure(scope.result, typed, skips_missing=True)
+    with st.container():
+        if measure.left_out:
+            notice(measure.left_out, "warning")
+    return scope.measuring(measure)
 
 
 def looking_at_words(typed: str) -> dict[str, str]:

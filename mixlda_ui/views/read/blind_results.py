@@ -5,7 +5,7 @@ import streamlit as st
 from mixlda_core.analysis.validation.coding_sheets import blank_sheet, read_coded_sheet, with_sheets
 from mixlda_core.analysis.validation.dealing import LARGEST_SIZE, can_be_enlarged, enlarged
 from mixlda_core.analysis.validation.findings import Validation
-from mixlda_core.export.sheets import xlsx_bytes
+from mixlda_core.export.coding_workbook import coding_workbook
 from mixlda_core.figures.validation import accuracy_chart, disagreement_card
 from mixlda_core.model.blind_samples import BlindSample
 from mixlda_core.reading.options import Upload
@@ -87,7 +87,7 @@ def _sheets(opened: OpenSample, sample: BlindSample) -> None:
 
     st.caption("For a reader without the app. They write yes or no under **code**, and save the file.")
     with st.container(horizontal=True):
-        download("coding_sheet.xlsx", lambda: xlsx_bytes({"coding_sheet": blank_sheet(sample)}), "coding_sheet.xlsx")
+        download("coding_sheet.xlsx", lambda: coding_workbook(sample), "coding_sheet.xlsx")
         download_csv(lambda: blank_sheet(sample), "coding_sheet")
     st.caption("Then upload the coded sheets, one for each reader.")
     inbox("Coded sheets, one for each reader", "coded sheets", take_in)

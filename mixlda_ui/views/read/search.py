@@ -25,6 +25,7 @@ from mixlda_ui.widgets.session import kept, select, view
 
 _LINES = 100
 _FORMS = 15
+_COLOURS = "A word has its topic’s colour, or grey if the model gave it none."
 _ORDERS = {
     Order.TEXT: "Order in the texts",
     Order.LEFT: "The words before",
@@ -99,9 +100,9 @@ def concordance_page(space: Workspace, model: Model, found: Concordance, name: s
         chosen = -1
     with st.container(horizontal=True, vertical_alignment="center"):
         shown = paged(range(len(found.hits)), f"concordance-{name}", size=_LINES)
-        remark(f"Lines {shown[0] + 1:,} to {shown[-1] + 1:,}. Click one to read its passage.")
+        remark(f"Lines {shown[0] + 1:,} to {shown[-1] + 1:,}. Click one to read its passage. {_COLOURS}")
     lines = concordance_lines(found.table(slice(shown[0], shown[-1] + 1)), result, shown[0], chosen)
-    with st.container(height=380 if len(shown) > 11 else "content", border=False):
+    with st.container(height=460 if len(shown) > 11 else "content", border=False):
         pickable(lines, "concordance", lambda line: view().update({"concordance line": (name, line)}))
     if chosen < 0:
         return
