@@ -15,6 +15,8 @@ UNESCAPED = "It has codes such as \\n in place of line breaks or letters. They w
 _SUSPECT = re.compile("[Â-ð‚√вРС](?:[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸÄЂ-Џђ-џ]|(?<=Ã) |(?<=√)[^\\s\\d])")
 #: Some of these characters are in any text that is garbled, and they are found faster still.
 _SIGNS = "ÃÂÅÎÐÑ×ØÙ√€\x80‚Ђѕµ¤¸¼Ÿ"
+#: ftfy takes ß or É and the sign after it, as in the line ends “Groß¬” and “RÉ¬”, for one garbled letter.
+_AFTER_A_TRUE_LETTER = re.compile("(?<=[A-Za-z]ß)|(?<=[A-Za-z][äöüÄÖÜ]ß)|(?<=[A-Z]É)(?=¬)")
 _ESCAPE = re.compile(r"""\\(?:[nrt"'\\/]|x[0-9a-f]{2}|u[0-9a-fA-F]{4})""")
 _TELLING_ESCAPE = re.compile(r"\\(?:n|x[0-9a-f]{2}|u[0-9a-fA-F]{4})")
 _PATH_OR_LATEX = re.compile(r"\b[A-Za-z]:\\|^\\\\|\\[a-zA-Z]+\{|\$\\")
@@ -77,7 +79,8 @@ def _mended_lines(text: str) -> Iterator[tuple[int, int, str]]:
         start = text.rfind("\n", 0, suspect.start()) + 1
         end = text.find("\n", suspect.start())
         end = len(text) if end < 0 else end
-        if (line := ftfy.fix_encoding(text[start:end])) != text[start:end]:
+        line = "".join(map(ftfy.fix_encoding, _AFTER_A_TRUE_LETTER.split(text[start:end])))
+        if line != text[start:end]:
             yield start, end, line
 
 
