@@ -147,3 +147,11 @@ def test_groups_opens_on_a_comparison_that_can_be_tested():
     scope = Scope.of(with_documents(plays(), only_these))
     assert opening_column(scope) == "shelf"
     assert first_testable(scope, contrast(scope.result, "shelf").differences.grouping) == "east"
+
+
+def test_groups_does_not_open_on_a_few_documents_that_were_added_later():
+    def only_these(number, document):
+        return replace(document, metadata={"batch": "AB"[number < 6], "shelf": "xyz"[number % 3]}, date="")
+
+    scope = Scope.of(with_documents(plays(), only_these))
+    assert (opening_column(scope), opening_column(scope, shown="batch")) == ("shelf", "batch")

@@ -77,6 +77,17 @@ def test_a_subset_holds_on_every_page_and_the_unit_is_saved(cards):
     assert "144 documents" in window.click("All documents").text
 
 
+def test_a_subset_does_not_swap_the_comparison_that_groups_opened_on():
+    def only_these(number, document):
+        cells = {"hand": "AB"[number % 4 == 0], "shelf": "xyz"[number % 3]}
+        return replace(document, metadata=cells, date=str(1700 + number))
+
+    window = window_on(with_documents(plays(), only_these)).open("groups")
+    assert "apart from B" in window.text
+    window.set("text_input", "Dated to", "1714")
+    assert [box.value for box in window.app.selectbox if box.label == "Compare by"] == ["hand"]
+
+
 def test_bins_and_corrections_become_groups_and_can_be_taken_back():
     window = window_on(plays()).open("groups", **{"groups tab": "Metadata"})
     window.set("text_input", "Cut at", "soon").widget("button", "Make the column").click().run()

@@ -31,6 +31,8 @@ from mixlda_ui.widgets.notices import notice, remark
 from mixlda_ui.widgets.session import kept, select, view
 
 TITLE = "What sets a group apart"
+#: In the view: the column and group last compared, which the user may never have chosen.
+_SHOWN = "groups shown"
 _MOST_LISTED = 2500
 _A_YEAR = 0
 _READING = "group passages"
@@ -47,7 +49,8 @@ class Sides(NamedTuple):
 
 def choose_sides(scope: Scope) -> Sides:
     """Offer the groups to compare, and the columns to hold. The choices stand even if they leave nothing to compare."""
-    opening = opening_column(scope)
+    shown_column, shown_group = view().get(_SHOWN, (None, None))
+    opening = opening_column(scope, shown_column)
     if opening is None:
         raise InputError("These documents have no column that tells them apart. Add one under Metadata.")
     columns = group_columns(scope.result.corpus)
@@ -55,10 +58,13 @@ def choose_sides(scope: Scope) -> Sides:
         column = select("Compare by", "groups column", columns, columns, opening, width=220)
         groups = groups_of(scope, column)
         labels = groups.labels[:_MOST_LISTED]
-        first = first_testable(scope, groups)
+        testable = first_testable(scope, groups)
+        first = shown_group if column == shown_column and shown_group in labels else testable
         group = select(
             "What sets apart", f"group of {column}", labels, labels, first if first in labels else labels[0], width=300
         )
+        if testable:
+            view()[_SHOWN] = column, group
         others = [each for each in labels if each != group]
         against = ""
         if len(others) > 1:
