@@ -1,4 +1,7 @@
-"""The manual's walk-through, step by step. Its pictures are left in the test's temporary folder."""
+"""The manual's walk-through, step by step. Its pictures are left in the temporary folder: see `--basetemp`.
+
+The figures are those that the manual quotes. When a change moves them, change both.
+"""
 
 from playwright.sync_api import expect
 
@@ -12,10 +15,6 @@ def test_the_walk_through_runs_on_the_sample(visit, tmp_path):
         user.page.mouse.move(0, 0)
         user.page.wait_for_timeout(1500)
         user.page.screenshot(path=tmp_path / f"{name}.png")
-        said(name)
-
-    def said(name):
-        (tmp_path / f"{name}.txt").write_text(user.page.locator("[data-testid=stMain]").inner_text(), "utf-8")
 
     with Server(tmp_path / "server") as server:
         user = visit(server, size=(1280, 900))
@@ -91,10 +90,11 @@ def test_the_walk_through_runs_on_the_sample(visit, tmp_path):
         user.click("Keep for the report")
         user.choose("Topic", "Native nations")
         user.click("Would it survive other choices?")
+        user.sees("a difference of +6.1 points (95% interval +3.6 to +10.0")
         user.sees("survives 6 of 7 other choices")
         user.click("Keep as a quotation")
         user.choose("Holding constant", "party")
-        said("held")
+        user.sees("Holding party constant, that is a difference of +5.9 points")
         user.go("Export")
         report = user.download("Report").decode()
         assert "Native nations and land" in report and "<blockquote" in report and "<svg" in report
