@@ -8,6 +8,7 @@ from mixlda_core.analysis.groups.columns import Grouping
 from mixlda_core.analysis.groups.dates import STEPS, YEARS_IN
 from mixlda_core.analysis.groups.differences import Contrast, Differences, Levels
 from mixlda_core.analysis.groups.intervals import FEWEST_UNITS
+from mixlda_core.analysis.groups.ranks import CLEAR_ALREADY, MOST_UNITS
 from mixlda_core.analysis.groups.slopes import Slopes
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.analysis.groups.trends import calendar, left_out
@@ -18,6 +19,10 @@ from mixlda_core.support.version import __version__
 
 _BOTH_TESTS = "Intervals and p are the more cautious of a cluster jackknife and a saddlepoint bootstrap."
 _SCREENED = "A key word’s p is that of a saddlepoint bootstrap, provided that a cluster jackknife gives p < 0.05 too."
+_RANKED = (
+    f"Among at most {MOST_UNITS} long units, a p under {CLEAR_ALREADY} gives way to twice that of the exact rank-sum "
+    "test, if that is smaller."
+)
 
 
 def _lacking(column: str) -> str:
@@ -72,11 +77,16 @@ def bands_note(scope: Scope) -> str:
     )
 
 
+def _screening_note(scope: Scope) -> str:
+    """Say where a key word's p comes from. Ranks have no say while a column is held constant."""
+    return joined(_SCREENED, "" if scope.held else _RANKED)
+
+
 def tests_note(scope: Scope, tests: int = 0) -> str:
     """Say how the intervals and tests of differences and slopes are made."""
     said = [
         f"95% intervals and p count {scope.nouns}, and need {FEWEST_UNITS} on each side.",
-        _SCREENED
+        _screening_note(scope)
         if scope.measure.is_screening
         else "They are the more cautious of a cluster jackknife and a bootstrap.",
     ]
@@ -106,7 +116,7 @@ def methods(found: Differences | Slopes) -> tuple[str, ...]:
         f"We tested each {scope.measure.noun} for {asked} in {counted(len(documents), 'document')}{subset}, counting "
         f"{scope.counted(scope.unit_count(documents))} as independent{held}, and corrected p for "
         f"{counted(found.tests, 'test')} (Benjamini–Hochberg).",
-        _SCREENED if scope.measure.is_screening else _BOTH_TESTS,
+        _screening_note(scope) if scope.measure.is_screening else _BOTH_TESTS,
     ]
     if scope.measure.has_families:
         named = "; ".join(family.title for family in scope.result.measured_families)

@@ -8,9 +8,11 @@ import pytest
 
 from mixlda_core import InputError, Settings, companions, compare_groups, fit, word_differences
 from mixlda_core.analysis.groups.columns import Grouping
+from mixlda_core.analysis.groups.group_query import Query, ask_groups
 from mixlda_core.analysis.groups.regression import Regression, Sample, Term
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.analysis.words import keyness
+from mixlda_core.export import keyness as keyness_wording
 from tests.analysis.test_word_evidence import letters
 from tests.support import corpus_of, with_columns, with_fitted
 
@@ -118,3 +120,12 @@ def test_two_dozen_long_works_can_show_one_word_among_thousands(size):
     regression = Regression(sample, random.poisson(liking * tokens[:, None]) / tokens[:, None], tokens)
     (found,) = regression.test([Term(sample, (np.arange(24) < size) * 1.0)], is_screening=True)
     assert np.flatnonzero(3000 * found.p < 0.05).tolist() == [0]
+
+
+def test_the_caption_and_the_methods_name_the_ranks_only_where_they_may_lower_a_p():
+    plain = Scope.of(letters())
+    for scope in (plain, ask_groups(letters(), "sex", Query(adjust="date"), ())[0]):
+        found = keyness.word_keyness(scope, ask_groups(letters(), "sex", Query(), ())[1])
+        for text in (keyness_wording.caption(found), " ".join(keyness_wording.methods(found))):
+            assert "bootstrap" in text
+            assert ("rank-sum" in text) == (scope is plain)

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 #: Ranks take the units to be alike but for their group, so they only sharpen what the other tests have found.
-_CLEAR_ALREADY = 0.002
+CLEAR_ALREADY = 0.002
 #: With more units the bootstrap reaches as far.
-_MOST_UNITS = 60
+MOST_UNITS = 60
 #: A short text that lacks a word by chance would rank low, so each unit must be expected to use it so many times.
 _FEWEST_EXPECTED_USES = 3
 
@@ -24,10 +24,10 @@ def sharpened(
     """
     sizes = by_unit.sum(axis=1)
     sides = by_unit @ marks / sizes
-    if len(sizes) > _MOST_UNITS or not np.isin(sides, (0, 1)).all():
+    if len(sizes) > MOST_UNITS or not np.isin(sides, (0, 1)).all():
         return p
     is_counted_well = (by_unit @ tokens).min() * rates.mean(axis=0) >= _FEWEST_EXPECTED_USES
-    columns = np.flatnonzero((p < _CLEAR_ALREADY) & is_counted_well)
+    columns = np.flatnonzero((p < CLEAR_ALREADY) & is_counted_well)
     if not len(columns):
         return p
     from scipy.stats import mannwhitneyu

@@ -183,6 +183,7 @@ class Regression:
 
         In screening thousands of columns, both must be under the level, and then the bootstrap's p counts. With a
         few units on a side, Student's t hardly ever gives a p so small as the correction for so many tests asks.
+        Among a few long units, their exact ranks may lower it further: see `ranks.sharpened`.
         """
         found = [self.jackknife(term) for term in terms]
         if testable := [place for place, term in enumerate(terms) if term.is_testable]:
