@@ -8,10 +8,11 @@ from mixlda_core.analysis.groups.differences import Contrast, Differences, Level
 from mixlda_core.analysis.groups.explanations import Explanation, Kind
 from mixlda_core.analysis.groups.intervals import FEWEST_UNITS, LEVEL, Interval
 from mixlda_core.analysis.groups.slopes import Slopes
-from mixlda_core.analysis.groups.subsets import Scope, chosen_unit, plural, unit_noun
+from mixlda_core.analysis.groups.subsets import Scope, chosen_unit, unit_noun
 from mixlda_core.analysis.groups.trends import ALL
 from mixlda_core.export.doubts import doubtful_topics, little_left
 from mixlda_core.reading.tables.table import listed
+from mixlda_core.support.wording import plural
 
 AS_GIVEN = "The tests take the fitted shares as given: they allow for the choice of texts, not for the sampler’s luck."
 _NAMED = 3

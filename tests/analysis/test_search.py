@@ -14,7 +14,7 @@ from mixlda_core.analysis.groups.subsets import parse_subset
 from mixlda_core.analysis.words.concordance import make_concordance
 from mixlda_core.analysis.words.search import count_hits, find_hits, hit_passages, near_words
 from mixlda_core.model.metadata_edits import Edit, MetadataEdits
-from tests.support import corpus_of, with_documents
+from tests.support import corpus_of, with_columns, with_documents
 
 FRENCH = (
     "Mon amour, tu pars ! L’amour est là. Ses amours, mon\namour, l'amoureux… Ah mon ! Amour, cœur et coeur.",
@@ -171,6 +171,12 @@ def letters():
 def test_a_concordance_sorts_without_regard_to_case_accents_or_punctuation(sort, rights):
     table = make_concordance(letters(), "my", sort=sort).table()
     assert [re.search(r"\w+", right)[0] for right in table["right"]] == rights
+
+
+def test_a_concordance_counts_addresses_in_plain_english():
+    result = with_columns(letters(), address=lambda number: number // 2)
+    result = result.with_annotations(replace(result.annotations, unit="address"))
+    assert " addresses: " in make_concordance(result, "my").summary
 
 
 def test_a_concordance_respects_the_subset_and_cites_with_corrected_metadata():

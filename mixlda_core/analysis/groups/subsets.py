@@ -22,6 +22,7 @@ from mixlda_core.reading.metadata.iso_dates import is_between, shown_date
 from mixlda_core.reading.samples import ADDRESS_COLUMN
 from mixlda_core.reading.tables.table import column_key, match_name
 from mixlda_core.support.errors import InputError
+from mixlda_core.support.wording import plural
 
 Where = str | Iterable[str] | Mapping[str, object]
 #: The keys of columns that usually say which documents belong together, and what such a unit is called.
@@ -131,11 +132,6 @@ def project_units(result: Result) -> Units:
 def unit_noun(column: str) -> str:
     """Return what the units of a column are called."""
     return NATURAL_UNITS.get(column_key(column), f"“{column}” unit") if column else "document"
-
-
-def plural(noun: str) -> str:
-    """Return the plural of a `unit_noun`."""
-    return f"{noun}es" if noun.endswith("s") else f"{noun}s"
 
 
 @dataclass(frozen=True, eq=False)

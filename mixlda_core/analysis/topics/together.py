@@ -11,10 +11,11 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from mixlda_core.analysis.groups.intervals import LEVEL, corrected
-from mixlda_core.analysis.groups.subsets import plural, project_units, unit_noun
+from mixlda_core.analysis.groups.subsets import project_units, unit_noun
 from mixlda_core.analysis.topics.diagnostics import topic_similarities
 from mixlda_core.model.result import Result
 from mixlda_core.support.threads import serial_blas
+from mixlda_core.support.wording import plural
 
 #: Of two topics, each has only the other to meet.
 FEWEST_TOPICS = 3

@@ -5,7 +5,7 @@ import math
 import streamlit as st
 from markupsafe import Markup
 
-from mixlda_core.analysis.groups.subsets import plural, project_units, unit_noun
+from mixlda_core.analysis.groups.subsets import project_units, unit_noun
 from mixlda_core.analysis.passages.selection import strongest_passages
 from mixlda_core.analysis.topics.cautions import topic_cautions
 from mixlda_core.analysis.topics.diagnostics import (
@@ -22,6 +22,7 @@ from mixlda_core.figures.cards import topic_cards
 from mixlda_core.figures.markup import passage_card
 from mixlda_core.figures.topics import topic_words
 from mixlda_core.model.result import Result
+from mixlda_core.support.wording import plural
 from mixlda_ui.state.workspace import Model, Workspace
 from mixlda_ui.views.topics.mending import mend_topic, mend_words
 from mixlda_ui.views.topics.topic_checks import topic_evidence
