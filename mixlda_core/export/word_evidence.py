@@ -105,6 +105,8 @@ def _tally(found: Differences | Slopes, evidence: Sequence[WordEvidence], where:
     if keys:
         agreeing = sum(each.agreement is Agreement.AGREE for each in keys)
         extent = f"{agreeing} of the {counted(len(keys), 'clear topic')}"
+        if agreeing == len(keys) == 1:
+            extent = "the one clear topic"
         said.append(f"Counted in the full text, the key words agree for {extent}{where}.")
     for agreement in (Agreement.OPPOSE, Agreement.UNCLEAR):
         if others := [each for each in keys if each.agreement is agreement]:

@@ -25,7 +25,8 @@ from mixlda_core.analysis.words.concordance import make_concordance
 from mixlda_core.analysis.words.rates import parse_lists
 from mixlda_core.export import captions, word_evidence
 from mixlda_core.gibbs.themes import Theme
-from tests.support import corpus_of, with_columns, with_documents, with_fitted
+from mixlda_core.model.topics import TopicNote
+from tests.support import corpus_of, with_columns, with_documents, with_fitted, with_notes
 
 WORKS = 40
 LENGTH = 60
@@ -110,6 +111,12 @@ def test_a_familys_words_are_those_of_its_topics():
     words = table.query("label == 'Land' and words_from == 'key words'")["words"].iloc[0]
     assert "love" in words and "law" in words and "sea" not in words
     assert "law" in words.split(", ")[1]
+
+
+def test_the_words_of_a_single_clear_topic_are_not_tallied():
+    hidden = TopicNote(hidden=True)
+    found = ask_slopes(with_notes(letters(), [TopicNote(), hidden, hidden]), None, Query())[0]
+    assert "the key words agree for the one clear topic." in word_evidence.findings_evidence(found, [0])
 
 
 def test_a_misspelt_word_among_others_is_named():
