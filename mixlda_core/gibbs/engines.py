@@ -86,7 +86,7 @@ class FastEngine(Engine):
         self._cont = fast.aligned(shape, np.float32)
         self._left_out = fast.aligned(shape, np.float32)
         self._uniforms = np.empty(corpus.token_count + corpus.token_count % 2, np.float32)
-        self._shards = Shards(corpus, counts)
+        self._shards = Shards(corpus, counts, settings.is_guided)
         # A constant π is α / (α + β) too, with α = π and β = 1 - π.
         self._adaptive = settings.model == "adap"
         alphas = self._alpha_without if self._adaptive else np.full(len(self.mixed), settings.fixed_weight)

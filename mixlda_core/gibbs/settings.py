@@ -50,7 +50,7 @@ class Settings:
             gives the common words a topic of their own, and thins each work's own words. "random" and "paper"
             start at random, the latter with the paper's priors.
         engine: "fast", or "exact" for the paper's Algorithm 1.
-        embeddings: "auto", "english", "corpus", "multilingual", a path, or "en=PATH,es=PATH".
+        embeddings: "auto", "english", "english-encoder", "corpus", "multilingual", a path, or "en=PATH,es=PATH".
         dimensions: Principal components kept (M); fewer if the vectors have fewer.
         passage_prior: η, the count that every topic has in every passage beforehand.
         word_prior: λ, the count that every word has in every topic beforehand.

@@ -1,7 +1,8 @@
 """Share a large corpus's sweep among the cores.
 
 Its passages are cut into a fixed number of shards, so a result does not depend on the number of cores. During a
-sweep a shard sees its own moves and not the others'.
+sweep a shard sees its own moves and not the others'. That slows the forming of topics from a random start, so only a
+guided run is shared.
 """
 
 from collections.abc import Callable
@@ -34,10 +35,10 @@ class Shard(NamedTuple):
 class Shards:
     """A corpus's passages in runs of about equally many tokens, each with a copy of the counts; or all in one."""
 
-    def __init__(self, corpus: Corpus, counts: Counts) -> None:
+    def __init__(self, corpus: Corpus, counts: Counts, is_guided: bool) -> None:
         self.each = [Shard(0, corpus.passage_count, counts.by_word, counts.by_language)]
         self._tables: list[tuple[np.ndarray, np.ndarray]] = []
-        if corpus.token_count < FEWEST_SHARDED_TOKENS:
+        if not is_guided or corpus.token_count < FEWEST_SHARDED_TOKENS:
             return
         self._tables = [(table, _copies(table)) for table in (counts.by_word, counts.by_language)]
         by_word, by_language = (copies[:, : table.size].reshape(-1, *table.shape) for table, copies in self._tables)

@@ -77,3 +77,10 @@ def test_the_result_depends_on_neither_the_cores_nor_a_pause(sharded, monkeypatc
         np.testing.assert_array_equal(draw, draws[0])
     monkeypatch.setattr(shards, "FEWEST_SHARDED_TOKENS", 10**9)
     assert (fit(corpus, SETTINGS).fitted.assignments != draws[0]).any()
+
+
+def test_a_random_start_is_swept_whole(monkeypatch):
+    corpus, settings = planted(), replace(SETTINGS, preset="paper")
+    whole = fit(corpus, settings).fitted.assignments
+    monkeypatch.setattr(shards, "FEWEST_SHARDED_TOKENS", 0)
+    np.testing.assert_array_equal(fit(corpus, settings).fitted.assignments, whole)
