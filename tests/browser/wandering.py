@@ -183,7 +183,7 @@ class Walker:
     def folded(self):
         """Close what is unfolded, which a fresh page would not show, and return the page."""
         for summary in self.user.page.locator("details[open] > summary").filter(visible=True).all()[::-1]:
-            if "Add or remove texts" in summary.inner_text() and self.given.files:
+            if "Add or remove texts" in summary.inner_text() and (self.given.files or self.given.is_sample):
                 summary.click()
                 self.user.page.wait_for_timeout(700)
         return self.until(self.problems)
