@@ -40,6 +40,8 @@ LOOK = """(kinds) => {
     failed: shown("[data-testid=stException]").length > 0,
     tab: shown("[role=tab][aria-selected=true]")[0]?.innerText.trim() ?? "",
     busy: shown("[data-testid=stSkeleton], [data-testid=stProgress], [data-stale=true]").length > 0
+      || shown("details").some((fold) => fold.getAnimations().length > 0)
+      || shown("details[open] > [inert]").length > 0
       || !document.querySelector("[data-test-script-state=notRunning][data-test-connection-state=CONNECTED] h1"),
   };
 }"""

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from openpyxl import load_workbook
 
+from mixlda_core.export.files import with_asked_checks
 from mixlda_core.export.tables import table_makers
 from mixlda_core.model.topics import TopicNote
 from mixlda_core.projects.project import write_project
@@ -17,7 +18,8 @@ from tests.support import with_notes
 @pytest.fixture(scope="module")
 def result():
     notes = [TopicNote("=1+1", 'Größe; "λόγος",\n水'), TopicNote("@SUM(1;2)", "+1-2")]
-    return with_notes(hostile_result(), notes)
+    # Checked here, or the app would add its verdicts meanwhile.
+    return with_asked_checks(with_notes(hostile_result(), notes), "checks")
 
 
 @pytest.fixture
