@@ -3,7 +3,9 @@
 import atexit
 import gc
 import io
+import os
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 import typer
@@ -42,8 +44,11 @@ def main() -> None:
         if isinstance(output, io.TextIOWrapper):
             # Windows would give a file or a pipe its local code page, which lacks most of the world's letters.
             output.reconfigure(encoding=output.encoding if output.isatty() else "utf-8", errors="replace")
+    # On Windows, Typer would take a query such as amour* for file names, and $gold for a variable. So it gets its
+    # arguments ready-made, with only the home folder filled in, which the shells there leave to the program.
+    arguments = [str(Path(each).expanduser()) if each[:2] in ("~/", f"~{os.sep}") else each for each in sys.argv[1:]]
     try:
-        sys.exit(app(prog_name="mixlda", standalone_mode=False))
+        sys.exit(app(arguments, prog_name="mixlda", standalone_mode=False))
     except InputError as error:
         _refuse(str(error))
     except typer.TyperException as error:

@@ -2,9 +2,11 @@
 
 import functools
 import inspect
+import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from glob import glob
 from typing import Annotated, Any
 
 import typer
@@ -124,13 +126,18 @@ def with_corpus_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**given: Any) -> None:
-        paths = tuple(given.pop("inputs"))
+        paths = tuple(path for typed in given.pop("inputs") for path in _matching_paths(typed))
         chosen = {parameter.name: given.pop(parameter.name) for parameter in shared}
         command(**given, **{request.name: _request(paths, chosen)})
 
     vars(run)["__signature__"] = inspect.Signature(parameters)
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def _matching_paths(typed: str) -> list[str]:
+    """List the files that an input such as letters/*.txt stands for, since Windows' shells do not."""
+    return [typed] if os.path.lexists(typed) else sorted(glob(typed, recursive=True)) or [typed]  # noqa: PTH207
 
 
 def _request(inputs: tuple[str, ...], chosen: dict[str, Any]) -> CorpusRequest:

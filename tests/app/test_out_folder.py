@@ -252,7 +252,8 @@ def test_results_of_every_release_are_not_read_as_texts(town, tmp_path, given_as
     collection = load_corpus(*inputs).collection
     assert len(collection.documents) == len(texts)
     skipped = {line.detail for line in collection.receipt if line.status == "skipped"}
-    assert skipped == {"It is a result that MixLDA wrote.", "It is a hidden or system file."}
+    # The folder's lock file stays behind on some systems.
+    assert skipped - {"It is a hidden or system file."} == {"It is a result that MixLDA wrote."}
 
 
 LISTS = {"stop-words.txt": "the\nand\n# my remark\n", "replacements.txt": "choir -> quire\n"}

@@ -92,3 +92,11 @@ def test_a_sheet_outlasts_a_new_label_and_the_apps_sample_is_the_scripts_after_a
     assert coding_sheet(rerun, number)["text"].tolist() == [item.text for item in sample.items]
     (row,) = validate_topic(rerun, number, coded(coding_sheet(rerun, number))).to_dict("records")
     assert (row["theme"], row["readers"], row["agreement"]) == ("Nought", 2, 1)
+
+
+def test_a_star_stands_for_files_in_an_input_and_for_letters_in_a_query(mixlda):
+    for name in ("ship-1.txt", "ship-2.txt", "other.txt"):
+        Path(name).write_text(f"The ships sail from the harbour to the sea, with wheat and wool for {name[:-4]}.")
+    assert mixlda("fit", "ship*.txt", "--topics", 2, "--model", "disc", "--preset", "random", "--out", "out")[0] == 0
+    assert mixlda("words", "out/project.mixlda", "--out", "out", "--find", "ship*") == (0, "")
+    assert pd.read_csv("out/concordance.csv")["match"].tolist() == ["ships", "ship"] * 2
