@@ -7,9 +7,8 @@ import argparse
 import logging
 import tempfile
 import time
-from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -17,16 +16,16 @@ import pandas as pd
 import statsmodels.formula.api as smf
 from statsmodels.api import OLS, add_constant
 
+from benchmarks.group_designs import DESIGNS, Deal, few_units, random_ranks
 from benchmarks.protocol import data_file, print_table, run_parts
 from mixlda_core import Result, Settings, compare_groups, fit, load_corpus, topic_trends
 from mixlda_core.analysis.groups.columns import Grouping
-from mixlda_core.analysis.groups.covariates import Covariate
-from mixlda_core.analysis.groups.designs import Design, Outcomes, gap_between, run_tests
+from mixlda_core.analysis.groups.designs import Design, Outcomes, run_tests
 from mixlda_core.analysis.groups.differences import each_against_rest, groups_of
 from mixlda_core.analysis.groups.explanations import Suspects
 from mixlda_core.analysis.groups.intervals import LEVEL, corrected
 from mixlda_core.analysis.groups.measures import rate_measure
-from mixlda_core.analysis.groups.regression import Regression, Sample, Term
+from mixlda_core.analysis.groups.regression import Regression
 from mixlda_core.analysis.groups.subsets import Scope
 from mixlda_core.corpus import CorpusOptions, build_corpus
 from mixlda_core.model.metadata_edits import Edit
@@ -40,9 +39,6 @@ CONFOUNDED_TRIALS = 100
 TOPICS = 20
 LARGE = 50_000
 CORPORA = ("Sample", "Trials", "Poems", "Speakers", "Chapters")
-Random = np.random.Generator
-#: Gives the designs of one random deal in a numbered block. They are corrected together.
-Deal = Callable[[Scope, Random, int], list[Design]]
 
 
 @cache
@@ -56,122 +52,6 @@ def _model(data: Path | None, name: str) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         pd.read_csv(data_file(data, file)).to_csv(Path(folder) / "texts.csv", index=False)
         return fit(load_corpus(Path(folder) / "texts.csv"), Settings(topics=topics))
-
-
-def _ranks(scope: Scope, random: Random) -> np.ndarray:
-    """For each of the scope's documents, its unit's place in a random order."""
-    _, units = np.unique(scope.units.of_document[scope.documents], return_inverse=True)
-    return random.permutation(units.max() + 1)[units]
-
-
-@lru_cache(1)
-def _sample(scope: Scope, documents: bytes) -> Sample:
-    return scope.sample(np.frombuffer(documents, scope.documents.dtype))
-
-
-def _designs(scope: Scope, documents: np.ndarray, marks: Iterable[np.ndarray]) -> list[Design]:
-    sample = _sample(scope, documents.tobytes())
-    return [Design(documents, scope.lengths(documents), Term(sample, each.astype(float))) for each in marks]
-
-
-def _in_groups(count: int) -> Deal:
-    def deal(scope: Scope, random: Random, block: int) -> list[Design]:
-        groups = np.arange(count if count > 2 else 1)[:, None]
-        return _designs(scope, scope.documents, _ranks(scope, random) % count == groups)
-
-    return deal
-
-
-def _few_units(count: int) -> Deal:
-    return lambda scope, random, _: _designs(scope, scope.documents, [_ranks(scope, random) < count])
-
-
-def _ten_groups(size: int) -> Deal:
-    """Documents are dealt singly, so a work may lie in several groups."""
-
-    def deal(scope: Scope, random: Random, block: int) -> list[Design]:
-        documents = np.sort(np.random.default_rng(block).permutation(scope.documents)[: 10 * size])
-        return _designs(scope, documents, random.permutation(len(documents)) % 10 == np.arange(10)[:, None])
-
-    return deal
-
-
-def _few_documents(scope: Scope, random: Random, block: int) -> list[Design]:
-    return _designs(scope, scope.documents, [random.permutation(len(scope.documents)) < 20])
-
-
-def _both_sides(scope: Scope, random: Random, block: int) -> list[Design]:
-    """Each work leans to one side by its own amount."""
-    ranks = _ranks(scope, random)
-    leaning = random.beta(1, 3, ranks.max() + 1)[ranks]
-    return _designs(scope, scope.documents, [random.random(len(ranks)) < leaning])
-
-
-def _dates(scope: Scope, random: Random, early: int) -> np.ndarray:
-    """Dates in decades: `early` units lie a century before the others."""
-    ranks = _ranks(scope, random)
-    return random.uniform(0, 2, ranks.max() + 1)[ranks] + np.where(ranks < early, 0, 10)
-
-
-def _slope(early: int) -> Deal:
-    return lambda scope, random, _: _designs(scope, scope.documents, [_dates(scope, random, early)])
-
-
-@cache
-def _rich_units(scope: Scope, topic: int) -> np.ndarray:
-    """For each document, whether its unit is in the third that has most of a topic."""
-    units = scope.units.of_document[scope.documents]
-    means = pd.Series(scope.result.document_shares[scope.documents, topic]).groupby(units).mean()
-    return np.isin(units, means.index[means > means.quantile(2 / 3)])
-
-
-@cache
-def _holding_rich(scope: Scope, topic: int) -> Scope:
-    places = np.full(len(scope.result.corpus.documents), -1)
-    places[scope.documents] = _rich_units(scope, topic)
-    return replace(scope, held=(Covariate("held", groups=Grouping.of("held", ("A", "B"), places)),))
-
-
-def _adjusted(is_slope: bool) -> Deal:
-    """The group, or the date, goes with a column that truly bears on the topics. Given that, it is random."""
-
-    def deal(scope: Scope, random: Random, block: int) -> list[Design]:
-        topic = block % scope.result.topic_count
-        is_rich = _rich_units(scope, topic)
-        ranks = _ranks(scope, random)
-        luck = ranks / (ranks.max() + 1)
-        values = 10 * luck + 6 * is_rich if is_slope else luck < np.where(is_rich, 0.6, 0.15)
-        return _designs(_holding_rich(scope, topic), scope.documents, [values])
-
-    return deal
-
-
-def _gap(is_slope: bool) -> Deal:
-    """A term in a third of the units, less the same in the others."""
-
-    def deal(scope: Scope, random: Random, block: int) -> list[Design]:
-        is_first = _ranks(scope, random) % 3 == 0
-        values = _dates(scope, random, 0) if is_slope else _ranks(scope, random) % 3 == 0
-        return [gap_between(*(scope.design(scope.documents[each], values[each]) for each in (is_first, ~is_first)))]
-
-    return deal
-
-
-DESIGNS: dict[str, Deal] = {
-    "Works in halves": _in_groups(2),
-    "Works in 8 groups": _in_groups(8),
-    "10 works against the rest": _few_units(10),
-    "5 works against the rest": _few_units(5),
-    "10 groups of 90 documents": _ten_groups(90),
-    "20 documents against the rest": _few_documents,
-    "Works on both sides, unevenly": _both_sides,
-    "A slope, even dates": _slope(0),
-    "A slope, 10 early works": _slope(10),
-    "A difference, adjusted": _adjusted(is_slope=False),
-    "A slope, adjusted": _adjusted(is_slope=True),
-    "A change in a difference": _gap(is_slope=False),
-    "A gap between two slopes": _gap(is_slope=True),
-}
 
 
 def _q_values(deals: list[list[Design]], outcomes: Outcomes) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -202,7 +82,7 @@ def level(arguments: argparse.Namespace) -> None:
         {"Design": title, **{name: _false_findings(scope, deal) for name, scope in scopes.items()}}
         for title, deal in DESIGNS.items()
     ]
-    words = {name: _false_findings(_with_words(scope), _few_units(10)) for name, scope in scopes.items()}
+    words = {name: _false_findings(_with_words(scope), few_units(10)) for name, scope in scopes.items()}
     rows.append({"Design": "20 words' rates, 10 works against the rest", **words})
     print_table(f"Of {DEALS:,} random deals, those with any q < 0.05; in brackets, by the jackknife alone", rows)
 
@@ -271,7 +151,7 @@ def bands(arguments: argparse.Namespace) -> None:
             for size in (6, 10, 25, 100):
                 covered = []
                 for _ in range(DEALS if kind == "documents" or 2 * size <= len(scope.units.names) else 0):
-                    ranks = _ranks(scope, random) if kind == "works" else random.permutation(len(scope.documents))
+                    ranks = random_ranks(scope, random) if kind == "works" else random.permutation(len(scope.documents))
                     band = scope.band(scope.documents[ranks < size])
                     if not np.isnan(band.low).any():
                         covered.append((band.low <= truth) & (truth <= band.high))

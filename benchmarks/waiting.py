@@ -76,7 +76,7 @@ import json, time
 import mixlda_core
 
 corpus, seconds = mixlda_core.load_corpus("sample:sotu-small"), []
-for seed in range(4 * hasattr(mixlda_core, "check_topics")):
+for seed in range(4):
     began = time.perf_counter()
     result = mixlda_core.fit(corpus, mixlda_core.Settings(topics=15, seed=seed))
     fitted = time.perf_counter()
@@ -213,6 +213,16 @@ def files(tree: Tree, data: Path) -> Costs:
     return {f"Loading {loading.SMALL_FILES:,} small files": _compiled(tree).python("-c", _LOAD, archive)[0]}
 
 
+def reading(tree: Tree, data: Path) -> Costs:
+    """A whole process that loads one corpus: the better of two runs."""
+    names = ("news-parallel.csv.gz", "old-bailey.csv.gz", "german-news.csv.gz")
+    names += ("novels-tei.zip", "french-plays.zip", "german-plays.zip")
+    return {
+        f"Loading {name}": min(_compiled(tree).python("-c", _LOAD, data_file(data, name))[0] for _ in range(2))
+        for name in names
+    }
+
+
 def sweeps(tree: Tree, data: Path) -> Costs:
     """Processor time on one core for 1,000 sweeps with 20 topics, of which ADAP's includes its refreshes."""
     english = {"embeddings": "english", "sweeps": 300}
@@ -244,14 +254,14 @@ def cores(tree: Tree, data: Path) -> Costs:
 def check(tree: Tree, _: Path) -> Costs:
     """The sample's fit and the check of its topics, in a process that has done both before: the median of three."""
     whole, said = _compiled(tree).python("-c", _CHECK)
-    if not (seconds := json.loads(said)):
-        return {}
+    seconds = json.loads(said)
     parts = zip(("The sample's fit, from its tokens", "Checking its topics"), np.median(seconds, axis=0), strict=True)
     return {name: Cost(each, whole.megabytes) for name, each in parts}
 
 
 ROWS: dict[str, Callable[[Tree, Path], Costs]] = {
-    row.__name__: row for row in (install, clicks, sample, novels, views, students, posts, files, sweeps, cores, check)
+    row.__name__: row
+    for row in (install, clicks, sample, novels, views, students, posts, files, reading, sweeps, cores, check)
 }
 
 
@@ -280,7 +290,7 @@ def main() -> None:
         for row in arguments.rows or ROWS:
             try:
                 costs = [ROWS[row](tree, arguments.data.resolve()) for tree in trees]
-                table += [_row(name, *(each.get(name) for each in costs)) for name in costs[0]]
+                table += [_row(name, *(each[name] for each in costs)) for name in costs[0]]
             except Exception:
                 traceback.print_exc()
                 failed.append(row)

@@ -3,10 +3,15 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const box = parentElement.querySelector(".pickable") ?? parentElement.appendChild(document.createElement("div"));
   box.className = "pickable";
   if (box.shown !== data.html) {
+    const focused = box.querySelector("[data-pick]:focus")?.dataset.pick;
     box.innerHTML = box.shown = data.html;
     // A text is one stop for the Tab key, and the arrow keys move among its words.
     const first = box.querySelector(".chosen") ?? box.querySelector("[data-pick]");
     if (first) first.tabIndex = 0;
+    // The HTML can change unasked, as when the topics' verdicts arrive, and the keyboard must not lose its place.
+    const again = focused && box.querySelector(`[data-pick="${focused}"]`);
+    if (again && !again.hasAttribute("tabindex")) again.tabIndex = -1;
+    if (again) again.focus({ preventScroll: true });
     showChosen(box);
   }
   box.onclick = box.onkeydown = (event) => {

@@ -52,15 +52,17 @@ def _follow_topics(shown: dict[str, Any], ids: list[str]) -> None:
     """Keep the chosen topics chosen when another step of the project gives them other numbers."""
     earlier = shown.get("topic ids", ids)
     shown["topic ids"] = ids
+    if earlier == ids:
+        return
 
     def followed(topic: int) -> int:
         if topic >= len(earlier):
             return topic + len(ids) - len(earlier)  # Families are numbered on from the last topic.
         return ids.index(earlier[topic]) if earlier[topic] in ids else min(topic, len(ids) - 1)
 
-    if earlier != ids and "topic" in shown:
+    if "topic" in shown:
         shown["topic"] = followed(shown["topic"])
-    if earlier != ids and "trend topics" in shown:
+    if "trend topics" in shown:
         shown["trend topics"] = list(dict.fromkeys(map(followed, shown["trend topics"])))
 
 

@@ -17,6 +17,7 @@ import pytest
 
 from mixlda_core import InputError, api, export_result, load_corpus, open_project, save_project
 from mixlda_core.export import files
+from mixlda_core.export.swapping import LOCK
 from mixlda_core.model.topics import TopicNote
 from mixlda_core.reading.options import Upload
 from tests.support import with_notes
@@ -252,8 +253,9 @@ def test_results_of_every_release_are_not_read_as_texts(town, tmp_path, given_as
     collection = load_corpus(*inputs).collection
     assert len(collection.documents) == len(texts)
     skipped = {line.detail for line in collection.receipt if line.status == "skipped"}
-    # The folder's lock file stays behind on some systems.
-    assert skipped - {"It is a hidden or system file."} == {"It is a result that MixLDA wrote."}
+    # The lock file stays behind on some systems only.
+    hidden = {"It is a hidden or system file."} if (folder / "upgraded" / LOCK).exists() else set()
+    assert skipped == {"It is a result that MixLDA wrote.", *hidden}
 
 
 LISTS = {"stop-words.txt": "the\nand\n# my remark\n", "replacements.txt": "choir -> quire\n"}

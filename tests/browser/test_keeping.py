@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.driving import ROOT
 from tests.browser.test_reading import label
 
 
@@ -54,3 +55,17 @@ def test_a_loose_label_is_placed_and_the_step_undone_and_deleted(user):
     user.go("Topics")
     expect(cards.locator(".card", has_not_text="Common words")).to_have_count(4)
     expect(user.button("Undo")).to_have_count(0)
+
+
+def test_a_card_keeps_the_focus_when_the_cards_are_drawn_again(browser):
+    script = (ROOT / "mixlda_ui/widgets/pickable.js").read_text(encoding="utf-8")
+    redraw = """async (script) => {
+      const draw = (await import(`data:text/javascript,${encodeURIComponent(script)}`)).default;
+      const cards = (verdict) => [0, 1].map((n) => `<p data-pick="${n}" tabindex="0">${n} ${verdict}</p>`).join("");
+      draw({ parentElement: document.body, data: { html: cards("") } });
+      document.querySelectorAll("p")[1].focus();
+      draw({ parentElement: document.body, data: { html: cards("holds") } });
+      return document.activeElement.textContent;
+    }"""
+    with browser.new_page() as page:
+        assert page.evaluate(redraw, script) == "1 holds"

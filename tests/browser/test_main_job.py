@@ -97,7 +97,7 @@ def test_compare_answers_a_reviewers_questions(user):
     user.plot("sound_topics-by-topics")
     assert [row["topics"] for row in user.table("topic_sweep.csv")] == ["2", "3", "4", "6", "8"]
     user.go("Topics")
-    user.sees("half of the texts")
+    user.sees(re.compile("(All|[23] of the) 4 topics hold"))
     user.tab("Merge and split")
     user.click("Make consensus topics")
     user.sees("Step 2. Consensus runs: 1 → 24")
